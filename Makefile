@@ -1,0 +1,86 @@
+# `make` builds into build/. `make demo` and `make test` first install and fetch what they need.
+VERSION := 0.1.0
+
+CFLAGS ?= -O2 -g
+CLANG ?= clang
+BPFTOOL ?= $(shell PATH="$$PATH:/usr/sbin" command -v bpftool || echo bpftool)
+BUILD ?= build
+WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wno-missing-field-initializers $(if $(WERROR),-Werror)
+
+# Asked of pkg-config only when first used, since `make demo` may have yet to install it.
+PACKAGES := glib-2.0 sqlite3 libxxhash
+RECORDER_PACKAGES := libbpf libelf libcjson
+INCLUDES = $(eval INCLUDES := $(patsubst -I%,-isystem %,\
+	$(shell pkg-config --cflags $(PACKAGES) $(RECORDER_PACKAGES))))$(INCLUDES)
+LIBRARIES = $(shell pkg-config --libs $(PACKAGES) $(EXTRA_PACKAGES)) -lm
+
+# A fused multiply-add would make summaries depend on the CPU.
+C_OPTIONS = -std=gnu17 -D_GNU_SOURCE -DOPLOG_VERSION='"$(VERSION)"' -ffp-contract=off \
+	-I. -isystem $(BUILD) $(INCLUDES) $(WARNINGS) $(CPPFLAGS)
+BPF_OPTIONS := -target bpf -mcpu=v3 -D__TARGET_ARCH_x86 -O2 -g -I. -Ivmlinux/x86_64 $(WARNINGS)
+
+SOURCES := $(wildcard $(foreach layer,base store indexer analysis user reports,\
+	$(layer)/*.c $(layer)/*/*.c))
+UNIT_SOURCES := $(wildcard tests/unit/*.c)
+objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
+PROGRAMS := $(addprefix $(BUILD)/,oplog-bpf oplog-export oplog-compare)
+GENERATED := $(BUILD)/store/schema.sql.inc $(BUILD)/bpf/oplog.skel.h
+
+.PHONY: all clean demo test lint format unit-tests test-programs
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+all: $(PROGRAMS)
+
+clean:
+	rm -rf $(BUILD)
+
+# Programs. Each takes from the archive only what it uses.
+
+ARCHIVE := $(BUILD)/liboplog.a
+LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -Wl,--as-needed $(LIBRARIES) $(LDLIBS)
+
+$(BUILD)/oplog-bpf: EXTRA_PACKAGES := $(RECORDER_PACKAGES)
+$(BUILD)/oplog-bpf: $(BUILD)/user/main.o $(ARCHIVE)
+	$(LINK)
+
+$(BUILD)/oplog-%: $(BUILD)/reports/%/main.o $(ARCHIVE)
+	$(LINK)
+
+$(ARCHIVE): $(call objects,$(filter-out %/main.c,$(SOURCES)))
+	@rm -f $@
+	@$(AR) qcs $@ $^
+
+$(BUILD)/%.o: %.c
+	@mkdir -p $(@D)
+	@echo "  CC $<"
+	@$(CC) $(C_OPTIONS) $(CFLAGS) -MD -MP -c -o $@ $<
+
+$(BUILD)/store/writer.o: $(BUILD)/store/schema.sql.inc
+$(BUILD)/store/schema.sql.inc: store/schema.sql
+	@mkdir -p $(@D)
+	@sed -e 's/["\\]/\\&/g' -e 's/.*/"&\\n"/' $< > $@
+
+$(BUILD)/user/probes/probes.o: $(BUILD)/bpf/oplog.skel.h
+$(BUILD)/bpf/oplog.skel.h: $(BUILD)/bpf/oplog.bpf.o
+	$(BPFTOOL) gen skeleton $< name oplog_bpf > $@
+
+$(BUILD)/bpf/oplog.bpf.o: bpf/oplog.bpf.c $(wildcard bpf/*.h vmlinux/*/*.h)
+	@mkdir -p $(@D)
+	$(CLANG) $(BPF_OPTIONS) -c -o $@ $<
+
+-include $(patsubst %.c,$(BUILD)/%.d,$(SOURCES) $(UNIT_SOURCES))
+
+# ND4J's jars, from Maven: build/jars/M2.1 is release 1.0.0-M2.1.
+
+build/jars/%/.fetched: examples/pom.xml
+	mvn --batch-mode --quiet -f $< dependency:copy-dependencies -Dnd4j.version=1.0.0-$* \
+		-Djavacpp.platform=linux-x86_64 -DoutputDirectory="$(CURDIR)/$(@D)"
+	@touch $@
+
+demo:
+	@scripts/install-packages build java
+	@$(MAKE) --no-print-directory -j$$(nproc) all build/jars/M2.1/.fetched
+	@examples/demo
+
+include tests/tests.mk

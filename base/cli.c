@@ -1,0 +1,58 @@
+#include "base/cli.h"
+
+#include "base/text.h"
+
+#include <locale.h>
+#include <stdio.h>
+
+GStrv cli_parse(const struct cli *cli, char **argv, GError **error)
+{
+    /* Only the character set: numbers are written alike in every locale. */
+    setlocale(LC_CTYPE, "C.UTF-8");
+    g_set_prgname(cli->name);
+
+    gboolean version = FALSE;
+    const GOptionEntry common[] = {
+        {"version", 0, 0, G_OPTION_ARG_NONE, &version, "Print the version", NULL},
+        {0},
+    };
+    g_autoptr(GOptionContext) context = g_option_context_new(cli->operands);
+    g_option_context_set_summary(context, cli->summary);
+    g_option_context_set_description(context, cli->examples);
+    g_option_context_set_strict_posix(context, cli->operands_end_options);
+    g_option_context_add_main_entries(context, cli->options, NULL);
+    g_option_context_add_main_entries(context, common, NULL);
+
+    g_auto(GStrv) words = g_strdupv(argv);
+    g_autoptr(GError) cause = NULL;
+    if (!g_option_context_parse_strv(context, &words, &cause)) {
+        error_set(error, "%s; see %s --help", cause->message, cli->name);
+        return NULL;
+    }
+    if (version) {
+        printf("%s %s\n", cli->name, OPLOG_VERSION);
+        exit(EXIT_SUCCESS);
+    }
+    return g_strdupv(words + (g_strcmp0(words[1], "--") == 0 ? 2 : 1));
+}
+
+void cli_say(const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    g_autofree char *message = g_strdup_vprintf(format, args);
+    va_end(args);
+    g_autofree char *safe = text_for_terminal(message);
+    fprintf(stderr, "%s: %s\n", g_get_prgname(), safe);
+}
+
+int cli_fail(const GError *error)
+{
+    cli_say("%s", error->message);
+    return EXIT_UNUSABLE;
+}
+
+bool cli_flush(GError **error)
+{
+    return (fflush(stdout) == 0 && !ferror(stdout)) || fail_errno(error, "cannot write the output");
+}

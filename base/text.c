@@ -1,0 +1,54 @@
+#include "base/text.h"
+
+#include <stdbool.h>
+#include <string.h>
+
+static void append_escaped(GString *out, const char *text, gssize size, bool quoted)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, size);
+    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+        gunichar c = g_utf8_get_char(at);
+        if (quoted && (c == '"' || c == '\\'))
+            g_string_append_c(out, '\\');
+        if (c == '\n')
+            g_string_append(out, "\\n");
+        else if (g_unichar_iscntrl(c))
+            g_string_append_printf(out, "\\u%04x", c);
+        else
+            g_string_append_unichar(out, c);
+    }
+}
+
+char *text_for_terminal(const char *text)
+{
+    GString *out = g_string_new(NULL);
+    append_escaped(out, text, -1, false);
+    return g_string_free(out, FALSE);
+}
+
+void text_append_json(GString *out, const char *text, gssize size)
+{
+    if (!text) {
+        g_string_append(out, "null");
+        return;
+    }
+    const char *end = text + (size < 0 ? (gssize)strlen(text) : size);
+    g_string_append_c(out, '"');
+    /* A Java string may hold NULs, which GLib would take for invalid bytes. */
+    for (const char *nul; (nul = memchr(text, 0, end - text)); text = nul + 1) {
+        append_escaped(out, text, nul - text, true);
+        g_string_append(out, "\\u0000");
+    }
+    append_escaped(out, text, end - text, true);
+    g_string_append_c(out, '"');
+}
+
+char *text_count(gint64 count, const char *noun)
+{
+    GString *out = g_string_new(NULL);
+    g_string_printf(out, "%" G_GINT64_FORMAT, count);
+    for (gssize at = (gssize)out->len - 3; at > (count < 0); at -= 3)
+        g_string_insert_c(out, at, ',');
+    g_string_append_printf(out, " %s%s", noun, count == 1 ? "" : "s");
+    return g_string_free(out, FALSE);
+}

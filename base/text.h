@@ -1,0 +1,13 @@
+/* Text from a target or a log stays text: these make it safe for the place where it is shown. */
+#pragma once
+
+#include <glib.h>
+
+/* A copy in valid UTF-8 with every control character, newlines too, spelled as an escape. */
+char *text_for_terminal(const char *text);
+
+/* Appends a JSON string, or null. `size` is -1 for text that ends at its NUL. */
+void text_append_json(GString *out, const char *text, gssize size);
+
+/* "1 op", "3,377 ops". */
+char *text_count(gint64 count, const char *noun);

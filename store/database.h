@@ -1,0 +1,50 @@
+/*
+ * SQLite, as the reader and the writer both use it. Private to store/.
+ *
+ * The first failure sticks: it is kept with the log's name, and every later statement does nothing.
+ * So a sequence of statements is checked once, by database_check().
+ */
+#pragma once
+
+#include "base/error.h"
+
+#include <sqlite3.h>
+#include <stdint.h>
+
+enum { LOG_APPLICATION_ID = 0x4f504c47, LOG_FORMAT = 1 };
+
+struct database {
+    sqlite3 *handle;
+    char *path;             /* as the user wrote it */
+    GHashTable *statements; /* by the address of their text */
+    GError *failure;
+};
+
+void database_open(struct database *database, const char *path, int flags);
+void database_close(struct database *database);
+
+/* False, with the first failure, if there was one. */
+bool database_check(const struct database *database, GError **error);
+/* Fails with the news that the log's `what` makes no sense. */
+void database_damaged(struct database *database, const char *what);
+
+/* Runs statements that take no parameters. */
+void database_script(struct database *database, const char *sql);
+
+/*
+ * Binds a statement, which is prepared once: `sql` must be a literal. Each letter of `types` takes
+ *   i  an int64_t
+ *   z  an int64_t, with NULL for 0: a reference to no row
+ *   n  an int64_t, with NULL for a negative one: no time, depth, status or op
+ *   p  a pointer to an int64_t, or NULL
+ *   d  a double, with NULL for NaN
+ *   t  a string, or NULL
+ *   b  a pointer, or NULL, and a size_t
+ * Strings and blobs must outlive the statement's last step. Returns NULL after a failure.
+ */
+sqlite3_stmt *database_query(struct database *database, const char *sql, const char *types, ...);
+/* Steps to the next row. False at the end or on failure. */
+bool database_row(struct database *database, sqlite3_stmt *statement);
+
+/* Binds and runs a statement that returns no rows. */
+#define database_run(database, ...) ((void)database_row(database, database_query(database, __VA_ARGS__)))

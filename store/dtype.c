@@ -1,0 +1,196 @@
+#include "store/dtype.h"
+
+#include "base/cursor.h"
+#include "base/text.h"
+
+#include <float.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+
+static double from_bfloat16(uint16_t bits)
+{
+    union {
+        uint32_t bits;
+        float number;
+    } wide = {.bits = (uint32_t)bits << 16};
+    return wide.number;
+}
+
+static double from_float16(uint16_t bits)
+{
+    int exponent = bits >> 10 & 0x1f, fraction = bits & 0x3ff;
+    double magnitude = exponent == 0x1f ? (fraction ? NAN : INFINITY)
+                       : exponent == 0  ? ldexp(fraction, -24)
+                                        : ldexp(fraction | 0x400, exponent - 25);
+    return bits & 0x8000 ? -magnitude : magnitude;
+}
+
+#define DEFINE_WIDEN(name, type, convert)                                                          \
+    static void widen_##name(const void *elements, size_t count, double *out)                      \
+    {                                                                                              \
+        for (size_t i = 0; i < count; i++) {                                                       \
+            type element;                                                                          \
+            memcpy(&element, (const char *)elements + i * sizeof element, sizeof element);         \
+            out[i] = convert;                                                                      \
+        }                                                                                          \
+    }
+
+DEFINE_WIDEN(float16, uint16_t, from_float16(element))
+DEFINE_WIDEN(bfloat16, uint16_t, from_bfloat16(element))
+DEFINE_WIDEN(float32, float, element)
+DEFINE_WIDEN(float64, double, element)
+DEFINE_WIDEN(int8, int8_t, element)
+DEFINE_WIDEN(int16, int16_t, element)
+DEFINE_WIDEN(int32, int32_t, element)
+DEFINE_WIDEN(int64, int64_t, (double)element)
+DEFINE_WIDEN(uint8, uint8_t, element)
+DEFINE_WIDEN(uint16, uint16_t, element)
+DEFINE_WIDEN(uint32, uint32_t, element)
+DEFINE_WIDEN(uint64, uint64_t, (double)element)
+DEFINE_WIDEN(bool, uint8_t, element != 0)
+
+static const struct dtype dtypes[] = {
+    {"float32", DTYPE_FLOAT, 4, FLT_EPSILON, widen_float32},
+    {"float64", DTYPE_FLOAT, 8, DBL_EPSILON, widen_float64},
+    {"float16", DTYPE_FLOAT, 2, 0x1p-10, widen_float16},
+    {"bfloat16", DTYPE_FLOAT, 2, 0x1p-7, widen_bfloat16},
+    {"int8", DTYPE_SIGNED, 1, 0, widen_int8},
+    {"int16", DTYPE_SIGNED, 2, 0, widen_int16},
+    {"int32", DTYPE_SIGNED, 4, 0, widen_int32},
+    {"int64", DTYPE_SIGNED, 8, 0, widen_int64},
+    {"uint8", DTYPE_UNSIGNED, 1, 0, widen_uint8},
+    {"uint16", DTYPE_UNSIGNED, 2, 0, widen_uint16},
+    {"uint32", DTYPE_UNSIGNED, 4, 0, widen_uint32},
+    {"uint64", DTYPE_UNSIGNED, 8, 0, widen_uint64},
+    {"bool", DTYPE_BOOL, 1, 0, widen_bool},
+    {"utf8", DTYPE_STRING, 0, 0, NULL},
+};
+
+const struct dtype *dtype_named(const char *name)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(dtypes); i++)
+        if (g_strcmp0(dtypes[i].name, name) == 0)
+            return &dtypes[i];
+    return NULL;
+}
+
+static bool strings_are_sound(const struct elements *strings)
+{
+    struct cursor cursor = cursor_over(strings->data, strings->bytes);
+    uint64_t end = cursor_uint(&cursor, sizeof end);
+    if (end != 0)
+        return false;
+    for (size_t i = 0; i < strings->length && !cursor.failed; i++) {
+        uint64_t next = cursor_uint(&cursor, sizeof next);
+        if (next < end)
+            return false;
+        end = next;
+    }
+    return !cursor.failed && end == cursor_left(&cursor);
+}
+
+bool elements_are_sound(const struct elements *elements)
+{
+    size_t size = elements->dtype->size;
+    if (elements->length == 0)
+        return elements->bytes == 0;
+    if (elements->dtype->kind == DTYPE_STRING)
+        return strings_are_sound(elements);
+    return elements->bytes % size == 0 && elements->bytes / size == elements->length;
+}
+
+const uint8_t *elements_at(const struct elements *elements, size_t index, size_t *size)
+{
+    if (elements->dtype->kind != DTYPE_STRING) {
+        *size = elements->dtype->size;
+        return elements->data + index * *size;
+    }
+    uint64_t bounds[2];
+    memcpy(bounds, elements->data + index * sizeof(uint64_t), sizeof bounds);
+    *size = bounds[1] - bounds[0];
+    return elements->data + (elements->length + 1) * sizeof(uint64_t) + bounds[0];
+}
+
+double elements_number(const struct elements *elements, size_t index)
+{
+    double number;
+    elements->dtype->widen(elements->data + index * elements->dtype->size, 1, &number);
+    return number;
+}
+
+static void append_shortest(GString *out, double number, bool single)
+{
+    char text[32];
+    for (int digits = single ? FLT_DIG : DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
+        snprintf(text, sizeof text, "%.*g", digits, number);
+        if ((single ? strtof(text, NULL) : strtod(text, NULL)) == number)
+            break;
+    }
+    /* Parsers take "-0" for the integer 0. */
+    g_string_append(out, strcmp(text, "-0") == 0 ? "-0.0" : text);
+}
+
+static const char *nonfinite_name(double number)
+{
+    return isnan(number) ? "NaN" : number > 0 ? "Infinity" : "-Infinity";
+}
+
+void number_append_json(GString *out, double number)
+{
+    if (isfinite(number))
+        append_shortest(out, number, false);
+    else
+        text_append_json(out, nonfinite_name(number), -1);
+}
+
+void elements_append_json(GString *out, const struct elements *elements, size_t index)
+{
+    size_t size;
+    const uint8_t *element = elements_at(elements, index, &size);
+    struct cursor cursor = cursor_over(element, size);
+    switch (elements->dtype->kind) {
+    case DTYPE_FLOAT:
+        number_append_json(out, elements_number(elements, index));
+        break;
+    case DTYPE_SIGNED: {
+        size_t spare_bits = 64 - 8 * size;
+        int64_t extended = (int64_t)(cursor_uint(&cursor, size) << spare_bits) >> spare_bits;
+        g_string_append_printf(out, "%" PRId64, extended);
+        break;
+    }
+    case DTYPE_UNSIGNED:
+        g_string_append_printf(out, "%" PRIu64, cursor_uint(&cursor, size));
+        break;
+    case DTYPE_BOOL:
+        g_string_append(out, *element ? "true" : "false");
+        break;
+    case DTYPE_STRING:
+        text_append_json(out, (const char *)element, (gssize)size);
+        break;
+    }
+}
+
+void elements_append_text(GString *out, const struct elements *elements, size_t index)
+{
+    if (elements->dtype->kind != DTYPE_FLOAT) {
+        elements_append_json(out, elements, index);
+        return;
+    }
+    double number = elements_number(elements, index);
+    if (isfinite(number))
+        append_shortest(out, number, elements->dtype->size < sizeof(double));
+    else
+        g_string_append(out, nonfinite_name(number));
+}
+
+void elements_append_json_list(GString *out, const struct elements *elements)
+{
+    g_string_append_c(out, '[');
+    for (size_t i = 0; i < elements->length; i++) {
+        if (i)
+            g_string_append_c(out, ',');
+        elements_append_json(out, elements, i);
+    }
+    g_string_append_c(out, ']');
+}

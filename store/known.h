@@ -1,0 +1,19 @@
+/*
+ * Gives each distinct key a row id, counting from 1, in bounded memory. Private to store/.
+ *
+ * A key that goes unused while a quarter of a million others come and go is forgotten, and gets a
+ * new id if it returns. That costs a second copy of its row, and nothing else.
+ */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+struct known;
+
+struct known *known_new(void);
+void known_free(struct known *known);
+
+/* Sets *id. True if the key is new, so that its row has yet to be written. */
+bool known_add(struct known *known, const void *key, size_t size, int64_t *id);

@@ -1,0 +1,11 @@
+/* Making room for a new log without losing the last one. Private to store/. */
+#pragma once
+
+#include "base/error.h"
+
+/*
+ * Keeps what is at `path` as "path.old", and creates an empty file there that only its owner can
+ * read. Returns a descriptor that marks the log as being recorded until it is closed, or -1.
+ * Close it after SQLite's own: closing any descriptor of a file drops the process's POSIX locks.
+ */
+int log_file_create(const char *path, GError **error);

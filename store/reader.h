@@ -1,0 +1,36 @@
+/*
+ * Reads a log, which may be still being written: a reader sees it as it was when opened, and never
+ * writes to it. A log is untrusted input, and what comes out of a reader has been checked.
+ *
+ * After the first error a reader returns nothing more. Ask log_reader_check() before trusting that
+ * an answer of "nothing" means that the log holds nothing.
+ */
+#pragma once
+
+#include "base/error.h"
+#include "store/op.h"
+
+struct log_reader;
+
+struct log_reader *log_reader_open(const char *path, GError **error);
+/* Threads, stacks and layouts are the reader's: ops that point to them must go first. */
+void log_reader_free(struct log_reader *reader);
+typedef struct log_reader LogReader;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LogReader, log_reader_free)
+
+bool log_reader_check(const struct log_reader *reader, GError **error);
+
+const char *log_reader_path(const struct log_reader *reader);
+const struct run *log_reader_run(const struct log_reader *reader);
+
+/* Starts a pass over the ops with ids from `first` to `last`, both included. */
+void log_reader_scan(struct log_reader *reader, int64_t first, int64_t last);
+/* The next op of the pass, for the caller to free, or NULL at its end. */
+struct op *log_reader_next(struct log_reader *reader);
+
+/* False if the array has none. */
+bool log_reader_content(struct log_reader *reader, const struct array *array,
+                        struct content *content);
+/* Returns the memory behind *elements, for the caller to free, or NULL if they were not kept. */
+void *log_reader_values(struct log_reader *reader, const struct array *array,
+                        struct elements *elements);

@@ -1,0 +1,63 @@
+/* What a log says of the run as a whole. Its strings are interned, so nothing here is freed. */
+#pragma once
+
+#include <glib.h>
+#include <stdint.h>
+
+/* The numbers are not stored; run_ending_name() is. */
+enum ending {
+    ENDING_NONE,     /* still being recorded, or the recorder was killed */
+    ENDING_FINISHED, /* every process ended */
+    ENDING_STOPPED,  /* the recording was stopped while a process ran on */
+    ENDING_FAILED,   /* the recorder could not go on */
+    ENDINGS,
+};
+
+static inline const char *run_ending_name(enum ending ending)
+{
+    static const char *const names[ENDINGS] = {NULL, "finished", "stopped", "failed"};
+    return names[ending];
+}
+
+enum { NO_EXIT_STATUS = -1, WHOLE_RUN = 0, NO_OP = -1 };
+
+struct process {
+    int64_t id;
+    int64_t pid;
+    const char *host, *command, *release;
+    const char *jdk; /* NULL if unknown */
+};
+
+struct thread {
+    int64_t id;
+    const struct process *process;
+    int64_t tid;
+    const char *name;
+};
+
+/* One line of the environment. */
+struct setting {
+    int64_t process; /* or WHOLE_RUN */
+    const char *name, *value;
+};
+
+#define LOSS_OPS "ops"
+#define LOSS_ARRAYS "arrays"
+#define LOSS_STACKS "stacks"
+#define LOSS_PROCESS "process"
+
+struct loss {
+    const char *kind;
+    const char *message;
+    int64_t count;
+    int64_t op; /* the first one affected, or NO_OP */
+};
+
+struct run {
+    int64_t started_ns;
+    enum ending ending;
+    int exit_status;
+    GPtrArray *processes; /* of struct process, by id */
+    GArray *environment;  /* of struct setting */
+    GArray *losses;       /* of struct loss */
+};

@@ -1,0 +1,229 @@
+-- An oplog log: one SQLite file for one run. `PRAGMA application_id` is 0x4f504c47 ("OPLG") and
+-- `PRAGMA user_version` is the format's version. Scripts should use the views at the end, whose
+-- columns never change. Times are in nanoseconds and sizes in bytes.
+
+-- ## The run
+
+-- Exactly one row.
+CREATE TABLE run (
+    started_ns  INTEGER NOT NULL,   -- since 1970; an op's start_ns counts from here
+    ending      TEXT,               -- NULL while recording, and for ever if the recorder was killed;
+                                    -- 'finished' if every process ended, 'stopped' if some ran on,
+                                    -- 'failed' if the recorder gave up
+    exit_status INTEGER             -- of a launched command, as a shell reports it
+);
+
+-- A process that loaded libnd4j.
+CREATE TABLE process (
+    id      INTEGER PRIMARY KEY,
+    host    TEXT NOT NULL,
+    pid     INTEGER NOT NULL,
+    command TEXT NOT NULL,          -- in shell quoting, with secrets masked
+    release TEXT NOT NULL,          -- of ND4J
+    jdk     TEXT
+);
+
+CREATE TABLE thread (
+    id      INTEGER PRIMARY KEY,
+    process INTEGER NOT NULL REFERENCES process,
+    tid     INTEGER NOT NULL,       -- the kernel reuses these: two threads may share one
+    name    TEXT NOT NULL           -- at its first op
+);
+
+-- What may explain a difference between two runs: hardware, libraries, variables, options.
+CREATE TABLE environment (
+    process INTEGER REFERENCES process,     -- NULL for what holds for the whole run
+    name    TEXT NOT NULL,
+    value   TEXT NOT NULL
+);
+
+-- What should be in the log and is not. What an option left out is not a loss.
+CREATE TABLE loss (
+    kind    TEXT NOT NULL,          -- 'ops', 'arrays', 'stacks' or 'process'
+    message TEXT NOT NULL,
+    count   INTEGER NOT NULL,
+    op      INTEGER,                -- the first one affected, if that is known
+    PRIMARY KEY (kind, message)
+);
+
+-- ## Stacks
+
+-- A Java frame has class, method, file and line, as in a StackTraceElement: the line is -1 if
+-- unknown and -2 in a native method. A native frame has only method (the function) and library.
+CREATE TABLE frame (
+    id      INTEGER PRIMARY KEY,
+    class   TEXT,
+    method  TEXT NOT NULL,
+    file    TEXT,
+    line    INTEGER,
+    library TEXT
+);
+
+CREATE TABLE stack (
+    id     INTEGER PRIMARY KEY,
+    cut    TEXT,                    -- why outer frames are missing; NULL if none are
+    site   INTEGER,                 -- depth of the first frame outside the skipped prefixes
+    caller INTEGER                  -- depth of the first frame of the user's own
+);
+
+-- Java frames count from 0, innermost first. The native frames above them have negative depths.
+CREATE TABLE stack_frame (
+    stack INTEGER NOT NULL REFERENCES stack,
+    depth INTEGER NOT NULL,
+    frame INTEGER NOT NULL REFERENCES frame,
+    PRIMARY KEY (stack, depth)
+) WITHOUT ROWID;
+
+-- The class prefixes from which stack.site was worked out.
+CREATE TABLE skipped_prefix (prefix TEXT PRIMARY KEY) WITHOUT ROWID;
+
+-- ## Arrays
+
+CREATE TABLE layout (
+    id      INTEGER PRIMARY KEY,
+    dtype   TEXT NOT NULL,
+    shape   TEXT NOT NULL,          -- JSON
+    strides TEXT NOT NULL,          -- JSON, in elements
+    ordering TEXT NOT NULL,         -- 'c' or 'f', as ND4J reports it
+    length  INTEGER NOT NULL        -- elements; an empty array has none even if its shape is []
+);
+
+-- The elements of an array, in row-major order whatever its strides, little-endian. Strings are
+-- length + 1 int64 offsets, from 0, and then their UTF-8. Arrays with equal elements share a row.
+CREATE TABLE content (
+    id     INTEGER PRIMARY KEY,
+    hash   BLOB NOT NULL,           -- XXH3-128 of those bytes, in its canonical (big-endian) form
+    bytes  INTEGER NOT NULL,
+    chunk  INTEGER,                 -- the first of its consecutive chunks; NULL if not kept
+    nan    INTEGER NOT NULL,
+    inf    INTEGER NOT NULL,
+    min    REAL,                    -- these four cover the finite elements; NULL if there are none
+    max    REAL,
+    mean   REAL,
+    l2     REAL,
+    -- 16 doubles. Element i, if finite, is added to sum i % 16, in order of i. It is negated first
+    -- if bit i % 64 is set in output number i / 64 (from 0) of SplitMix64 seeded with 0.
+    sketch BLOB
+);
+
+CREATE TABLE chunk (id INTEGER PRIMARY KEY, data BLOB NOT NULL);
+
+-- ## Ops
+
+CREATE TABLE op_name (
+    id    INTEGER PRIMARY KEY,
+    name  TEXT NOT NULL,
+    entry TEXT NOT NULL             -- the C function that Java called
+);
+
+-- Ops with equal arguments share a list. Each argument is a short array, such as "t" or "extra".
+CREATE TABLE argument (
+    list     INTEGER NOT NULL,
+    position INTEGER NOT NULL,
+    name     TEXT NOT NULL,
+    dtype    TEXT NOT NULL,
+    data     BLOB NOT NULL,         -- exact, like a content's
+    json     TEXT NOT NULL,         -- the same, for reading in SQL
+    PRIMARY KEY (list, position)
+);
+
+CREATE TABLE op (
+    id          INTEGER PRIMARY KEY,    -- from 0, in order of entry; a gap is a loss
+    thread      INTEGER NOT NULL REFERENCES thread,
+    name        INTEGER NOT NULL REFERENCES op_name,
+    status      INTEGER NOT NULL,       -- 0 ok, 1 failed, 2 crashed, 3 unfinished
+    partial     INTEGER NOT NULL,       -- 1 if some of its arguments or arrays never arrived
+    start_ns    INTEGER NOT NULL,
+    duration_ns INTEGER,                -- NULL if it was not seen to end
+    cpu_ns      INTEGER,                -- of its own thread, without libnd4j's workers
+    stack       INTEGER REFERENCES stack,
+    arguments   INTEGER,                -- argument.list
+    rng_root    INTEGER,                -- the generator at entry, whether or not the op draws
+    rng_node    INTEGER,
+    error       TEXT                    -- libnd4j's text, or the signal
+);
+
+-- An input as it was before its op, or an output as it was after.
+CREATE TABLE operand (
+    op           INTEGER NOT NULL REFERENCES op,
+    output       INTEGER NOT NULL,
+    position     INTEGER NOT NULL,
+    layout       INTEGER REFERENCES layout,     -- NULL if absent, or if the shape was unreadable
+    content      INTEGER REFERENCES content,
+    missing      INTEGER NOT NULL,  -- why content is NULL: 0 it is not, 1 omitted by an option,
+                                    -- 2 absent (a null pointer), 3 unreadable, 4 too large,
+                                    -- 5 lost on the way, 6 on a device
+    buffer       INTEGER NOT NULL,  -- the address of the memory that it views
+    buffer_bytes INTEGER NOT NULL,  -- 0 if unknown
+    start        INTEGER NOT NULL,  -- of its first element, in bytes from the buffer's
+    producer     INTEGER REFERENCES op,         -- of an input: who last wrote it; NULL if unknown
+    PRIMARY KEY (op, output, position)
+) WITHOUT ROWID;
+
+-- ## Sources
+
+CREATE TABLE source_file (
+    id          INTEGER PRIMARY KEY,
+    path        TEXT NOT NULL UNIQUE,
+    package     TEXT NOT NULL,
+    name        TEXT NOT NULL,      -- as in frame.file
+    class       TEXT NOT NULL,
+    modified_ns INTEGER NOT NULL
+);
+
+CREATE TABLE source_line (
+    file INTEGER NOT NULL REFERENCES source_file,
+    line INTEGER NOT NULL,
+    text TEXT NOT NULL,
+    PRIMARY KEY (file, line)
+) WITHOUT ROWID;
+
+-- The file that holds a frame's line, where the log has it.
+CREATE TABLE frame_source (
+    frame INTEGER PRIMARY KEY REFERENCES frame,
+    file  INTEGER NOT NULL REFERENCES source_file
+);
+
+-- ## Views
+
+-- JSON has no infinity, and only a norm can be one.
+CREATE VIEW operand_json AS
+SELECT op, output, position,
+       json_object('dtype', dtype, 'shape', json(shape),
+                   'hash', nullif(lower(hex(hash)), ''), 'nan', nan, 'inf', inf,
+                   'min', min, 'max', max, 'mean', mean,
+                   'l2', CASE WHEN l2 = 9e999 THEN 'Infinity' ELSE l2 END) AS json
+FROM operand
+LEFT JOIN layout ON layout.id = operand.layout
+LEFT JOIN content ON content.id = operand.content;
+
+CREATE VIEW OpLogEvent (id, opName, inputs, outputs, stackTrace, sourceCodeLine) AS
+SELECT op.id,
+       op_name.name,
+       (SELECT json_group_array(json(json)) FROM
+           (SELECT json FROM operand_json o WHERE o.op = op.id AND output = 0 ORDER BY position)),
+       (SELECT json_group_array(json(json)) FROM
+           (SELECT json FROM operand_json o WHERE o.op = op.id AND output = 1 ORDER BY position)),
+       (SELECT group_concat(text, char(10)) FROM
+           (SELECT class || '.' || method || '(' ||
+                   CASE WHEN line = -2 THEN 'Native Method'
+                        WHEN file IS NULL THEN 'Unknown Source'
+                        WHEN line < 0 THEN file
+                        ELSE file || ':' || line END || ')' AS text
+            FROM stack_frame s JOIN frame ON frame.id = s.frame
+            WHERE s.stack = op.stack AND depth >= 0 ORDER BY depth))
+       || coalesce(char(10) || '... cut: ' || stack.cut, ''),
+       (SELECT trim(text, ' ' || char(9))
+        FROM stack_frame s
+        JOIN frame ON frame.id = s.frame
+        JOIN frame_source ON frame_source.frame = frame.id
+        JOIN source_line l ON l.file = frame_source.file AND l.line = frame.line
+        WHERE s.stack = op.stack AND depth = stack.site)
+FROM op
+JOIN op_name ON op_name.id = op.name
+LEFT JOIN stack ON stack.id = op.stack;
+
+CREATE VIEW SourceCodeLine (id, packageName, className, lineNumber, line, fileName, lastUpdated) AS
+SELECT (file << 32) + line, package, class, line, text, path,
+       datetime(modified_ns / 1000000000, 'unixepoch')
+FROM source_line JOIN source_file ON source_file.id = source_line.file;

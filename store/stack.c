@@ -1,0 +1,72 @@
+#include "store/stack.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <xxhash.h>
+
+struct stack *stack_new(void)
+{
+    struct stack *stack = g_new0(struct stack, 1);
+    stack->frames = g_array_sized_new(FALSE, FALSE, sizeof(struct frame), 1);
+    stack->native = g_array_sized_new(FALSE, FALSE, sizeof(struct native_frame), 1);
+    stack->site = stack->caller = NO_FRAME;
+    return stack;
+}
+
+void stack_free(struct stack *stack)
+{
+    g_array_unref(stack->frames);
+    g_array_unref(stack->native);
+    g_free(stack);
+}
+
+static size_t array_bytes(GArray *array)
+{
+    return (size_t)array->len * g_array_get_element_size(array);
+}
+
+static gboolean array_equal(GArray *a, GArray *b)
+{
+    return a->len == b->len && memcmp(a->data, b->data, array_bytes(a)) == 0;
+}
+
+guint stack_hash(gconstpointer stack)
+{
+    GArray *frames = ((const struct stack *)stack)->frames;
+    return (guint)XXH3_64bits(frames->data, array_bytes(frames));
+}
+
+gboolean stack_equal(gconstpointer a, gconstpointer b)
+{
+    const struct stack *first = a, *second = b;
+    return first->cut == second->cut && array_equal(first->frames, second->frames) &&
+           array_equal(first->native, second->native);
+}
+
+const struct frame *stack_frame(const struct stack *stack, int depth)
+{
+    if (!stack || depth < 0 || (guint)depth >= stack->frames->len)
+        return NULL;
+    return &g_array_index(stack->frames, struct frame, depth);
+}
+
+const struct frame *stack_site(const struct stack *stack)
+{
+    return stack ? stack_frame(stack, stack->site) : NULL;
+}
+
+const struct frame *stack_caller(const struct stack *stack)
+{
+    return stack ? stack_frame(stack, stack->caller) : NULL;
+}
+
+char *frame_text(const struct frame *frame)
+{
+    if (frame->file && frame->line >= 0)
+        return g_strdup_printf("%s.%s(%s:%" PRId64 ")", frame->class_name, frame->method,
+                               frame->file, frame->line);
+    const char *place = frame->line == LINE_NATIVE ? "Native Method"
+                        : frame->file              ? frame->file
+                                                   : "Unknown Source";
+    return g_strdup_printf("%s.%s(%s)", frame->class_name, frame->method, place);
+}

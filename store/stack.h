@@ -1,0 +1,43 @@
+/* Where an op was called from. */
+#pragma once
+
+#include <glib.h>
+#include <stdint.h>
+
+enum { LINE_UNKNOWN = -1, LINE_NATIVE = -2, NO_FRAME = -1 };
+
+/* The strings of frames come from g_intern_string(): they compare by address and are not freed. */
+struct frame {
+    const char *class_name;
+    const char *method;
+    const char *file; /* NULL if the class names none */
+    int64_t line;
+};
+
+struct native_frame {
+    const char *function;
+    const char *library;
+};
+
+struct stack {
+    int64_t id;
+    GArray *frames;   /* of struct frame, innermost first */
+    GArray *native;   /* of struct native_frame, innermost first */
+    const char *cut;  /* why outer frames are missing, or NULL; interned */
+    int site, caller; /* indexes into `frames`, or NO_FRAME */
+};
+
+struct stack *stack_new(void);
+void stack_free(struct stack *stack);
+
+/* By their frames, for hash tables. */
+guint stack_hash(gconstpointer stack);
+gboolean stack_equal(gconstpointer a, gconstpointer b);
+
+/* NULL if there is no such stack or frame. */
+const struct frame *stack_frame(const struct stack *stack, int depth);
+const struct frame *stack_site(const struct stack *stack);
+const struct frame *stack_caller(const struct stack *stack);
+
+/* As Throwable prints it: "app.Demo.main(Demo.java:12)". */
+char *frame_text(const struct frame *frame);

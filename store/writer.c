@@ -1,0 +1,299 @@
+#include "store/writer.h"
+
+#include "base/fd.h"
+#include "store/database.h"
+#include "store/known.h"
+#include "store/log_file.h"
+
+#include <math.h>
+#include <string.h>
+#include <xxhash.h>
+
+enum { CHUNK_BYTES = 4 << 20 };
+
+static const char schema[] =
+#include "store/schema.sql.inc"
+    ;
+
+struct log_writer {
+    struct database database;
+    int lock;
+    struct log_options options;
+    struct log_totals totals;
+    struct known *frames, *names, *argument_lists, *contents;
+    GHashTable *layouts;
+    int64_t chunks;
+    GByteArray *key; /* scratch */
+};
+
+static guint layout_hash(gconstpointer key)
+{
+    const struct layout *layout = key;
+    size_t bytes = layout->rank * sizeof layout->shape[0];
+    return (guint)XXH3_64bits_withSeed(layout->shape, bytes, XXH3_64bits(layout->strides, bytes));
+}
+
+static gboolean layout_equal(gconstpointer first, gconstpointer second)
+{
+    const struct layout *a = first, *b = second;
+    return a->dtype == b->dtype && a->order == b->order && layout_same_shape(a, b) &&
+           memcmp(a->strides, b->strides, a->rank * sizeof a->strides[0]) == 0;
+}
+
+static void write_header(struct log_writer *writer)
+{
+    struct database *database = &writer->database;
+    /* Nothing is synced: the log survives a killed recorder, though not a power cut. */
+    g_autofree char *pragmas =
+        g_strdup_printf("PRAGMA page_size = 16384; PRAGMA synchronous = OFF;"
+                        "PRAGMA secure_delete = OFF; PRAGMA cache_size = -8192;"
+                        "BEGIN; PRAGMA application_id = %d; PRAGMA user_version = %d",
+                        LOG_APPLICATION_ID, LOG_FORMAT);
+    database_script(database, pragmas);
+    database_script(database, schema);
+    database_run(database, "INSERT INTO run (started_ns) VALUES (?)", "i",
+                 writer->options.started_ns);
+    for (const char *const *prefix = writer->options.skipped_prefixes; prefix && *prefix; prefix++)
+        database_run(database, "INSERT OR IGNORE INTO skipped_prefix VALUES (?)", "t", *prefix);
+    database_script(database, "COMMIT; PRAGMA journal_mode = WAL; BEGIN");
+}
+
+struct log_writer *log_writer_create(const char *path, const struct log_options *options,
+                                     GError **error)
+{
+    int lock = log_file_create(path, error);
+    if (lock < 0)
+        return NULL;
+    struct log_writer *writer = g_new(struct log_writer, 1);
+    *writer = (struct log_writer){
+        .lock = lock,
+        .options = *options,
+        .frames = known_new(),
+        .names = known_new(),
+        .argument_lists = known_new(),
+        .contents = known_new(),
+        .layouts = g_hash_table_new_full(layout_hash, layout_equal, g_free, NULL),
+        .key = g_byte_array_new(),
+    };
+    database_open(&writer->database, path, SQLITE_OPEN_READWRITE);
+    write_header(writer);
+    if (!database_check(&writer->database, error))
+        g_clear_pointer(&writer, log_writer_free);
+    return writer;
+}
+
+bool log_writer_commit(struct log_writer *writer, GError **error)
+{
+    database_script(&writer->database, "COMMIT; BEGIN");
+    return database_check(&writer->database, error);
+}
+
+bool log_writer_finish(struct log_writer *writer, enum ending ending, int exit_status,
+                       GError **error)
+{
+    struct database *database = &writer->database;
+    database_run(database, "UPDATE run SET ending = ?, exit_status = ?", "tn",
+                 run_ending_name(ending), (int64_t)exit_status);
+    database_script(database, "COMMIT");
+    if (!database_check(database, error))
+        return false;
+    /* While someone reads the log this fails, and the log stays whole in two files. */
+    sqlite3_exec(database->handle, "PRAGMA journal_mode = DELETE", NULL, NULL, NULL);
+    return true;
+}
+
+void log_writer_free(struct log_writer *writer)
+{
+    database_close(&writer->database);
+    fd_clear(&writer->lock);
+    known_free(writer->frames);
+    known_free(writer->names);
+    known_free(writer->argument_lists);
+    known_free(writer->contents);
+    g_hash_table_unref(writer->layouts);
+    g_byte_array_unref(writer->key);
+    g_free(writer);
+}
+
+struct log_totals log_writer_totals(const struct log_writer *writer)
+{
+    return writer->totals;
+}
+
+void log_writer_add_process(struct log_writer *writer, const struct process *process)
+{
+    database_run(&writer->database, "INSERT INTO process VALUES (?, ?, ?, ?, ?, ?)", "itittt",
+                 process->id, process->host, process->pid, process->command, process->release,
+                 process->jdk);
+}
+
+void log_writer_add_thread(struct log_writer *writer, const struct thread *thread)
+{
+    database_run(&writer->database, "INSERT INTO thread VALUES (?, ?, ?, ?)", "iiit", thread->id,
+                 thread->process->id, thread->tid, thread->name);
+}
+
+void log_writer_add_setting(struct log_writer *writer, const struct setting *setting)
+{
+    database_run(&writer->database, "INSERT INTO environment VALUES (?, ?, ?)", "ztt",
+                 setting->process, setting->name, setting->value);
+}
+
+void log_writer_add_loss(struct log_writer *writer, const struct loss *loss)
+{
+    database_run(&writer->database,
+                 "INSERT INTO loss VALUES (?, ?, ?, ?)"
+                 " ON CONFLICT DO UPDATE SET count = count + excluded.count",
+                 "ttin", loss->kind, loss->message, loss->count, loss->op);
+}
+
+/* Frames and names are known by the addresses of their interned strings. */
+static int64_t java_frame_id(struct log_writer *writer, const struct frame *frame)
+{
+    int64_t id;
+    if (known_add(writer->frames, frame, sizeof *frame, &id))
+        database_run(&writer->database, "INSERT INTO frame VALUES (?, ?, ?, ?, ?, NULL)", "ittti",
+                     id, frame->class_name, frame->method, frame->file, frame->line);
+    return id;
+}
+
+static int64_t native_frame_id(struct log_writer *writer, const struct native_frame *frame)
+{
+    int64_t id;
+    if (known_add(writer->frames, frame, sizeof *frame, &id))
+        database_run(&writer->database, "INSERT INTO frame (id, method, library) VALUES (?, ?, ?)",
+                     "itt", id, frame->function, frame->library);
+    return id;
+}
+
+void log_writer_add_stack(struct log_writer *writer, const struct stack *stack)
+{
+    database_run(&writer->database, "INSERT INTO stack VALUES (?, ?, ?, ?)", "itnn", stack->id,
+                 stack->cut, (int64_t)stack->site, (int64_t)stack->caller);
+    const struct native_frame *native = (struct native_frame *)stack->native->data;
+    int above = (int)stack->native->len;
+    for (int depth = -above; depth < (int)stack->frames->len; depth++) {
+        int64_t frame = depth < 0 ? native_frame_id(writer, &native[above + depth])
+                                  : java_frame_id(writer, stack_frame(stack, depth));
+        database_run(&writer->database, "INSERT INTO stack_frame VALUES (?, ?, ?)", "iii",
+                     stack->id, (int64_t)depth, frame);
+    }
+}
+
+const struct layout *log_writer_layout(struct log_writer *writer, const struct layout *layout)
+{
+    struct layout *stored = g_hash_table_lookup(writer->layouts, layout);
+    if (stored)
+        return stored;
+    stored = g_memdup2(layout, sizeof *layout);
+    stored->id = g_hash_table_size(writer->layouts) + 1;
+    g_hash_table_add(writer->layouts, stored);
+
+    g_autoptr(GString) shape = g_string_new(NULL);
+    g_autoptr(GString) strides = g_string_new(NULL);
+    layout_append_list(shape, layout->shape, layout->rank);
+    layout_append_list(strides, layout->strides, layout->rank);
+    database_run(&writer->database, "INSERT INTO layout VALUES (?, ?, ?, ?, ?, ?)", "itttti",
+                 stored->id, layout->dtype->name, shape->str, strides->str,
+                 layout->order == 'f' ? "f" : "c", layout->length);
+    return stored;
+}
+
+/* Returns the first chunk, or 0 if the values are not kept. */
+static int64_t add_values(struct log_writer *writer, const struct elements *elements)
+{
+    struct log_totals *totals = &writer->totals;
+    int64_t bytes = (int64_t)elements->bytes, first = writer->chunks + 1;
+    if (!writer->options.keep_values)
+        return 0;
+    if (bytes > writer->options.budget - totals->value_bytes)
+        totals->over_budget = true;
+    if (totals->over_budget && bytes > TINY_ARRAY_BYTES)
+        return 0;
+    for (size_t at = 0; at < elements->bytes; at += CHUNK_BYTES)
+        database_run(&writer->database, "INSERT INTO chunk VALUES (?, ?)", "ib", ++writer->chunks,
+                     elements->data + at, MIN((size_t)CHUNK_BYTES, elements->bytes - at));
+    totals->value_bytes += bytes;
+    return first;
+}
+
+int64_t log_writer_content(struct log_writer *writer, const struct elements *elements)
+{
+    struct {
+        struct hash hash;
+        const struct dtype *dtype;
+    } key = {hash_of(elements), elements->dtype};
+    int64_t id;
+    if (!known_add(writer->contents, &key, sizeof key, &id))
+        return id;
+
+    struct summary summary = summary_of(elements);
+    if (!summary.has_numbers)
+        summary.min = summary.max = summary.mean = summary.l2 = NAN;
+    int64_t chunk = add_values(writer, elements);
+    database_run(&writer->database, "INSERT INTO content VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                 "ibiziiddddb", id, key.hash.bytes, sizeof key.hash.bytes, (int64_t)elements->bytes,
+                 chunk, summary.nan, summary.inf, summary.min, summary.max, summary.mean,
+                 summary.l2, summary.has_numbers ? summary.sketch : NULL, sizeof summary.sketch);
+    return id;
+}
+
+static int64_t name_id(struct log_writer *writer, const struct op *op)
+{
+    const char *key[] = {op->name, op->entry};
+    int64_t id;
+    if (known_add(writer->names, key, sizeof key, &id))
+        database_run(&writer->database, "INSERT INTO op_name VALUES (?, ?, ?)", "itt", id, op->name,
+                     op->entry);
+    return id;
+}
+
+static int64_t argument_list_id(struct log_writer *writer, const GArray *list)
+{
+    if (!list)
+        return 0;
+    const struct argument *arguments = (struct argument *)list->data;
+    GByteArray *key = g_byte_array_set_size(writer->key, 0);
+    for (guint i = 0; i < list->len; i++) {
+        struct elements elements = argument_elements(&arguments[i]);
+        uintptr_t head[] = {(uintptr_t)arguments[i].name, (uintptr_t)elements.dtype, elements.bytes};
+        g_byte_array_append(key, (guint8 *)head, sizeof head);
+        g_byte_array_append(key, elements.data, elements.bytes);
+    }
+    int64_t id;
+    if (!known_add(writer->argument_lists, key->data, key->len, &id))
+        return id;
+
+    for (guint i = 0; i < list->len; i++) {
+        struct elements elements = argument_elements(&arguments[i]);
+        g_autoptr(GString) json = g_string_new(NULL);
+        elements_append_json_list(json, &elements);
+        database_run(&writer->database, "INSERT INTO argument VALUES (?, ?, ?, ?, ?, ?)", "iittbt",
+                     id, (int64_t)i, arguments[i].name, elements.dtype->name,
+                     elements.bytes ? elements.data : (const uint8_t *)"", elements.bytes,
+                     json->str);
+    }
+    return id;
+}
+
+void log_writer_add_op(struct log_writer *writer, const struct op *op, bool again)
+{
+    int64_t name = name_id(writer, op), arguments = argument_list_id(writer, op->arguments);
+    database_run(&writer->database,
+                 "INSERT OR REPLACE INTO op VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                 "iiiiiinnzzppt", op->id, op->thread->id, name, (int64_t)op->status,
+                 (int64_t)op->partial, op->start_ns, op->duration_ns, op->cpu_ns,
+                 op->stack ? op->stack->id : 0, arguments, op->has_rng ? &op->rng[0] : NULL,
+                 op->has_rng ? &op->rng[1] : NULL, op->error);
+    for (int64_t side = INPUTS; side < SIDES; side++) {
+        for (int64_t position = 0; position < op->counts[side]; position++) {
+            const struct array *array = &op->arrays[side][position];
+            database_run(&writer->database,
+                         "INSERT OR REPLACE INTO operand VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)",
+                         "iiizziiii", op->id, side, position, array->layout ? array->layout->id : 0,
+                         array->content, (int64_t)array->missing, (int64_t)array->buffer,
+                         (int64_t)array->buffer_bytes, array->start);
+        }
+    }
+    writer->totals.ops += !again;
+}

@@ -1,0 +1,55 @@
+/*
+ * Writes a new log. Readers see what was added up to the last commit, also if the writer is killed.
+ *
+ * Only committing reports errors: after the first one nothing more is written, and the log stays as
+ * it was at the last commit. One thread at a time may use a writer.
+ */
+#pragma once
+
+#include "base/error.h"
+#include "store/op.h"
+
+/* Past the budget, the values of arrays up to this size are still kept. */
+enum { TINY_ARRAY_BYTES = 256 };
+
+struct log_writer;
+
+struct log_options {
+    int64_t started_ns;
+    bool keep_values; /* and not only summaries */
+    int64_t budget;   /* bytes of values */
+    const char *const *skipped_prefixes;
+};
+
+struct log_totals {
+    int64_t ops;
+    int64_t value_bytes;
+    bool over_budget;
+};
+
+struct log_writer *log_writer_create(const char *path, const struct log_options *options,
+                                     GError **error);
+bool log_writer_commit(struct log_writer *writer, GError **error);
+/* Commits, records how the run ended, and leaves the log as a single file. */
+bool log_writer_finish(struct log_writer *writer, enum ending ending, int exit_status,
+                       GError **error);
+void log_writer_free(struct log_writer *writer);
+
+/* These three take the ids that they are given, which count from 1. */
+void log_writer_add_process(struct log_writer *writer, const struct process *process);
+void log_writer_add_thread(struct log_writer *writer, const struct thread *thread);
+void log_writer_add_stack(struct log_writer *writer, const struct stack *stack);
+
+void log_writer_add_setting(struct log_writer *writer, const struct setting *setting);
+/* Losses of one kind and message add up. */
+void log_writer_add_loss(struct log_writer *writer, const struct loss *loss);
+
+/* The log's own copy of a layout, which lives as long as the writer. */
+const struct layout *log_writer_layout(struct log_writer *writer, const struct layout *layout);
+/* The id of the content, which is summarised and stored unless the log has it. */
+int64_t log_writer_content(struct log_writer *writer, const struct elements *elements);
+
+/* Adds an op, which may still be running: store it `again` when there is more to say. */
+void log_writer_add_op(struct log_writer *writer, const struct op *op, bool again);
+
+struct log_totals log_writer_totals(const struct log_writer *writer);
