@@ -1,0 +1,77 @@
+# `make test` runs everything. ONLY takes suites, by the names of their files in tests/unit and
+# tests/e2e, or `unit` or `e2e` for a whole folder. FILTER picks end-to-end tests by their titles:
+#     make test ONLY='summary hazards' FILTER=crash
+RELEASE ?= M2.1
+JAVA ?= java
+JAVAC ?= javac
+
+SUBMAKE_OPTIONS = --no-print-directory -j$$(nproc)
+SANITIZED := $(BUILD)/sanitized
+SANITIZED_CFLAGS := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined \
+	-fno-sanitize-recover=all
+JARS := build/jars/$(RELEASE)
+CLASSES := $(BUILD)/tests/classes/$(RELEASE)
+
+test:
+	@scripts/install-packages build java test
+	@$(MAKE) -s $(SUBMAKE_OPTIONS) test-programs
+	@$(MAKE) -s $(SUBMAKE_OPTIONS) BUILD=$(SANITIZED) CFLAGS='$(SANITIZED_CFLAGS)' unit-tests
+	@PROGRAMS='$(abspath $(BUILD))' UNIT_TESTS='$(abspath $(SANITIZED))/tests/unit' \
+		JAVA='$(JAVA)' RELEASE='$(RELEASE)' JARS='$(abspath $(JARS))' \
+		CLASSES='$(abspath $(CLASSES))' tests/run $(ONLY)
+
+test-programs: $(PROGRAMS) $(CLASSES)/.compiled
+
+$(CLASSES)/.compiled: $(wildcard tests/java/*/*.java) $(JARS)/.fetched
+	@echo "  JAVAC tests/java"
+	@rm -rf $(@D) && mkdir -p $(@D)
+	@$(JAVAC) -encoding UTF-8 -proc:none -cp '$(JARS)/*' -d $(@D) $(filter %.java,$^)
+	@touch $@
+
+UNIT_MAINS := $(filter tests/unit/test_%,$(UNIT_SOURCES))
+UNIT_HELPERS := $(filter-out $(UNIT_MAINS),$(UNIT_SOURCES))
+UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(UNIT_MAINS))
+
+unit-tests: $(UNIT_TESTS)
+
+$(UNIT_TESTS): EXTRA_PACKAGES := $(RECORDER_PACKAGES) cmocka
+$(UNIT_TESTS): %: %.o $(call objects,$(UNIT_HELPERS)) $(ARCHIVE)
+	@$(LINK)
+
+# Linting. Each check is a target, so that they run side by side and all report.
+
+BPF_SOURCES := $(wildcard bpf/*.c)
+TIDY_HOST := $(addprefix tidy/,$(SOURCES) $(UNIT_SOURCES))
+TIDY_BPF := $(addprefix tidy/,$(BPF_SOURCES))
+C_FILES := $(SOURCES) $(UNIT_SOURCES) $(BPF_SOURCES) \
+	$(wildcard $(addsuffix *.h,$(sort $(dir $(SOURCES) $(UNIT_SOURCES) $(BPF_SOURCES)))))
+SHELL_FILES := .ci/run examples/demo tests/run tests/tally tests/e2e/as-user \
+	$(wildcard scripts/* tests/e2e/*.bash tests/e2e/*.bats)
+LINTS := lint-format lint-shell lint-python $(TIDY_BPF) $(TIDY_HOST)
+
+.PHONY: $(LINTS)
+
+lint:
+	@scripts/install-packages build test lint
+	@$(MAKE) $(SUBMAKE_OPTIONS) --keep-going --output-sync $(LINTS)
+
+lint-format:
+	@clang-format --dry-run -Werror $(C_FILES)
+
+lint-shell:
+	@shellcheck --external-sources --source-path=SCRIPTDIR $(SHELL_FILES)
+
+lint-python:
+	@flake8 --max-line-length=100 tests
+
+# Without carets clang does not count aloud the warnings that it hid in system headers.
+TIDY = clang-tidy --quiet $* -- -fno-caret-diagnostics
+
+$(TIDY_HOST): tidy/%: $(GENERATED)
+	@$(TIDY) $(C_OPTIONS)
+
+$(TIDY_BPF): tidy/%:
+	@$(TIDY) $(BPF_OPTIONS)
+
+format:
+	@clang-format -i $(C_FILES)
