@@ -1,0 +1,71 @@
+#!/usr/bin/env bats
+# Programs that a tracer could upset end as they do unrecorded, and the log says what happened.
+
+load common
+
+# A crash is to leave no core file.
+ulimit -c 0
+
+# ends_alike PROGRAM STATUS [OPTION...]: runs it as `plain` and recorded, with the same exit status.
+ends_alike() {
+    capture plain "${JVM[@]}" "$1"
+    assert_exit plain "$2"
+    record "$1" "${@:3}" -- "$1"
+    assert_exit "$1" "$2"
+}
+
+@test "FailingOps prints the same, and its failed ops are marked" {
+    ends_alike FailingOps 0
+    diff plain.out FailingOps.out
+    assert_contains "$(<FailingOps.out)" survived
+    assert_complete FailingOps
+    # Java's own checks stop two more, and libnd4j does not take an unknown number for a failure.
+    assert_equal "$(ops FailingOps '[.[] | select(.status != "ok") | "\(.op) \(.status)"][]')" \
+        "$(printf '%s failed\n' matmul add softmax add matrix_inverse cholesky)"
+}
+
+@test "ForeignThrow's exceptions reach Java, and later ops are recorded" {
+    ends_alike ForeignThrow 0
+    # One message names its op by a random UUID.
+    diff <(sed 's/name [^ ]*//' plain.out) <(sed 's/name [^ ]*//' ForeignThrow.out)
+    assert_contains "$(<ForeignThrow.out)" survived
+    assert_complete ForeignThrow
+    assert_equal "$(ops ForeignThrow 'map(select(.op == "triu_bp") | [.status, (.error | type)])')" \
+        '[["failed","string"],["failed","string"]]'
+    assert_equal "$(ops ForeignThrow 'last | [.op, .status, .outputs[0].values]')" \
+        '["reduce_sum","ok",[3]]'
+}
+
+@test "CrashInOp dies of the same signal, and its op is marked as crashed" {
+    ends_alike CrashInOp $((128 + $(kill -l ABRT)))
+    assert_contains "$(<plain.out)" SIGSEGV
+    assert_contains "$(<CrashInOp.out)" SIGSEGV
+    assert_equal "$(ops CrashInOp 'last | [.op, .status, .inputs[0].missing, .caller.line]')" \
+        "[\"add_scalar\",\"crashed\",\"unreadable\",$(line_of CrashInOp 'array.addi(1)')]"
+    assert_contains "$(ops CrashInOp 'last.error')" SIGSEGV
+}
+
+@test "SlowOp halts inside its op, which is marked as unfinished" {
+    ends_alike SlowOp 0 --values summary
+    assert_equal "$(<plain.out)" "still inside the op"
+    diff plain.out SlowOp.out
+    assert_equal "$(ops SlowOp 'last | [.op, .status, .duration_ns, .inputs[0].shape]')" \
+        '["matrix_determinant","unfinished",null,[3000,3000]]'
+}
+
+@test "BusyCollector's stack walks and sums are undisturbed" {
+    ends_alike BusyCollector 0 --values summary
+    assert_contains "$(<BusyCollector.out)" "broken 0 wrong 0"
+    assert_complete BusyCollector
+    assert_equal "$(sql BusyCollector "
+        SELECT count(DISTINCT thread), min(stackTrace LIKE '%java.lang.Thread.run(Thread.java:%)')
+        FROM op JOIN OpLogEvent USING (id) WHERE opName = 'add'")" "3|1"
+}
+
+@test "TinyOps has as many ops in the log as it counted" {
+    ends_alike TinyOps 0
+    assert_complete TinyOps
+    counted=$(awk '$1 == "ops" { print $2 }' TinyOps.out)
+    assert_equal "$(sql TinyOps "SELECT count(*) FROM op JOIN op_name ON op_name.id = op.name
+                                 WHERE op_name.name = 'add_scalar' AND status = 0")" $((counted + 1))
+}

@@ -1,0 +1,117 @@
+package witness;
+
+import com.google.gson.Gson;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.nd4j.linalg.api.ndarray.INDArray;
+import org.nd4j.linalg.api.ops.CustomOp;
+import org.nd4j.linalg.api.ops.Op;
+import org.nd4j.linalg.api.ops.ScalarOp;
+import org.nd4j.linalg.factory.Nd4j;
+
+/**
+ * Runs one op, and writes down what Java saw of it as a line of JSON with the fields of
+ * oplog-export. Every op that the log shows under a method `exec` of this class has such a line.
+ */
+final class Sight {
+    private static final Gson GSON = new Gson();
+    private static PrintWriter out;
+
+    private final Map<String, Object> fields = new LinkedHashMap<>();
+    private final Map<String, Object> args = new LinkedHashMap<>();
+    private final List<Object> inputs = new ArrayList<>();
+    private INDArray lastInput;
+
+    /** Takes a program's arguments, FILE [wait]. With `wait`, lets a recorder attach first. */
+    static void open(String[] arguments) throws IOException {
+        out = new PrintWriter(arguments[0], "UTF-8");
+        if (arguments.length > 1) {
+            Nd4j.ones(2).addi(1);
+            System.out.println("ready");
+            System.in.read();
+        }
+    }
+
+    static void close() {
+        out.close();
+    }
+
+    Sight(String topic, String entry, String name) {
+        fields.put("topic", topic);
+        fields.put("entry", entry);
+        fields.put("op", name);
+        fields.put("status", "ok");
+        fields.put("thread", Thread.currentThread().getName());
+        fields.put("args", args);
+        fields.put("inputs", inputs);
+    }
+
+    static Sight custom(String topic, String name) {
+        return new Sight(topic, "execCustomOp2", name);
+    }
+
+    Sight arg(String name, Object... values) {
+        args.put(name, values);
+        return this;
+    }
+
+    /** The stack is deeper than oplog follows. */
+    Sight cut() {
+        fields.put("cut", true);
+        return this;
+    }
+
+    /** The op reads this array too, as its last input. */
+    Sight alsoReads(INDArray array) {
+        lastInput = array;
+        return this;
+    }
+
+    void exec(Op op) {
+        see(op.x());
+        see(op instanceof ScalarOp ? ((ScalarOp) op).scalar() : op.y());
+        print(new Throwable(), Nd4j.getExecutioner().exec(op));
+    }
+
+    void exec(CustomOp op) {
+        op.inputArguments().forEach(this::see);
+        see(lastInput);
+        args.put("i", op.iArgs());
+        args.put("t", op.tArgs());
+        args.put("b", op.bArgs());
+        try {
+            print(new Throwable(), resultsOf(op, Nd4j.exec(op)));
+        } catch (RuntimeException thrown) {
+            Throwable cause = thrown;
+            while (cause.getCause() != null) cause = cause.getCause();
+            fields.put("status", "failed");
+            print(cause, (INDArray[]) null);
+        }
+    }
+
+    /** An op with the in-place flag has no outputs of its own, and leaves its result in its inputs. */
+    private static INDArray[] resultsOf(CustomOp op, INDArray[] outputs) {
+        return op.isInplaceCall() ? op.inputArguments().toArray(outputs) : outputs;
+    }
+
+    private void see(INDArray input) {
+        if (input != null) inputs.add(Values.describe(input));
+    }
+
+    private void print(Throwable here, INDArray... results) {
+        if (results != null) {
+            List<Object> outputs = new ArrayList<>();
+            for (INDArray result : results) outputs.add(Values.describe(result));
+            fields.put("outputs", outputs);
+        }
+        List<Object> stack = new ArrayList<>();
+        for (StackTraceElement at : here.getStackTrace())
+            stack.add(new Object[] {at.getClassName(), at.getMethodName(), at.getFileName(), at.getLineNumber()});
+        fields.put("stack", stack);
+        out.println(GSON.toJson(fields));
+    }
+}
