@@ -36,6 +36,22 @@ GStrv cli_parse(const struct cli *cli, char **argv, GError **error)
     return g_strdupv(words + (g_strcmp0(words[1], "--") == 0 ? 2 : 1));
 }
 
+static bool parse_op_id(const char *option, const char *text, gint64 *id, GError **error)
+{
+    return g_ascii_string_to_signed(text, 10, 0, G_MAXINT64, id, NULL) ||
+           fail(error, "%s takes an op id, a whole number from 0, not '%s'", option, text);
+}
+
+bool cli_parse_op_range(const char *from, const char *to, gint64 *first, gint64 *last,
+                        GError **error)
+{
+    *first = 0;
+    *last = G_MAXINT64;
+    return (!from || parse_op_id("--from", from, first, error)) &&
+           (!to || parse_op_id("--to", to, last, error)) &&
+           (*first <= *last || fail(error, "--from %s is after --to %s; swap them", from, to));
+}
+
 void cli_say(const char *format, ...)
 {
     va_list args;

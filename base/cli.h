@@ -17,6 +17,10 @@ struct cli {
 /* Returns the operands. Answers --help and --version by exiting. */
 GStrv cli_parse(const struct cli *cli, char **argv, GError **error);
 
+/* The values of --from and --to, either of which may be NULL. */
+bool cli_parse_op_range(const char *from, const char *to, gint64 *first, gint64 *last,
+                        GError **error);
+
 /* One line on standard error, after the program's name. Any text is safe to pass. */
 void cli_say(const char *format, ...) G_GNUC_PRINTF(1, 2);
 

@@ -1,6 +1,6 @@
 #include "base/text.h"
 
-#include <stdbool.h>
+#include <fnmatch.h>
 #include <string.h>
 
 static void append_escaped(GString *out, const char *text, gssize size, bool quoted)
@@ -51,4 +51,18 @@ char *text_count(gint64 count, const char *noun)
         g_string_insert_c(out, at, ',');
     g_string_append_printf(out, " %s%s", noun, count == 1 ? "" : "s");
     return g_string_free(out, FALSE);
+}
+
+bool text_matches_any(char *const *globs, const char *name)
+{
+    for (char *const *glob = globs; glob && *glob; glob++)
+        if (fnmatch(*glob, name, 0) == 0)
+            return true;
+    return !globs;
+}
+
+char *text_for_shell(const char *word)
+{
+    static const char plain[] = G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_@%+=:,./-";
+    return word[0] && !word[strspn(word, plain)] ? g_strdup(word) : g_shell_quote(word);
 }

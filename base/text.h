@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
 
 /* A copy in valid UTF-8 with every control character, newlines too, spelled as an escape. */
 char *text_for_terminal(const char *text);
@@ -11,3 +12,9 @@ void text_append_json(GString *out, const char *text, gssize size);
 
 /* "1 op", "3,377 ops". */
 char *text_count(gint64 count, const char *noun);
+
+/* Whether a name matches one of the globs. If `globs` is NULL, every name does. */
+bool text_matches_any(char *const *globs, const char *name);
+
+/* As one word of a shell's, in quotes only if it needs them. */
+char *text_for_shell(const char *word);

@@ -100,7 +100,8 @@ sqlite3_stmt *database_query(struct database *database, const char *sql, const c
     sqlite3_stmt *statement = g_hash_table_lookup(database->statements, sql);
     if (statement)
         sqlite3_reset(statement);
-    else if ((status = sqlite3_prepare_v2(database->handle, sql, -1, &statement, NULL)) == SQLITE_OK)
+    else if ((status = sqlite3_prepare_v2(database->handle, sql, -1, &statement, NULL)) ==
+             SQLITE_OK)
         g_hash_table_insert(database->statements, (gpointer)sql, statement);
 
     va_list args;

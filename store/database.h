@@ -47,4 +47,5 @@ sqlite3_stmt *database_query(struct database *database, const char *sql, const c
 bool database_row(struct database *database, sqlite3_stmt *statement);
 
 /* Binds and runs a statement that returns no rows. */
-#define database_run(database, ...) ((void)database_row(database, database_query(database, __VA_ARGS__)))
+#define database_run(database, ...)                                                                \
+    ((void)database_row(database, database_query(database, __VA_ARGS__)))

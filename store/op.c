@@ -87,6 +87,11 @@ void layout_append_list(GString *out, const int64_t *numbers, int rank)
     g_string_append_c(out, ']');
 }
 
+const char *side_name(enum side side)
+{
+    return side == INPUTS ? "inputs" : "outputs";
+}
+
 const char *op_status_name(enum op_status status)
 {
     static const char *const names[OP_STATUSES] = {"ok", "failed", "crashed", "unfinished"};

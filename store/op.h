@@ -92,5 +92,6 @@ bool layout_same_shape(const struct layout *a, const struct layout *b);
 /* "[2,3]": a shape or strides, as JSON and as text. */
 void layout_append_list(GString *out, const int64_t *numbers, int rank);
 
+const char *side_name(enum side side);
 const char *op_status_name(enum op_status status);
 const char *missing_name(enum missing missing);

@@ -207,8 +207,8 @@ static void load_run(struct log_reader *reader)
         if (g_strcmp0(run_ending_name(ending), optional_text(row, 1)) == 0)
             run->ending = ending;
 
-    row = database_query(database,
-                         "SELECT id, pid, host, command, release, jdk FROM process ORDER BY id", "");
+    row = database_query(
+        database, "SELECT id, pid, host, command, release, jdk FROM process ORDER BY id", "");
     while (database_row(database, row)) {
         struct process process = {
             .id = sqlite3_column_int64(row, 0),
@@ -255,6 +255,18 @@ static bool check_format(struct database *database, GError **error)
     return format <= LOG_FORMAT ||
            fail(error, "%s has format %d, and this oplog reads up to format %d; upgrade oplog",
                 database->path, format, LOG_FORMAT);
+}
+
+bool log_is_at(const char *path)
+{
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return false;
+    struct database database = {0};
+    database_open(&database, path, SQLITE_OPEN_READONLY);
+    sqlite3_stmt *row = database_query(&database, "PRAGMA application_id", "");
+    bool is_log = database_row(&database, row) && sqlite3_column_int(row, 0) == LOG_APPLICATION_ID;
+    database_close(&database);
+    return is_log;
 }
 
 struct log_reader *log_reader_open(const char *path, GError **error)
@@ -306,6 +318,16 @@ const char *log_reader_path(const struct log_reader *reader)
 const struct run *log_reader_run(const struct log_reader *reader)
 {
     return &reader->run;
+}
+
+int64_t log_reader_count(struct log_reader *reader, enum op_status status, int64_t *first)
+{
+    sqlite3_stmt *row =
+        database_query(&reader->database, "SELECT count(*), min(id) FROM op WHERE status = ?", "i",
+                       (int64_t)status);
+    bool found = database_row(&reader->database, row);
+    *first = found ? integer_or(row, 1, NO_OP) : NO_OP;
+    return found ? sqlite3_column_int64(row, 0) : 0;
 }
 
 static void advance(struct log_reader *reader, sqlite3_stmt **statement)

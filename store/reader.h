@@ -12,6 +12,9 @@
 
 struct log_reader;
 
+/* Whether a file is a log, of any format and in any state. */
+bool log_is_at(const char *path);
+
 struct log_reader *log_reader_open(const char *path, GError **error);
 /* Threads, stacks and layouts are the reader's: ops that point to them must go first. */
 void log_reader_free(struct log_reader *reader);
@@ -22,6 +25,9 @@ bool log_reader_check(const struct log_reader *reader, GError **error);
 
 const char *log_reader_path(const struct log_reader *reader);
 const struct run *log_reader_run(const struct log_reader *reader);
+
+/* How many ops have a status, and the id of the first, or NO_OP. */
+int64_t log_reader_count(struct log_reader *reader, enum op_status status, int64_t *first);
 
 /* Starts a pass over the ops with ids from `first` to `last`, both included. */
 void log_reader_scan(struct log_reader *reader, int64_t first, int64_t last);

@@ -13,11 +13,7 @@ enum ending {
     ENDINGS,
 };
 
-static inline const char *run_ending_name(enum ending ending)
-{
-    static const char *const names[ENDINGS] = {NULL, "finished", "stopped", "failed"};
-    return names[ending];
-}
+const char *run_ending_name(enum ending ending);
 
 enum { NO_EXIT_STATUS = -1, WHOLE_RUN = 0, NO_OP = -1 };
 
@@ -53,6 +49,9 @@ struct loss {
     int64_t op; /* the first one affected, or NO_OP */
 };
 
+/* As one line. */
+char *loss_text(const struct loss *loss);
+
 struct run {
     int64_t started_ns;
     enum ending ending;
@@ -61,3 +60,9 @@ struct run {
     GArray *environment;  /* of struct setting */
     GArray *losses;       /* of struct loss */
 };
+
+/* The value of a setting, or NULL. */
+const char *run_setting(const struct run *run, int64_t process, const char *name);
+
+/* Why the log may stop before the run did, or NULL if it does not. */
+const char *run_cut_short(const struct run *run);

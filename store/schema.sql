@@ -41,7 +41,7 @@ CREATE TABLE environment (
 CREATE TABLE loss (
     kind    TEXT NOT NULL,          -- 'ops', 'arrays', 'stacks' or 'process'
     message TEXT NOT NULL,
-    count   INTEGER NOT NULL,
+    count   INTEGER NOT NULL,       -- 0 where it cannot be counted
     op      INTEGER,                -- the first one affected, if that is known
     PRIMARY KEY (kind, message)
 );

@@ -256,7 +256,8 @@ static int64_t argument_list_id(struct log_writer *writer, const GArray *list)
     GByteArray *key = g_byte_array_set_size(writer->key, 0);
     for (guint i = 0; i < list->len; i++) {
         struct elements elements = argument_elements(&arguments[i]);
-        uintptr_t head[] = {(uintptr_t)arguments[i].name, (uintptr_t)elements.dtype, elements.bytes};
+        uintptr_t head[] = {(uintptr_t)arguments[i].name, (uintptr_t)elements.dtype,
+                            elements.bytes};
         g_byte_array_append(key, (guint8 *)head, sizeof head);
         g_byte_array_append(key, elements.data, elements.bytes);
     }

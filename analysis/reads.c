@@ -1,0 +1,80 @@
+#include "analysis/reads.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+enum habit {
+    DRAWS = 1 << 0,
+    IGNORES_X = 1 << 1,
+    IGNORES_INPUTS = 1 << 2,
+    IGNORES_OWN_OUTPUT = 1 << 3, /* Java passes z again where the op needs no x or y */
+    ADDS_TO_OUTPUT = 1 << 4,     /* z = alpha x y + beta z */
+};
+
+enum { BETA_T_ARG = 1 };
+
+static const struct {
+    const char *glob;
+    enum habit habits;
+} rules[] = {
+    {"matmul", ADDS_TO_OUTPUT},
+    {"distribution_*", DRAWS | IGNORES_OWN_OUTPUT},
+    {"*_distribution*", DRAWS | IGNORES_OWN_OUTPUT},
+    {"random*", DRAWS},
+    {"*dropout*", DRAWS},
+    {"choice", DRAWS},
+    {"probablistic_merge", DRAWS},
+    {"get_seed", DRAWS},
+    {"set_scalar", IGNORES_X},
+    {"copy", IGNORES_X},
+    {"broadcastcopy", IGNORES_X},
+    {"assign", IGNORES_X},
+    {"zeros_as", IGNORES_INPUTS},
+    {"ones_as", IGNORES_INPUTS},
+    {"fill_as", IGNORES_INPUTS},
+    {"shape_of", IGNORES_INPUTS},
+    {"shapes_of", IGNORES_INPUTS},
+    {"rank", IGNORES_INPUTS},
+    {"size", IGNORES_INPUTS},
+    {"size_at", IGNORES_INPUTS},
+};
+
+/* Op names are interned and few, so each thread matches a name only once. */
+static enum habit habits_of(const char *name)
+{
+    static GPrivate cache_key = G_PRIVATE_INIT((GDestroyNotify)g_hash_table_unref);
+    GHashTable *cache = g_private_get(&cache_key);
+    if (!cache)
+        g_private_set(&cache_key, cache = g_hash_table_new(NULL, NULL));
+    gpointer known;
+    if (g_hash_table_lookup_extended(cache, name, NULL, &known))
+        return GPOINTER_TO_UINT(known);
+
+    enum habit habits = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(rules); i++)
+        if (fnmatch(rules[i].glob, name, 0) == 0)
+            habits |= rules[i].habits;
+    g_hash_table_insert(cache, (gpointer)name, GUINT_TO_POINTER(habits));
+    return habits;
+}
+
+int reads_output_unless_zero(const char *op_name)
+{
+    return habits_of(g_intern_string(op_name)) & ADDS_TO_OUTPUT ? BETA_T_ARG : -1;
+}
+
+bool reads_input(const struct op *op, unsigned position)
+{
+    enum habit habits = habits_of(op->name);
+    /* With one input, as in the transform named "copy", x is the source. */
+    if (habits & IGNORES_INPUTS || (habits & IGNORES_X && position == 0 && op->counts[INPUTS] > 1))
+        return false;
+    const struct array *input = &op->arrays[INPUTS][position], *output = op->arrays[OUTPUTS];
+    return !(habits & IGNORES_OWN_OUTPUT && output && input->buffer == output->buffer &&
+             input->start == output->start);
+}
+
+bool reads_rng(const struct op *op)
+{
+    return op->has_rng && habits_of(op->name) & DRAWS;
+}

@@ -1,0 +1,13 @@
+/* What an op really reads, where that is not simply its inputs and arguments. */
+#pragma once
+
+#include "store/op.h"
+
+/* The index of the tArg that, unless it is zero, makes the op read its output; or -1. */
+int reads_output_unless_zero(const char *op_name);
+
+/* False for an input that lends the op only its shape or its memory, and so may hold anything. */
+bool reads_input(const struct op *op, unsigned position);
+
+/* Java hands every custom op a generator, seeded from the clock. Few draw from it. */
+bool reads_rng(const struct op *op);

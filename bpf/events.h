@@ -1,0 +1,284 @@
+// SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-only
+/*
+ * All that the probes and the loader share: what the loader tells the probes about libnd4j and the
+ * JVM, and what the probes send back.
+ *
+ * There are two rings. `events` carries ops and their arrays. `requests` carries the few things for
+ * which a thread is held, so that they never queue behind megabytes of values.
+ */
+#pragma once
+
+#ifndef __bpf__
+#include <linux/types.h>
+#endif
+
+#define MAX_RANK 32
+#define MAX_FRAMES 1024
+#define MAX_ARRAY_BYTES (16ULL << 30)
+#define MAX_OPERANDS 65536
+#define MAX_CALL_ARGS 17
+#define MAX_ENTRIES 256
+#define MAX_ENTRY_OPERANDS 8
+#define MAX_CODE_HEAPS 4
+#define MAX_ERROR_TEXT 1024
+#define HOLD_SLOTS 1024
+
+/* ---- What the loader tells the probes ---- */
+
+/* The flags of a shapeInfo. */
+enum {
+    ARRAY_EMPTY = 0x8,
+    ARRAY_BFLOAT16 = 0x800,
+    ARRAY_FLOAT16 = 0x1000,
+    ARRAY_FLOAT32 = 0x2000,
+    ARRAY_FLOAT64 = 0x4000,
+    ARRAY_INT8 = 0x8000,
+    ARRAY_INT16 = 0x10000,
+    ARRAY_INT32 = 0x20000,
+    ARRAY_INT64 = 0x40000,
+    ARRAY_BOOL = 0x80000,
+    ARRAY_UTF8 = 0x100000,
+    ARRAY_UNSIGNED = 0x800000,
+    ARRAY_TYPE_BITS = 0x1fff800,
+};
+
+/* Where one release of libnd4j keeps things: byte offsets into its classes. */
+struct nd4j_abi {
+    __u16 context_t_args, context_i_args, context_b_args;
+    __u16 context_d_args; /* 0 if there are none */
+    __u16 context_in_place, context_rng, context_inputs, context_outputs;
+    __u16 rng_state; /* the root state, and then the node state */
+    __u16 interop_buffer, interop_offset;
+    __u16 buffer_data, buffer_bytes;
+    __u16 array_buffer, array_offset, array_shape;
+    __u8 buffer_bytes_unreliable;
+};
+
+/* The same for one HotSpot, with its addresses. Without `call_stub_return` no stack is walked. */
+struct jvm_abi {
+    __u64 interpreter_begin, interpreter_end;
+    __u64 call_stub_return;
+    __u64 unloaded_classes; /* the address of a counter, or 0 */
+    struct code_heap {
+        __u64 begin, end, segment_map;
+        __u64 segment_shift;
+    } heaps[MAX_CODE_HEAPS];
+    __s32 bcp_slot;
+    __u32 heap_block_size;
+    __u32 blob_frame_size, nmethod_compile_id, nmethod_original_pc;
+    __u32 nmethod_deopt[2];
+    __u32 deopt_is_offset;                 /* from the blob, in 32 bits, and not an address */
+    __u32 anchor_sp, anchor_pc, anchor_fp; /* from a JavaCallWrapper */
+};
+
+/* A process whose ops are recorded. The loader adds it once every probe is in place. */
+struct target {
+    struct nd4j_abi nd4j;
+    struct jvm_abi jvm;
+};
+
+/* A process of the run. The probes add children, and remove a process when it ends. */
+struct followed {
+    __u32 image;    /* counts from 1; a process gets a new one at each exec */
+    __u32 threaded; /* it has started a thread, as every JVM does before it runs any Java */
+};
+
+/* What an array is to its op. An operand can be both of the first two. */
+enum use {
+    USE_INPUT = 1,
+    USE_OUTPUT = 2,
+    USE_I_ARGS = 4,
+    USE_T_ARGS = 8,
+    USE_B_ARGS = 12, /* packed in bits */
+    USE_D_ARGS = 16,
+    USE_DIMENSIONS = 20,
+    USE_EXTRA = 24,
+};
+
+enum form {
+    FORM_NONE,
+    FORM_BUFFER,       /* an InteropDataBuffer, with a shapeInfo */
+    FORM_POINTER,      /* the first element's address, with a shapeInfo */
+    FORM_EXTRA,        /* extraParams: an op_rule has their number, and the shapeInfo their type */
+    FORM_CONTEXT_ARGS, /* a Context's list of arguments, of the kind that `use` names */
+    FORM_CONTEXT_ARRAYS, /* its inputs or its outputs */
+    FORM_CONTEXT_BETA,   /* its output, if an op_rule says that the op reads it */
+};
+
+/* `data`, `shape` and `other` are positions among the entry point's arguments. */
+struct operand_spec {
+    __u8 form, use;
+    __u8 data, shape;
+    __u8 other; /* FORM_EXTRA: x's shapeInfo, where `shape` is z's */
+};
+
+enum entry_kind { ENTRY_LEGACY, ENTRY_CUSTOM };
+
+/* How to read the arguments of one entry point. The cookie of a probe selects its row. */
+struct entry_spec {
+    __u8 kind;
+    __u8 family;
+    __u8 rng; /* the position of a RandomGenerator or of the Context that holds one, or 0 */
+    struct operand_spec operands[MAX_ENTRY_OPERANDS];
+};
+
+/* An op is known by a key: this one if it is a legacy op, and else the hash of its name. */
+static inline __u64 legacy_op_key(__u64 family, __u32 number)
+{
+    return family << 32 | number;
+}
+
+struct op_rule {
+    __u8 extras;        /* how many extraParams it reads; what follows them is garbage */
+    __u8 extras_like_x; /* they have x's type, and not z's */
+    __u8 beta;          /* 1 + the index of a tArg that, if not zero, makes it read its output */
+    __u8 selected;      /* by --op */
+};
+
+/* Fixed before the programs are loaded. */
+struct capture {
+    __u64 first_op, last_op; /* whose elements are copied */
+    __u32 copy_elements;
+    __u32 only_selected;
+    __u32 pid_namespace; /* the inode of the loader's, in which pids are reported */
+};
+
+enum ring { RING_EVENTS, RING_REQUESTS, RINGS };
+
+/* Memory that both sides read and write while the probes run. */
+struct shared {
+    __u64 next_op;
+    __u64 pulse;            /* the loader's sign of life */
+    __u32 gave_up[RINGS];   /* a wait timed out; none is tried until the loader clears this */
+    __u32 stopping;         /* begin no more ops */
+    __u32 collector_asleep; /* so the events ring needs a wake-up before it fills */
+    __u32 last_thread, last_image, last_ticket;
+    __u32 failed_holds;
+    __u32 unwatched_loads;      /* libraries loaded while the loader did not answer */
+    __u32 unfollowed_processes; /* children for which there was no room */
+    __u64 answers[HOLD_SLOTS];  /* ticket << 32 | answer, at ticket % HOLD_SLOTS */
+};
+
+/* ---- The requests ring ---- */
+
+enum request_kind {
+    REQUEST_LOOK,      /* `followed` has changed; nothing is held */
+    REQUEST_LIBRARIES, /* the dynamic linker has mapped or unmapped something */
+    REQUEST_STACK,     /* a new stack; the answer is its number */
+};
+
+struct request {
+    __u32 kind, image, ticket, unused;
+};
+
+struct raw_frame {
+    __u64 owner;    /* interpreted: the Method; compiled: the CodeBlob */
+    __u64 position; /* interpreted: the bcp; compiled: the pc */
+    __u32 compile_id;
+    __u32 interpreted;
+};
+
+enum walk_end { WALK_TOO_DEEP, WALK_WHOLE, WALK_UNKNOWN_FRAME, WALK_UNREADABLE, WALK_NO_TABLES };
+
+struct stack_request {
+    struct request request;
+    __u64 unloaded_classes;
+    __u32 entry, stub; /* the cookies of the two probes */
+    __u32 count, end;
+    struct raw_frame frames[MAX_FRAMES];
+};
+
+/* ---- The events ring ----
+ *
+ * For each op its thread sends BEGIN, its arguments and inputs, START, perhaps ERROR or FAULT, its
+ * outputs, and END. An argument or array is an ARRAY and as many DATA as it needs. If there is no
+ * room for BEGIN nothing of the op is sent; if there is none later, START and END say `partial`.
+ */
+
+enum event_kind {
+    EVENT_BEGIN,
+    EVENT_ARRAY,
+    EVENT_DATA,
+    EVENT_START,
+    EVENT_ERROR,
+    EVENT_FAULT,
+    EVENT_END,
+    EVENT_THREAD_EXIT,
+    EVENT_KINDS,
+};
+
+struct event {
+    __u32 kind;
+    __u32 thread; /* counts from 1, and is never reused */
+};
+
+struct begin_event {
+    struct event event;
+    __u64 op, key, time_ns;
+    __u64 rng[2];
+    __u32 has_rng;
+    __u32 entry, image, tid;
+    __u32 stack; /* 0 if the loader did not answer */
+    __u32 unused;
+    char thread_name[16];
+    __u64 args[MAX_CALL_ARGS];
+};
+
+enum array_state {
+    ARRAY_COPIED, /* DATA events follow, unless it is empty */
+    ARRAY_OMITTED,
+    ARRAY_UNREADABLE,
+    ARRAY_TOO_LARGE,
+    ARRAY_ABSENT, /* this one and the next come with no shape */
+    ARRAY_NO_SHAPE,
+};
+
+/*
+ * Elements are copied as `runs` stretches of `run_bytes` each. A run spans the `inner` dimensions,
+ * with the gaps between their elements, and starts `run_lead` bytes before its first element. The
+ * runs follow each other in row-major order of the other dimensions.
+ */
+struct array_event {
+    struct event event;
+    __u8 use, state, order, rank;
+    __u32 inner; /* a bit for each dimension */
+    __u64 flags;
+    __u64 buffer, buffer_bytes;
+    __s64 start;
+    __u64 runs, run_bytes, run_lead;
+    __u64 bits; /* USE_B_ARGS: how many are in use */
+    struct dimension {
+        __s64 size, stride;
+    } dimensions[MAX_RANK]; /* only `rank` of them are sent */
+};
+
+struct data_event {
+    struct event event;
+    __u32 bytes;
+    __u32 unreadable; /* and no more will come */
+    __u8 data[];
+};
+
+/* START and END. */
+struct clock_event {
+    struct event event;
+    __u64 time_ns;
+    __u64 off_cpu_ns;
+    __u32 partial, failed;
+};
+
+struct error_event {
+    struct event event;
+    char text[MAX_ERROR_TEXT];
+};
+
+struct fault_event {
+    struct event event;
+    __u64 address;
+    __u32 signal, unused;
+};
+
+struct thread_exit_event {
+    struct event event;
+    __u32 in_op, unused;
+};

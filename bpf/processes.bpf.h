@@ -1,0 +1,112 @@
+// SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-only
+/* Following the processes of the run, and catching their libraries as they load. */
+#pragma once
+
+#include "bpf/wait.bpf.h"
+
+#define MAX_NAMESPACE_DEPTH 32
+
+/* A task's id as the loader sees it, or 0 if it is outside the loader's pid namespace. */
+static __always_inline __u32 visible_id(struct task_struct *task)
+{
+    struct pid *pid = BPF_CORE_READ(task, thread_pid);
+    __u32 depth = BPF_CORE_READ(pid, level);
+    const char *numbers = (const char *)pid + bpf_core_field_offset(pid->numbers);
+    for (__u64 level = 0; level <= MAX_NAMESPACE_DEPTH && level <= depth; level++) {
+        const struct upid *number =
+            (const void *)(numbers + level * bpf_core_type_size(struct upid));
+        if (BPF_CORE_READ(number, ns, ns.inum) == capture.pid_namespace)
+            return BPF_CORE_READ(number, nr);
+    }
+    return 0;
+}
+
+static __always_inline __u32 visible_pid(struct task_struct *task)
+{
+    return visible_id(BPF_CORE_READ(task, group_leader));
+}
+
+static __always_inline struct followed *followed_process(struct task_struct *task)
+{
+    __u32 pid = visible_pid(task);
+    return bpf_map_lookup_elem(&followed, &pid);
+}
+
+static __always_inline struct followed new_image(void)
+{
+    return (struct followed){.image = __sync_fetch_and_add(&shared.last_image, 1) + 1};
+}
+
+/* The loader also looks by itself now and then, so nothing depends on this getting through. */
+static __always_inline void ask_to_look(void)
+{
+    struct request request = {REQUEST_LOOK};
+    bpf_ringbuf_output(&requests, &request, sizeof request, BPF_RB_FORCE_WAKEUP);
+}
+
+static __always_inline void forget_thread(struct task_struct *task)
+{
+    struct thread *thread = thread_of(task);
+    if (!thread)
+        return;
+    struct thread_exit_event exit = {.in_op = thread->open};
+    send(thread, EVENT_THREAD_EXIT, &exit.event, sizeof exit);
+    bpf_task_storage_delete(&threads, task);
+}
+
+SEC("tp_btf/sched_process_fork")
+int BPF_PROG(on_fork, struct task_struct *parent, struct task_struct *child)
+{
+    struct followed *process = followed_process(parent);
+    if (!process)
+        return 0;
+    if (child->tgid != parent->tgid) {
+        __u32 pid = visible_pid(child);
+        struct followed image = new_image();
+        if (bpf_map_update_elem(&followed, &pid, &image, BPF_ANY))
+            __sync_fetch_and_add(&shared.unfollowed_processes, 1);
+    } else if (!process->threaded) {
+        process->threaded = true;
+        ask_to_look();
+    }
+    return 0;
+}
+
+SEC("tp_btf/sched_process_exec")
+int BPF_PROG(on_exec, struct task_struct *task)
+{
+    forget_thread(task);
+    struct followed *process = followed_process(task);
+    if (process)
+        *process = new_image();
+    return 0;
+}
+
+SEC("tp_btf/sched_process_exit")
+int BPF_PROG(on_exit, struct task_struct *task)
+{
+    forget_thread(task);
+    if (BPF_CORE_READ(task, signal, live.counter))
+        return 0;
+    __u32 pid = visible_pid(task);
+    if (bpf_map_delete_elem(&followed, &pid) == 0)
+        ask_to_look();
+    return 0;
+}
+
+/* On _dl_debug_state(), which the dynamic linker calls for debuggers around each change. */
+SEC("uprobe.s")
+int on_libraries_changed(struct pt_regs *ctx)
+{
+    struct followed *process = followed_process(bpf_get_current_task_btf());
+    if (!process || shared.stopping)
+        return 0;
+    __u32 image = process->image;
+    struct request *request =
+        await_loader() ? bpf_ringbuf_reserve(&requests, sizeof *request, 0) : 0;
+    if (request)
+        *request = (struct request){REQUEST_LIBRARIES, image};
+    if (!request || !hold(request))
+        __sync_fetch_and_add(&shared.unwatched_loads, 1);
+    return 0;
+}

@@ -1,0 +1,228 @@
+// SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-only
+/*
+ * Walking HotSpot's stack from the top Java frame. Each op hashes its frames. A hash not seen
+ * before sends them to the loader and holds the thread, which keeps their code and classes alive
+ * until they have names.
+ */
+#pragma once
+
+#include "bpf/wait.bpf.h"
+
+#define WORD 8LL
+#define FREE_SEGMENT 0xff
+#define MAX_SEGMENT_HOPS 4096
+
+/* Slots of an interpreted frame and of the frame through which C calls Java, from fp. */
+enum {
+    SLOT_RETURN_PC = 1,
+    SLOT_SAVED_FP = 0,
+    SLOT_SENDER_SP = -1,
+    SLOT_METHOD = -3,
+    SLOT_CALL_WRAPPER = -6,
+    SLOT_LOWEST = -8,
+};
+
+static __always_inline __u64 mix(__u64 hash, __u64 word)
+{
+    hash = (hash ^ word) * 0x9e3779b97f4a7c15;
+    return hash ^ hash >> 29;
+}
+
+static __always_inline bool end_walk(struct walk *walk, enum walk_end end)
+{
+    walk->end = end;
+    return false;
+}
+
+static __always_inline bool step_interpreted(struct walk *walk, const struct jvm_abi *jvm)
+{
+    __u64 slots[SLOT_RETURN_PC - SLOT_LOWEST + 1];
+    const __u64 *fp = slots - SLOT_LOWEST;
+    if (read_user(slots, sizeof slots, walk->fp + SLOT_LOWEST * WORD))
+        return end_walk(walk, WALK_UNREADABLE);
+    walk->frame = (struct raw_frame){
+        .owner = fp[SLOT_METHOD],
+        .position = slots[at_most(jvm->bcp_slot - SLOT_LOWEST, 1)],
+        .interpreted = true,
+    };
+    walk->sp = fp[SLOT_SENDER_SP];
+    walk->pc = fp[SLOT_RETURN_PC];
+    walk->fp = fp[SLOT_SAVED_FP];
+    return true;
+}
+
+/* C called Java here: go on from where Java last called C, if it ever did. */
+static __always_inline bool step_over_c(struct walk *walk, const struct jvm_abi *jvm)
+{
+    __u64 wrapper = read_value(__u64, walk->fp + SLOT_CALL_WRAPPER * WORD);
+    if (read_user(&walk->sp, WORD, wrapper + jvm->anchor_sp))
+        return end_walk(walk, WALK_UNREADABLE);
+    if (!walk->sp)
+        return end_walk(walk, WALK_WHOLE);
+    walk->fp = read_value(__u64, wrapper + jvm->anchor_fp);
+    walk->pc = read_value(__u64, wrapper + jvm->anchor_pc) ?: read_value(__u64, walk->sp - WORD);
+    return true;
+}
+
+struct segment_search {
+    __u64 map, segment;
+    __u8 back;
+};
+
+/* A byte of the segment map says how far to go back towards the start of the block. */
+static long hop_back(__u32 index, struct segment_search *search)
+{
+    if (read_user(&search->back, 1, search->map + search->segment))
+        search->back = FREE_SEGMENT;
+    if (search->back == 0 || search->back == FREE_SEGMENT)
+        return LOOP_DONE;
+    search->segment -= search->back;
+    return LOOP_ON;
+}
+
+/* Returns the CodeBlob that holds walk.pc, or 0. */
+GLOBAL __u64 find_blob(struct thread *thread)
+{
+    if (!thread)
+        return 0;
+    const struct jvm_abi *jvm = &thread->target.jvm;
+    __u64 pc = thread->walk.pc;
+    for (int i = 0; i < MAX_CODE_HEAPS; i++) {
+        const struct code_heap *heap = &jvm->heaps[i];
+        if (pc < heap->begin || pc >= heap->end)
+            continue;
+        struct segment_search search = {heap->segment_map,
+                                        (pc - heap->begin) >> heap->segment_shift, FREE_SEGMENT};
+        bpf_loop(MAX_SEGMENT_HOPS, hop_back, &search, 0);
+        if (search.back)
+            return 0;
+        return heap->begin + (search.segment << heap->segment_shift) + jvm->heap_block_size;
+    }
+    return 0;
+}
+
+static __always_inline bool is_deopt_handler(const struct jvm_abi *jvm, __u64 blob, __u64 pc)
+{
+    for (int i = 0; i < 2; i++) {
+        __u64 field = read_value(__u64, blob + jvm->nmethod_deopt[i]);
+        if (pc == (jvm->deopt_is_offset ? blob + (__s32)field : field))
+            return true;
+    }
+    return false;
+}
+
+static __always_inline bool step_compiled(struct thread *thread)
+{
+    struct walk *walk = &thread->walk;
+    const struct jvm_abi *jvm = &thread->target.jvm;
+    __u64 blob = find_blob(thread);
+    __s32 frame_words = blob ? read_value(__s32, blob + jvm->blob_frame_size) : 0;
+    if (frame_words <= 0)
+        return end_walk(walk, WALK_UNKNOWN_FRAME);
+
+    /* A deoptimised frame returns to a handler, and keeps its real pc in a slot of its own. */
+    if (is_deopt_handler(jvm, blob, walk->pc)) {
+        __s32 slot = read_value(__s32, blob + jvm->nmethod_original_pc);
+        walk->pc = read_value(__u64, walk->sp + slot);
+    }
+    walk->frame = (struct raw_frame){
+        .owner = blob,
+        .position = walk->pc,
+        .compile_id = read_value(__u32, blob + jvm->nmethod_compile_id),
+    };
+
+    struct {
+        __u64 fp, pc;
+    } saved;
+    walk->sp += frame_words * WORD;
+    if (read_user(&saved, sizeof saved, walk->sp - sizeof saved))
+        return end_walk(walk, WALK_UNREADABLE);
+    walk->pc = saved.pc;
+    walk->fp = saved.fp;
+    return true;
+}
+
+/* Puts the next frame in walk.frame, or returns false and says why in walk.end. */
+GLOBAL int next_frame(struct thread *thread)
+{
+    if (!thread)
+        return false;
+    struct walk *walk = &thread->walk;
+    const struct jvm_abi *jvm = &thread->target.jvm;
+    if (!jvm->call_stub_return)
+        return end_walk(walk, WALK_NO_TABLES);
+    if (walk->pc == jvm->call_stub_return && !step_over_c(walk, jvm))
+        return false;
+    if (walk->count >= MAX_FRAMES)
+        return end_walk(walk, WALK_TOO_DEEP);
+    bool interpreted = walk->pc >= jvm->interpreter_begin && walk->pc < jvm->interpreter_end;
+    if (!(interpreted ? step_interpreted(walk, jvm) : step_compiled(thread)))
+        return false;
+    walk->count++;
+    return true;
+}
+
+struct walker {
+    struct thread *thread;
+    struct stack_request *request;
+};
+
+static long hash_frame(__u32 index, struct walker *walker)
+{
+    struct walk *walk = &walker->thread->walk;
+    if (!next_frame(walker->thread))
+        return LOOP_DONE;
+    /* The compile id tells a method from an earlier one at the same address. */
+    walk->hash =
+        mix(mix(mix(walk->hash, walk->frame.owner), walk->frame.position), walk->frame.compile_id);
+    return LOOP_ON;
+}
+
+static long copy_frame(__u32 index, struct walker *walker)
+{
+    if (!next_frame(walker->thread))
+        return LOOP_DONE;
+    walker->request->frames[at_most(index, MAX_FRAMES - 1)] = walker->thread->walk.frame;
+    return LOOP_ON;
+}
+
+static __always_inline void start_walk(struct thread *thread, __u64 seed)
+{
+    thread->walk = (struct walk){thread->java_pc, thread->java_sp, thread->java_fp, seed};
+}
+
+/* Returns the loader's number for the current stack, or 0. */
+GLOBAL __u32 identify_stack(struct thread *thread)
+{
+    if (!thread)
+        return 0;
+    /* After a class is unloaded a Method's address can be reused, so every stack is new again. */
+    __u64 counter = thread->target.jvm.unloaded_classes;
+    __u64 unloaded = counter ? read_value(__u64, counter) : 0;
+    __u64 native = (__u64)thread->stub << 32 | thread->begin.entry;
+    struct walker walker = {thread};
+    start_walk(thread, mix(mix(mix(0, thread->begin.image), native), unloaded));
+    bpf_loop(MAX_FRAMES + 1, hash_frame, &walker, 0);
+    __u64 hash = mix(thread->walk.hash, thread->walk.end);
+    __u32 *known = bpf_map_lookup_elem(&stacks, &hash);
+    if (known)
+        return *known;
+
+    struct stack_request *request =
+        await_loader() ? bpf_ringbuf_reserve(&requests, sizeof *request, 0) : 0;
+    if (!request)
+        return 0;
+    walker.request = request;
+    start_walk(thread, 0);
+    bpf_loop(MAX_FRAMES + 1, copy_frame, &walker, 0);
+    request->request = (struct request){REQUEST_STACK, thread->begin.image};
+    request->unloaded_classes = unloaded;
+    request->entry = thread->begin.entry;
+    request->stub = thread->stub;
+    request->count = thread->walk.count;
+    request->end = thread->walk.end;
+    __u32 number = hold(&request->request);
+    if (number)
+        bpf_map_update_elem(&stacks, &hash, &number, BPF_ANY);
+    return number;
+}

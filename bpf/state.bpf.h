@@ -1,0 +1,140 @@
+// SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-only
+/* The maps, and what the probes keep for each thread. */
+#pragma once
+
+#include "vmlinux.h"
+
+#include <bpf/bpf_core_read.h>
+#include <bpf/bpf_helpers.h>
+#include <bpf/bpf_tracing.h>
+
+#include "bpf/events.h"
+
+#define EVENTS_BYTES (64 << 20)
+#define REQUESTS_BYTES (8 << 20)
+
+/*
+ * A global function is verified once, on its own, which keeps the programs within the verifier's
+ * limits. In return it must return a number, and check its pointers for NULL.
+ */
+#define GLOBAL __attribute__((noinline))
+
+/* The two results of a bpf_loop() callback. */
+enum { LOOP_ON, LOOP_DONE };
+
+const volatile struct capture capture;
+const volatile struct entry_spec entries[MAX_ENTRIES];
+volatile struct shared shared;
+
+struct walk {
+    __u64 pc, sp, fp;
+    __u64 hash;
+    __u32 count, end;
+    struct raw_frame frame;
+};
+
+/*
+ * A sleepable probe can be preempted, so its scratch memory is here and not per CPU. So is the
+ * state of every loop, of which the verifier then has nothing to track.
+ */
+struct thread {
+    struct target target;
+    __u32 serial;
+
+    /* The top Java frame, from the JNI stub's entry to its return. */
+    __u64 java_pc, java_sp, java_fp;
+    __u32 stub;
+    bool in_stub, seen;
+
+    /* The op, from its entry to the stub's return. */
+    bool open;    /* its BEGIN was sent */
+    bool running; /* between the copying of its inputs and of its outputs */
+    bool copying, partial, failed, faulted;
+    struct op_rule rule;
+    __u64 entry_sp;
+    __u64 switched_out_ns, off_cpu_ns;
+    struct begin_event begin;
+
+    struct walk walk;
+
+    /* The array being sent: item number `item` of the entry's operand number `operand`. */
+    __u32 phase, operand, item;
+    struct array_event array;
+    __u64 shape_info[2 * MAX_RANK + 4];
+    __u64 element_bytes, copied_bytes, chunk_bytes, run_offset, run_rest;
+    bool unreadable;
+};
+
+struct {
+    __uint(type, BPF_MAP_TYPE_RINGBUF);
+    __uint(max_entries, EVENTS_BYTES);
+} events SEC(".maps");
+
+struct {
+    __uint(type, BPF_MAP_TYPE_RINGBUF);
+    __uint(max_entries, REQUESTS_BYTES);
+} requests SEC(".maps");
+
+struct {
+    __uint(type, BPF_MAP_TYPE_TASK_STORAGE);
+    __uint(map_flags, BPF_F_NO_PREALLOC);
+    __type(key, int);
+    __type(value, struct thread);
+} threads SEC(".maps");
+
+struct {
+    __uint(type, BPF_MAP_TYPE_HASH);
+    __uint(max_entries, 8192);
+    __type(key, __u32); /* pid */
+    __type(value, struct followed);
+} followed SEC(".maps");
+
+struct {
+    __uint(type, BPF_MAP_TYPE_HASH);
+    __uint(max_entries, 1024);
+    __type(key, __u32); /* image */
+    __type(value, struct target);
+} targets SEC(".maps");
+
+struct {
+    __uint(type, BPF_MAP_TYPE_HASH);
+    __uint(max_entries, 4096);
+    __type(key, __u64);
+    __type(value, struct op_rule);
+} op_rules SEC(".maps");
+
+/* Entries are never invalidated: those of freed code or classes just stop matching. */
+struct {
+    __uint(type, BPF_MAP_TYPE_LRU_HASH);
+    __uint(max_entries, 65536);
+    __type(key, __u64);   /* the hash of the raw frames */
+    __type(value, __u32); /* the loader's number for them */
+} stacks SEC(".maps");
+
+/* Zero on success. On failure the destination is zeroed. */
+static __always_inline long read_user(void *to, __u64 size, __u64 address)
+{
+    return bpf_copy_from_user(to, size, (const void *)address);
+}
+
+#define read_value(type, address)                                                                  \
+    ({                                                                                             \
+        type value_;                                                                               \
+        read_user(&value_, sizeof value_, address);                                                \
+        value_;                                                                                    \
+    })
+
+/* At most `limit`, in a way that the compiler cannot hide from the verifier. */
+static __always_inline __u64 at_most(__u64 value, __u64 limit)
+{
+    barrier_var(value);
+    if (value > limit)
+        value = limit;
+    barrier_var(value);
+    return value;
+}
+
+static __always_inline struct thread *thread_of(struct task_struct *task)
+{
+    return bpf_task_storage_get(&threads, task, 0, 0);
+}

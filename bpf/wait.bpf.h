@@ -1,0 +1,125 @@
+// SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-only
+/*
+ * Holding the current thread for the loader: until a ring has room, or a request has its answer.
+ *
+ * A sleepable probe cannot sleep, so a wait spins and yields. It ends early if the loader shows no
+ * pulse, and after one such failure no thread waits again until the loader is back.
+ */
+#pragma once
+
+#include "bpf/state.bpf.h"
+
+#define SILENCE_LIMIT_NS 600000000ULL
+#define WAIT_LIMIT_NS 20000000000ULL
+/* A longer gap between two turns is the machine standing still, and the loader with it. */
+#define LONGEST_TURN_NS 100000000ULL
+#define TURNS_A_LOOP (1 << 23) /* the most that bpf_loop() takes */
+#define LOOPS_A_WAIT 256
+
+/* Kept free by waiting, for threads that saw room at the same time and events that cannot wait. */
+#define EVENTS_SLACK (8 << 20)
+#define REQUESTS_SLACK (2 << 20)
+#define WAKE_COLLECTOR_BYTES (256 << 10)
+
+struct wait {
+    __u64 user_address; /* of any byte that the thread can read */
+    __u64 last_ns, waited_ns, silent_ns, pulse;
+    __u32 ring;
+    __u32 ticket; /* 0 to wait for room */
+};
+
+static __always_inline bool is_ready(__u32 ring, __u32 ticket)
+{
+    if (ticket)
+        return shared.answers[ticket % HOLD_SLOTS] >> 32 == ticket;
+    if (ring == RING_EVENTS)
+        return bpf_ringbuf_query(&events, BPF_RB_AVAIL_DATA) < EVENTS_BYTES - EVENTS_SLACK;
+    return bpf_ringbuf_query(&requests, BPF_RB_AVAIL_DATA) < REQUESTS_BYTES - REQUESTS_SLACK;
+}
+
+static __always_inline bool is_over(const struct wait *wait)
+{
+    return wait->silent_ns > SILENCE_LIMIT_NS || wait->waited_ns > WAIT_LIMIT_NS ||
+           shared.gave_up[wait->ring % RINGS] || is_ready(wait->ring, wait->ticket);
+}
+
+GLOBAL int take_turn(struct wait *wait)
+{
+    if (!wait || is_over(wait))
+        return LOOP_DONE;
+    /* This helper has a rescheduling point. Without it the loader could starve on our core. */
+    char byte;
+    bpf_copy_from_user_task(&byte, 1, (void *)wait->user_address, bpf_get_current_task_btf(), 0);
+
+    __u64 now = bpf_ktime_get_ns(), turn = now - wait->last_ns, pulse = shared.pulse;
+    wait->last_ns = now;
+    wait->waited_ns += turn;
+    wait->silent_ns = pulse == wait->pulse ? wait->silent_ns + at_most(turn, LONGEST_TURN_NS) : 0;
+    wait->pulse = pulse;
+    return LOOP_ON;
+}
+
+static long each_turn(__u32 index, struct wait *wait)
+{
+    return take_turn(wait) ? LOOP_DONE : LOOP_ON;
+}
+
+static long each_loop(__u32 index, struct wait *wait)
+{
+    bpf_loop(TURNS_A_LOOP, each_turn, wait, 0);
+    return is_over(wait) ? LOOP_DONE : LOOP_ON;
+}
+
+/* Returns whether the room, or the answer to a ticket, is there. */
+GLOBAL int await(__u32 ring, __u32 ticket)
+{
+    if (is_ready(ring, ticket))
+        return true;
+    struct pt_regs *registers = (struct pt_regs *)bpf_task_pt_regs(bpf_get_current_task_btf());
+    struct wait wait = {.last_ns = bpf_ktime_get_ns(), .ring = ring, .ticket = ticket};
+    bpf_probe_read_kernel(&wait.user_address, sizeof wait.user_address, &registers->sp);
+    bpf_loop(LOOPS_A_WAIT, each_loop, &wait, 0);
+    if (is_ready(ring, ticket))
+        return true;
+    shared.gave_up[ring % RINGS] = true;
+    return false;
+}
+
+/* Whether a request may be made now. */
+static __always_inline bool await_loader(void)
+{
+    return !shared.gave_up[RING_REQUESTS] && await(RING_REQUESTS, 0);
+}
+
+/* Submits a reserved request and waits. Returns the answer, or 0 if none came. */
+static __always_inline __u32 hold(struct request *request)
+{
+    __u32 ticket = __sync_fetch_and_add(&shared.last_ticket, 1) + 1;
+    request->ticket = ticket;
+    bpf_ringbuf_submit(request, BPF_RB_FORCE_WAKEUP);
+    await(RING_REQUESTS, ticket);
+    __u64 answer = shared.answers[ticket % HOLD_SLOTS];
+    if (answer >> 32 == ticket)
+        return (__u32)answer;
+    __sync_fetch_and_add(&shared.failed_holds, 1);
+    return 0;
+}
+
+/* A wake-up costs more than a small op, so the collector sleeps until there is work worth it. */
+static __always_inline __u64 event_flags(void)
+{
+    if (!shared.collector_asleep ||
+        bpf_ringbuf_query(&events, BPF_RB_AVAIL_DATA) < WAKE_COLLECTOR_BYTES)
+        return BPF_RB_NO_WAKEUP;
+    shared.collector_asleep = false;
+    return BPF_RB_FORCE_WAKEUP;
+}
+
+/* Does not wait: call await() first where the probe can sleep and the event can be spared. */
+static __always_inline bool send(const struct thread *thread, enum event_kind kind,
+                                 struct event *event, __u64 size)
+{
+    event->kind = kind;
+    event->thread = thread->serial;
+    return bpf_ringbuf_output(&events, event, size, event_flags()) == 0;
+}

@@ -1,0 +1,60 @@
+#include "indexer/site.h"
+
+#include <stdbool.h>
+
+#define JDK_PREFIXES "java.", "javax.", "jdk.", "sun.", "com.sun."
+
+/* The classes that only carry an op from the line that asked for it down to libnd4j. */
+static const char *const carriers[] = {
+    "org.nd4j.nativeblas",
+    "org.nd4j.interceptor",
+    "org.nd4j.linalg.api.blas",
+    "org.nd4j.linalg.api.ndarray",
+    "org.nd4j.linalg.api.ops",
+    "org.nd4j.linalg.api.rng",
+    "org.nd4j.linalg.api.shape",
+    "org.nd4j.linalg.cpu.nativecpu",
+    "org.nd4j.linalg.factory",
+    "org.nd4j.linalg.jcublas",
+    "org.nd4j.linalg.ops.transforms",
+    "org.deeplearning4j.nn.updater",
+    "org.bytedeco",
+    JDK_PREFIXES,
+    NULL,
+};
+
+static const char *const libraries[] = {
+    "org.nd4j.", "org.deeplearning4j.", "org.bytedeco.", JDK_PREFIXES, NULL,
+};
+
+GStrv site_prefixes(const char *const *more)
+{
+    g_autoptr(GStrvBuilder) prefixes = g_strv_builder_new();
+    g_strv_builder_addv(prefixes, (const char **)carriers);
+    if (more)
+        g_strv_builder_addv(prefixes, (const char **)more);
+    return g_strv_builder_end(prefixes);
+}
+
+static bool starts_with_any(const char *name, const char *const *prefixes)
+{
+    for (; *prefixes; prefixes++)
+        if (g_str_has_prefix(name, *prefixes))
+            return true;
+    return false;
+}
+
+static int first_outside(const struct stack *stack, const char *const *prefixes)
+{
+    const struct frame *frame;
+    for (int depth = 0; (frame = stack_frame(stack, depth)); depth++)
+        if (!starts_with_any(frame->class_name, prefixes))
+            return depth;
+    return NO_FRAME;
+}
+
+void site_choose(struct stack *stack, const char *const *skipped_prefixes)
+{
+    stack->site = first_outside(stack, skipped_prefixes);
+    stack->caller = first_outside(stack, libraries);
+}

@@ -1,0 +1,15 @@
+/*
+ * Writing JSON as a stream of members. A tree would do for most of it, but not for an array of a
+ * billion elements, nor for numbers that must keep every bit.
+ */
+#pragma once
+
+#include <glib.h>
+#include <stdint.h>
+
+/* Starts a member of an object or, with no name, an element of an array. Returns `out`. */
+GString *json_member(GString *out, const char *name);
+
+/* NULL gives null. */
+void json_add_text(GString *out, const char *name, const char *text);
+void json_add_integer(GString *out, const char *name, int64_t number);

@@ -1,0 +1,207 @@
+#include "reports/op_json.h"
+
+#include "analysis/reads.h"
+#include "reports/json.h"
+
+#include <inttypes.h>
+
+enum { FLUSH_BYTES = 1 << 16, KEPT_STACKS = 4096 };
+
+struct op_json {
+    struct log_reader *reader;
+    bool with_values;
+    GString *out;
+    GHashTable *stacks; /* the members that each stack gives, as text */
+};
+
+struct op_json *op_json_new(struct log_reader *reader, bool with_values)
+{
+    struct op_json json = {reader, with_values, g_string_new(NULL),
+                           g_hash_table_new_full(NULL, NULL, NULL, g_free)};
+    return g_memdup2(&json, sizeof json);
+}
+
+void op_json_free(struct op_json *json)
+{
+    g_string_free(json->out, TRUE);
+    g_hash_table_unref(json->stacks);
+    g_free(json);
+}
+
+static void add_time(GString *out, const char *name, int64_t ns)
+{
+    if (ns == NO_TIME)
+        json_add_text(out, name, NULL);
+    else
+        json_add_integer(out, name, ns);
+}
+
+static void add_arguments(GString *out, const struct op *op)
+{
+    static const char *const always[] = {"i", "t", "b"};
+    struct elements elements;
+    g_string_append_c(json_member(out, "args"), '{');
+    for (size_t i = 0; i < G_N_ELEMENTS(always); i++) {
+        json_member(out, always[i]);
+        if (op_argument(op, always[i], &elements))
+            elements_append_json_list(out, &elements);
+        else
+            g_string_append(out, "[]");
+    }
+    for (guint i = 0; op->arguments && i < op->arguments->len; i++) {
+        const struct argument *argument = &g_array_index(op->arguments, struct argument, i);
+        elements = argument_elements(argument);
+        if (strlen(argument->name) != 1 || !strchr("itb", argument->name[0]))
+            elements_append_json_list(json_member(out, argument->name), &elements);
+    }
+    /* As strings, since most JSON readers would round them. */
+    if (reads_rng(op))
+        g_string_append_printf(json_member(out, "rng"), "[\"%" PRId64 "\",\"%" PRId64 "\"]",
+                               op->rng[0], op->rng[1]);
+    g_string_append_c(out, '}');
+}
+
+static void add_summary(GString *out, const struct content *content)
+{
+    const struct summary *summary = &content->summary;
+    g_string_append_c(json_member(out, "hash"), '"');
+    for (size_t i = 0; i < HASH_BYTES; i++) {
+        g_string_append_c(out, "0123456789abcdef"[content->hash.bytes[i] >> 4]);
+        g_string_append_c(out, "0123456789abcdef"[content->hash.bytes[i] & 0xf]);
+    }
+    g_string_append_c(out, '"');
+    json_add_integer(out, "nan", summary->nan);
+    json_add_integer(out, "inf", summary->inf);
+    if (summary->has_numbers) {
+        number_append_json(json_member(out, "min"), summary->min);
+        number_append_json(json_member(out, "max"), summary->max);
+        number_append_json(json_member(out, "mean"), summary->mean);
+        number_append_json(json_member(out, "l2"), summary->l2);
+    }
+}
+
+static void flush(GString *out, FILE *file)
+{
+    fwrite(out->str, 1, out->len, file);
+    g_string_truncate(out, 0);
+}
+
+static void add_values(struct op_json *json, const struct array *array, FILE *file)
+{
+    struct elements elements;
+    g_autofree void *values = log_reader_values(json->reader, array, &elements);
+    if (!values)
+        return;
+    g_string_append_c(json_member(json->out, "values"), '[');
+    for (size_t i = 0; i < elements.length; i++) {
+        if (json->out->len > FLUSH_BYTES)
+            flush(json->out, file);
+        if (i)
+            g_string_append_c(json->out, ',');
+        elements_append_json(json->out, &elements, i);
+    }
+    g_string_append_c(json->out, ']');
+}
+
+static void add_array(struct op_json *json, const struct array *array, bool unread, FILE *file)
+{
+    GString *out = g_string_append_c(json_member(json->out, NULL), '{');
+    const struct layout *layout = array->layout;
+    json_add_text(out, "dtype", layout ? layout->dtype->name : NULL);
+    if (layout) {
+        layout_append_list(json_member(out, "shape"), layout->shape, layout->rank);
+        layout_append_list(json_member(out, "strides"), layout->strides, layout->rank);
+        json_add_text(out, "order", layout->order == 'f' ? "f" : "c");
+        json_add_integer(out, "length", layout->length);
+    } else {
+        json_add_text(out, "shape", NULL);
+    }
+    if (unread)
+        g_string_append(json_member(out, "unread"), "true");
+    struct content content;
+    if (log_reader_content(json->reader, array, &content)) {
+        add_summary(out, &content);
+        if (json->with_values && content.chunk)
+            add_values(json, array, file);
+    } else {
+        json_add_text(out, "missing", missing_name(array->missing));
+    }
+    g_string_append_c(out, '}');
+}
+
+static void add_frame(GString *out, const char *name, const struct frame *frame)
+{
+    g_string_append(json_member(out, name), frame ? "{" : "null");
+    if (!frame)
+        return;
+    json_add_text(out, "class", frame->class_name);
+    json_add_text(out, "method", frame->method);
+    json_add_text(out, "file", frame->file);
+    json_add_integer(out, "line", frame->line);
+    /* The site and the caller have their line of source, where the log has sources. */
+    if (name)
+        json_add_text(out, "text", NULL);
+    g_string_append_c(out, '}');
+}
+
+static char *stack_members(const struct stack *stack)
+{
+    GString *out = g_string_new(NULL);
+    add_frame(out, "site", stack_site(stack));
+    add_frame(out, "caller", stack_caller(stack));
+    g_string_append_c(json_member(out, "stack"), '[');
+    for (int depth = 0; stack_frame(stack, depth); depth++)
+        add_frame(out, NULL, stack_frame(stack, depth));
+    g_string_append_c(out, ']');
+    json_add_text(out, "stack_cut", stack ? stack->cut : "lost");
+    g_string_append_c(json_member(out, "native"), '[');
+    for (guint i = 0; stack && i < stack->native->len; i++) {
+        const struct native_frame *frame = &g_array_index(stack->native, struct native_frame, i);
+        g_string_append_c(json_member(out, NULL), '{');
+        json_add_text(out, "function", frame->function);
+        json_add_text(out, "library", frame->library);
+        g_string_append_c(out, '}');
+    }
+    g_string_append_c(out, ']');
+    return g_string_free(out, FALSE);
+}
+
+static void add_stack(struct op_json *json, const struct stack *stack)
+{
+    char *members = g_hash_table_lookup(json->stacks, stack);
+    if (!members) {
+        if (g_hash_table_size(json->stacks) >= KEPT_STACKS)
+            g_hash_table_remove_all(json->stacks);
+        g_hash_table_insert(json->stacks, (gpointer)stack, members = stack_members(stack));
+    }
+    g_string_append(json_member(json->out, NULL), members);
+}
+
+void op_json_print(struct op_json *json, const struct op *op, FILE *file)
+{
+    GString *out = g_string_append_c(json->out, '{');
+    json_add_integer(out, "id", op->id);
+    json_add_integer(out, "pid", op->thread->process->pid);
+    json_add_integer(out, "tid", op->thread->tid);
+    json_add_text(out, "thread", op->thread->name);
+    json_add_text(out, "op", op->name);
+    json_add_text(out, "entry", op->entry);
+    json_add_text(out, "status", op_status_name(op->status));
+    if (op->error)
+        json_add_text(out, "error", op->error);
+    if (op->partial)
+        g_string_append(json_member(out, "partial"), "true");
+    json_add_integer(out, "start_ns", op->start_ns);
+    add_time(out, "duration_ns", op->duration_ns);
+    add_time(out, "cpu_ns", op->cpu_ns);
+    add_arguments(out, op);
+    for (enum side side = INPUTS; side < SIDES; side++) {
+        g_string_append_c(json_member(out, side_name(side)), '[');
+        for (unsigned i = 0; i < op->counts[side]; i++)
+            add_array(json, &op->arrays[side][i], side == INPUTS && !reads_input(op, i), file);
+        g_string_append_c(out, ']');
+    }
+    add_stack(json, op->stack);
+    g_string_append_c(out, '}');
+    flush(out, file);
+}

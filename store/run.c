@@ -1,0 +1,40 @@
+#include "store/run.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+const char *run_ending_name(enum ending ending)
+{
+    static const char *const names[ENDINGS] = {NULL, "finished", "stopped", "failed"};
+    return names[ending];
+}
+
+char *loss_text(const struct loss *loss)
+{
+    GString *text = g_string_new(loss->message);
+    if (loss->count)
+        g_string_append_printf(text, ": %" PRId64, loss->count);
+    if (loss->op != NO_OP)
+        g_string_append_printf(text, ", first at op %" PRId64, loss->op);
+    return g_string_free(text, FALSE);
+}
+
+const char *run_setting(const struct run *run, int64_t process, const char *name)
+{
+    for (guint i = 0; i < run->environment->len; i++) {
+        const struct setting *setting = &g_array_index(run->environment, struct setting, i);
+        if (setting->process == process && strcmp(setting->name, name) == 0)
+            return setting->value;
+    }
+    return NULL;
+}
+
+const char *run_cut_short(const struct run *run)
+{
+    static const char *const reasons[ENDINGS] = {
+        [ENDING_NONE] = "it was cut short, or is still being written",
+        [ENDING_STOPPED] = "it was stopped while the program ran on",
+        [ENDING_FAILED] = "it was cut short by an error of the recorder",
+    };
+    return reasons[run->ending];
+}

@@ -1,0 +1,167 @@
+#include "user/catalog.h"
+
+#include "base/cli.h"
+#include "indexer/site.h"
+
+enum news_kind { NEWS_PROCESS, NEWS_STACK, NEWS_SETTING, NEWS_LOSS };
+
+struct news {
+    enum news_kind kind;
+    union {
+        const struct process *process;
+        const struct stack *stack;
+        struct setting setting;
+        struct loss loss;
+    };
+};
+
+struct catalog {
+    const char *const *skipped_prefixes;
+    GAsyncQueue *news;
+    GMutex lock; /* guards the rest */
+    GHashTable *processes, *op_names;
+    GPtrArray *stacks; /* by id - 1 */
+    GHashTable *stack_set;
+};
+
+struct catalog *catalog_new(const char *const *skipped_prefixes)
+{
+    struct catalog *catalog = g_new(struct catalog, 1);
+    *catalog = (struct catalog){
+        .skipped_prefixes = skipped_prefixes,
+        .news = g_async_queue_new_full(g_free),
+        .processes = g_hash_table_new_full(NULL, NULL, NULL, g_free),
+        .op_names = g_hash_table_new(NULL, NULL),
+        .stacks = g_ptr_array_new_with_free_func((GDestroyNotify)stack_free),
+        .stack_set = g_hash_table_new(stack_hash, stack_equal),
+    };
+    g_mutex_init(&catalog->lock);
+    return catalog;
+}
+
+void catalog_free(struct catalog *catalog)
+{
+    g_async_queue_unref(catalog->news);
+    g_hash_table_unref(catalog->processes);
+    g_hash_table_unref(catalog->op_names);
+    g_hash_table_unref(catalog->stack_set);
+    g_ptr_array_unref(catalog->stacks);
+    g_mutex_clear(&catalog->lock);
+    g_free(catalog);
+}
+
+static void announce(struct catalog *catalog, struct news news)
+{
+    g_async_queue_push(catalog->news, g_memdup2(&news, sizeof news));
+}
+
+static gpointer look_up(struct catalog *catalog, GHashTable *table, uint64_t key)
+{
+    g_mutex_lock(&catalog->lock);
+    gpointer value = g_hash_table_lookup(table, GSIZE_TO_POINTER(key));
+    g_mutex_unlock(&catalog->lock);
+    return value;
+}
+
+static void insert(struct catalog *catalog, GHashTable *table, uint64_t key, gconstpointer value)
+{
+    g_mutex_lock(&catalog->lock);
+    g_hash_table_insert(table, GSIZE_TO_POINTER(key), (gpointer)value);
+    g_mutex_unlock(&catalog->lock);
+}
+
+void catalog_add_process(struct catalog *catalog, const struct process *process)
+{
+    struct process *copy = g_memdup2(process, sizeof *process);
+    announce(catalog, (struct news){NEWS_PROCESS, .process = copy});
+    insert(catalog, catalog->processes, process->id, copy);
+}
+
+const struct process *catalog_process(struct catalog *catalog, uint32_t id)
+{
+    return look_up(catalog, catalog->processes, id);
+}
+
+uint32_t catalog_add_stack(struct catalog *catalog, struct stack *stack)
+{
+    g_mutex_lock(&catalog->lock);
+    const struct stack *known = g_hash_table_lookup(catalog->stack_set, stack);
+    if (known) {
+        stack_free(stack);
+    } else {
+        g_ptr_array_add(catalog->stacks, stack);
+        g_hash_table_add(catalog->stack_set, stack);
+        stack->id = catalog->stacks->len;
+        site_choose(stack, catalog->skipped_prefixes);
+        announce(catalog, (struct news){NEWS_STACK, .stack = stack});
+        known = stack;
+    }
+    g_mutex_unlock(&catalog->lock);
+    return known->id;
+}
+
+const struct stack *catalog_stack(struct catalog *catalog, uint32_t id)
+{
+    g_mutex_lock(&catalog->lock);
+    const struct stack *stack =
+        id - 1 < catalog->stacks->len ? catalog->stacks->pdata[id - 1] : NULL;
+    g_mutex_unlock(&catalog->lock);
+    return stack;
+}
+
+void catalog_add_op_name(struct catalog *catalog, uint64_t key, const char *name)
+{
+    insert(catalog, catalog->op_names, key, g_intern_string(name));
+}
+
+const char *catalog_op_name(struct catalog *catalog, uint64_t key)
+{
+    return look_up(catalog, catalog->op_names, key);
+}
+
+G_GNUC_PRINTF(1, 0) static const char *intern_printf(const char *format, va_list args)
+{
+    g_autofree char *text = g_strdup_vprintf(format, args);
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    return g_intern_string(valid);
+}
+
+void catalog_add_setting(struct catalog *catalog, int64_t process, const char *name,
+                         const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    struct setting setting = {process, g_intern_string(name), intern_printf(format, args)};
+    va_end(args);
+    announce(catalog, (struct news){NEWS_SETTING, .setting = setting});
+}
+
+void catalog_add_loss(struct catalog *catalog, const char *kind, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    struct loss loss = {kind, intern_printf(format, args), 0, NO_OP};
+    va_end(args);
+    cli_say("%s", loss.message);
+    announce(catalog, (struct news){NEWS_LOSS, .loss = loss});
+}
+
+void catalog_flush(struct catalog *catalog, struct log_writer *writer)
+{
+    for (struct news *news; (news = g_async_queue_try_pop(catalog->news)); g_free(news)) {
+        switch (news->kind) {
+        case NEWS_PROCESS:
+            log_writer_add_process(writer, news->process);
+            break;
+        case NEWS_STACK:
+            log_writer_add_stack(writer, news->stack);
+            break;
+        case NEWS_SETTING:
+            log_writer_add_setting(writer, &news->setting);
+            break;
+        case NEWS_LOSS:
+            log_writer_add_loss(writer, &news->loss);
+            break;
+        }
+    }
+}

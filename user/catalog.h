@@ -1,0 +1,36 @@
+/*
+ * What the recorder's other threads learn, on its way to the one that writes the log: processes,
+ * stacks, op names, settings and losses. Any thread may use a catalog, and none waits for the disk.
+ *
+ * Something is added here before the probes are told of it, so whatever an event names is known.
+ */
+#pragma once
+
+#include "store/writer.h"
+
+struct catalog;
+
+/* The prefixes are those that are never an op's site. */
+struct catalog *catalog_new(const char *const *skipped_prefixes);
+void catalog_free(struct catalog *catalog);
+
+/* The id of a process is its image number. */
+void catalog_add_process(struct catalog *catalog, const struct process *process);
+const struct process *catalog_process(struct catalog *catalog, uint32_t id);
+
+/* Takes the stack, and returns the id of the first that had the same frames. */
+uint32_t catalog_add_stack(struct catalog *catalog, struct stack *stack);
+const struct stack *catalog_stack(struct catalog *catalog, uint32_t id);
+
+void catalog_add_op_name(struct catalog *catalog, uint64_t key, const char *name);
+/* Interned, or NULL. */
+const char *catalog_op_name(struct catalog *catalog, uint64_t key);
+
+void catalog_add_setting(struct catalog *catalog, int64_t process, const char *name,
+                         const char *format, ...) G_GNUC_PRINTF(4, 5);
+/* Says the message at once, and stores it as the loss of a process's ops, or of all its stacks. */
+void catalog_add_loss(struct catalog *catalog, const char *kind, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
+
+/* Writes what was added since the last call. */
+void catalog_flush(struct catalog *catalog, struct log_writer *writer);

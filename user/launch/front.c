@@ -1,0 +1,100 @@
+#include "user/launch/front.h"
+
+#include "base/cli.h"
+#include "base/fd.h"
+#include "user/launch/back.h"
+#include "user/launch/command.h"
+#include "user/launch/control.h"
+
+#include <poll.h>
+#include <signal.h>
+#include <sys/signalfd.h>
+#include <sys/socket.h>
+
+struct front {
+    struct command command; /* its pid is 0 when attaching */
+    bool command_runs;
+    int control, signals;
+    int command_status, recorder_status; /* -1 until known */
+};
+
+static int catch_signals(void)
+{
+    static const int caught[] = {SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
+    sigset_t set;
+    sigemptyset(&set);
+    for (size_t i = 0; i < G_N_ELEMENTS(caught); i++)
+        sigaddset(&set, caught[i]);
+    sigprocmask(SIG_BLOCK, &set, NULL);
+    return signalfd(-1, &set, SFD_CLOEXEC);
+}
+
+static void on_signal(struct front *front)
+{
+    struct signalfd_siginfo signal;
+    if (read(front->signals, &signal, sizeof signal) != sizeof signal)
+        return;
+    if (signal.ssi_signo == SIGCHLD) {
+        if (front->command_runs && (front->command_status = command_poll(&front->command)) >= 0) {
+            front->command_runs = false;
+            control_send_number(front->control, "exit_status", front->command_status);
+        }
+    } else if (!front->command_runs) {
+        fd_clear(&front->command.gate);
+        shutdown(front->control, SHUT_WR);
+    } else if (signal.ssi_code != SI_KERNEL) {
+        /* What the terminal sends has reached the command already. */
+        kill(front->command.pid, (int)signal.ssi_signo);
+    }
+}
+
+static void on_message(struct front *front)
+{
+    g_autoptr(cJSON) message = control_receive(front->control);
+    if (!message) {
+        if (front->recorder_status < 0)
+            cli_say("the recorder died; the log holds what it had written by then");
+        fd_clear(&front->control);
+    } else if (control_number(message, "done") >= 0) {
+        front->recorder_status = control_number(message, "done");
+    } else if (front->command.gate >= 0) {
+        front->command_runs = true;
+        command_start(&front->command);
+    }
+}
+
+static void send_request(int control, const struct options *options, pid_t root)
+{
+    g_autoptr(cJSON) request = cJSON_CreateObject();
+    cJSON_AddItemToObject(request, "argv",
+                          cJSON_CreateStringArray((const char *const *)options->argv,
+                                                  (int)g_strv_length(options->argv)));
+    cJSON_AddNumberToObject(request, "pid", root);
+    control_send(control, request);
+}
+
+int front_run(const struct options *options)
+{
+    struct front front = {.command.gate = -1, .command_status = -1, .recorder_status = -1};
+    g_autoptr(GError) error = NULL;
+    if (options->command && !command_prepare(&front.command, options->command, &error))
+        return cli_fail(error);
+    signal(SIGCHLD, SIG_DFL);
+    front.control = back_start(&error);
+    if (front.control < 0)
+        return cli_fail(error);
+    front.signals = catch_signals();
+    send_request(front.control, options, front.command.pid ?: options->pid);
+
+    while (front.control >= 0 || front.command_runs) {
+        struct pollfd sources[] = {{front.signals, POLLIN}, {front.control, POLLIN}};
+        poll(sources, G_N_ELEMENTS(sources), -1);
+        if (sources[0].revents)
+            on_signal(&front);
+        if (sources[1].revents)
+            on_message(&front);
+    }
+    if (front.command_status >= 0)
+        return front.command_status;
+    return options->command || front.recorder_status != 0 ? EXIT_UNUSABLE : EXIT_SUCCESS;
+}

@@ -1,0 +1,118 @@
+#include "user/libnd4j/entries.h"
+
+#include "user/libnd4j/legacy_ops.h"
+
+/*
+ * A legacy entry point takes an unused pointer, the op's number, and then what its signature
+ * spells: x, y, z  arrays; in a scalar op y is the scalar     d  the dimensions, an array too e
+ * extraParams     r  the RandomGenerator     b  biasCorrected
+ */
+static const struct {
+    const char *name;
+    enum family family;
+    const char *signature;
+} legacy_entries[] = {
+    {"execTransformFloat", FAMILY_TRANSFORM_FLOAT, "xze"},
+    {"execTransformSame", FAMILY_TRANSFORM_SAME, "xze"},
+    {"execTransformBool", FAMILY_TRANSFORM_BOOL, "xze"},
+    {"execTransformAny", FAMILY_TRANSFORM_ANY, "xze"},
+    {"execTransformStrict", FAMILY_TRANSFORM_STRICT, "xze"},
+    {"execPairwiseTransform", FAMILY_PAIRWISE_TRANSFORM, "xyze"},
+    {"execPairwiseTransformBool", FAMILY_PAIRWISE_BOOL, "xyze"},
+    {"execBroadcast", FAMILY_BROADCAST, "xyzd"},
+    {"execBroadcastBool", FAMILY_BROADCAST_BOOL, "xyzed"},
+    {"execScalar", FAMILY_SCALAR, "xzye"},
+    {"execScalarBool", FAMILY_SCALAR_BOOL, "xzye"},
+    {"execScalarTad", FAMILY_SCALAR, "xzyed"},
+    {"execScalarBoolTad", FAMILY_SCALAR_BOOL, "xzyed"},
+    {"execReduceFloat", FAMILY_REDUCE_FLOAT, "xez"},
+    {"execReduceSame", FAMILY_REDUCE_SAME, "xez"},
+    {"execReduceBool", FAMILY_REDUCE_BOOL, "xez"},
+    {"execReduceLong", FAMILY_REDUCE_LONG, "xez"},
+    {"execReduceFloat2", FAMILY_REDUCE_FLOAT, "xezd"},
+    {"execReduceSame2", FAMILY_REDUCE_SAME, "xezd"},
+    {"execReduceBool2", FAMILY_REDUCE_BOOL, "xezd"},
+    {"execReduceLong2", FAMILY_REDUCE_LONG, "xezd"},
+    {"execIndexReduceScalar", FAMILY_INDEX_REDUCE, "xez"},
+    {"execIndexReduce", FAMILY_INDEX_REDUCE, "xezd"},
+    {"execReduce3Scalar", FAMILY_REDUCE3, "xeyz"},
+    {"execReduce3", FAMILY_REDUCE3, "xeyz"},
+    {"execReduce3Tad", FAMILY_REDUCE3, "xeyzd"},
+    {"execReduce3All", FAMILY_REDUCE3, "xeyzd"},
+    {"execSummaryStatsScalar", FAMILY_SUMMARY_STATS, "xezb"},
+    {"execSummaryStats", FAMILY_SUMMARY_STATS, "xezb"},
+    {"execSummaryStatsTad", FAMILY_SUMMARY_STATS, "xezdb"},
+    {"execRandom", FAMILY_RANDOM, "rze"},
+    {"execRandom2", FAMILY_RANDOM, "rxze"},
+    {"execRandom3", FAMILY_RANDOM, "rxyze"},
+};
+
+enum { FIRST_LEGACY_OPERAND = 2, CONTEXT = 2 };
+
+static const struct entry_spec custom_op = {
+    .kind = ENTRY_CUSTOM,
+    .rng = CONTEXT,
+    .operands =
+        {
+            {FORM_CONTEXT_ARGS, USE_I_ARGS, CONTEXT},
+            {FORM_CONTEXT_ARGS, USE_T_ARGS, CONTEXT},
+            {FORM_CONTEXT_ARGS, USE_B_ARGS, CONTEXT},
+            {FORM_CONTEXT_ARGS, USE_D_ARGS, CONTEXT},
+            {FORM_CONTEXT_ARRAYS, USE_INPUT, CONTEXT},
+            {FORM_CONTEXT_BETA, USE_INPUT, CONTEXT},
+            {FORM_CONTEXT_ARRAYS, USE_OUTPUT, CONTEXT},
+        },
+};
+
+static const struct {
+    enum form form;
+    unsigned positions; /* that an array takes up */
+} conventions[CONVENTIONS] = {
+    [CONVENTION_BUFFER] = {FORM_BUFFER, 3},
+    [CONVENTION_POINTER] = {FORM_POINTER, 4},
+};
+
+static void read_signature(struct entry *entry, const char *signature)
+{
+    struct operand_spec *operand = entry->spec.operands, *extra = NULL;
+    unsigned position = FIRST_LEGACY_OPERAND, x_shape = 0, z_shape = 0;
+    for (const char *letter = signature; *letter; letter++) {
+        if (*letter == 'r') {
+            entry->spec.rng = position++;
+        } else if (*letter == 'b') {
+            entry->bias_corrected = position++;
+        } else if (*letter == 'e') {
+            *(extra = operand++) = (struct operand_spec){FORM_EXTRA, USE_EXTRA, position++};
+        } else {
+            enum use use = *letter == 'z'   ? USE_OUTPUT
+                           : *letter == 'd' ? USE_DIMENSIONS
+                                            : USE_INPUT;
+            *operand++ = (struct operand_spec){conventions[entry->convention].form, use, position,
+                                               position + 1};
+            x_shape = *letter == 'x' ? position + 1 : x_shape;
+            z_shape = *letter == 'z' ? position + 1 : z_shape;
+            position += conventions[entry->convention].positions;
+        }
+    }
+    if (extra) {
+        extra->shape = z_shape;
+        extra->other = x_shape;
+    }
+}
+
+GArray *entries_new(void)
+{
+    GArray *entries = g_array_new(FALSE, FALSE, sizeof(struct entry));
+    for (enum convention convention = 0; convention < CONVENTIONS; convention++) {
+        struct entry custom = {g_intern_string("execCustomOp2"), convention, custom_op};
+        g_array_append_val(entries, custom);
+        for (size_t i = 0; i < G_N_ELEMENTS(legacy_entries); i++) {
+            struct entry entry = {g_intern_string(legacy_entries[i].name),
+                                  convention,
+                                  {ENTRY_LEGACY, legacy_entries[i].family}};
+            read_signature(&entry, legacy_entries[i].signature);
+            g_array_append_val(entries, entry);
+        }
+    }
+    return entries;
+}

@@ -1,0 +1,149 @@
+#include "user/libnd4j/release.h"
+
+#include "base/cursor.h"
+
+#include <stddef.h>
+
+#define COMMON_OFFSETS                                                                             \
+    .context_t_args = 40, .context_i_args = 64, .context_b_args = 88, .rng_state = 8,              \
+    .buffer_data = 0, .buffer_bytes = 16, .array_buffer = 8, .array_offset = 24, .array_shape = 32
+
+static const struct nd4j_abi beta6_abi = {
+    COMMON_OFFSETS,        .context_in_place = 156, .context_rng = 176,
+    .context_inputs = 320, .context_outputs = 344,  .buffer_bytes_unreliable = true,
+};
+
+static const struct nd4j_abi beta7_abi = {
+    COMMON_OFFSETS,        .context_d_args = 152,  .context_in_place = 180, .context_rng = 200,
+    .context_inputs = 352, .context_outputs = 376, .interop_buffer = 0,     .interop_offset = 16,
+};
+
+/* Newest first, each with a function that it was the first to export. */
+static const struct {
+    const char *marker;
+    struct release release;
+} releases[] = {
+    {"dbUseCount", {"1.0.0-M2.1", NULL, "2sd", CONVENTION_BUFFER, &beta7_abi}},
+    {"getRandomGeneratorNextInt", {"1.0.0-M2", NULL, "2sd", CONVENTION_BUFFER, &beta7_abi}},
+    {"buildInfo", {"1.0.0-M1.1", NULL, "2sd", CONVENTION_BUFFER, &beta7_abi}},
+    {"dbPrimaryBuffer", {"1.0.0-beta7", NULL, "2sd", CONVENTION_BUFFER, &beta7_abi}},
+    {"execCustomOp2", {"1.0.0-beta6", NULL, "4nd4j", CONVENTION_POINTER, &beta6_abi}},
+};
+
+static const struct {
+    const char *id, *build;
+} published_builds[] = {
+    {"8063cd2697e9abb9c7e3260429136d85334f1879", "plain"}, /* beta6 */
+    {"b2241be7f03132ea9b9406444fd355186732140b", "plain"}, /* beta7 */
+    {"6bb614c0231c675c78e5d07ef29f315e643920a3", "plain"}, /* M1.1 */
+    {"66a518338eca4dbd0c5e451062458da4768baba0", "plain"}, /* M2 */
+    {"6539ce808effc7f108aeebf3b2c2f568687aadf2", "plain"}, /* M2.1, as are the rest */
+    {"a64699bcb11c6081a0aa438d4b407ddb438a3196", "avx2"},
+    {"a39196c3e9e007a7e8a5727f8f337e80e0aa0364", "onednn"},
+    {"4e9681d2767924168724dfc98f97260eb9f3748e", "cuda-11.6"},
+};
+
+/* Snapshots after M2.1 keep the entry points' names, with other layouts. They export this. */
+static const char later_marker[] = "toggleOpTrace";
+
+/* Functions of one instruction, which gives a field's offset away. */
+static const struct accessor {
+    const char *symbol;
+    size_t field;
+    bool since_beta7;
+} accessors[] = {
+#define FIELD(name) offsetof(struct nd4j_abi, name)
+    {"_ZN@5graph16ContextPrototype13getTArgumentsEv", FIELD(context_t_args)},
+    {"_ZN@5graph16ContextPrototype13getIArgumentsEv", FIELD(context_i_args)},
+    {"_ZN@5graph16ContextPrototype13getBArgumentsEv", FIELD(context_b_args)},
+    {"_ZN@5graph16ContextPrototype13getDArgumentsEv", FIELD(context_d_args), true},
+    {"_ZN@5graph16ContextPrototype9isInplaceEv", FIELD(context_in_place)},
+    {"_ZN@5graph7Context11fastpath_inEv", FIELD(context_inputs)},
+    {"_ZN@5graph7Context12fastpath_outEv", FIELD(context_outputs)},
+    {"getGraphContextRandomGenerator", FIELD(context_rng)},
+    {"getRandomGeneratorRootState", FIELD(rng_state)},
+    {"_ZNK@17InteropDataBuffer6offsetEv", FIELD(interop_offset), true},
+    {"_ZN@10DataBuffer7primaryEv", FIELD(buffer_data), true},
+    {"_ZNK@10DataBuffer13getLenInBytesEv", FIELD(buffer_bytes), true},
+};
+
+const struct symbol *release_symbol(const struct release *release, const struct library *library,
+                                    const char *pattern)
+{
+    g_autoptr(GString) name = g_string_new(pattern);
+    g_string_replace(name, "@", release->prefix, 1);
+    return library_symbol(library, name->str);
+}
+
+static bool skip(struct cursor *code, const char *bytes)
+{
+    struct cursor ahead = *code;
+    const void *found = cursor_take(&ahead, strlen(bytes));
+    if (!found || memcmp(found, bytes, strlen(bytes)) != 0)
+        return false;
+    *code = ahead;
+    return true;
+}
+
+/* The displacement in `lea`, `mov` or `movzbl` from disp(%rdi) into rax and then `ret`; or -1. */
+static int64_t accessed_offset(const struct library *library, const struct symbol *symbol)
+{
+    uint8_t bytes[16];
+    if (!symbol || !library_read_code(library, symbol, bytes, sizeof bytes))
+        return -1;
+    struct cursor code = cursor_over(bytes, sizeof bytes);
+    skip(&code, "\xf3\x0f\x1e\xfa"); /* endbr64 */
+    if (!skip(&code, "\x48\x8d") && !skip(&code, "\x48\x8b") && !skip(&code, "\x0f\xb6"))
+        return -1;
+    int64_t offset = skip(&code, "\x07")   ? 0
+                     : skip(&code, "\x47") ? (int64_t)cursor_uint(&code, 1)
+                     : skip(&code, "\x87") ? (int64_t)cursor_uint(&code, 4)
+                                           : -1;
+    return skip(&code, "\xc3") ? offset : -1;
+}
+
+static bool check_offsets(const struct library *library, const struct release *release,
+                          GError **error)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(accessors); i++) {
+        const struct accessor *accessor = &accessors[i];
+        if (accessor->since_beta7 && release->abi == &beta6_abi)
+            continue;
+        const struct symbol *symbol = release_symbol(release, library, accessor->symbol);
+        __u16 expected;
+        memcpy(&expected, (const char *)release->abi + accessor->field, sizeof expected);
+        int64_t offset = accessed_offset(library, symbol);
+        if (offset < 0)
+            return fail(error, "it exports what %s does, but its layout cannot be checked (%s)",
+                        release->name, symbol ? "is it optimised?" : "an accessor is missing");
+        if (offset != expected)
+            return fail(error, "it exports what %s does, but %s reads offset %d, not %d",
+                        release->name, symbol->name, (int)offset, expected);
+    }
+    return true;
+}
+
+static bool identify(const struct library *library, struct release *release, GError **error)
+{
+    if (!library_symbol(library, "execCustomOp2") || library_symbol(library, later_marker))
+        return fail(error, "it is from before 1.0.0-beta6 or after 1.0.0-M2.1");
+    size_t row = 0;
+    while (!library_symbol(library, releases[row].marker))
+        row++;
+    *release = releases[row].release;
+    release->build = "unknown";
+    for (size_t i = 0; i < G_N_ELEMENTS(published_builds); i++)
+        if (g_strcmp0(library->build_id, published_builds[i].id) == 0)
+            release->build = published_builds[i].build;
+    return check_offsets(library, release, error);
+}
+
+bool release_identify(const struct library *library, struct release *release, GError **error)
+{
+    if (identify(library, release, error))
+        return true;
+    g_prefix_error(error,
+                   "its %s (build id %s) has a layout that oplog does not know: ", library->name,
+                   library->build_id ?: "none");
+    return false;
+}

@@ -1,0 +1,20 @@
+/* Makes ops out of the events that threads interleave in the ring, and writes them to the log. */
+#pragma once
+
+#include "user/catalog.h"
+
+struct assembler;
+
+/* `origin_ns` is the time on the probes' clock from which ops' start times count. */
+struct assembler *assembler_new(struct log_writer *writer, struct catalog *catalog,
+                                const GArray *entries, int64_t origin_ns);
+void assembler_free(struct assembler *assembler);
+
+void assembler_take(struct assembler *assembler, const void *event, size_t size);
+
+/* Writes the ops that are still running, as far as they are known, so that they outlive a kill. */
+void assembler_flush(struct assembler *assembler);
+/* Whether every op before `next_op` has been seen to end. */
+bool assembler_is_settled(const struct assembler *assembler, uint64_t next_op);
+/* Ends the ops that are still running, and counts those before `next_op` that never arrived. */
+void assembler_finish(struct assembler *assembler, uint64_t next_op);

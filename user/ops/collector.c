@@ -1,0 +1,180 @@
+#include "user/ops/collector.h"
+
+#include "base/cli.h"
+#include "base/units.h"
+#include "user/launch/caller.h"
+#include "user/ops/assembler.h"
+
+#include <bpf/libbpf.h>
+#include <errno.h>
+#include <stdatomic.h>
+
+enum {
+    NAP_MS = 20,
+    COMMIT_EVERY_US = 250000,
+    /* How long ops that are running when the recording stops get to end. */
+    LINGER_US = 1000000,
+};
+
+struct collector {
+    const struct tracing *tracing;
+    volatile struct shared *shared;
+    struct log_writer *writer;
+    struct assembler *assembler;
+    struct ring_buffer *events;
+    GThread *thread;
+    gint64 last_commit_us;
+    struct log_totals totals;
+    GError *failure;
+
+    /* `stopping` is set after the two below it. */
+    _Atomic bool stopping;
+    enum ending ending;
+    int exit_status;
+    _Atomic bool done;
+};
+
+static void note_totals(struct collector *collector)
+{
+    struct log_totals totals = log_writer_totals(collector->writer);
+    if (totals.over_budget && !collector->totals.over_budget) {
+        g_autofree char *budget = units_format_size(collector->tracing->options->budget);
+        cli_say("the budget of %s of values is spent; from here on only summaries are kept, and "
+                "the values of arrays up to %d bytes",
+                budget, TINY_ARRAY_BYTES);
+        catalog_add_setting(collector->tracing->catalog, WHOLE_RUN, "budget", "spent");
+    }
+    collector->totals = totals;
+    catalog_flush(collector->tracing->catalog, collector->writer);
+}
+
+static bool commit_if_due(struct collector *collector)
+{
+    if (!collector->failure &&
+        g_get_monotonic_time() - collector->last_commit_us >= COMMIT_EVERY_US) {
+        assembler_flush(collector->assembler);
+        note_totals(collector);
+        log_writer_commit(collector->writer, &collector->failure);
+        collector->last_commit_us = g_get_monotonic_time();
+    }
+    return !collector->failure;
+}
+
+static int on_event(void *context, void *event, size_t size)
+{
+    struct collector *collector = context;
+    if (collector->shared->gave_up[RING_EVENTS])
+        collector->shared->gave_up[RING_EVENTS] = false;
+    assembler_take(collector->assembler, event, size);
+    /* Under load the ring is never empty, so commits have to happen from in here. */
+    return commit_if_due(collector) ? 0 : -ECANCELED;
+}
+
+static bool collect_a_while(struct collector *collector)
+{
+    collector->shared->collector_asleep = true;
+    ring_buffer__poll(collector->events, NAP_MS);
+    collector->shared->collector_asleep = false;
+    if (!collector->failure)
+        ring_buffer__consume(collector->events);
+    return commit_if_due(collector);
+}
+
+static void finish(struct collector *collector)
+{
+    ring_buffer__consume(collector->events);
+    gint64 deadline =
+        g_get_monotonic_time() + (collector->ending == ENDING_STOPPED ? LINGER_US : 0);
+    while (!assembler_is_settled(collector->assembler, collector->shared->next_op) &&
+           g_get_monotonic_time() < deadline && collect_a_while(collector))
+        ;
+    assembler_finish(collector->assembler, collector->shared->next_op);
+    note_totals(collector);
+    if (!collector->failure)
+        log_writer_finish(collector->writer, collector->ending, collector->exit_status,
+                          &collector->failure);
+}
+
+static gpointer collect(gpointer data)
+{
+    struct collector *collector = data;
+    caller_borrow_files();
+    while (!collector->stopping && collect_a_while(collector))
+        ;
+    if (!collector->failure)
+        finish(collector);
+    /* Nobody will empty the ring again, so let no thread wait for that. */
+    collector->shared->stopping = true;
+    collector->shared->gave_up[RING_EVENTS] = true;
+    assembler_free(collector->assembler);
+    log_writer_free(collector->writer);
+    collector->done = true;
+    return NULL;
+}
+
+static struct log_writer *create_log(const struct options *options, GError **error)
+{
+    struct log_options log = {
+        .started_ns = g_get_real_time() * 1000,
+        .keep_values = options->values == VALUES_FULL,
+        .budget = options->budget,
+        .skipped_prefixes = (const char *const *)options->skipped_prefixes,
+    };
+    caller_borrow_files();
+    struct log_writer *writer = log_writer_create(options->log, &log, error);
+    caller_return_files();
+    if (error && *error) {
+        g_autoptr(GError) cause = g_steal_pointer(error);
+        error_set(error, "%s; name another with -o", cause->message);
+    }
+    return writer;
+}
+
+struct collector *collector_start(const struct tracing *tracing, GError **error)
+{
+    g_autofree struct collector *collector = g_new0(struct collector, 1);
+    collector->tracing = tracing;
+    collector->shared = probes_shared(tracing->probes);
+    collector->events =
+        ring_buffer__new(probes_ring(tracing->probes, RING_EVENTS), on_event, collector, NULL);
+    if (!collector->events) {
+        error_set_errno(error, "cannot map the probes' ring");
+        return NULL;
+    }
+    /* The probes' clock is CLOCK_MONOTONIC, as GLib's is. */
+    int64_t origin_ns = g_get_monotonic_time() * 1000;
+    collector->writer = create_log(tracing->options, error);
+    if (!collector->writer) {
+        ring_buffer__free(collector->events);
+        return NULL;
+    }
+    collector->assembler =
+        assembler_new(collector->writer, tracing->catalog, tracing->entries, origin_ns);
+    collector->thread = g_thread_new("oplog-collect", collect, collector);
+    return g_steal_pointer(&collector);
+}
+
+void collector_stop(struct collector *collector, enum ending ending, int exit_status)
+{
+    collector->shared->stopping = true;
+    collector->ending = ending;
+    collector->exit_status = exit_status;
+    collector->stopping = true;
+}
+
+bool collector_is_done(const struct collector *collector)
+{
+    return collector->done;
+}
+
+bool collector_join(struct collector *collector, struct log_totals *totals, GError **error)
+{
+    g_thread_join(collector->thread);
+    *totals = collector->totals;
+    bool written = !collector->failure;
+    if (!written)
+        g_propagate_error(error, collector->failure);
+    ring_buffer__free(collector->events);
+    g_free(collector);
+    return written;
+}

@@ -1,0 +1,223 @@
+#include "user/ops/gather.h"
+
+#include "base/cursor.h"
+
+G_STATIC_ASSERT(MAX_RANK == LAYOUT_MAX_RANK);
+
+static const struct {
+    uint64_t flags;
+    const char *name;
+} types[] = {
+    {ARRAY_FLOAT32, "float32"},
+    {ARRAY_FLOAT64, "float64"},
+    {ARRAY_FLOAT16, "float16"},
+    {ARRAY_BFLOAT16, "bfloat16"},
+    {ARRAY_INT8, "int8"},
+    {ARRAY_INT16, "int16"},
+    {ARRAY_INT32, "int32"},
+    {ARRAY_INT64, "int64"},
+    {ARRAY_UNSIGNED | ARRAY_INT8, "uint8"},
+    {ARRAY_UNSIGNED | ARRAY_INT16, "uint16"},
+    {ARRAY_UNSIGNED | ARRAY_INT32, "uint32"},
+    {ARRAY_UNSIGNED | ARRAY_INT64, "uint64"},
+    {ARRAY_BOOL, "bool"},
+    {ARRAY_UTF8, "utf8"},
+};
+
+bool gather_layout(const struct array_event *header, struct layout *layout)
+{
+    *layout = (struct layout){.length = !(header->flags & ARRAY_EMPTY),
+                              .order = header->order == 'f' ? 'f' : 'c',
+                              .rank = header->rank};
+    for (size_t i = 0; i < G_N_ELEMENTS(types); i++)
+        if (types[i].flags == (header->flags & ARRAY_TYPE_BITS))
+            layout->dtype = dtype_named(types[i].name);
+    if (!layout->dtype || header->rank > MAX_RANK)
+        return false;
+    for (int i = 0; i < layout->rank; i++) {
+        layout->shape[i] = header->dimensions[i].size;
+        layout->strides[i] = header->dimensions[i].stride;
+        if (layout->shape[i] < 0 ||
+            __builtin_mul_overflow(layout->length, layout->shape[i], &layout->length))
+            return false;
+    }
+    return true;
+}
+
+/* A way through memory that meets the elements in row-major order. Innermost dimension first. */
+struct route {
+    int rank;
+    int64_t first;
+    int64_t sizes[MAX_RANK], steps[MAX_RANK];
+};
+
+/* Adds the next dimension outwards, merged into the last one if it just carries on from it. */
+static void add_dimension(struct route *route, int64_t size, int64_t step)
+{
+    int last = route->rank - 1;
+    int64_t carry_on;
+    if (size == 1)
+        return;
+    if (last >= 0 && !__builtin_mul_overflow(route->sizes[last], route->steps[last], &carry_on) &&
+        step == carry_on) {
+        route->sizes[last] *= size;
+    } else {
+        route->sizes[route->rank] = size;
+        route->steps[route->rank++] = step;
+    }
+}
+
+/* Whether every place on the route lies from 0 to `last`. */
+static bool stays_within(const struct route *route, int64_t last)
+{
+    int64_t low = route->first, high = route->first, reach;
+    for (int i = 0; i < route->rank; i++) {
+        int64_t *end = route->steps[i] < 0 ? &low : &high;
+        if (__builtin_mul_overflow(route->sizes[i] - 1, route->steps[i], &reach) ||
+            __builtin_add_overflow(*end, reach, end))
+            return false;
+    }
+    return low >= 0 && high <= last;
+}
+
+/* Moves *place to the next index of the dimensions from `dimension` outwards. False at the end. */
+static bool advance(const struct route *route, int dimension, int64_t *index, int64_t *place)
+{
+    for (; dimension < route->rank; dimension++) {
+        if (++index[dimension] < route->sizes[dimension]) {
+            *place += route->steps[dimension];
+            return true;
+        }
+        *place -= (route->sizes[dimension] - 1) * route->steps[dimension];
+        index[dimension] = 0;
+    }
+    return false;
+}
+
+/* Inlined for each element size, so that its memcpy() becomes one move. */
+__attribute__((always_inline)) static inline void
+copy_along(const struct route *route, const uint8_t *from, uint8_t *to, size_t size)
+{
+    int64_t index[MAX_RANK] = {0}, place = route->first;
+    int64_t count = route->sizes[0], step = route->steps[0];
+    do {
+        if (step == (int64_t)size)
+            memcpy(to, from + place, count * size);
+        else
+            for (int64_t i = 0; i < count; i++)
+                memcpy(to + i * size, from + place + i * step, size);
+        to += count * size;
+    } while (advance(route, 1, index, &place));
+}
+
+static bool plan_route(const struct array_event *header, const struct layout *layout,
+                       struct route *route)
+{
+    int64_t size = (int64_t)layout->dtype->size, run_step = (int64_t)header->run_bytes;
+    *route = (struct route){.first = (int64_t)header->run_lead};
+    for (int i = layout->rank - 1; i >= 0; i--) {
+        int64_t step = run_step;
+        if (header->inner >> i & 1
+                ? __builtin_mul_overflow(layout->shape[i] > 1 ? layout->strides[i] : 0, size, &step)
+                : __builtin_mul_overflow(run_step, layout->shape[i], &run_step))
+            return false;
+        add_dimension(route, layout->shape[i], step);
+    }
+    return stays_within(route, (int64_t)(header->runs * header->run_bytes) - size);
+}
+
+static enum missing gather_numbers(const struct array_event *header, const struct layout *layout,
+                                   const uint8_t *copied, struct elements *elements, void **owned)
+{
+    size_t size = layout->dtype->size;
+    struct route route;
+    if ((uint64_t)layout->length > MAX_ARRAY_BYTES / size)
+        return MISSING_TOO_LARGE;
+    if (!plan_route(header, layout, &route))
+        return MISSING_UNREADABLE;
+    elements->bytes = layout->length * size;
+    if (route.rank == 0 || (route.rank == 1 && route.steps[0] == (int64_t)size)) {
+        elements->data = copied + route.first;
+        return MISSING_NOTHING;
+    }
+    elements->data = *owned = g_try_malloc(elements->bytes);
+    if (!*owned)
+        return MISSING_TOO_LARGE;
+    if (size == sizeof(uint32_t))
+        copy_along(&route, copied, *owned, sizeof(uint32_t));
+    else if (size == sizeof(uint64_t))
+        copy_along(&route, copied, *owned, sizeof(uint64_t));
+    else
+        copy_along(&route, copied, *owned, size);
+    return MISSING_NOTHING;
+}
+
+/*
+ * A buffer of strings does not say how many it holds, and a view may show fewer. The count is the
+ * one at which the offsets and the text that they span fill the buffer. A buffer with room to spare
+ * has no such count: there the strings are taken to be the array's own, if it is not a view.
+ */
+static bool find_strings(const struct array_event *header, const struct layout *layout,
+                         struct elements *buffer)
+{
+    struct cursor offsets = cursor_over(buffer->data, buffer->bytes);
+    uint64_t own_bytes = 0;
+    for (size_t count = 0; !offsets.failed; count++) {
+        uint64_t text_bytes = cursor_uint(&offsets, sizeof text_bytes);
+        if (text_bytes > cursor_left(&offsets))
+            break;
+        buffer->length = count;
+        if (text_bytes == cursor_left(&offsets) && elements_are_sound(buffer))
+            return true;
+        if (count == (size_t)layout->length)
+            own_bytes = offsets.position + text_bytes;
+    }
+    buffer->length = layout->length;
+    buffer->bytes = own_bytes;
+    return header->start == 0 && elements_are_sound(buffer);
+}
+
+static enum missing gather_strings(const struct array_event *header, const struct layout *layout,
+                                   const uint8_t *copied, struct elements *elements, void **owned)
+{
+    struct elements buffer = {layout->dtype, 0, copied, header->runs * header->run_bytes};
+    struct route route = {.first = header->start};
+    for (int i = layout->rank - 1; i >= 0; i--)
+        add_dimension(&route, layout->shape[i], layout->strides[i]);
+    if (!find_strings(header, layout, &buffer) || !stays_within(&route, (int64_t)buffer.length - 1))
+        return MISSING_UNREADABLE;
+
+    /* Twice along the route: to measure, and then to copy. */
+    if ((uint64_t)layout->length > MAX_ARRAY_BYTES / sizeof(uint64_t))
+        return MISSING_TOO_LARGE;
+    size_t head = (layout->length + 1) * sizeof(uint64_t), size;
+    int64_t index[MAX_RANK] = {0}, place = route.first;
+    elements->bytes = head;
+    do {
+        elements_at(&buffer, place, &size);
+        elements->bytes += size;
+    } while (elements->bytes <= MAX_ARRAY_BYTES && advance(&route, 0, index, &place));
+    uint64_t *end = elements->bytes <= MAX_ARRAY_BYTES ? g_try_malloc(elements->bytes) : NULL;
+    if (!end)
+        return MISSING_TOO_LARGE;
+    elements->data = *owned = end;
+    *end = 0;
+    do {
+        const uint8_t *text = elements_at(&buffer, place, &size);
+        memcpy((uint8_t *)*owned + head + end[0], text, size);
+        end[1] = end[0] + size;
+        end++;
+    } while (advance(&route, 0, index, &place));
+    return MISSING_NOTHING;
+}
+
+enum missing gather_elements(const struct array_event *header, const struct layout *layout,
+                             const uint8_t *copied, struct elements *elements, void **owned)
+{
+    *elements = (struct elements){layout->dtype, layout->length};
+    *owned = NULL;
+    if (layout->length == 0)
+        return MISSING_NOTHING;
+    return (layout->dtype->kind == DTYPE_STRING ? gather_strings : gather_numbers)(
+        header, layout, copied, elements, owned);
+}

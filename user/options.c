@@ -1,0 +1,103 @@
+#include "user/options.h"
+
+#include "base/cli.h"
+#include "base/units.h"
+#include "indexer/site.h"
+
+#include <string.h>
+
+static const char summary[] =
+    "Record the ND4J ops of a command and of every JVM that it starts, or of a running process.";
+
+static const char examples[] =
+    "Examples:\n"
+    "  oplog-bpf -- java -jar app.jar                 record into oplog.db, using sudo by itself\n"
+    "  oplog-bpf -o b.db --values summary -- mvn test keep summaries only\n"
+    "  sudo oplog-bpf -p 4711 --duration 30s          attach for half a minute\n";
+
+const char *values_name(enum values values)
+{
+    static const char *const names[VALUES_LEVELS] = {"full", "summary", "none"};
+    return names[values];
+}
+
+static bool parse_values(const char *text, enum values *values, GError **error)
+{
+    for (*values = 0; *values < VALUES_LEVELS; ++*values)
+        if (strcmp(text, values_name(*values)) == 0)
+            return true;
+    return fail(error, "--values takes full, summary or none, not '%s'", text);
+}
+
+static bool check_target(const struct options *options, const char *pid, GError **error)
+{
+    if (pid && options->command)
+        return fail(error, "give a command or -p PID, not both");
+    return pid || options->command || options->control ||
+           fail(error, "nothing to record; try oplog-bpf -- java -jar app.jar, or --help");
+}
+
+bool options_parse(struct options *options, char **argv, GError **error)
+{
+    *options = (struct options){.argv = g_strdupv(argv), .last_op = INT64_MAX};
+    g_autofree char *pid = NULL;
+    g_autofree char *values = NULL;
+    g_autofree char *budget = NULL;
+    g_autofree char *duration = NULL;
+    g_autofree char *from = NULL;
+    g_autofree char *to = NULL;
+    g_auto(GStrv) skip = NULL;
+    const GOptionEntry entries[] = {
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &options->log,
+         "The log (oplog.db); an existing one is kept as FILE.old", "FILE"},
+        {"pid", 'p', 0, G_OPTION_ARG_STRING, &pid, "Attach to a running process", "PID"},
+        {"values", 0, 0, G_OPTION_ARG_STRING, &values, "What to keep of each array (full)",
+         "full|summary|none"},
+        {"budget", 0, 0, G_OPTION_ARG_STRING, &budget,
+         "Past this many bytes of values, keep summaries (2G)", "SIZE"},
+        {"op", 0, 0, G_OPTION_ARG_STRING_ARRAY, &options->op_globs,
+         "Keep values only for ops of this name; can be repeated", "GLOB"},
+        {"from", 0, 0, G_OPTION_ARG_STRING, &from, "Keep values only from this op id on", "N"},
+        {"to", 0, 0, G_OPTION_ARG_STRING, &to, "Keep values only up to this op id", "N"},
+        {"duration", 0, 0, G_OPTION_ARG_STRING, &duration, "Stop after this long", "TIME"},
+        {"skip", 0, 0, G_OPTION_ARG_STRING_ARRAY, &skip,
+         "One more class prefix that is never an op's site", "PREFIX"},
+        {"classic-uprobes", 0, 0, G_OPTION_ARG_NONE, &options->classic_uprobes,
+         "Attach probes one by one, as on kernels before 6.10", NULL},
+        {"control", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_STRING, &options->control, NULL, NULL},
+        {0},
+    };
+    const struct cli cli = {"oplog-bpf", "(-- COMMAND... | -p PID)", summary, examples, entries,
+                            true};
+    options->command = cli_parse(&cli, argv, error);
+    if (!options->command)
+        return false;
+    if (!options->command[0])
+        g_clear_pointer(&options->command, g_strfreev);
+    if (!options->log)
+        options->log = g_strdup("oplog.db");
+    options->skipped_prefixes = site_prefixes((const char *const *)skip);
+
+    gint64 number = 0;
+    if (pid && !g_ascii_string_to_signed(pid, 10, 1, INT32_MAX, &number, NULL))
+        return fail(error, "-p takes one process id, not '%s'; jps lists the running JVMs", pid);
+    options->pid = (pid_t)number;
+    if (duration && !units_parse_time(duration, &options->duration_ns, error))
+        return false;
+    if (duration && !options->duration_ns)
+        return fail(error, "--duration must be longer than 0");
+    return parse_values(values ?: "full", &options->values, error) &&
+           units_parse_size(budget ?: "2G", &options->budget, error) &&
+           cli_parse_op_range(from, to, &options->first_op, &options->last_op, error) &&
+           check_target(options, pid, error);
+}
+
+void options_clear(struct options *options)
+{
+    g_strfreev(options->argv);
+    g_strfreev(options->command);
+    g_strfreev(options->op_globs);
+    g_strfreev(options->skipped_prefixes);
+    g_free(options->log);
+    g_free(options->control);
+}

@@ -1,0 +1,31 @@
+/* The command line of oplog-bpf. */
+#pragma once
+
+#include "base/error.h"
+
+#include <stdint.h>
+#include <sys/types.h>
+
+enum values { VALUES_FULL, VALUES_SUMMARY, VALUES_NONE, VALUES_LEVELS };
+
+struct options {
+    GStrv argv;    /* all of it, as typed */
+    GStrv command; /* NULL when attaching */
+    pid_t pid;
+    char *log;
+    enum values values;
+    int64_t budget;
+    GStrv op_globs; /* NULL for every op */
+    int64_t first_op, last_op;
+    int64_t duration_ns; /* 0 for no limit */
+    GStrv skipped_prefixes;
+    gboolean classic_uprobes;
+    char *control; /* set only in a recorder that sudo started: the socket to call back */
+};
+
+bool options_parse(struct options *options, char **argv, GError **error);
+void options_clear(struct options *options);
+typedef struct options Options;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
+
+const char *values_name(enum values values);

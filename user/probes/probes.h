@@ -1,0 +1,61 @@
+/*
+ * The loaded BPF programs and their maps. Loading starts the tracepoints, which do nothing until a
+ * process is followed; uprobes go on one process at a time. Any thread may call these functions.
+ */
+#pragma once
+
+#include "bpf/events.h"
+#include "user/probes/uprobes.h"
+
+enum probe {
+    PROBE_LIBRARIES_CHANGED,
+    PROBE_STUB_RETURN,
+    PROBE_STUB_ENTRY,
+    PROBE_OP_ENTRY,
+    PROBE_ERROR_CODE,
+    PROBE_ERROR_MESSAGE,
+    PROBE_CATCH,
+    PROBES,
+};
+
+struct probes;
+
+struct probes_options {
+    struct capture capture; /* without its pid namespace, which loading fills in */
+    const struct entry_spec *entries;
+    size_t entry_count;
+    bool classic_uprobes;
+};
+
+/* Whether this process has the capabilities that loading needs. */
+bool probes_are_permitted(void);
+
+struct probes *probes_load(const struct probes_options *options, GError **error);
+/* Waits for the detaching that is under way. */
+void probes_free(struct probes *probes);
+
+volatile struct shared *probes_shared(const struct probes *probes);
+int probes_ring(const struct probes *probes, enum ring ring);
+/* Lets the thread that holds a ticket go on. An answer is never 0. */
+void probes_answer(const struct probes *probes, uint32_t ticket, uint32_t answer);
+
+struct followed_process {
+    pid_t pid;
+    struct followed state;
+};
+
+bool probes_follow(const struct probes *probes, pid_t pid, bool threaded, GError **error);
+/* The live processes of the run, as struct followed_process; NULL if the kernel is short of memory.
+ */
+GArray *probes_followed(const struct probes *probes);
+
+bool probes_add_rule(const struct probes *probes, uint64_t key, struct op_rule rule,
+                     GError **error);
+bool probes_add_target(const struct probes *probes, uint32_t image, const struct target *target,
+                       GError **error);
+void probes_remove_target(const struct probes *probes, uint32_t image);
+
+bool probes_attach(const struct probes *probes, enum probe probe, pid_t pid, int file,
+                   const GArray *points, GPtrArray *links, GError **error);
+/* Takes the links, and detaches them in the background. */
+void probes_detach(const struct probes *probes, GPtrArray *links);

@@ -1,0 +1,133 @@
+#include "user/process/environment.h"
+
+#include "base/text.h"
+
+#include <inttypes.h>
+#include <sched.h>
+#include <string.h>
+#include <sys/utsname.h>
+
+#define MASK "***"
+#define SECRET_NAME "[\\w.-]*(?:passw|passphrase|pwd|secret|token|credential|auth|key)[\\w.-]*"
+
+/* The variables that steer numerics. No others are kept, since any of them may hold a secret. */
+static char *const numeric_variables[] = {
+    "OMP_*",
+    "GOMP_*",
+    "KMP_*",
+    "OPENBLAS_*",
+    "GOTO_NUM_THREADS",
+    "MKL_*",
+    "DNNL_*",
+    "ONEDNN_*",
+    "MKLDNN_*",
+    "SD_*_THREADS",
+    "SD_FORBID_HELPERS",
+    "ND4J_FALLBACK",
+    "ND4J_SKIP_BLAS_THREADS",
+    "BACKEND_PRIORITY_*",
+    NULL,
+};
+
+static char *const blas_libraries[] = {"libopenblas*", "libmkl_rt*", "libblas*", "libcublas*",
+                                       NULL};
+
+static char *replace(const char *text, const char *pattern, const char *replacement)
+{
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_CASELESS | G_REGEX_DOTALL, 0, NULL);
+    return g_regex_replace(regex, text, -1, 0, replacement, 0, NULL) ?: g_strdup(MASK);
+}
+
+static char *mask_word(const char *word)
+{
+    g_autofree char *valid = g_utf8_make_valid(word, -1);
+    /* A word that is one setting is masked to its end; in a script, each setting by itself. */
+    g_autofree char *whole = replace(valid, "^(" SECRET_NAME "=).+", "\\1" MASK);
+    g_autofree char *inner = replace(whole,
+                                     "((?<![\\w.-])(?:" SECRET_NAME "=|-" SECRET_NAME " +(?!-)))"
+                                     "(?:\"[^\"]*\"|'[^']*'|\\S)+",
+                                     "\\1" MASK);
+    return replace(inner, "(://[^/\\s:@]*:)[^/\\s]*@", "\\1" MASK "@");
+}
+
+const char *environment_command(char *const *words)
+{
+    g_autoptr(GString) command = g_string_new(NULL);
+    for (size_t i = 0; words && words[i]; i++) {
+        bool is_secret =
+            i > 0 && words[i][0] != '-' && g_str_is_ascii(words[i - 1]) &&
+            g_regex_match_simple("^-" SECRET_NAME "$", words[i - 1], G_REGEX_CASELESS, 0);
+        g_autofree char *word = is_secret ? g_strdup(MASK) : mask_word(words[i]);
+        g_autofree char *quoted = text_for_shell(word);
+        g_string_append_printf(command, "%s%s", i ? " " : "", quoted);
+    }
+    return g_intern_string(command->str);
+}
+
+static char *cpu_model(void)
+{
+    g_autofree char *info = NULL;
+    if (!g_file_get_contents("/proc/cpuinfo", &info, NULL, NULL))
+        return g_strdup("unknown");
+    return replace(info, "^.*?\nmodel name\\s*: ([^\n]*).*", "\\1");
+}
+
+void environment_add_run(struct catalog *catalog, const struct options *options)
+{
+    struct utsname system = {0};
+    uname(&system);
+    g_autofree char *cpu = cpu_model();
+    catalog_add_setting(catalog, WHOLE_RUN, "oplog", "%s", OPLOG_VERSION);
+    catalog_add_setting(catalog, WHOLE_RUN, "kernel", "%s", system.release);
+    catalog_add_setting(catalog, WHOLE_RUN, "cpu", "%s", cpu);
+    if (options->command)
+        catalog_add_setting(catalog, WHOLE_RUN, "command", "%s",
+                            environment_command(options->command));
+    else
+        catalog_add_setting(catalog, WHOLE_RUN, "--pid", "%d", options->pid);
+
+    catalog_add_setting(catalog, WHOLE_RUN, "--values", "%s", values_name(options->values));
+    catalog_add_setting(catalog, WHOLE_RUN, "--budget", "%" PRId64, options->budget);
+    if (options->op_globs) {
+        g_autofree char *globs = g_strjoinv(" ", options->op_globs);
+        catalog_add_setting(catalog, WHOLE_RUN, "--op", "%s", globs);
+    }
+    if (options->first_op > 0)
+        catalog_add_setting(catalog, WHOLE_RUN, "--from", "%" PRId64, options->first_op);
+    if (options->last_op < INT64_MAX)
+        catalog_add_setting(catalog, WHOLE_RUN, "--to", "%" PRId64, options->last_op);
+    if (options->duration_ns)
+        catalog_add_setting(catalog, WHOLE_RUN, "--duration", "%" PRId64, options->duration_ns);
+}
+
+/* JavaCPP unpacks a jar into a folder of the jar's name, which tells the library's version. */
+static void add_blas(struct catalog *catalog, int64_t id, const GPtrArray *mappings)
+{
+    for (char *const *glob = blas_libraries; *glob; glob++) {
+        const struct mapping *blas = mappings_find(mappings, *glob);
+        if (!blas)
+            continue;
+        g_autofree char *path = g_utf8_make_valid(blas->path, -1);
+        g_autofree char *name = replace(path, "^.*/([^/]+)\\.jar/.*", "\\1");
+        catalog_add_setting(catalog, id, "blas", "%s", name);
+    }
+}
+
+void environment_add_process(struct catalog *catalog, int64_t id, const struct proc *proc,
+                             const GPtrArray *mappings)
+{
+    add_blas(catalog, id, mappings);
+    cpu_set_t cpus;
+    if (sched_getaffinity(proc->pid, sizeof cpus, &cpus) == 0)
+        catalog_add_setting(catalog, id, "cores", "%d", CPU_COUNT(&cpus));
+
+    g_auto(GStrv) variables = proc_read_words(proc, "environ");
+    if (!variables)
+        catalog_add_setting(catalog, id, "variables", "could not be read");
+    for (char **variable = variables; variable && *variable; variable++) {
+        char *value = *variable;
+        const char *name = strsep(&value, "=");
+        if (value && text_matches_any(numeric_variables, name))
+            catalog_add_setting(catalog, id, name, "%s", value);
+    }
+}

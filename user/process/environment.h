@@ -1,0 +1,13 @@
+/* What the log keeps about the machine, the options and each process, to explain a difference. */
+#pragma once
+
+#include "user/catalog.h"
+#include "user/options.h"
+#include "user/process/proc.h"
+
+/* A command line in shell quoting, with the values that look like secrets masked. Interned. */
+const char *environment_command(char *const *words);
+
+void environment_add_run(struct catalog *catalog, const struct options *options);
+void environment_add_process(struct catalog *catalog, int64_t id, const struct proc *proc,
+                             const GPtrArray *mappings);

@@ -1,0 +1,222 @@
+#include "user/process/follower.h"
+
+#include "user/process/proc.h"
+
+#include <bpf/libbpf.h>
+#include <stdatomic.h>
+
+enum { ANSWER_DONE = 1, LOOK_EVERY_US = 100000 };
+
+struct follower {
+    const struct tracing *tracing;
+    volatile struct shared *shared;
+    struct ring_buffer *requests;
+    GThread *attacher;
+    GAsyncQueue *jobs;
+    GHashTable *tracees; /* by image */
+
+    pid_t root;
+    bool root_is_alive, empty;
+    gint64 last_look_us;
+    uint32_t unwatched_loads, unfollowed_processes;
+
+    /* The attaching thread sets `ready` after the two below it. */
+    _Atomic bool ready;
+    enum tracee_state root_state;
+    GError *root_error;
+};
+
+/* One with no tracee ends the attaching thread. */
+struct job {
+    struct tracee *tracee;
+    enum occasion occasion;
+    uint32_t ticket;
+};
+
+static void do_job(struct follower *follower, const struct job *job)
+{
+    g_autoptr(GError) error = NULL;
+    enum tracee_state state = tracee_examine(job->tracee, job->occasion, &error);
+    if (job->ticket)
+        probes_answer(follower->tracing->probes, job->ticket, ANSWER_DONE);
+    if (job->occasion == OCCASION_ATTACHED) {
+        follower->root_state = state;
+        follower->root_error = g_steal_pointer(&error);
+        follower->ready = true;
+    } else if (error) {
+        catalog_add_loss(follower->tracing->catalog, LOSS_PROCESS, "%s", error->message);
+    }
+}
+
+/* On old kernels, attaching at an address waits for any thread that is held there. */
+static gpointer attach_in_turn(gpointer data)
+{
+    struct follower *follower = data;
+    for (;;) {
+        g_autofree struct job *job = g_async_queue_pop(follower->jobs);
+        if (!job->tracee)
+            return NULL;
+        do_job(follower, job);
+        tracee_unref(job->tracee);
+    }
+}
+
+static void examine(struct follower *follower, struct tracee *tracee, enum occasion occasion,
+                    uint32_t ticket)
+{
+    struct job job = {tracee ? tracee_ref(tracee) : NULL, occasion, ticket};
+    g_async_queue_push(follower->jobs, g_memdup2(&job, sizeof job));
+}
+
+static GHashTable *tracees_new(void)
+{
+    return g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)tracee_unref);
+}
+
+/* Brings the tracees in line with the probes' own list of processes. */
+static void look(struct follower *follower, enum occasion occasion_for_root)
+{
+    g_autoptr(GArray) processes = probes_followed(follower->tracing->probes);
+    if (!processes)
+        return;
+    uint32_t unwatched_loads = follower->shared->unwatched_loads;
+    g_autoptr(GHashTable) before = g_steal_pointer(&follower->tracees);
+    follower->tracees = tracees_new();
+    follower->root_is_alive = false;
+    for (guint i = 0; i < processes->len; i++) {
+        const struct followed_process *process =
+            &g_array_index(processes, struct followed_process, i);
+        bool is_root = process->pid == follower->root;
+        follower->root_is_alive |= is_root;
+        gpointer image = GUINT_TO_POINTER(process->state.image), tracee = NULL;
+        bool known = g_hash_table_steal_extended(before, image, NULL, &tracee);
+        if (!known && process->state.threaded)
+            tracee = tracee_new(follower->tracing, process->pid, process->state.image);
+        if (!tracee)
+            continue;
+        g_hash_table_insert(follower->tracees, image, tracee);
+        if (!known)
+            examine(follower, tracee, is_root ? occasion_for_root : OCCASION_RUNNING, 0);
+        else if (unwatched_loads != follower->unwatched_loads && tracee_has_new_library(tracee))
+            examine(follower, tracee, OCCASION_RUNNING, 0);
+    }
+    follower->empty = processes->len == 0;
+    follower->unwatched_loads = unwatched_loads;
+    follower->last_look_us = g_get_monotonic_time();
+
+    if (follower->shared->unfollowed_processes && !follower->unfollowed_processes++)
+        catalog_add_loss(follower->tracing->catalog, LOSS_PROCESS,
+                         "the run has too many processes at once: some were not followed");
+}
+
+static void beat(const struct follower *follower)
+{
+    follower->shared->pulse++;
+    follower->shared->gave_up[RING_REQUESTS] = false;
+}
+
+static int on_request(void *context, void *data, size_t size)
+{
+    struct follower *follower = context;
+    const struct request *request = data;
+    beat(follower);
+    if (request->kind == REQUEST_LOOK) {
+        follower->last_look_us = 0;
+        return 0;
+    }
+    struct tracee *tracee =
+        g_hash_table_lookup(follower->tracees, GUINT_TO_POINTER(request->image));
+    uint32_t answer = ANSWER_DONE;
+    if (request->kind == REQUEST_STACK) {
+        /* With no tracee, the process is gone and nobody waits. */
+        if (!tracee || size < sizeof(struct stack_request))
+            return 0;
+        answer = tracee_name_stack(tracee, data);
+    } else if (tracee && tracee_has_new_library(tracee)) {
+        examine(follower, tracee, OCCASION_HELD, request->ticket);
+        return 0;
+    }
+    probes_answer(follower->tracing->probes, request->ticket, answer);
+    return 0;
+}
+
+struct follower *follower_new(const struct tracing *tracing, pid_t root, bool running,
+                              GError **error)
+{
+    struct follower *follower = g_new(struct follower, 1);
+    *follower = (struct follower){
+        .tracing = tracing,
+        .shared = probes_shared(tracing->probes),
+        .jobs = g_async_queue_new(),
+        .tracees = tracees_new(),
+        .root = root,
+        .ready = !running,
+    };
+    follower->attacher = g_thread_new("oplog-attach", attach_in_turn, follower);
+    follower->requests =
+        ring_buffer__new(probes_ring(tracing->probes, RING_REQUESTS), on_request, follower, NULL);
+
+    /* The probes see a process end only if it ends after this; so check that it has not. */
+    if ((!follower->requests && !fail_errno(error, "cannot map the probes' ring")) ||
+        !probes_follow(tracing->probes, root, running, error) || !proc_exists(root, error)) {
+        follower_free(follower);
+        return NULL;
+    }
+    look(follower, OCCASION_ATTACHED);
+    return follower;
+}
+
+void follower_free(struct follower *follower)
+{
+    follower->shared->gave_up[RING_REQUESTS] = true;
+    examine(follower, NULL, OCCASION_RUNNING, 0);
+    g_thread_join(follower->attacher);
+    g_async_queue_unref(follower->jobs);
+    g_hash_table_unref(follower->tracees);
+    ring_buffer__free(follower->requests);
+    g_clear_error(&follower->root_error);
+    g_free(follower);
+}
+
+int follower_fd(const struct follower *follower)
+{
+    return ring_buffer__epoll_fd(follower->requests);
+}
+
+void follower_serve(struct follower *follower)
+{
+    beat(follower);
+    ring_buffer__consume(follower->requests);
+    if (g_get_monotonic_time() - follower->last_look_us >= LOOK_EVERY_US)
+        look(follower, OCCASION_RUNNING);
+}
+
+bool follower_is_ready(struct follower *follower, enum tracee_state *root, GError **error)
+{
+    if (!follower->ready)
+        return false;
+    *root = follower->root_state;
+    if (follower->root_error)
+        g_propagate_error(error, g_steal_pointer(&follower->root_error));
+    return true;
+}
+
+bool follower_root_is_alive(const struct follower *follower)
+{
+    return follower->root_is_alive;
+}
+
+bool follower_is_empty(const struct follower *follower)
+{
+    return follower->empty;
+}
+
+pid_t follower_live_jvm(const struct follower *follower)
+{
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, follower->tracees);
+    for (gpointer tracee; g_hash_table_iter_next(&each, NULL, &tracee);)
+        if (tracee_is_jvm(tracee))
+            return tracee_pid(tracee);
+    return 0;
+}

@@ -1,0 +1,114 @@
+#include "user/process/library.h"
+
+#include "base/fd.h"
+
+#include <gelf.h>
+#include <string.h>
+
+static GArray *loaded_segments(Elf *elf)
+{
+    GArray *segments = g_array_new(FALSE, FALSE, sizeof(GElf_Phdr));
+    GElf_Phdr segment;
+    for (int i = 0; gelf_getphdr(elf, i, &segment); i++)
+        if (segment.p_type == PT_LOAD)
+            g_array_append_val(segments, segment);
+    return segments;
+}
+
+static struct symbol locate(const GArray *segments, uint64_t mapped_at, uint64_t value)
+{
+    const GElf_Phdr *all = (const GElf_Phdr *)segments->data;
+    struct symbol symbol = {.address = mapped_at + value - (all[0].p_vaddr - all[0].p_offset)};
+    for (guint i = 0; i < segments->len; i++)
+        if (value - all[i].p_vaddr < all[i].p_filesz)
+            symbol.offset = value - all[i].p_vaddr + all[i].p_offset;
+    return symbol;
+}
+
+static int by_name(gconstpointer a, gconstpointer b)
+{
+    return strcmp(((const struct symbol *)a)->name, ((const struct symbol *)b)->name);
+}
+
+static void read_symbols(struct library *library, Elf_Data *data, size_t names, uint64_t mapped_at)
+{
+    g_autoptr(GArray) segments = loaded_segments(library->elf);
+    GElf_Sym entry;
+    for (int i = 0; segments->len && gelf_getsym(data, i, &entry); i++) {
+        struct symbol symbol = locate(segments, mapped_at, entry.st_value);
+        symbol.name = elf_strptr(library->elf, names, entry.st_name);
+        if (symbol.name && entry.st_shndx != SHN_UNDEF)
+            g_array_append_val(library->symbols, symbol);
+    }
+    g_array_sort(library->symbols, by_name);
+}
+
+static void read_build_id(struct library *library, Elf_Data *data)
+{
+    GElf_Nhdr note;
+    size_t name, id;
+    for (size_t at = 0; !library->build_id && (at = gelf_getnote(data, at, &note, &name, &id));) {
+        if (note.n_type != NT_GNU_BUILD_ID)
+            continue;
+        GString *hex = g_string_new(NULL);
+        for (size_t i = 0; i < note.n_descsz; i++)
+            g_string_append_printf(hex, "%02x", ((const uint8_t *)data->d_buf)[id + i]);
+        library->build_id = g_string_free(hex, FALSE);
+    }
+}
+
+struct library *library_open(const struct proc *proc, const struct mapping *mapping, GError **error)
+{
+    g_autoptr(Library) library = g_new0(struct library, 1);
+    library->name = g_intern_string(mapping->name);
+    library->symbols = g_array_new(FALSE, FALSE, sizeof(struct symbol));
+    library->file = proc_open_mapping(proc, mapping, error);
+    if (library->file < 0)
+        return NULL;
+
+    /* Read and not mapped, so that a file truncated meanwhile is an error and not a SIGBUS. */
+    elf_version(EV_CURRENT);
+    library->elf = elf_begin(library->file, ELF_C_READ, NULL);
+    GElf_Shdr header;
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(library->elf, section));) {
+        Elf64_Word type = gelf_getshdr(section, &header) ? header.sh_type : SHT_NULL;
+        if (type == SHT_DYNSYM)
+            read_symbols(library, elf_getdata(section, NULL), header.sh_link, mapping->start);
+        else if (type == SHT_NOTE)
+            read_build_id(library, elf_getdata(section, NULL));
+    }
+    if (library->symbols->len)
+        return g_steal_pointer(&library);
+    error_set(error, "%s exports no symbols that can be read", mapping->path);
+    return NULL;
+}
+
+struct library *library_find(const struct proc *proc, const GPtrArray *mappings, const char *glob,
+                             GError **error)
+{
+    const struct mapping *mapping = mappings_find(mappings, glob);
+    if (!mapping)
+        error_set(error, "it has no %s", glob);
+    return mapping ? library_open(proc, mapping, error) : NULL;
+}
+
+void library_free(struct library *library)
+{
+    elf_end(library->elf);
+    fd_clear(&library->file);
+    g_array_unref(library->symbols);
+    g_free(library->build_id);
+    g_free(library);
+}
+
+const struct symbol *library_symbol(const struct library *library, const char *name)
+{
+    struct symbol key = {name};
+    return bsearch(&key, library->symbols->data, library->symbols->len, sizeof key, by_name);
+}
+
+bool library_read_code(const struct library *library, const struct symbol *symbol, void *to,
+                       size_t size)
+{
+    return pread(library->file, to, size, (off_t)symbol->offset) == (ssize_t)size;
+}

@@ -1,0 +1,33 @@
+/* A shared library that a process has mapped, and the symbols that it exports. */
+#pragma once
+
+#include "user/process/proc.h"
+
+struct symbol {
+    const char *name;
+    uint64_t offset;  /* in the file; 0 if it has no bytes there */
+    uint64_t address; /* in the process */
+};
+
+struct library {
+    int file;
+    const char *name; /* interned */
+    char *build_id;   /* in hex, or NULL */
+    GArray *symbols;  /* of struct symbol */
+    struct Elf *elf;
+};
+
+struct library *library_open(const struct proc *proc, const struct mapping *mapping,
+                             GError **error);
+/* The first mapped library whose name matches a glob. */
+struct library *library_find(const struct proc *proc, const GPtrArray *mappings, const char *glob,
+                             GError **error);
+void library_free(struct library *library);
+typedef struct library Library;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Library, library_free)
+
+/* NULL if there is none. */
+const struct symbol *library_symbol(const struct library *library, const char *name);
+/* The first bytes of a function, as they are in the file. */
+bool library_read_code(const struct library *library, const struct symbol *symbol, void *to,
+                       size_t size);

@@ -1,0 +1,196 @@
+#include "user/process/proc.h"
+
+#include "base/fd.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <fnmatch.h>
+#include <inttypes.h>
+#include <linux/openat2.h>
+#include <poll.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <sys/uio.h>
+
+enum { STRING_BYTES = 256, PAGE_BYTES = 4096 };
+
+static char *read_file(int folder, const char *name, gsize *size)
+{
+    g_autofree char *path = g_strdup_printf("/proc/self/fd/%d/%s", folder, name);
+    char *text = NULL;
+    g_file_get_contents(path, &text, size, NULL);
+    return text;
+}
+
+/* Where /proc belongs to an outer pid namespace, it knows the process by another number. */
+static long pid_in_proc(int pidfd)
+{
+    g_autofree char *path = g_strdup_printf("/proc/self/fdinfo/%d", pidfd);
+    g_autofree char *info = NULL;
+    const char *line = g_file_get_contents(path, &info, NULL, NULL) ? strstr(info, "\nPid:") : NULL;
+    return line ? strtol(line + strlen("\nPid:"), NULL, 10) : -1;
+}
+
+static int open_pidfd(pid_t pid, GError **error)
+{
+    auto_close int pidfd = (int)syscall(SYS_pidfd_open, pid, 0);
+    struct pollfd ended = {pidfd, POLLIN};
+    if (pidfd < 0 && (errno == EINVAL || errno == ENOENT))
+        error_set(error, "%d is a thread, not a process; jps lists the running JVMs", pid);
+    else if (pidfd < 0 && errno != ESRCH)
+        error_set_errno(error, "cannot look into pid %d", pid);
+    else if (pidfd < 0 || poll(&ended, 1, 0) > 0)
+        error_set(error, "there is no process with pid %d; jps lists the running JVMs", pid);
+    else
+        return g_steal_fd(&pidfd);
+    return -1;
+}
+
+bool proc_exists(pid_t pid, GError **error)
+{
+    auto_close int pidfd = open_pidfd(pid, error);
+    return pidfd >= 0;
+}
+
+bool proc_open(struct proc *proc, pid_t pid, GError **error)
+{
+    auto_close int pidfd = open_pidfd(pid, error);
+    if (pidfd < 0)
+        return false;
+    g_autofree char *path = g_strdup_printf("/proc/%ld", pid_in_proc(pidfd));
+    *proc = (struct proc){pid, open(path, O_PATH | O_DIRECTORY | O_CLOEXEC)};
+    return proc->folder >= 0 || fail_errno(error, "cannot look into pid %d", pid);
+}
+
+void proc_close(struct proc *proc)
+{
+    fd_clear(&proc->folder);
+}
+
+bool proc_is_alive(const struct proc *proc)
+{
+    /* Its memory goes first, and anyone may ask how much it has. */
+    g_autofree char *pages = read_file(proc->folder, "statm", NULL);
+    return pages && pages[0] != '0';
+}
+
+GStrv proc_read_words(const struct proc *proc, const char *name)
+{
+    gsize size;
+    g_autofree char *text = read_file(proc->folder, name, &size);
+    if (!text)
+        return NULL;
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    for (const char *word = text; word < text + size; word += strlen(word) + 1)
+        g_strv_builder_add(words, word);
+    return g_strv_builder_end(words);
+}
+
+static void mapping_free(gpointer data)
+{
+    struct mapping *mapping = data;
+    g_free(mapping->path);
+    g_free(mapping->name);
+    g_free(mapping);
+}
+
+GPtrArray *proc_mappings(const struct proc *proc, GError **error)
+{
+    g_autofree char *text = read_file(proc->folder, "maps", NULL);
+    if (!text) {
+        error_set(error, "cannot read what pid %d has mapped; that needs root or CAP_SYS_PTRACE",
+                  proc->pid);
+        return NULL;
+    }
+    GPtrArray *mappings = g_ptr_array_new_with_free_func(mapping_free);
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    for (char *rest = text, *line; (line = strsep(&rest, "\n"));) {
+        char *path = strchr(line, '/');
+        if (!path || !g_hash_table_add(seen, path))
+            continue;
+        struct mapping mapping = {.path = g_strdup(path), .name = g_path_get_basename(path)};
+        mapping.start = strtoull(line, &line, 16);
+        mapping.end = strtoull(line + 1, NULL, 16);
+        if (g_str_has_suffix(mapping.name, " (deleted)"))
+            *strrchr(mapping.name, ' ') = '\0';
+        g_ptr_array_add(mappings, g_memdup2(&mapping, sizeof mapping));
+    }
+    return mappings;
+}
+
+const struct mapping *mappings_find(const GPtrArray *mappings, const char *glob)
+{
+    for (guint i = 0; i < mappings->len; i++) {
+        const struct mapping *mapping = mappings->pdata[i];
+        if (fnmatch(glob, mapping->name, 0) == 0)
+            return mapping;
+    }
+    return NULL;
+}
+
+int proc_open_mapping(const struct proc *proc, const struct mapping *mapping, GError **error)
+{
+    /* This is the very file that is mapped, even a deleted one, but it takes root. */
+    const int flags = O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY;
+    g_autofree char *link =
+        g_strdup_printf("map_files/%" PRIx64 "-%" PRIx64, mapping->start, mapping->end);
+    int fd = openat(proc->folder, link, flags);
+    if (fd >= 0)
+        return fd;
+    auto_close int root = openat(proc->folder, "root", O_PATH | O_DIRECTORY | O_CLOEXEC);
+    struct open_how how = {.flags = flags, .resolve = RESOLVE_IN_ROOT | RESOLVE_NO_SYMLINKS};
+    if (root >= 0)
+        fd = (int)syscall(SYS_openat2, root, mapping->path, &how, sizeof how);
+    if (fd < 0)
+        error_set_errno(error, "cannot open %s", mapping->path);
+    return fd;
+}
+
+bool memory_read(struct memory *memory, uint64_t address, void *to, size_t size)
+{
+    struct iovec local = {to, size}, remote = {GSIZE_TO_POINTER(address), size};
+    if (memory->failed ||
+        process_vm_readv(memory->pid, &local, 1, &remote, 1, 0) != (ssize_t)size) {
+        memset(to, 0, size);
+        memory->failed = true;
+    }
+    return !memory->failed;
+}
+
+uint64_t memory_uint(struct memory *memory, uint64_t address, size_t size)
+{
+    uint64_t value = 0;
+    memory_read(memory, address, &value, size);
+    return value;
+}
+
+int32_t memory_int32(struct memory *memory, uint64_t address)
+{
+    return (int32_t)memory_uint(memory, address, sizeof(int32_t));
+}
+
+uint64_t memory_pointer(struct memory *memory, uint64_t address)
+{
+    return memory_uint(memory, address, sizeof(uint64_t));
+}
+
+void *memory_copy(struct memory *memory, uint64_t address, size_t size, size_t limit)
+{
+    if (size > limit) {
+        memory->failed = true;
+        size = 0;
+    }
+    void *copy = g_malloc0(size + 1);
+    memory_read(memory, address, copy, size);
+    return copy;
+}
+
+char *memory_string(struct memory *memory, uint64_t address)
+{
+    /* The page after the string's may not be mapped. */
+    char text[STRING_BYTES] = {0};
+    size_t first = MIN(sizeof text - 1, PAGE_BYTES - address % PAGE_BYTES);
+    if (memory_read(memory, address, text, first) && strlen(text) == first)
+        memory_read(memory, address + first, text + first, sizeof text - 1 - first);
+    return g_strdup(text);
+}

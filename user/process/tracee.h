@@ -1,0 +1,44 @@
+/*
+ * One program image that has threads, and so may be a JVM. The slow work on it is done by the
+ * attaching thread; the thread that serves holds only asks what is quick.
+ */
+#pragma once
+
+#include "user/catalog.h"
+#include "user/options.h"
+#include "user/probes/probes.h"
+
+/* What all tracees of a run share. */
+struct tracing {
+    const struct options *options;
+    const struct probes *probes;
+    const GArray *entries;
+    struct catalog *catalog;
+};
+
+struct tracee;
+
+/* NULL if the process is already gone. Tracees are reference-counted. */
+struct tracee *tracee_new(const struct tracing *tracing, pid_t pid, uint32_t image);
+struct tracee *tracee_ref(struct tracee *tracee);
+/* The last reference takes the probes off. */
+void tracee_unref(struct tracee *tracee);
+
+pid_t tracee_pid(const struct tracee *tracee);
+
+/* For the thread that serves holds. */
+bool tracee_is_jvm(const struct tracee *tracee);
+bool tracee_has_new_library(struct tracee *tracee);
+/* Returns the stack's id in the catalog. */
+uint32_t tracee_name_stack(struct tracee *tracee, const struct stack_request *request);
+
+enum occasion {
+    OCCASION_HELD,     /* its thread waits in the dynamic linker, so no op can have run */
+    OCCASION_ATTACHED, /* the user named it, and expects nothing from before now */
+    OCCASION_RUNNING,  /* if libnd4j is there already, ops may have been missed */
+};
+
+enum tracee_state { TRACEE_WAITING, TRACEE_RECORDED, TRACEE_REFUSED };
+
+/* For the attaching thread: watches the dynamic linker, and probes libnd4j if it is there. */
+enum tracee_state tracee_examine(struct tracee *tracee, enum occasion occasion, GError **error);

@@ -1,0 +1,204 @@
+#include "user/recorder.h"
+
+#include "base/cli.h"
+#include "base/fd.h"
+#include "user/closing.h"
+#include "user/launch/control.h"
+#include "user/libnd4j/entries.h"
+#include "user/ops/collector.h"
+#include "user/process/environment.h"
+#include "user/process/follower.h"
+
+#include <malloc.h>
+#include <poll.h>
+#include <sched.h>
+#include <signal.h>
+#include <sys/resource.h>
+#include <sys/signalfd.h>
+
+enum {
+    PULSE_MS = 20,
+    /* How long what a command leaves in the background gets to turn out to be a JVM. */
+    GRACE_US = 1000000,
+    HEAP_BYTES_KEPT = 64 << 20,
+    LARGEST_HEAP_BLOCK = 32 << 20,
+};
+
+struct recorder {
+    struct tracing tracing;
+    struct follower *follower;
+    struct collector *collector;
+    pid_t root;
+    int control, signals;
+
+    gint64 ready_us, root_ended_us; /* 0 until then */
+    int exit_status;
+    bool interrupted, said_lingering;
+    GError *refusal;
+};
+
+static int prepare_process(void)
+{
+    /* Each classic uprobe is a descriptor. */
+    struct rlimit files;
+    getrlimit(RLIMIT_NOFILE, &files);
+    files.rlim_cur = files.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &files);
+    /* Arrays come and go by the gigabyte, and fresh pages cost more than copying into them. */
+    mallopt(M_MMAP_THRESHOLD, LARGEST_HEAP_BLOCK);
+    mallopt(M_TRIM_THRESHOLD, HEAP_BYTES_KEPT);
+
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    sigset_t stops;
+    sigemptyset(&stops);
+    sigaddset(&stops, SIGINT);
+    sigaddset(&stops, SIGTERM);
+    sigaddset(&stops, SIGHUP);
+    sigprocmask(SIG_BLOCK, &stops, NULL);
+    return signalfd(-1, &stops, SFD_CLOEXEC);
+}
+
+static struct probes *load_probes(const struct options *options, const GArray *entries,
+                                  GError **error)
+{
+    g_autofree struct entry_spec *specs = g_new(struct entry_spec, entries->len);
+    for (guint i = 0; i < entries->len; i++)
+        specs[i] = g_array_index(entries, struct entry, i).spec;
+    struct probes_options probes = {
+        .capture = {.first_op = options->first_op,
+                    .last_op = options->last_op,
+                    .copy_elements = options->values != VALUES_NONE,
+                    .only_selected = options->op_globs != NULL},
+        .entries = specs,
+        .entry_count = entries->len,
+        .classic_uprobes = options->classic_uprobes,
+    };
+    return probes_load(&probes, error);
+}
+
+/* Waits a pulse at most, and deals with whatever has come. */
+static void serve(struct recorder *recorder)
+{
+    struct pollfd sources[] = {{recorder->signals, POLLIN},
+                               {recorder->control, POLLIN},
+                               {follower_fd(recorder->follower), POLLIN}};
+    poll(sources, G_N_ELEMENTS(sources), PULSE_MS);
+    follower_serve(recorder->follower);
+    recorder->interrupted |= sources[0].revents != 0;
+    if (sources[1].revents) {
+        g_autoptr(cJSON) message = control_receive(recorder->control);
+        recorder->interrupted |= !message;
+        if (message)
+            recorder->exit_status = control_number(message, "exit_status");
+    }
+}
+
+static void announce_when_ready(struct recorder *recorder)
+{
+    const struct options *options = recorder->tracing.options;
+    enum tracee_state root;
+    if (recorder->ready_us || !follower_is_ready(recorder->follower, &root, &recorder->refusal) ||
+        recorder->refusal)
+        return;
+    recorder->ready_us = g_get_monotonic_time();
+    if (options->command) {
+        cli_say("recording into %s", options->log);
+        control_send_number(recorder->control, "ready", true);
+        return;
+    }
+    if (root == TRACEE_WAITING)
+        cli_say("pid %d has not loaded libnd4j yet; waiting for it", recorder->root);
+    cli_say("recording pid %d into %s; Ctrl-C stops", recorder->root, options->log);
+}
+
+/* The run is over when its first process has ended, and every JVM too. */
+static bool has_finished(struct recorder *recorder)
+{
+    gint64 now = g_get_monotonic_time();
+    if (follower_root_is_alive(recorder->follower) ||
+        (recorder->tracing.options->command && recorder->exit_status == NO_EXIT_STATUS))
+        return false;
+    if (follower_is_empty(recorder->follower))
+        return true;
+    recorder->root_ended_us = recorder->root_ended_us ?: now;
+    if (now - recorder->root_ended_us < GRACE_US)
+        return false;
+    pid_t jvm = follower_live_jvm(recorder->follower);
+    if (jvm && !recorder->said_lingering)
+        cli_say("pid %d has ended, but left the JVM %d running; Ctrl-C stops", recorder->root, jvm);
+    recorder->said_lingering = true;
+    return !jvm;
+}
+
+static enum ending record(struct recorder *recorder)
+{
+    int64_t duration_us = (recorder->tracing.options->duration_ns + 999) / 1000;
+    for (;;) {
+        announce_when_ready(recorder);
+        if (recorder->refusal || collector_is_done(recorder->collector))
+            return ENDING_FAILED;
+        if (has_finished(recorder))
+            return ENDING_FINISHED;
+        if (recorder->interrupted || (duration_us && recorder->ready_us &&
+                                      g_get_monotonic_time() - recorder->ready_us >= duration_us))
+            return ENDING_STOPPED;
+        serve(recorder);
+    }
+}
+
+static bool run(struct recorder *recorder, GError **error)
+{
+    const struct options *options = recorder->tracing.options;
+    environment_add_run(recorder->tracing.catalog, options);
+    recorder->collector = collector_start(&recorder->tracing, error);
+    if (!recorder->collector)
+        return false;
+    recorder->follower =
+        follower_new(&recorder->tracing, recorder->root, !options->command, &recorder->refusal);
+    /* Held threads spin, so let this one, and no thread that it starts, take a core from them. */
+    sched_setscheduler(0, SCHED_FIFO | SCHED_RESET_ON_FORK, &(struct sched_param){1});
+
+    enum ending ending = recorder->follower ? record(recorder) : ENDING_FAILED;
+    collector_stop(recorder->collector, ending, recorder->exit_status);
+    recorder->signals = recorder->control = -1;
+    while (recorder->follower && !collector_is_done(recorder->collector))
+        serve(recorder);
+    sched_setscheduler(0, SCHED_OTHER, &(struct sched_param){0});
+    if (recorder->follower)
+        follower_free(recorder->follower);
+
+    struct log_totals totals;
+    if (!collector_join(recorder->collector, &totals, error)) {
+        g_prefix_error(error, "the recording is cut short, and the program runs on: ");
+        g_clear_error(&recorder->refusal);
+        return false;
+    }
+    if (recorder->refusal) {
+        g_propagate_error(error, recorder->refusal);
+        return false;
+    }
+    return closing_print(options, &totals, error);
+}
+
+int recorder_run(const struct options *options, pid_t root, int control)
+{
+    auto_close int signals = prepare_process();
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GArray) entries = entries_new();
+    struct probes *probes = load_probes(options, entries, &error);
+    if (!probes)
+        return cli_fail(error);
+    struct catalog *catalog = catalog_new((const char *const *)options->skipped_prefixes);
+    struct recorder recorder = {
+        .tracing = {options, probes, entries, catalog},
+        .root = root,
+        .control = control,
+        .signals = signals,
+        .exit_status = NO_EXIT_STATUS,
+    };
+    int status = run(&recorder, &error) ? EXIT_SUCCESS : cli_fail(error);
+    probes_free(probes);
+    catalog_free(catalog);
+    return status;
+}
