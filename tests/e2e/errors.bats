@@ -54,10 +54,10 @@ setup() {
     done
 }
 
-@test "every program points to --help when misused, and has --help and --version" {
+@test "every program shows a command to try when given none, and has --help and --version" {
     for program in oplog-{bpf,export,compare}; do
         capture it "$program"
-        assert_refused it "$program" --help
+        assert_refused it "$program" "$program "
         capture it "$program" --no-such-option
         assert_refused it "$program" --no-such-option
         run -0 "$program" --help

@@ -3,7 +3,7 @@
 
 load common
 
-STEPS=3
+STEPS=4
 
 record_mlp() {
     record mlp -- Train mlp "$STEPS"
@@ -22,12 +22,13 @@ assert_trained() {
     assert_contains "$(<unrecorded.out)" "score "
     assert_equal "$(grep score "$1.out")" "$(grep score unrecorded.out)"
 
-    # A step computes the score once, so it lasts from one such op to the next.
+    # A step computes the score once, so it lasts from one such op to the next. The first step
+    # also sets up the updater.
     assert_equal "$(sql "$1" "
         SELECT step FROM (SELECT id - lag(id) OVER (ORDER BY id) AS step FROM OpLogEvent
                           WHERE opName = 'reduce_sum' AND stackTrace LIKE '%.computeScore(%'
                             AND json_extract(outputs, '\$[0].shape') = '[]')
-        WHERE step NOT NULL" | xargs)" "$2 $2"
+        WHERE step NOT NULL" | tail -n +2 | xargs)" "$2 $2"
 }
 
 @test "mlp: 44 ops a step, no loss, and the unrecorded score" {

@@ -20,9 +20,9 @@ import org.nd4j.linalg.api.ops.impl.scalar.comparison.ScalarGreaterThan;
 import org.nd4j.linalg.api.ops.impl.summarystats.Variance;
 import org.nd4j.linalg.api.ops.impl.transforms.any.Assign;
 import org.nd4j.linalg.api.ops.impl.transforms.bool.MatchConditionTransform;
-import org.nd4j.linalg.api.ops.impl.transforms.comparison.Eps;
 import org.nd4j.linalg.api.ops.impl.transforms.floating.Sqrt;
 import org.nd4j.linalg.api.ops.impl.transforms.pairwise.arithmetic.FModOp;
+import org.nd4j.linalg.api.ops.impl.transforms.pairwise.bool.Xor;
 import org.nd4j.linalg.api.ops.impl.transforms.same.Negative;
 import org.nd4j.linalg.api.ops.impl.transforms.strict.Tanh;
 import org.nd4j.linalg.api.ops.random.impl.DropOutInverted;
@@ -49,7 +49,7 @@ final class Entries {
         above(2.5, "TransformBool", "match_condition_transform")
                 .exec(new MatchConditionTransform(x, bools(), Conditions.greaterThan(2.5)));
         at("PairwiseTransform", "fmod").exec(new FModOp(y, x, floats()));
-        at("PairwiseTransformBool", "eps").exec(new Eps(x, y, bools()));
+        at("PairwiseTransformBool", "xor").exec(new Xor(mask, y.lt(4), bools()));
         along("Broadcast", "broadcastadd", 1).exec(new BroadcastAddOp(x, row, floats(), 1));
         along("BroadcastBool", "broadcast_greaterthan", 0).exec(new BroadcastGreaterThan(x, column, bools(), 0));
 
