@@ -9,6 +9,7 @@ enum habit {
     IGNORES_INPUTS = 1 << 2,
     IGNORES_OWN_OUTPUT = 1 << 3, /* Java passes z again where the op needs no x or y */
     ADDS_TO_OUTPUT = 1 << 4,     /* z = alpha x y + beta z */
+    CHOOSES = 1 << 5,
 };
 
 enum { BETA_T_ARG = 1 };
@@ -37,6 +38,15 @@ static const struct {
     {"rank", IGNORES_INPUTS},
     {"size", IGNORES_INPUTS},
     {"size_at", IGNORES_INPUTS},
+    {"?(reduce_|reduce_norm_|*segment_|merge)@(max|min)?(imum|pool*)_bp", CHOOSES},
+    {"*arg*m[ai][xn]*", CHOOSES},
+    {"i?(a)m@(ax|in)", CHOOSES},
+    {"ismax", CHOOSES},
+    {"*_index", CHOOSES},
+    {"*top_k", CHOOSES},
+    {"@(round|rint|floor|Floor|ceil)", CHOOSES},
+    {"*mod?(_scalar)", CHOOSES},
+    {"@(relu6|hardtanh|hardsigmoid|hard_sigmoid)@(_bp|derivative)", CHOOSES},
 };
 
 /* Op names are interned and few, so each thread matches a name only once. */
@@ -52,7 +62,7 @@ static enum habit habits_of(const char *name)
 
     enum habit habits = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(rules); i++)
-        if (fnmatch(rules[i].glob, name, 0) == 0)
+        if (fnmatch(rules[i].glob, name, FNM_EXTMATCH) == 0)
             habits |= rules[i].habits;
     g_hash_table_insert(cache, (gpointer)name, GUINT_TO_POINTER(habits));
     return habits;
@@ -77,4 +87,9 @@ bool reads_input(const struct op *op, unsigned position)
 bool reads_rng(const struct op *op)
 {
     return op->has_rng && habits_of(op->name) & DRAWS;
+}
+
+bool reads_to_choose(const struct op *op)
+{
+    return habits_of(op->name) & CHOOSES;
 }

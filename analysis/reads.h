@@ -11,3 +11,6 @@ bool reads_input(const struct op *op, unsigned position);
 
 /* Java hands every custom op a generator, seeded from the clock. Few draw from it. */
 bool reads_rng(const struct op *op);
+
+/* Whether it picks a winner, a side or a step, so that the least change can flip an element. */
+bool reads_to_choose(const struct op *op);

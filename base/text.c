@@ -49,7 +49,8 @@ char *text_count(gint64 count, const char *noun)
     g_string_printf(out, "%" G_GINT64_FORMAT, count);
     for (gssize at = (gssize)out->len - 3; at > (count < 0); at -= 3)
         g_string_insert_c(out, at, ',');
-    g_string_append_printf(out, " %s%s", noun, count == 1 ? "" : "s");
+    if (noun)
+        g_string_append_printf(out, " %s%s", noun, count == 1 ? "" : "s");
     return g_string_free(out, FALSE);
 }
 

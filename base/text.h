@@ -10,7 +10,7 @@ char *text_for_terminal(const char *text);
 /* Appends a JSON string, or null. `size` is -1 for text that ends at its NUL. */
 void text_append_json(GString *out, const char *text, gssize size);
 
-/* "1 op", "3,377 ops". */
+/* "1 op", "3,377 ops"; or with no noun, "3,377". */
 char *text_count(gint64 count, const char *noun);
 
 /* Whether a name matches one of the globs. If `globs` is NULL, every name does. */

@@ -280,5 +280,6 @@ struct fault_event {
 
 struct thread_exit_event {
     struct event event;
-    __u32 in_op, unused;
+    __u32 in_op;
+    __u32 wait_status; /* as waitpid() would give it */
 };

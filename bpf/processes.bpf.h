@@ -49,7 +49,7 @@ static __always_inline void forget_thread(struct task_struct *task)
     struct thread *thread = thread_of(task);
     if (!thread)
         return;
-    struct thread_exit_event exit = {.in_op = thread->open};
+    struct thread_exit_event exit = {.in_op = thread->open, .wait_status = task->exit_code};
     send(thread, EVENT_THREAD_EXIT, &exit.event, sizeof exit);
     bpf_task_storage_delete(&threads, task);
 }

@@ -28,3 +28,8 @@ void json_add_integer(GString *out, const char *name, int64_t number)
     snprintf(text, sizeof text, "%" PRId64, number);
     g_string_append(json_member(out, name), text);
 }
+
+void json_add_flag(GString *out, const char *name, bool flag)
+{
+    g_string_append(json_member(out, name), flag ? "true" : "false");
+}

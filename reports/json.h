@@ -5,6 +5,7 @@
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 /* Starts a member of an object or, with no name, an element of an array. Returns `out`. */
@@ -13,3 +14,4 @@ GString *json_member(GString *out, const char *name);
 /* NULL gives null. */
 void json_add_text(GString *out, const char *name, const char *text);
 void json_add_integer(GString *out, const char *name, int64_t number);
+void json_add_flag(GString *out, const char *name, bool flag);

@@ -5,25 +5,22 @@
 
 #include <inttypes.h>
 
-enum { FLUSH_BYTES = 1 << 16, KEPT_STACKS = 4096 };
+enum { SPILL_BYTES = 1 << 16, KEPT_STACKS = 4096 };
 
 struct op_json {
     struct log_reader *reader;
-    bool with_values;
-    GString *out;
+    FILE *spill;
     GHashTable *stacks; /* the members that each stack gives, as text */
 };
 
-struct op_json *op_json_new(struct log_reader *reader, bool with_values)
+struct op_json *op_json_new(struct log_reader *reader, FILE *spill)
 {
-    struct op_json json = {reader, with_values, g_string_new(NULL),
-                           g_hash_table_new_full(NULL, NULL, NULL, g_free)};
+    struct op_json json = {reader, spill, g_hash_table_new_full(NULL, NULL, NULL, g_free)};
     return g_memdup2(&json, sizeof json);
 }
 
 void op_json_free(struct op_json *json)
 {
-    g_string_free(json->out, TRUE);
     g_hash_table_unref(json->stacks);
     g_free(json);
 }
@@ -80,32 +77,28 @@ static void add_summary(GString *out, const struct content *content)
     }
 }
 
-static void flush(GString *out, FILE *file)
-{
-    fwrite(out->str, 1, out->len, file);
-    g_string_truncate(out, 0);
-}
-
-static void add_values(struct op_json *json, const struct array *array, FILE *file)
+static void add_values(struct op_json *json, GString *out, const struct array *array)
 {
     struct elements elements;
     g_autofree void *values = log_reader_values(json->reader, array, &elements);
     if (!values)
         return;
-    g_string_append_c(json_member(json->out, "values"), '[');
+    g_string_append_c(json_member(out, "values"), '[');
     for (size_t i = 0; i < elements.length; i++) {
-        if (json->out->len > FLUSH_BYTES)
-            flush(json->out, file);
+        if (out->len > SPILL_BYTES) {
+            fwrite(out->str, 1, out->len, json->spill);
+            g_string_truncate(out, 0);
+        }
         if (i)
-            g_string_append_c(json->out, ',');
-        elements_append_json(json->out, &elements, i);
+            g_string_append_c(out, ',');
+        elements_append_json(out, &elements, i);
     }
-    g_string_append_c(json->out, ']');
+    g_string_append_c(out, ']');
 }
 
-static void add_array(struct op_json *json, const struct array *array, bool unread, FILE *file)
+static void add_array(struct op_json *json, GString *out, const struct array *array, bool unread)
 {
-    GString *out = g_string_append_c(json_member(json->out, NULL), '{');
+    g_string_append_c(json_member(out, NULL), '{');
     const struct layout *layout = array->layout;
     json_add_text(out, "dtype", layout ? layout->dtype->name : NULL);
     if (layout) {
@@ -117,12 +110,12 @@ static void add_array(struct op_json *json, const struct array *array, bool unre
         json_add_text(out, "shape", NULL);
     }
     if (unread)
-        g_string_append(json_member(out, "unread"), "true");
+        json_add_flag(out, "unread", true);
     struct content content;
     if (log_reader_content(json->reader, array, &content)) {
         add_summary(out, &content);
-        if (json->with_values && content.chunk)
-            add_values(json, array, file);
+        if (json->spill && content.chunk)
+            add_values(json, out, array);
     } else {
         json_add_text(out, "missing", missing_name(array->missing));
     }
@@ -166,7 +159,7 @@ static char *stack_members(const struct stack *stack)
     return g_string_free(out, FALSE);
 }
 
-static void add_stack(struct op_json *json, const struct stack *stack)
+static void add_stack(struct op_json *json, GString *out, const struct stack *stack)
 {
     char *members = g_hash_table_lookup(json->stacks, stack);
     if (!members) {
@@ -174,12 +167,12 @@ static void add_stack(struct op_json *json, const struct stack *stack)
             g_hash_table_remove_all(json->stacks);
         g_hash_table_insert(json->stacks, (gpointer)stack, members = stack_members(stack));
     }
-    g_string_append(json_member(json->out, NULL), members);
+    g_string_append(json_member(out, NULL), members);
 }
 
-void op_json_print(struct op_json *json, const struct op *op, FILE *file)
+void op_json_append(struct op_json *json, GString *out, const struct op *op)
 {
-    GString *out = g_string_append_c(json->out, '{');
+    g_string_append_c(out, '{');
     json_add_integer(out, "id", op->id);
     json_add_integer(out, "pid", op->thread->process->pid);
     json_add_integer(out, "tid", op->thread->tid);
@@ -190,7 +183,7 @@ void op_json_print(struct op_json *json, const struct op *op, FILE *file)
     if (op->error)
         json_add_text(out, "error", op->error);
     if (op->partial)
-        g_string_append(json_member(out, "partial"), "true");
+        json_add_flag(out, "partial", true);
     json_add_integer(out, "start_ns", op->start_ns);
     add_time(out, "duration_ns", op->duration_ns);
     add_time(out, "cpu_ns", op->cpu_ns);
@@ -198,10 +191,9 @@ void op_json_print(struct op_json *json, const struct op *op, FILE *file)
     for (enum side side = INPUTS; side < SIDES; side++) {
         g_string_append_c(json_member(out, side_name(side)), '[');
         for (unsigned i = 0; i < op->counts[side]; i++)
-            add_array(json, &op->arrays[side][i], side == INPUTS && !reads_input(op, i), file);
+            add_array(json, out, &op->arrays[side][i], side == INPUTS && !reads_input(op, i));
         g_string_append_c(out, ']');
     }
-    add_stack(json, op->stack);
+    add_stack(json, out, op->stack);
     g_string_append_c(out, '}');
-    flush(out, file);
 }

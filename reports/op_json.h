@@ -7,10 +7,13 @@
 
 struct op_json;
 
-struct op_json *op_json_new(struct log_reader *reader, bool with_values);
+/*
+ * Values are written only with a `spill`: the file that the text is bound for. Text is moved there
+ * as it grows, so that an op of any size takes little memory.
+ */
+struct op_json *op_json_new(struct log_reader *reader, FILE *spill);
 void op_json_free(struct op_json *json);
 typedef struct op_json OpJson;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OpJson, op_json_free)
 
-/* With no newline after it. Values are streamed, so an op of any size takes little memory. */
-void op_json_print(struct op_json *json, const struct op *op, FILE *file);
+void op_json_append(struct op_json *json, GString *out, const struct op *op);

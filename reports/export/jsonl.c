@@ -6,10 +6,11 @@ bool export_jsonl(const struct export_job *job, GError **error)
 {
     if (!export_redirect(job, error))
         return false;
-    g_autoptr(OpJson) json = op_json_new(job->reader, true);
+    g_autoptr(OpJson) json = op_json_new(job->reader, stdout);
+    g_autoptr(GString) line = g_string_new(NULL);
     for (struct op *op; !ferror(stdout) && (op = export_next(job)); op_free(op)) {
-        op_json_print(json, op, stdout);
-        putchar('\n');
+        op_json_append(json, g_string_truncate(line, 0), op);
+        puts(line->str);
     }
     return cli_flush(error);
 }

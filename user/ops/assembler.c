@@ -292,6 +292,9 @@ static void on_thread_exit(struct assembler *assembler, struct strand *strand, s
     const struct thread_exit_event *exit = cursor_take(event, sizeof *exit);
     if (!exit || !strand)
         return;
+    /* exit() frees libnd4j's statics under the ops still running. Their faults then harm nobody. */
+    if (exit->wait_status == 0)
+        strand->fault.signal = 0;
     (exit->in_op ? end_op : end_op_unseen)(assembler, strand);
     g_hash_table_remove(assembler->strands, GUINT_TO_POINTER(exit->event.thread));
 }

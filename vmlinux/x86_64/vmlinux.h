@@ -82,6 +82,7 @@ struct signal_struct {
 
 struct task_struct {
     int tgid;
+    int exit_code;
     struct task_struct *group_leader;
     struct pid *thread_pid;
     struct list_head thread_node;

@@ -1,0 +1,10 @@
+/* Comparing the arguments of two ops. The generator's state counts as one, "rng", if they draw. */
+#pragma once
+
+#include "analysis/trace.h"
+
+/* Has no elements if the op has no such argument. */
+struct elements arguments_named(const struct op *op, const char *name);
+
+/* The name of the first argument that differs, with the index at which it does; or NULL. */
+const char *arguments_first_difference(const struct op *const ops[RUNS], size_t *index);

@@ -1,0 +1,39 @@
+/* One place where two runs differ, and why. */
+#pragma once
+
+#include "analysis/distance.h"
+
+enum finding_kind {
+    FINDING_NONE,
+    FINDING_OUTPUTS,  /* the same inputs and arguments, and other outputs */
+    FINDING_ROUNDING, /* the same, but by no more than rounding explains */
+    FINDING_ARGS,
+    FINDING_SHAPES,
+    FINDING_SEQUENCE,
+    FINDING_OUTSIDE, /* an input differs that no op made differ */
+    FINDING_FAILURE, /* on one side only */
+    FINDING_KINDS,
+};
+
+struct finding {
+    enum finding_kind kind;
+    const struct op *ops[RUNS]; /* NULL for a side that has none */
+
+    /* The array that shows it, if one does. */
+    bool has_array;
+    enum side side;
+    unsigned position;
+    struct distance distance;
+    double input_error; /* the largest relative error that the op was handed */
+
+    /* With FINDING_ARGS: which, and the first index at which they differ or one of them ends. */
+    const char *argument;
+    size_t argument_index;
+};
+
+const char *finding_kind_name(enum finding_kind kind);
+
+/* NULL if the finding has no array, or that side lacks it. */
+const struct array *finding_array(const struct finding *finding, int run);
+/* The differing argument on one side, which is empty if that side has none. */
+struct elements finding_argument(const struct finding *finding, int run);

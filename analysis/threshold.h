@@ -1,0 +1,11 @@
+/* Telling noise that has tipped a few elements over a threshold from an op that has changed. */
+#pragma once
+
+#include "analysis/finding.h"
+
+/*
+ * For an output that is further apart than `allowed`, though the op's inputs differ only by noise:
+ * whether all the excess is in a few elements that this noise could have flipped.
+ */
+bool threshold_explains(struct trace *const traces[RUNS], const struct finding *output,
+                        double allowed);

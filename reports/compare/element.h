@@ -1,0 +1,12 @@
+/* One element of a finding's array or argument, as the reports show it. */
+#pragma once
+
+#include "analysis/compare.h"
+
+typedef void element_style(GString *out, const struct elements *elements, size_t index);
+
+/* "[2,0]": the place of a row-major index in the finding's array. */
+void element_append_index(GString *out, const struct finding *finding, int64_t index);
+/* Its value on one side. The finding's distance must be from values. */
+void element_append_value(GString *out, element_style *style, const struct comparison *comparison,
+                          const struct finding *finding, int run, int64_t index);

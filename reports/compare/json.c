@@ -1,0 +1,125 @@
+#include "reports/json.h"
+#include "analysis/changes.h"
+#include "analysis/times.h"
+#include "reports/compare/element.h"
+#include "reports/compare/views.h"
+#include "reports/op_json.h"
+
+static const char *const run_names[RUNS] = {"a", "b"};
+
+static void add_op(GString *out, const char *name, const struct trace *trace, const struct op *op)
+{
+    g_autoptr(OpJson) json = op_json_new(trace->reader, NULL);
+    if (op)
+        op_json_append(json, json_member(out, name), op);
+    else
+        json_add_text(out, name, NULL);
+}
+
+static void add_element(GString *out, const char *name, const struct comparison *comparison,
+                        const struct finding *finding, int64_t index)
+{
+    g_string_append_c(json_member(out, name), '{');
+    element_append_index(json_member(out, "index"), finding, index);
+    for (int run = A; run < RUNS; run++)
+        element_append_value(json_member(out, run_names[run]), elements_append_json, comparison,
+                             finding, run, index);
+    g_string_append_c(out, '}');
+}
+
+static void add_array(GString *out, const struct comparison *comparison,
+                      const struct finding *finding)
+{
+    const struct distance *distance = &finding->distance;
+    g_string_append_c(json_member(out, "array"), '{');
+    json_add_text(out, "side", side_name(finding->side));
+    json_add_integer(out, "position", finding->position);
+    g_string_append_c(out, '}');
+    if (distance->evidence == EVIDENCE_VALUES || distance->evidence == EVIDENCE_SKETCHES) {
+        number_append_json(json_member(out, "error"), distance_relative(distance));
+        json_add_flag(out, "estimated", distance->evidence == EVIDENCE_SKETCHES);
+    }
+    if (distance->evidence == EVIDENCE_VALUES) {
+        json_add_integer(out, "differing", distance->differing);
+        add_element(out, "first", comparison, finding, distance->first);
+        add_element(out, "worst", comparison, finding, distance->worst);
+    }
+}
+
+static void add_argument(GString *out, const struct finding *finding)
+{
+    g_string_append_c(json_member(out, "argument"), '{');
+    json_add_text(out, "name", finding->argument);
+    json_add_integer(out, "index", (int64_t)finding->argument_index);
+    for (int run = A; run < RUNS; run++) {
+        struct elements list = finding_argument(finding, run);
+        if (finding->argument_index < list.length)
+            elements_append_json(json_member(out, run_names[run]), &list, finding->argument_index);
+        else
+            json_add_text(out, run_names[run], NULL);
+    }
+    g_string_append_c(out, '}');
+}
+
+static void add_finding(GString *out, const char *name, const struct comparison *comparison,
+                        const struct finding *finding)
+{
+    g_string_append(json_member(out, name), finding->kind ? "{" : "null");
+    if (!finding->kind)
+        return;
+    json_add_text(out, "kind", finding_kind_name(finding->kind));
+    for (int run = A; run < RUNS; run++)
+        add_op(out, run_names[run], comparison->traces[run], finding->ops[run]);
+    if (finding->has_array)
+        add_array(out, comparison, finding);
+    if (finding->argument)
+        add_argument(out, finding);
+    g_string_append_c(out, '}');
+}
+
+static void add_times(GString *out, const GArray *times)
+{
+    g_string_append_c(json_member(out, "time"), '[');
+    for (guint i = 0; i < times->len; i++) {
+        const struct op_time *time = &g_array_index(times, struct op_time, i);
+        g_string_append_c(json_member(out, NULL), '{');
+        json_add_text(out, "op", time->name);
+        json_add_integer(out, "a_ns", time->cpu_ns[A]);
+        json_add_integer(out, "b_ns", time->cpu_ns[B]);
+        json_add_integer(out, "a_calls", time->calls[A]);
+        json_add_integer(out, "b_calls", time->calls[B]);
+        g_string_append_c(out, '}');
+    }
+    g_string_append_c(out, ']');
+}
+
+static void add_changes(GString *out, const GArray *changes)
+{
+    g_string_append_c(json_member(out, "environment"), '[');
+    for (guint i = 0; i < changes->len; i++) {
+        const struct change *change = &g_array_index(changes, struct change, i);
+        g_string_append_c(json_member(out, NULL), '{');
+        json_add_text(out, "name", change->name);
+        for (int run = A; run < RUNS; run++)
+            json_add_text(out, run_names[run], change->values[run]);
+        g_string_append_c(out, '}');
+    }
+    g_string_append_c(out, ']');
+}
+
+void print_as_json(const struct comparison *comparison)
+{
+    g_autoptr(GString) out = g_string_new("{");
+    json_add_text(out, "verdict", verdict_name(comparison->verdict));
+    add_finding(out, "cause", comparison, &comparison->cause);
+    add_finding(out, "first_bits", comparison, &comparison->first_bits);
+    add_finding(out, "first_structure", comparison, &comparison->first_structure);
+    add_finding(out, "jump", comparison, &comparison->jump);
+    add_times(out, comparison->times);
+    add_changes(out, comparison->changes);
+    json_add_flag(out, "estimated", comparison->estimated);
+    g_string_append_c(json_member(out, "gaps"), '[');
+    for (guint i = 0; i < comparison->gaps->len; i++)
+        json_add_text(out, NULL, comparison->gaps->pdata[i]);
+    printf("%s]}\n", out->str);
+}

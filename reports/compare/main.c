@@ -1,0 +1,73 @@
+#include "base/cli.h"
+#include "reports/compare/views.h"
+
+#include <math.h>
+
+static const char examples[] =
+    "Verdicts and exit status:\n"
+    "  identical   0  the same ops and the same bits\n"
+    "  noise       0  the results agree within rounding\n"
+    "  drift       1  rounding noise grew past the tolerance; no op changed its behaviour\n"
+    "  different   1  an op behaves differently\n"
+    "  incomplete  3  no difference found, but ops or values are missing\n"
+    "\n"
+    "Examples:\n"
+    "  oplog-compare before.db after.db\n"
+    "  oplog-compare --json --rtol 1e-2 before.db after.db | jq .cause.a.caller\n";
+
+static const int exit_statuses[VERDICTS] = {
+    [VERDICT_IDENTICAL] = 0, [VERDICT_NOISE] = 0,      [VERDICT_DRIFT] = 1,
+    [VERDICT_DIFFERENT] = 1, [VERDICT_INCOMPLETE] = 3,
+};
+
+static bool parse_limit(const char *option, const char *text, double *limit, GError **error)
+{
+    if (!text)
+        return true;
+    char *end;
+    *limit = g_ascii_strtod(text, &end);
+    return (end != text && !*end && isfinite(*limit) && *limit >= 0) ||
+           fail(error, "%s takes a number from 0, such as 1e-3, not '%s'", option, text);
+}
+
+static bool compare(char **argv, enum verdict *verdict, GError **error)
+{
+    gboolean json = FALSE;
+    g_autofree char *rtol = NULL;
+    g_autofree char *atol = NULL;
+    const GOptionEntry options[] = {
+        {"json", 0, 0, G_OPTION_ARG_NONE, &json, "Print one JSON object", NULL},
+        {"rtol", 0, 0, G_OPTION_ARG_STRING, &rtol,
+         "Let arrays differ by this share of their L2 norm (1e-3)", "X"},
+        {"atol", 0, 0, G_OPTION_ARG_STRING, &atol,
+         "And by this much an element, as a root mean square (0)", "X"},
+        {0},
+    };
+    const struct cli cli = {"oplog-compare", "A B",
+                            "Say whether two recorded runs agree, and which op is to blame if not.",
+                            examples, options};
+    g_auto(GStrv) logs = cli_parse(&cli, argv, error);
+    struct tolerance tolerance = {.rtol = DEFAULT_RTOL, .chosen = rtol || atol};
+    if (!logs || !parse_limit("--rtol", rtol, &tolerance.rtol, error) ||
+        !parse_limit("--atol", atol, &tolerance.atol, error))
+        return false;
+    if (g_strv_length(logs) != RUNS)
+        return fail(error, "give two logs, as in oplog-compare before.db after.db");
+
+    g_autoptr(Trace) a = trace_load(logs[A], error);
+    g_autoptr(Trace) b = a ? trace_load(logs[B], error) : NULL;
+    g_autoptr(Comparison) comparison =
+        b ? comparison_new((struct trace *[]){a, b}, &tolerance, error) : NULL;
+    if (!comparison)
+        return false;
+    (json ? print_as_json : print_as_text)(comparison);
+    *verdict = comparison->verdict;
+    return cli_flush(error);
+}
+
+int main(G_GNUC_UNUSED int argc, char **argv)
+{
+    g_autoptr(GError) error = NULL;
+    enum verdict verdict;
+    return compare(argv, &verdict, &error) ? exit_statuses[verdict] : cli_fail(error);
+}

@@ -1,0 +1,12 @@
+/* Printing for people. Whatever is passed in is shown as text, and cannot steer the terminal. */
+#pragma once
+
+#include <glib.h>
+
+/* Colours have fixed meanings. They are used only on a terminal, and not under NO_COLOR. */
+enum style { STYLE_PLAIN, STYLE_GOOD, STYLE_PROBLEM, STYLE_KIND, STYLE_NAME, STYLE_HEADING };
+
+void terminal_print(enum style style, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void terminal_newline(void);
+/* Plain text, and a newline. */
+#define terminal_line(...) (terminal_print(STYLE_PLAIN, __VA_ARGS__), terminal_newline())
