@@ -1,3 +1,4 @@
+#include "base/cli.h"
 #include "base/cursor.h"
 #include "base/text.h"
 #include "base/units.h"
@@ -111,6 +112,28 @@ TEST(sizes_and_times_print_in_ascii)
     assert_text(units_format_time(1250000000), "1.25 s");
 }
 
+TEST(a_name_matches_any_of_its_globs_or_all_if_there_are_none)
+{
+    char *const globs[] = {"add", "reduce_*", NULL};
+    assert_true(text_matches_any(globs, "reduce_sum"));
+    assert_false(text_matches_any(globs, "add_scalar"));
+    assert_true(text_matches_any(NULL, "add_scalar"));
+}
+
+TEST(an_op_range_is_open_by_default_and_never_backwards)
+{
+    GError *error = NULL;
+    gint64 first, last;
+    assert_true(cli_parse_op_range(NULL, NULL, &first, &last, NULL));
+    assert_true(first == 0 && last == INT64_MAX);
+    assert_true(cli_parse_op_range("7", "7", &first, &last, NULL));
+    assert_true(first == 7 && last == 7);
+    assert_false(cli_parse_op_range("8", "7", &first, &last, &error));
+    assert_error(error, "--from 8 is after --to 7");
+    assert_false(cli_parse_op_range(NULL, "-1", &first, &last, &error));
+    assert_error(error, "--to takes an op id");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -124,6 +147,8 @@ int main(void)
         cmocka_unit_test(times_take_units_and_default_to_seconds),
         cmocka_unit_test(nonsense_is_neither_a_size_nor_a_time),
         cmocka_unit_test(sizes_and_times_print_in_ascii),
+        cmocka_unit_test(a_name_matches_any_of_its_globs_or_all_if_there_are_none),
+        cmocka_unit_test(an_op_range_is_open_by_default_and_never_backwards),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
