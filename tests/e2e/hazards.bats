@@ -45,12 +45,28 @@ ends_alike() {
     assert_contains "$(ops CrashInOp 'last.error')" SIGSEGV
 }
 
-@test "SlowOp halts inside its op, which is marked as unfinished" {
+# Halting runs libnd4j's static destructors under the op. Recorded or not, the op may then throw or
+# crash before the process is gone, and the JVM may begin a crash report.
+@test "SlowOp halts inside its op, which is in the log with its input" {
     ends_alike SlowOp 0 --values summary
-    assert_equal "$(<plain.out)" "still inside the op"
-    diff plain.out SlowOp.out
-    assert_equal "$(ops SlowOp 'last | [.op, .status, .duration_ns, .inputs[0].shape]')" \
-        '["matrix_determinant","unfinished",null,[3000,3000]]'
+    assert_equal "$(head -qn 1 plain.out SlowOp.out)" $'still inside the op\nstill inside the op'
+    assert_equal "$(ops SlowOp 'last | [.op, .status == "ok", (.inputs[0] | .shape, has("hash"))]')" \
+        '["matrix_determinant",false,[3000,3000],true]'
+}
+
+@test "SlowOp's op is in the log while it runs, and stays unfinished when the JVM is killed" {
+    is_in_flight() {
+        [[ $(ops killed 'last | .op') == matrix_determinant ]]
+    }
+    start killed oplog-bpf -o killed.db --values none -- \
+        sh -c 'echo $$ && exec "$@"' sh "${JVM[@]}" SlowOp
+    await killed.err recording
+    eventually is_in_flight
+    kill -KILL "$(head -n 1 killed.out)"
+    finish killed
+    assert_exit killed $((128 + $(kill -l KILL)))
+    assert_equal "$(ops killed 'last | [.op, .status, .duration_ns]')" \
+        '["matrix_determinant","unfinished",null]'
 }
 
 @test "BusyCollector's stack walks and sums are undisturbed" {
