@@ -9,6 +9,8 @@
 
 /* Copying a gap of this many bytes costs about as much as starting another read. */
 #define CHEAP_GAP 256
+/* Past this, gaps may only double what is copied, since the loader holds all of it at once. */
+#define SMALL_COPY_BYTES (16 << 20)
 #define CHUNK_BYTES (64 << 10)
 #define GATHER_CHUNK_BYTES (16 << 10)
 #define STRING_OFFSET_BYTES 8
@@ -107,9 +109,13 @@ static long widen_run(__u32 index, struct thread **thread)
     if (array->inner >> which & 1 || step > array->run_bytes + CHEAP_GAP ||
         (step && (__u64)next->size - 1 > MAX_ARRAY_BYTES / step))
         return LOOP_ON;
+    __u64 runs = array->runs / (__u64)next->size;
+    __u64 run_bytes = array->run_bytes + (next->size - 1) * step;
+    if (run_bytes > (*thread)->affordable_bytes / runs)
+        return LOOP_ON;
     array->inner |= 1U << which;
-    array->runs /= (__u64)next->size;
-    array->run_bytes += (next->size - 1) * step;
+    array->runs = runs;
+    array->run_bytes = run_bytes;
     if (next->stride < 0)
         array->run_lead += (next->size - 1) * step;
     return array->runs == 1 ? LOOP_DONE : LOOP_ON;
@@ -140,6 +146,7 @@ GLOBAL int plan_copy(struct thread *thread)
         return ARRAY_UNREADABLE;
     if (array->runs > MAX_ARRAY_BYTES / array->run_bytes)
         return ARRAY_TOO_LARGE;
+    thread->affordable_bytes = SMALL_COPY_BYTES + 2 * array->runs * array->run_bytes;
     if (array->flags & ARRAY_UTF8)
         plan_strings(array);
     else

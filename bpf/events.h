@@ -79,8 +79,9 @@ struct target {
 
 /* A process of the run. The probes add children, and remove a process when it ends. */
 struct followed {
-    __u32 image;    /* counts from 1; a process gets a new one at each exec */
-    __u32 threaded; /* it has started a thread, as every JVM does before it runs any Java */
+    __u32 image; /* counts from 1; a process gets a new one at each exec */
+    __u32 unused;
+    __u64 threaded_ns; /* when it started a thread, as every JVM does before it runs any Java */
 };
 
 /* What an array is to its op. An operand can be both of the first two. */
@@ -154,7 +155,7 @@ struct shared {
     __u32 collector_asleep; /* so the events ring needs a wake-up before it fills */
     __u32 last_thread, last_image, last_ticket;
     __u32 failed_holds;
-    __u32 unwatched_loads;      /* libraries loaded while the loader did not answer */
+    __u32 unwatched_processes;  /* that ended after they could have run ops unseen */
     __u32 unfollowed_processes; /* children for which there was no room */
     __u64 answers[HOLD_SLOTS];  /* ticket << 32 | answer, at ticket % HOLD_SLOTS */
 };
@@ -264,7 +265,8 @@ struct clock_event {
     struct event event;
     __u64 time_ns;
     __u64 off_cpu_ns;
-    __u32 partial, failed;
+    __u16 partial;
+    __u8 failed, foreign_throw;
 };
 
 struct error_event {

@@ -95,7 +95,8 @@ static __always_inline void send_clock(struct thread *thread, enum event_kind ki
     struct clock_event clock = {.time_ns = time_ns,
                                 .off_cpu_ns = thread->off_cpu_ns,
                                 .partial = thread->partial,
-                                .failed = thread->failed};
+                                .failed = thread->failed,
+                                .foreign_throw = thread->foreign_throw};
     if (!send(thread, kind, &clock.event, sizeof clock))
         thread->partial = true;
 }
@@ -118,7 +119,7 @@ int on_op_entry(struct pt_regs *ctx)
     if (!thread->in_stub || !await(RING_EVENTS, 0))
         return 0;
     read_call(thread, ctx);
-    thread->partial = thread->failed = thread->faulted = false;
+    thread->partial = thread->failed = thread->foreign_throw = thread->faulted = false;
     thread->copying = capture.copy_elements && begin->op >= capture.first_op &&
                       begin->op <= capture.last_op &&
                       (thread->rule.selected || !capture.only_selected);
@@ -187,7 +188,7 @@ int on_catch(struct pt_regs *ctx)
 {
     struct thread *thread = thread_in_op(bpf_get_current_task_btf());
     if (thread && ctx->sp >= thread->entry_sp)
-        thread->failed = true;
+        thread->failed = thread->foreign_throw = true;
     return 0;
 }
 

@@ -5,6 +5,8 @@
 #include "bpf/wait.bpf.h"
 
 #define MAX_NAMESPACE_DEPTH 32
+/* No JVM gets from its first thread to an op in less. */
+#define SOONEST_OP_NS 150000000ULL
 
 /* A task's id as the loader sees it, or 0 if it is outside the loader's pid namespace. */
 static __always_inline __u32 visible_id(struct task_struct *task)
@@ -54,6 +56,13 @@ static __always_inline void forget_thread(struct task_struct *task)
     bpf_task_storage_delete(&threads, task);
 }
 
+static __always_inline void end_image(const struct followed *process)
+{
+    if (process->threaded_ns && bpf_ktime_get_ns() - process->threaded_ns > SOONEST_OP_NS &&
+        !bpf_map_lookup_elem(&watched, &process->image))
+        __sync_fetch_and_add(&shared.unwatched_processes, 1);
+}
+
 SEC("tp_btf/sched_process_fork")
 int BPF_PROG(on_fork, struct task_struct *parent, struct task_struct *child)
 {
@@ -65,8 +74,8 @@ int BPF_PROG(on_fork, struct task_struct *parent, struct task_struct *child)
         struct followed image = new_image();
         if (bpf_map_update_elem(&followed, &pid, &image, BPF_ANY))
             __sync_fetch_and_add(&shared.unfollowed_processes, 1);
-    } else if (!process->threaded) {
-        process->threaded = true;
+    } else if (!process->threaded_ns) {
+        process->threaded_ns = bpf_ktime_get_ns();
         ask_to_look();
     }
     return 0;
@@ -77,8 +86,10 @@ int BPF_PROG(on_exec, struct task_struct *task)
 {
     forget_thread(task);
     struct followed *process = followed_process(task);
-    if (process)
+    if (process) {
+        end_image(process);
         *process = new_image();
+    }
     return 0;
 }
 
@@ -89,8 +100,14 @@ int BPF_PROG(on_exit, struct task_struct *task)
     if (BPF_CORE_READ(task, signal, live.counter))
         return 0;
     __u32 pid = visible_pid(task);
-    if (bpf_map_delete_elem(&followed, &pid) == 0)
+    struct followed *process = bpf_map_lookup_elem(&followed, &pid);
+    if (process) {
+        /* Two threads can both find that they are the last. */
+        end_image(process);
+        process->threaded_ns = 0;
+        bpf_map_delete_elem(&followed, &pid);
         ask_to_look();
+    }
     return 0;
 }
 
@@ -107,6 +124,6 @@ int on_libraries_changed(struct pt_regs *ctx)
     if (request)
         *request = (struct request){REQUEST_LIBRARIES, image};
     if (!request || !hold(request))
-        __sync_fetch_and_add(&shared.unwatched_loads, 1);
+        bpf_map_delete_elem(&watched, &image);
     return 0;
 }

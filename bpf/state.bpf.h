@@ -49,7 +49,7 @@ struct thread {
     /* The op, from its entry to the stub's return. */
     bool open;    /* its BEGIN was sent */
     bool running; /* between the copying of its inputs and of its outputs */
-    bool copying, partial, failed, faulted;
+    bool copying, partial, failed, foreign_throw, faulted;
     struct op_rule rule;
     __u64 entry_sp;
     __u64 switched_out_ns, off_cpu_ns;
@@ -61,7 +61,7 @@ struct thread {
     __u32 phase, operand, item;
     struct array_event array;
     __u64 shape_info[2 * MAX_RANK + 4];
-    __u64 element_bytes, copied_bytes, chunk_bytes, run_offset, run_rest;
+    __u64 element_bytes, affordable_bytes, copied_bytes, chunk_bytes, run_offset, run_rest;
     bool unreadable;
 };
 
@@ -88,6 +88,14 @@ struct {
     __type(key, __u32); /* pid */
     __type(value, struct followed);
 } followed SEC(".maps");
+
+/* The images that can have loaded nothing behind the loader's back. A failed hold removes one. */
+struct {
+    __uint(type, BPF_MAP_TYPE_HASH);
+    __uint(max_entries, 8192);
+    __type(key, __u32);
+    __type(value, __u32);
+} watched SEC(".maps");
 
 struct {
     __uint(type, BPF_MAP_TYPE_HASH);

@@ -1,6 +1,7 @@
 #include "store/log_file.h"
 
 #include "base/fd.h"
+#include "store/reader.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -8,8 +9,18 @@
 #include <sys/file.h>
 #include <sys/stat.h>
 
-/* A killed recorder leaves its last commits in these files, so they move with the log. */
-static const char *const companions[] = {"-wal", "-shm", "-journal"};
+/* A killed recorder leaves its last commits beside the log, so they move with it. */
+static const char *const parts[] = {"", "-wal", "-shm", "-journal"};
+
+static bool holds_no_ops(const char *path)
+{
+    g_autoptr(LogReader) reader = log_reader_open(path, NULL);
+    if (!reader)
+        return false;
+    log_reader_scan(reader, 0, INT64_MAX);
+    g_autoptr(Op) op = log_reader_next(reader);
+    return !op && log_reader_check(reader, NULL);
+}
 
 static bool keep_old_log(const char *path, GError **error)
 {
@@ -22,14 +33,18 @@ static bool keep_old_log(const char *path, GError **error)
     if (fd >= 0 && flock(fd, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK)
         return fail(error, "another oplog-bpf is recording into %s", path);
 
+    if (status.st_size && !log_is_at(path))
+        return fail(error, "%s exists, and is not a log that can be read", path);
+
+    /* A launch that failed must not push out the last good log. */
     g_autofree char *old = g_strconcat(path, ".old", NULL);
-    if (rename(path, old) != 0)
-        return fail_errno(error, "cannot keep the log %s as %s", path, old);
-    for (size_t i = 0; i < G_N_ELEMENTS(companions); i++) {
-        g_autofree char *from = g_strconcat(path, companions[i], NULL);
-        g_autofree char *to = g_strconcat(old, companions[i], NULL);
-        unlink(to);
-        if (rename(from, to) != 0 && errno != ENOENT)
+    bool worthless = !status.st_size || (holds_no_ops(path) && log_is_at(old));
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
+        g_autofree char *from = g_strconcat(path, parts[i], NULL);
+        g_autofree char *to = g_strconcat(old, parts[i], NULL);
+        if (!worthless && i > 0)
+            unlink(to);
+        if ((worthless ? unlink(from) : rename(from, to)) != 0 && errno != ENOENT)
             return fail_errno(error, "cannot keep %s as %s", from, to);
     }
     return true;

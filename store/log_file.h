@@ -4,7 +4,7 @@
 #include "base/error.h"
 
 /*
- * Keeps what is at `path` as "path.old", and creates an empty file there that only its owner can
+ * Keeps the log at `path` as "path.old", and creates an empty file there that only its owner can
  * read. Returns a descriptor that marks the log as being recorded until it is closed, or -1.
  * Close it after SQLite's own: closing any descriptor of a file drops the process's POSIX locks.
  */

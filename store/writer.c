@@ -97,8 +97,8 @@ bool log_writer_finish(struct log_writer *writer, enum ending ending, int exit_s
     database_script(database, "COMMIT");
     if (!database_check(database, error))
         return false;
-    /* While someone reads the log this fails, and the log stays whole in two files. */
-    sqlite3_exec(database->handle, "PRAGMA journal_mode = DELETE", NULL, NULL, NULL);
+    writer->totals.still_read = sqlite3_exec(database->handle, "PRAGMA journal_mode = DELETE", NULL,
+                                             NULL, NULL) != SQLITE_OK;
     return true;
 }
 

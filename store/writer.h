@@ -25,6 +25,7 @@ struct log_totals {
     int64_t ops;
     int64_t value_bytes;
     bool over_budget;
+    bool still_read; /* when it was finished, so that part of it stays in FILE-wal */
 };
 
 struct log_writer *log_writer_create(const char *path, const struct log_options *options,

@@ -1,6 +1,5 @@
 #include "user/catalog.h"
 
-#include "base/cli.h"
 #include "indexer/site.h"
 
 enum news_kind { NEWS_PROCESS, NEWS_STACK, NEWS_SETTING, NEWS_LOSS };
@@ -17,6 +16,7 @@ struct news {
 
 struct catalog {
     const char *const *skipped_prefixes;
+    struct voice *voice;
     GAsyncQueue *news;
     GMutex lock; /* guards the rest */
     GHashTable *processes, *op_names;
@@ -24,11 +24,12 @@ struct catalog {
     GHashTable *stack_set;
 };
 
-struct catalog *catalog_new(const char *const *skipped_prefixes)
+struct catalog *catalog_new(const char *const *skipped_prefixes, struct voice *voice)
 {
     struct catalog *catalog = g_new(struct catalog, 1);
     *catalog = (struct catalog){
         .skipped_prefixes = skipped_prefixes,
+        .voice = voice,
         .news = g_async_queue_new_full(g_free),
         .processes = g_hash_table_new_full(NULL, NULL, NULL, g_free),
         .op_names = g_hash_table_new(NULL, NULL),
@@ -142,7 +143,7 @@ void catalog_add_loss(struct catalog *catalog, const char *kind, const char *for
     va_start(args, format);
     struct loss loss = {kind, intern_printf(format, args), 0, NO_OP};
     va_end(args);
-    cli_say("%s", loss.message);
+    voice_say(catalog->voice, "%s", loss.message);
     announce(catalog, (struct news){NEWS_LOSS, .loss = loss});
 }
 

@@ -7,11 +7,12 @@
 #pragma once
 
 #include "store/writer.h"
+#include "user/voice.h"
 
 struct catalog;
 
 /* The prefixes are those that are never an op's site. */
-struct catalog *catalog_new(const char *const *skipped_prefixes);
+struct catalog *catalog_new(const char *const *skipped_prefixes, struct voice *voice);
 void catalog_free(struct catalog *catalog);
 
 /* The id of a process is its image number. */

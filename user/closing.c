@@ -23,6 +23,11 @@ static void print_totals(const struct options *options, const struct log_totals 
         g_autofree char *text = loss_text(&g_array_index(run->losses, struct loss, i));
         cli_say("lost: %s", text);
     }
+    g_autofree char *log = text_for_shell(options->log);
+    if (totals->still_read)
+        cli_say("the log is open elsewhere, so part of it stays in %s-wal; before you copy it, "
+                "close it and run: sqlite3 %s 'PRAGMA journal_mode = DELETE'",
+                options->log, log);
     if (totals->over_budget)
         cli_say("later arrays have only summaries; raise --budget, or pick ops with --op, --from "
                 "and --to");
@@ -55,8 +60,12 @@ static bool print(const struct options *options, const struct log_totals *totals
         return false;
     const struct run *run = log_reader_run(reader);
     if (run->processes->len == 0 && run->losses->len == 0) {
-        cli_say("%s never loaded libnd4j, so %s holds no ops; does it use ND4J's native backend?",
-                options->command ? "the command" : "the process", options->log);
+        const char *who = options->command ? "the command" : "the process";
+        if (run->ending == ENDING_STOPPED)
+            cli_say("%s had not loaded libnd4j by the end, so %s holds no ops", who, options->log);
+        else
+            cli_say("%s never loaded libnd4j, so %s holds no ops%s", who, options->log,
+                    run->exit_status > 0 ? "" : "; does it use ND4J's native backend?");
         return true;
     }
     print_totals(options, totals, run);

@@ -5,8 +5,20 @@
 #include "user/process/proc.h"
 #include "user/recorder.h"
 
+#include <fcntl.h>
+#include <unistd.h>
+
+/* A socket that landed on a closed standard descriptor would get our messages. */
+static void fill_standard_descriptors(void)
+{
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+        if (fcntl(fd, F_GETFD) < 0)
+            open("/dev/null", O_RDWR);
+}
+
 int main(G_GNUC_UNUSED int argc, char **argv)
 {
+    fill_standard_descriptors();
     g_auto(Options) options = {0};
     g_autoptr(GError) error = NULL;
     if (!options_parse(&options, argv, &error))

@@ -4,17 +4,20 @@
 #include "base/fd.h"
 #include "user/closing.h"
 #include "user/launch/control.h"
+#include "user/launch/signals.h"
 #include "user/libnd4j/entries.h"
 #include "user/ops/collector.h"
 #include "user/process/environment.h"
 #include "user/process/follower.h"
 
+#include <fcntl.h>
+#include <linux/oom.h>
 #include <malloc.h>
 #include <poll.h>
 #include <sched.h>
 #include <signal.h>
+#include <stdio.h>
 #include <sys/resource.h>
-#include <sys/signalfd.h>
 
 enum {
     PULSE_MS = 20,
@@ -33,7 +36,7 @@ struct recorder {
 
     gint64 ready_us, root_ended_us; /* 0 until then */
     int exit_status;
-    bool interrupted, said_lingering;
+    bool interrupted, not_started, said_lingering;
     GError *refusal;
 };
 
@@ -48,15 +51,14 @@ static int prepare_process(void)
     mallopt(M_MMAP_THRESHOLD, LARGEST_HEAP_BLOCK);
     mallopt(M_TRIM_THRESHOLD, HEAP_BYTES_KEPT);
 
+    /* If memory runs out, the kernel is to kill the recorder and not the JVM. */
+    auto_close int score = open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC);
+    dprintf(score, "%d", OOM_SCORE_ADJ_MAX);
+
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
-    sigset_t stops;
-    sigemptyset(&stops);
-    sigaddset(&stops, SIGINT);
-    sigaddset(&stops, SIGTERM);
-    sigaddset(&stops, SIGHUP);
-    sigprocmask(SIG_BLOCK, &stops, NULL);
-    return signalfd(-1, &stops, SFD_CLOEXEC);
+    static const int stops[] = {SIGINT, SIGTERM, SIGHUP};
+    return signals_catch(stops, G_N_ELEMENTS(stops));
 }
 
 static struct probes *load_probes(const struct options *options, const GArray *entries,
@@ -84,11 +86,12 @@ static void serve(struct recorder *recorder)
                                {recorder->control, POLLIN},
                                {follower_fd(recorder->follower), POLLIN}};
     poll(sources, G_N_ELEMENTS(sources), PULSE_MS);
-    follower_serve(recorder->follower);
+    follower_serve(recorder->follower, sources[2].revents);
     recorder->interrupted |= sources[0].revents != 0;
     if (sources[1].revents) {
         g_autoptr(cJSON) message = control_receive(recorder->control);
-        recorder->interrupted |= !message;
+        recorder->not_started |= control_number(message, "not_started") > 0;
+        recorder->interrupted |= !message || recorder->not_started;
         if (message)
             recorder->exit_status = control_number(message, "exit_status");
     }
@@ -108,8 +111,13 @@ static void announce_when_ready(struct recorder *recorder)
         return;
     }
     if (root == TRACEE_WAITING)
-        cli_say("pid %d has not loaded libnd4j yet; waiting for it", recorder->root);
-    cli_say("recording pid %d into %s; Ctrl-C stops", recorder->root, options->log);
+        voice_say(recorder->tracing.voice, "pid %d has not loaded libnd4j yet; waiting for it%s",
+                  recorder->root,
+                  follower_live_jvm(recorder->follower)
+                      ? ""
+                      : ". It is no JVM, and the children that it has already are not followed");
+    voice_say(recorder->tracing.voice, "recording pid %d into %s; Ctrl-C stops", recorder->root,
+              options->log);
 }
 
 /* The run is over when its first process has ended, and every JVM too. */
@@ -119,15 +127,23 @@ static bool has_finished(struct recorder *recorder)
     if (follower_root_is_alive(recorder->follower) ||
         (recorder->tracing.options->command && recorder->exit_status == NO_EXIT_STATUS))
         return false;
-    if (follower_is_empty(recorder->follower))
+    unsigned left = follower_processes(recorder->follower);
+    if (!left)
         return true;
     recorder->root_ended_us = recorder->root_ended_us ?: now;
     if (now - recorder->root_ended_us < GRACE_US)
         return false;
     pid_t jvm = follower_live_jvm(recorder->follower);
     if (jvm && !recorder->said_lingering)
-        cli_say("pid %d has ended, but left the JVM %d running; Ctrl-C stops", recorder->root, jvm);
+        voice_say(recorder->tracing.voice,
+                  "pid %d has ended, but left the JVM %d running; Ctrl-C stops", recorder->root,
+                  jvm);
     recorder->said_lingering = true;
+    if (!jvm)
+        voice_say(
+            recorder->tracing.voice,
+            "processes left in the background: %u; a JVM that they start later is not recorded",
+            left);
     return !jvm;
 }
 
@@ -147,7 +163,7 @@ static enum ending record(struct recorder *recorder)
     }
 }
 
-static bool run(struct recorder *recorder, GError **error)
+static bool run(struct recorder *recorder, struct log_totals *totals, GError **error)
 {
     const struct options *options = recorder->tracing.options;
     environment_add_run(recorder->tracing.catalog, options);
@@ -168,17 +184,14 @@ static bool run(struct recorder *recorder, GError **error)
     if (recorder->follower)
         follower_free(recorder->follower);
 
-    struct log_totals totals;
-    if (!collector_join(recorder->collector, &totals, error)) {
+    if (!collector_join(recorder->collector, totals, error)) {
         g_prefix_error(error, "the recording is cut short, and the program runs on: ");
         g_clear_error(&recorder->refusal);
         return false;
     }
-    if (recorder->refusal) {
+    if (recorder->refusal)
         g_propagate_error(error, recorder->refusal);
-        return false;
-    }
-    return closing_print(options, &totals, error);
+    return !recorder->refusal;
 }
 
 int recorder_run(const struct options *options, pid_t root, int control)
@@ -189,15 +202,21 @@ int recorder_run(const struct options *options, pid_t root, int control)
     struct probes *probes = load_probes(options, entries, &error);
     if (!probes)
         return cli_fail(error);
-    struct catalog *catalog = catalog_new((const char *const *)options->skipped_prefixes);
+    struct voice *voice = voice_new();
+    struct catalog *catalog = catalog_new((const char *const *)options->skipped_prefixes, voice);
     struct recorder recorder = {
-        .tracing = {options, probes, entries, catalog},
+        .tracing = {options, probes, entries, catalog, voice},
         .root = root,
         .control = control,
         .signals = signals,
         .exit_status = NO_EXIT_STATUS,
     };
-    int status = run(&recorder, &error) ? EXIT_SUCCESS : cli_fail(error);
+    struct log_totals totals;
+    bool recorded = run(&recorder, &totals, &error);
+    voice_free(voice);
+    int status = recorded && (recorder.not_started || closing_print(options, &totals, &error))
+                     ? EXIT_SUCCESS
+                     : cli_fail(error);
     probes_free(probes);
     catalog_free(catalog);
     return status;

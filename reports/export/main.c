@@ -1,6 +1,8 @@
 #include "base/cli.h"
 #include "reports/export/export.h"
 
+#include <sys/stat.h>
+
 static const struct format {
     const char *name;
     bool (*write)(const struct export_job *job, GError **error);
@@ -79,6 +81,8 @@ static bool export(char **argv, GError **error)
 
 int main(G_GNUC_UNUSED int argc, char **argv)
 {
+    /* An export holds the program's data, as the log does. */
+    umask(S_IRWXG | S_IRWXO);
     g_autoptr(GError) error = NULL;
     return export(argv, &error) ? EXIT_SUCCESS : cli_fail(error);
 }

@@ -30,3 +30,53 @@ load common
     assert_exit empty 0
     assert_contains "$(<empty.err)" "never loaded libnd4j"
 }
+
+@test "a command that cannot exec says so once, and does not push out the last good log" {
+    record good -- Counter
+    printf '#!/no/such/shell\n' >broken
+    chmod +x broken
+    for _ in 1 2; do capture broken oplog-bpf -o good.db -- ./broken; done
+    assert_exit broken 2
+    assert_equal "$(grep -vc 'recording into' broken.err)" 1
+    assert_equal "$(sqlite3 -readonly good.db.old 'SELECT count(*) FROM op')" 12
+}
+
+@test "a file that is not a log is never moved aside" {
+    echo notes >notes.txt
+    capture notes oplog-bpf -o notes.txt -- true
+    assert_refused notes oplog-bpf "is not a log"
+    assert_equal "$(cat notes.txt*)" notes
+}
+
+@test "a closed standard error costs no op" {
+    "${TIME_LIMIT[@]}" oplog-bpf -o mute.db -- "${JVM[@]}" Counter 2>&-
+    assert_equal "$(sql mute 'SELECT count(*), ending FROM op, run')" "12|finished"
+}
+
+@test "a JVM that comes and goes while the recorder is stopped counts as a loss" {
+    start shell sh -c 'read -r _ && "$@" && echo ran && read -r _' - "${JVM[@]}" Counter
+    attach asleep shell
+    recorder=$(pgrep --parent "${PIDS[asleep]}" || echo "${PIDS[asleep]}")
+    "${AS_ROOT[@]}" kill -STOP "$recorder"
+    tell shell go
+    await shell.out ran
+    "${AS_ROOT[@]}" kill -CONT "$recorder"
+    finish shell
+    finish asleep
+    assert_equal "$(sql asleep 'SELECT kind FROM loss')" process
+    run -3 oplog-compare asleep.db asleep.db
+}
+
+@test "a log that is being read as the recording ends is whole, and says where" {
+    start jvm "${JVM[@]}" Prompted
+    await jvm.out user
+    attach held jvm
+    start reader sqlite3 -readonly held.db
+    tell reader "BEGIN; SELECT 'reading' FROM run;"
+    await reader.out reading
+    tell jvm 5
+    finish jvm
+    finish held
+    assert_contains "$(<held.err)" held.db-wal
+    assert_equal "$(ops held 'map(.op)')" '["add_scalar"]'
+}

@@ -48,6 +48,11 @@ static const struct caller *the_caller(void)
     return g_once(&once, find_caller, NULL);
 }
 
+bool caller_exists(void)
+{
+    return the_caller();
+}
+
 bool caller_become(GError **error)
 {
     const struct caller *caller = the_caller();

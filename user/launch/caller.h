@@ -3,6 +3,8 @@
 
 #include "base/error.h"
 
+bool caller_exists(void);
+
 /* Makes the whole process that user's, for good. */
 bool caller_become(GError **error);
 

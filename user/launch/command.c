@@ -29,7 +29,9 @@ static int run(char **words, int gate)
     g_autoptr(GError) error = NULL;
     if (caller_become(&error) && execvp(words[0], words) != 0)
         error_set_errno(&error, "cannot run %s", words[0]);
-    return cli_fail(error);
+    int status = cli_fail(error);
+    send(gate, "", 1, MSG_NOSIGNAL);
+    return status;
 }
 
 bool command_prepare(struct command *command, char **words, GError **error)
@@ -49,10 +51,14 @@ bool command_prepare(struct command *command, char **words, GError **error)
     return true;
 }
 
-void command_start(struct command *command)
+bool command_start(struct command *command)
 {
+    /* An exec closes the other end; a failure sends a byte first. */
+    char failure;
     send(command->gate, "", 1, MSG_NOSIGNAL);
+    bool started = read(command->gate, &failure, 1) != 1;
     fd_clear(&command->gate);
+    return started;
 }
 
 int command_poll(const struct command *command)

@@ -14,6 +14,7 @@ struct command {
 };
 
 bool command_prepare(struct command *command, char **words, GError **error);
-void command_start(struct command *command);
+/* False if it could not exec; it has then said why. */
+bool command_start(struct command *command);
 /* Its exit status as a shell gives it, or -1 if it has not ended. */
 int command_poll(const struct command *command);

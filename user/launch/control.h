@@ -6,6 +6,7 @@
  *              {"argv": [...], "pid": N}    the user's options, and where to start following
  *   recorder:  {"ready": 1}                 the command may start
  *   front:     {"exit_status": N}           the command has ended
+ *              {"not_started": 1}           or could not be run, and has said why
  *   recorder:  {"done": N}                  the log is closed; N is 0, or 2 after an error
  */
 #pragma once

@@ -5,6 +5,7 @@
 #include "user/launch/back.h"
 #include "user/launch/command.h"
 #include "user/launch/control.h"
+#include "user/launch/signals.h"
 
 #include <poll.h>
 #include <signal.h>
@@ -18,15 +19,12 @@ struct front {
     int command_status, recorder_status; /* -1 until known */
 };
 
-static int catch_signals(void)
+static const int caught_signals[] = {SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
+
+/* What a terminal sends reaches the command by itself, but for the hangup of a session's leader. */
+static bool is_ours_to_pass_on(const struct signalfd_siginfo *signal)
 {
-    static const int caught[] = {SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
-    sigset_t set;
-    sigemptyset(&set);
-    for (size_t i = 0; i < G_N_ELEMENTS(caught); i++)
-        sigaddset(&set, caught[i]);
-    sigprocmask(SIG_BLOCK, &set, NULL);
-    return signalfd(-1, &set, SFD_CLOEXEC);
+    return signal->ssi_code != SI_KERNEL || (signal->ssi_signo == SIGHUP && getsid(0) == getpid());
 }
 
 static void on_signal(struct front *front)
@@ -42,8 +40,7 @@ static void on_signal(struct front *front)
     } else if (!front->command_runs) {
         fd_clear(&front->command.gate);
         shutdown(front->control, SHUT_WR);
-    } else if (signal.ssi_code != SI_KERNEL) {
-        /* What the terminal sends has reached the command already. */
+    } else if (is_ours_to_pass_on(&signal)) {
         kill(front->command.pid, (int)signal.ssi_signo);
     }
 }
@@ -58,8 +55,9 @@ static void on_message(struct front *front)
     } else if (control_number(message, "done") >= 0) {
         front->recorder_status = control_number(message, "done");
     } else if (front->command.gate >= 0) {
-        front->command_runs = true;
-        command_start(&front->command);
+        front->command_runs = command_start(&front->command);
+        if (!front->command_runs)
+            control_send_number(front->control, "not_started", true);
     }
 }
 
@@ -83,7 +81,7 @@ int front_run(const struct options *options)
     front.control = back_start(&error);
     if (front.control < 0)
         return cli_fail(error);
-    front.signals = catch_signals();
+    front.signals = signals_catch(caught_signals, G_N_ELEMENTS(caught_signals));
     send_request(front.control, options, front.command.pid ?: options->pid);
 
     while (front.control >= 0 || front.command_runs) {

@@ -279,6 +279,8 @@ static void on_end(struct assembler *assembler, struct strand *strand, struct cu
     struct op *op = strand->op;
     op->status = clock->failed ? OP_FAILED : OP_OK;
     op->partial |= clock->partial;
+    if (!op->error && clock->foreign_throw)
+        op->error = g_strdup("threw something that is not a std::exception");
     if (strand->started) {
         uint64_t wall = clock->time_ns - assembler->origin_ns - op->start_ns;
         op->duration_ns = (int64_t)wall;

@@ -1,6 +1,5 @@
 #include "user/ops/collector.h"
 
-#include "base/cli.h"
 #include "base/units.h"
 #include "user/launch/caller.h"
 #include "user/ops/assembler.h"
@@ -39,9 +38,10 @@ static void note_totals(struct collector *collector)
     struct log_totals totals = log_writer_totals(collector->writer);
     if (totals.over_budget && !collector->totals.over_budget) {
         g_autofree char *budget = units_format_size(collector->tracing->options->budget);
-        cli_say("the budget of %s of values is spent; from here on only summaries are kept, and "
-                "the values of arrays up to %d bytes",
-                budget, TINY_ARRAY_BYTES);
+        voice_say(collector->tracing->voice,
+                  "the budget of %s of values is spent; from here on only summaries are kept, and "
+                  "the values of arrays up to %d bytes",
+                  budget, TINY_ARRAY_BYTES);
         catalog_add_setting(collector->tracing->catalog, WHOLE_RUN, "budget", "spent");
     }
     collector->totals = totals;
@@ -93,6 +93,7 @@ static void finish(struct collector *collector)
     if (!collector->failure)
         log_writer_finish(collector->writer, collector->ending, collector->exit_status,
                           &collector->failure);
+    collector->totals = log_writer_totals(collector->writer);
 }
 
 static gpointer collect(gpointer data)
@@ -120,13 +121,14 @@ static struct log_writer *create_log(const struct options *options, GError **err
         .budget = options->budget,
         .skipped_prefixes = (const char *const *)options->skipped_prefixes,
     };
+    g_autoptr(GError) cause = NULL;
     caller_borrow_files();
-    struct log_writer *writer = log_writer_create(options->log, &log, error);
+    struct log_writer *writer = log_writer_create(options->log, &log, &cause);
     caller_return_files();
-    if (error && *error) {
-        g_autoptr(GError) cause = g_steal_pointer(error);
-        error_set(error, "%s; name another with -o", cause->message);
-    }
+    if (!writer)
+        error_set(error, "%s; name another with -o%s", cause->message,
+                  caller_exists() ? " (under sudo the log is written as the user who called it)"
+                                  : "");
     return writer;
 }
 

@@ -125,7 +125,8 @@ static bool update(struct bpf_map *map, const void *key, const void *value, GErr
 bool probes_follow(const struct probes *probes, pid_t pid, bool threaded, GError **error)
 {
     struct followed state = {
-        __atomic_add_fetch(&probes_shared(probes)->last_image, 1, __ATOMIC_RELAXED), threaded};
+        __atomic_add_fetch(&probes_shared(probes)->last_image, 1, __ATOMIC_RELAXED),
+        .threaded_ns = threaded ? g_get_monotonic_time() * 1000 : 0};
     return update(probes->bpf->maps.followed, &pid, &state, error);
 }
 
@@ -159,8 +160,20 @@ bool probes_add_target(const struct probes *probes, uint32_t image, const struct
     return update(probes->bpf->maps.targets, &image, target, error);
 }
 
-void probes_remove_target(const struct probes *probes, uint32_t image)
+void probes_watch(const struct probes *probes, uint32_t image)
 {
+    update(probes->bpf->maps.watched, &image, &image, NULL);
+}
+
+bool probes_are_watching(const struct probes *probes, uint32_t image)
+{
+    uint32_t value;
+    return bpf_map_lookup_elem(bpf_map__fd(probes->bpf->maps.watched), &image, &value) == 0;
+}
+
+void probes_forget(const struct probes *probes, uint32_t image)
+{
+    bpf_map_delete_elem(bpf_map__fd(probes->bpf->maps.watched), &image);
     bpf_map_delete_elem(bpf_map__fd(probes->bpf->maps.targets), &image);
 }
 

@@ -53,7 +53,10 @@ bool probes_add_rule(const struct probes *probes, uint64_t key, struct op_rule r
                      GError **error);
 bool probes_add_target(const struct probes *probes, uint32_t image, const struct target *target,
                        GError **error);
-void probes_remove_target(const struct probes *probes, uint32_t image);
+/* Notes that each library load of an image now waits for the loader. A failed hold undoes it. */
+void probes_watch(const struct probes *probes, uint32_t image);
+bool probes_are_watching(const struct probes *probes, uint32_t image);
+void probes_forget(const struct probes *probes, uint32_t image);
 
 bool probes_attach(const struct probes *probes, enum probe probe, pid_t pid, int file,
                    const GArray *points, GPtrArray *links, GError **error);

@@ -29,4 +29,4 @@ struct uprobes {
 /* Adds to `links` what keeps the probes in place, also after a failure half way. */
 bool uprobes_attach(const struct uprobes *uprobes, GPtrArray *links, GError **error);
 /* Takes tens of milliseconds, mostly of waiting: call it for many links at once. */
-void uprobes_detach(gpointer link);
+void uprobes_detach(gpointer data);

@@ -5,7 +5,7 @@
 #include <bpf/libbpf.h>
 #include <stdatomic.h>
 
-enum { ANSWER_DONE = 1, LOOK_EVERY_US = 100000 };
+enum { ANSWER_DONE = 1, LOOK_EVERY_US = 100000, YIELD_US = 100 };
 
 struct follower {
     const struct tracing *tracing;
@@ -16,9 +16,10 @@ struct follower {
     GHashTable *tracees; /* by image */
 
     pid_t root;
-    bool root_is_alive, empty;
+    bool root_is_alive;
+    unsigned processes;
     gint64 last_look_us;
-    uint32_t unwatched_loads, unfollowed_processes;
+    bool said_unwatched, said_unfollowed;
 
     /* The attaching thread sets `ready` after the two below it. */
     _Atomic bool ready;
@@ -73,13 +74,20 @@ static GHashTable *tracees_new(void)
     return g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)tracee_unref);
 }
 
+static void report_once(const struct follower *follower, uint32_t count, bool *said,
+                        const char *loss)
+{
+    if (count && !*said)
+        catalog_add_loss(follower->tracing->catalog, LOSS_PROCESS, "%s", loss);
+    *said = count;
+}
+
 /* Brings the tracees in line with the probes' own list of processes. */
 static void look(struct follower *follower, enum occasion occasion_for_root)
 {
     g_autoptr(GArray) processes = probes_followed(follower->tracing->probes);
     if (!processes)
         return;
-    uint32_t unwatched_loads = follower->shared->unwatched_loads;
     g_autoptr(GHashTable) before = g_steal_pointer(&follower->tracees);
     follower->tracees = tracees_new();
     follower->root_is_alive = false;
@@ -90,23 +98,23 @@ static void look(struct follower *follower, enum occasion occasion_for_root)
         follower->root_is_alive |= is_root;
         gpointer image = GUINT_TO_POINTER(process->state.image), tracee = NULL;
         bool known = g_hash_table_steal_extended(before, image, NULL, &tracee);
-        if (!known && process->state.threaded)
+        if (!known && process->state.threaded_ns)
             tracee = tracee_new(follower->tracing, process->pid, process->state.image);
         if (!tracee)
             continue;
         g_hash_table_insert(follower->tracees, image, tracee);
         if (!known)
             examine(follower, tracee, is_root ? occasion_for_root : OCCASION_RUNNING, 0);
-        else if (unwatched_loads != follower->unwatched_loads && tracee_has_new_library(tracee))
+        else if (tracee_slipped(tracee))
             examine(follower, tracee, OCCASION_RUNNING, 0);
     }
-    follower->empty = processes->len == 0;
-    follower->unwatched_loads = unwatched_loads;
+    follower->processes = processes->len;
     follower->last_look_us = g_get_monotonic_time();
-
-    if (follower->shared->unfollowed_processes && !follower->unfollowed_processes++)
-        catalog_add_loss(follower->tracing->catalog, LOSS_PROCESS,
-                         "the run has too many processes at once: some were not followed");
+    report_once(
+        follower, follower->shared->unwatched_processes, &follower->said_unwatched,
+        "a process ended while the recorder was not keeping up: any ops of its are missing");
+    report_once(follower, follower->shared->unfollowed_processes, &follower->said_unfollowed,
+                "the run has too many processes at once: some were not followed");
 }
 
 static void beat(const struct follower *follower)
@@ -183,10 +191,12 @@ int follower_fd(const struct follower *follower)
     return ring_buffer__epoll_fd(follower->requests);
 }
 
-void follower_serve(struct follower *follower)
+void follower_serve(struct follower *follower, bool readable)
 {
     beat(follower);
-    ring_buffer__consume(follower->requests);
+    /* A request can show before it is complete. Its thread may need this very core to finish it. */
+    if (ring_buffer__consume(follower->requests) == 0 && readable)
+        g_usleep(YIELD_US);
     if (g_get_monotonic_time() - follower->last_look_us >= LOOK_EVERY_US)
         look(follower, OCCASION_RUNNING);
 }
@@ -206,9 +216,9 @@ bool follower_root_is_alive(const struct follower *follower)
     return follower->root_is_alive;
 }
 
-bool follower_is_empty(const struct follower *follower)
+unsigned follower_processes(const struct follower *follower)
 {
-    return follower->empty;
+    return follower->processes;
 }
 
 pid_t follower_live_jvm(const struct follower *follower)

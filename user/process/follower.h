@@ -17,12 +17,13 @@ void follower_free(struct follower *follower);
 /* Readable when a thread is held. */
 int follower_fd(const struct follower *follower);
 /* Answers what is waiting. Call it several times a second: that is the pulse that probes watch. */
-void follower_serve(struct follower *follower);
+void follower_serve(struct follower *follower, bool readable);
 
 /* False while a running root is still being examined. Sets *error if it cannot be recorded. */
 bool follower_is_ready(struct follower *follower, enum tracee_state *root, GError **error);
 
 bool follower_root_is_alive(const struct follower *follower);
-bool follower_is_empty(const struct follower *follower);
+/* How many are alive. */
+unsigned follower_processes(const struct follower *follower);
 /* The pid of any JVM of the run that is still alive, or 0. */
 pid_t follower_live_jvm(const struct follower *follower);

@@ -1,6 +1,5 @@
 #include "user/process/tracee.h"
 
-#include "base/cli.h"
 #include "base/text.h"
 #include "user/libnd4j/instrument.h"
 #include "user/libnd4j/op_names.h"
@@ -21,8 +20,7 @@ struct tracee {
 
     _Atomic enum tracee_state state;
     struct java_names *_Atomic java_names; /* set before the first op */
-    /* shared.unwatched_loads when the process was last seen without libnd4j. */
-    _Atomic uint32_t unwatched_loads;
+    _Atomic bool examined;                 /* at least once */
     uint32_t failed_holds;
 };
 
@@ -37,7 +35,6 @@ struct tracee *tracee_new(const struct tracing *tracing, pid_t pid, uint32_t ima
     tracee->image = image;
     tracee->native_names = native_names_new();
     tracee->links = g_ptr_array_new();
-    tracee->unwatched_loads = probes_shared(tracing->probes)->unwatched_loads;
     return tracee;
 }
 
@@ -49,7 +46,7 @@ struct tracee *tracee_ref(struct tracee *tracee)
 static void tracee_clear(gpointer data)
 {
     struct tracee *tracee = data;
-    probes_remove_target(tracee->tracing->probes, tracee->image);
+    probes_forget(tracee->tracing->probes, tracee->image);
     probes_detach(tracee->tracing->probes, tracee->links);
     if (tracee->java_names)
         java_names_free(tracee->java_names);
@@ -78,15 +75,14 @@ bool tracee_is_jvm(const struct tracee *tracee)
     return tracee->state == TRACEE_RECORDED || has_mapped(tracee, "libjvm.so");
 }
 
-bool tracee_has_new_library(struct tracee *tracee)
+bool tracee_has_new_library(const struct tracee *tracee)
 {
-    if (tracee->state != TRACEE_WAITING)
-        return false;
-    uint32_t unwatched_loads = probes_shared(tracee->tracing->probes)->unwatched_loads;
-    if (has_mapped(tracee, LIBND4J_JNI_GLOB))
-        return true;
-    tracee->unwatched_loads = unwatched_loads;
-    return false;
+    return tracee->state == TRACEE_WAITING && has_mapped(tracee, LIBND4J_JNI_GLOB);
+}
+
+bool tracee_slipped(const struct tracee *tracee)
+{
+    return tracee->examined && !probes_are_watching(tracee->tracing->probes, tracee->image);
 }
 
 uint32_t tracee_name_stack(struct tracee *tracee, const struct stack_request *request)
@@ -137,7 +133,8 @@ static bool publish_ops(const struct tracee *tracee, const struct library *libnd
             return false;
     }
     if (!any_selected)
-        cli_say("--op matches no op of ND4J %s, so no values will be kept", release->name);
+        voice_say(tracing->voice, "--op matches no op of ND4J %s, so no values will be kept",
+                  release->name);
     return true;
 }
 
@@ -152,8 +149,10 @@ static struct hotspot read_jvm(struct tracee *tracee, const GPtrArray *mappings)
                          tracee->proc.pid, error->message);
     } else if (!hotspot.abi.unloaded_classes) {
         catalog_add_setting(catalog, tracee->image, "class unloading", "not seen");
-        cli_say("pid %d runs with -XX:-UsePerfData: if it unloads classes, stacks may be misnamed",
-                tracee->proc.pid);
+        voice_say(
+            tracee->tracing->voice,
+            "pid %d runs with -XX:-UsePerfData: if it unloads classes, stacks may be misnamed",
+            tracee->proc.pid);
     }
     tracee->java_names = java_names_new(tracee->proc.pid, &hotspot);
     return hotspot;
@@ -193,36 +192,41 @@ static bool record(struct tracee *tracee, const GPtrArray *mappings, GError **er
     return probes_add_target(tracing->probes, tracee->image, &target, error);
 }
 
-static enum tracee_state examine(struct tracee *tracee, GError **error)
+static enum tracee_state examine(struct tracee *tracee, enum occasion occasion, GError **error)
 {
     /* Watch first and look second, so that no load falls between the two. */
-    if (!tracee->watching && !watch_linker(tracee, error))
+    if (!tracee->examined && !watch_linker(tracee, error))
         return TRACEE_REFUSED;
-    tracee->watching = true;
+    bool late = occasion == OCCASION_RUNNING || tracee_slipped(tracee);
+    probes_watch(tracee->tracing->probes, tracee->image);
+    tracee->examined = true;
+    enum tracee_state state = tracee->state;
+    if (state != TRACEE_WAITING)
+        return state;
     g_autoptr(GPtrArray) mappings = proc_mappings(&tracee->proc, error);
     if (mappings && !mappings_find(mappings, LIBND4J_JNI_GLOB))
         return TRACEE_WAITING;
-    return mappings && record(tracee, mappings, error) ? TRACEE_RECORDED : TRACEE_REFUSED;
-}
-
-enum tracee_state tracee_examine(struct tracee *tracee, enum occasion occasion, GError **error)
-{
-    if (tracee->state != TRACEE_WAITING)
-        return tracee->state;
-    g_autoptr(GError) cause = NULL;
-    enum tracee_state state = examine(tracee, &cause);
-    /* A process that ends while it is examined was only short-lived. */
-    if (cause && !tracee->watching && !proc_is_alive(&tracee->proc))
-        return TRACEE_WAITING;
-    if (cause)
-        error_set(error, "cannot record pid %d: %s", tracee->proc.pid, cause->message);
-
-    bool unwatched =
-        tracee->unwatched_loads != probes_shared(tracee->tracing->probes)->unwatched_loads;
-    if (state == TRACEE_RECORDED && (occasion == OCCASION_RUNNING || unwatched))
+    if (!mappings || !record(tracee, mappings, error))
+        return TRACEE_REFUSED;
+    if (late || tracee_slipped(tracee))
         catalog_add_loss(tracee->tracing->catalog, LOSS_PROCESS,
                          "pid %d loaded libnd4j before the probes were ready: its first ops may "
                          "be missing",
                          tracee->proc.pid);
-    return tracee->state = state;
+    return TRACEE_RECORDED;
+}
+
+enum tracee_state tracee_examine(struct tracee *tracee, enum occasion occasion, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    enum tracee_state state = examine(tracee, occasion, &cause);
+    /* If it lived long enough to matter, the probes have counted it as unwatched. */
+    if (cause && !tracee->examined && !proc_is_alive(&tracee->proc))
+        return TRACEE_WAITING;
+    if (cause) {
+        error_set(error, "cannot record pid %d: %s", tracee->proc.pid, cause->message);
+        probes_watch(tracee->tracing->probes, tracee->image);
+    }
+    tracee->state = state;
+    return state;
 }

@@ -14,6 +14,7 @@ struct tracing {
     const struct probes *probes;
     const GArray *entries;
     struct catalog *catalog;
+    struct voice *voice;
 };
 
 struct tracee;
@@ -28,7 +29,9 @@ pid_t tracee_pid(const struct tracee *tracee);
 
 /* For the thread that serves holds. */
 bool tracee_is_jvm(const struct tracee *tracee);
-bool tracee_has_new_library(struct tracee *tracee);
+bool tracee_has_new_library(const struct tracee *tracee);
+/* Whether a hold has failed since it was last examined, so that it may have loaded anything. */
+bool tracee_slipped(const struct tracee *tracee);
 /* Returns the stack's id in the catalog. */
 uint32_t tracee_name_stack(struct tracee *tracee, const struct stack_request *request);
 

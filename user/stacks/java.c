@@ -13,7 +13,7 @@ enum {
 };
 
 static const char *const cut_reasons[] = {
-    [WALK_TOO_DEEP] = "deeper than " G_STRINGIFY(MAX_FRAMES) " frames",
+    [WALK_TOO_DEEP] = ("deeper than " G_STRINGIFY(MAX_FRAMES) " frames"),
     [WALK_WHOLE] = NULL,
     [WALK_UNKNOWN_FRAME] = "a frame that cannot be stepped over",
     [WALK_UNREADABLE] = "unreadable memory",

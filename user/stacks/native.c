@@ -26,7 +26,7 @@ void native_names_free(struct native_names *names)
 uint32_t native_names_add_stub(struct native_names *names, const char *function,
                                const char *library)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&names->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&names->lock);
     struct native_frame frame = {g_intern_string(function), g_intern_string(library)};
     g_array_append_val(names->stubs, frame);
     return names->stubs->len - 1;
@@ -35,7 +35,7 @@ uint32_t native_names_add_stub(struct native_names *names, const char *function,
 void native_names_set_entry(struct native_names *names, uint32_t row, const char *function,
                             const char *library)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&names->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&names->lock);
     names->entries[row] =
         (struct native_frame){g_intern_string(function), g_intern_string(library)};
 }
@@ -43,7 +43,7 @@ void native_names_set_entry(struct native_names *names, uint32_t row, const char
 void native_names_add_frames(struct native_names *names, uint32_t entry, uint32_t stub,
                              struct stack *stack)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&names->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&names->lock);
     if (entry < MAX_ENTRIES && names->entries[entry].function)
         g_array_append_val(stack->native, names->entries[entry]);
     if (stub < names->stubs->len)
