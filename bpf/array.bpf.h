@@ -85,14 +85,22 @@ GLOBAL int read_shape(struct thread *thread, __u64 shape_info)
     return true;
 }
 
-/* Leaves the number of elements in array.runs, or more than MAX_ARRAY_BYTES. */
-static long count_elements(__u32 index, struct thread **thread)
+static long multiply_size(__u32 index, struct thread **thread)
 {
     struct array_event *array = &(*thread)->array;
     __u64 size = dimension(*thread, index)->size;
     array->runs =
         size && array->runs > MAX_ARRAY_BYTES / size ? MAX_ARRAY_BYTES + 1 : array->runs * size;
     return LOOP_ON;
+}
+
+/* Leaves the number of elements in array.runs, or more than MAX_ARRAY_BYTES, and returns it. */
+static __always_inline __u64 count_elements(struct thread *thread)
+{
+    struct thread *context = thread;
+    thread->array.runs = !(thread->array.flags & ARRAY_EMPTY);
+    bpf_loop(thread->array.rank, multiply_size, &context, 0);
+    return thread->array.runs;
 }
 
 /*
@@ -137,9 +145,7 @@ GLOBAL int plan_copy(struct thread *thread)
     if (!thread)
         return ARRAY_UNREADABLE;
     struct array_event *array = &thread->array;
-    array->runs = !(array->flags & ARRAY_EMPTY);
-    bpf_loop(array->rank, count_elements, &thread, 0);
-    if (!array->runs)
+    if (!count_elements(thread))
         return ARRAY_COPIED;
     array->run_bytes = thread->element_bytes = element_bytes(array->flags);
     if (!array->run_bytes || !array->buffer)
@@ -269,9 +275,11 @@ GLOBAL int send_header(struct thread *thread)
     if (!thread)
         return false;
     struct array_event *array = &thread->array;
-    bool wanted = thread->copying || array->use > (USE_INPUT | USE_OUTPUT);
+    bool is_argument = array->use > (USE_INPUT | USE_OUTPUT);
     if (array->state == ARRAY_COPIED)
-        array->state = wanted ? plan_copy(thread) : ARRAY_OMITTED;
+        array->state = !is_argument && thread->target.on_device ? ARRAY_ON_DEVICE
+                       : is_argument || thread->copying         ? plan_copy(thread)
+                                                                : ARRAY_OMITTED;
     if (array->state != ARRAY_COPIED)
         array->runs = 0;
     thread->copied_bytes = 0;

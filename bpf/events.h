@@ -20,7 +20,8 @@
 #define MAX_ENTRIES 256
 #define MAX_ENTRY_OPERANDS 8
 #define MAX_CODE_HEAPS 4
-#define MAX_ERROR_TEXT 1024
+#define MAX_ERROR_TEXT 512
+#define MAX_ERROR_PIECE 512
 #define HOLD_SLOTS 1024
 
 /* ---- What the loader tells the probes ---- */
@@ -54,10 +55,11 @@ struct nd4j_abi {
     __u8 buffer_bytes_unreliable;
 };
 
-/* The same for one HotSpot, with its addresses. Without `call_stub_return` no stack is walked. */
+/* The same for one HotSpot, with its addresses. Without them, frame pointers are followed. */
 struct jvm_abi {
     __u64 interpreter_begin, interpreter_end;
     __u64 call_stub_return;
+    __u64 return_barrier;   /* where the thawed frames of a virtual thread end, or 0 */
     __u64 unloaded_classes; /* the address of a counter, or 0 */
     struct code_heap {
         __u64 begin, end, segment_map;
@@ -75,6 +77,7 @@ struct jvm_abi {
 struct target {
     struct nd4j_abi nd4j;
     struct jvm_abi jvm;
+    __u32 on_device; /* the host's copy of an array may be stale */
 };
 
 /* A process of the run. The probes add children, and remove a process when it ends. */
@@ -90,43 +93,84 @@ enum use {
     USE_OUTPUT = 2,
     USE_I_ARGS = 4,
     USE_T_ARGS = 8,
-    USE_B_ARGS = 12, /* packed in bits */
+    USE_B_ARGS = 12,
     USE_D_ARGS = 16,
     USE_DIMENSIONS = 20,
     USE_EXTRA = 24,
+    USE_INDEXES = 28,
+    USE_MAP = 32,
 };
 
+/* How an operand is passed. The names in backquotes are the positions in its operand_spec. */
 enum form {
     FORM_NONE,
-    FORM_BUFFER,       /* an InteropDataBuffer, with a shapeInfo */
-    FORM_POINTER,      /* the first element's address, with a shapeInfo */
-    FORM_EXTRA,        /* extraParams: an op_rule has their number, and the shapeInfo their type */
+    FORM_BUFFER,    /* an InteropDataBuffer `data`, with a shapeInfo `shape` */
+    FORM_POINTER,   /* the first element's address `data`, with a shapeInfo `shape` */
+    FORM_POINTERS,  /* `count` such addresses in a list `data`, with a list of shapeInfos `shape` */
+    FORM_ALIKE,     /* the same, all with the one shapeInfo `shape` */
+    FORM_LIST,      /* `count` numbers of type `flags` at `data` */
+    FORM_CONVERTED, /* the same, of the type that `other` numbers as Java's DataTypeEx does */
+    FORM_EXTRA,     /* extraParams: as many as an op_rule says, typed like z `shape` or x `other` */
+    FORM_MAP,       /* an int32 for each sub-array, the first of `other`, of the first of `shape` */
+    FORM_PARTS,     /* `count` sub-arrays `shape` of `data`, at offsets listed after `shape`; */
+    FORM_PICKED_PARTS, /* or those of them that the array `other` picks */
+    FORM_VECTOR,       /* BLAS: `rows` elements at `data`, `other` apart */
+    FORM_MATRIX,       /* BLAS: `rows` by `columns` at `data`, with the leading dimension `other` */
+    FORM_OPAQUE,       /* in a way that is not known */
     FORM_CONTEXT_ARGS, /* a Context's list of arguments, of the kind that `use` names */
     FORM_CONTEXT_ARRAYS, /* its inputs or its outputs */
     FORM_CONTEXT_BETA,   /* its output, if an op_rule says that the op reads it */
 };
 
-/* `data`, `shape` and `other` are positions among the entry point's arguments. */
-struct operand_spec {
-    __u8 form, use;
-    __u8 data, shape;
-    __u8 other; /* FORM_EXTRA: x's shapeInfo, where `shape` is z's */
+#define NO_POSITION 0xff
+
+/* A BLAS length: `fixed`, or else args[when] == equals ? args[then] : min(args[a], args[b]). */
+struct extent {
+    __u8 fixed, when, equals, then, a, b;
+    __u8 triangle; /* of a packed matrix of that order */
 };
 
-enum entry_kind { ENTRY_LEGACY, ENTRY_CUSTOM };
+/* But for `form`, `use` and `flags`, these are positions among the entry point's arguments. */
+struct operand_spec {
+    __u8 form, use;
+    __u8 data, shape, count, other;
+    __u32 flags;
+    __u8 order, transposed; /* of a matrix; without an order it is row-major */
+    struct extent rows, columns;
+};
+
+enum entry_kind {
+    ENTRY_LEGACY, /* argument 1 is the op's number */
+    ENTRY_CUSTOM, /* argument 1 is the op's hash */
+    ENTRY_SHAPES, /* the same, but it only works out shapes: it counts as an op if it fails */
+    ENTRY_PLAIN,  /* the function is the op */
+    ENTRY_BLAS,   /* the same, but native code calls it too, and that does not count */
+};
 
 /* How to read the arguments of one entry point. The cookie of a probe selects its row. */
 struct entry_spec {
     __u8 kind;
     __u8 family;
     __u8 rng; /* the position of a RandomGenerator or of the Context that holds one, or 0 */
+    __u8 returns_status;
     struct operand_spec operands[MAX_ENTRY_OPERANDS];
 };
 
-/* An op is known by a key: this one if it is a legacy op, and else the hash of its name. */
+/* The low half selects the row, and the high half is the loader's number for the function. */
+static inline __u64 entry_cookie(__u32 row, __u64 function)
+{
+    return function << 32 | row;
+}
+
+/* An op is known by a key: the hash of its name if it is a custom op, and else one of these. */
 static inline __u64 legacy_op_key(__u64 family, __u32 number)
 {
     return family << 32 | number;
+}
+
+static inline __u64 plain_op_key(__u32 row)
+{
+    return legacy_op_key(0xff, row);
 }
 
 struct op_rule {
@@ -179,12 +223,19 @@ struct raw_frame {
     __u32 interpreted;
 };
 
-enum walk_end { WALK_TOO_DEEP, WALK_WHOLE, WALK_UNKNOWN_FRAME, WALK_UNREADABLE, WALK_NO_TABLES };
+enum walk_end {
+    WALK_TOO_DEEP,
+    WALK_WHOLE,
+    WALK_UNKNOWN_FRAME,
+    WALK_UNREADABLE,
+    WALK_FROZEN, /* the rest is a virtual thread's, and lies in the heap */
+    WALK_ENDS,
+};
 
 struct stack_request {
     struct request request;
     __u64 unloaded_classes;
-    __u32 entry, stub; /* the cookies of the two probes */
+    __u32 entry, stub; /* the loader's numbers for the two functions */
     __u32 count, end;
     struct raw_frame frames[MAX_FRAMES];
 };
@@ -230,7 +281,9 @@ enum array_state {
     ARRAY_OMITTED,
     ARRAY_UNREADABLE,
     ARRAY_TOO_LARGE,
-    ARRAY_ABSENT, /* this one and the next come with no shape */
+    ARRAY_ON_DEVICE,
+    ARRAY_ABSENT, /* this one and those after it come with no shape */
+    ARRAY_OPAQUE,
     ARRAY_NO_SHAPE,
 };
 
@@ -247,7 +300,7 @@ struct array_event {
     __u64 buffer, buffer_bytes;
     __s64 start;
     __u64 runs, run_bytes, run_lead;
-    __u64 bits; /* USE_B_ARGS: how many are in use */
+    __u64 bits; /* if its bytes are packed flags, how many are in use */
     struct dimension {
         __s64 size, stride;
     } dimensions[MAX_RANK]; /* only `rank` of them are sent */
@@ -267,11 +320,13 @@ struct clock_event {
     __u64 off_cpu_ns;
     __u16 partial;
     __u8 failed, foreign_throw;
+    __s32 status; /* that the op returned */
 };
 
+/* What a failed op printed and reported. It ends with the event, and has no NUL. */
 struct error_event {
     struct event event;
-    char text[MAX_ERROR_TEXT];
+    char text[MAX_ERROR_TEXT + MAX_ERROR_PIECE];
 };
 
 struct fault_event {

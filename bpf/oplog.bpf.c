@@ -4,6 +4,7 @@
  * returns. The return is taken from the stub because a uretprobe replaces a return address, and a
  * C++ exception that unwinds through one inside libnd4j aborts the JVM.
  */
+#include "bpf/failures.bpf.h"
 #include "bpf/operands.bpf.h"
 #include "bpf/processes.bpf.h"
 #include "bpf/stack.bpf.h"
@@ -48,12 +49,6 @@ static __always_inline struct thread *recorded_thread(void)
     return thread;
 }
 
-static __always_inline struct thread *thread_in_op(struct task_struct *task)
-{
-    struct thread *thread = thread_of(task);
-    return thread && thread->running ? thread : 0;
-}
-
 /* Here the return address still leads to Java; the uretprobe is about to replace it. */
 SEC("uprobe.s")
 int on_stub_entry(struct pt_regs *ctx)
@@ -72,7 +67,9 @@ int on_stub_entry(struct pt_regs *ctx)
 static __always_inline void read_call(struct thread *thread, struct pt_regs *ctx)
 {
     struct begin_event *begin = &thread->begin;
-    begin->entry = bpf_get_attach_cookie(ctx);
+    __u64 cookie = bpf_get_attach_cookie(ctx);
+    begin->entry = cookie;
+    thread->function = cookie >> 32;
     __u64 registers[REGISTER_ARGS] = {ctx->di, ctx->si, ctx->dx, ctx->cx, ctx->r8, ctx->r9};
     __builtin_memcpy(begin->args, registers, sizeof registers);
     read_user(begin->args + REGISTER_ARGS, sizeof begin->args - sizeof registers, ctx->sp + WORD);
@@ -80,9 +77,11 @@ static __always_inline void read_call(struct thread *thread, struct pt_regs *ctx
 
     const volatile struct entry_spec *entry = entry_of(thread);
     const struct nd4j_abi *abi = &thread->target.nd4j;
-    bool custom = entry->kind == ENTRY_CUSTOM;
-    begin->key = custom ? begin->args[1] : legacy_op_key(entry->family, begin->args[1]);
-    __u64 generator = call_arg(thread, entry->rng) + (custom ? abi->context_rng : 0);
+    __u8 kind = entry->kind;
+    begin->key = kind == ENTRY_LEGACY ? legacy_op_key(entry->family, begin->args[1])
+                 : kind == ENTRY_CUSTOM || kind == ENTRY_SHAPES ? begin->args[1]
+                                                                : plain_op_key(begin->entry);
+    __u64 generator = call_arg(thread, entry->rng) + (kind == ENTRY_CUSTOM ? abi->context_rng : 0);
     begin->has_rng =
         entry->rng && read_user(begin->rng, sizeof begin->rng, generator + abi->rng_state) == 0;
 
@@ -90,49 +89,78 @@ static __always_inline void read_call(struct thread *thread, struct pt_regs *ctx
     thread->rule = rule ? *rule : (struct op_rule){0};
 }
 
-static __always_inline void send_clock(struct thread *thread, enum event_kind kind, __u64 time_ns)
+static __always_inline void send_clock(struct thread *thread, enum event_kind kind, __u64 time_ns,
+                                       int status)
 {
     struct clock_event clock = {.time_ns = time_ns,
                                 .off_cpu_ns = thread->off_cpu_ns,
                                 .partial = thread->partial,
                                 .failed = thread->failed,
-                                .foreign_throw = thread->foreign_throw};
+                                .foreign_throw = thread->foreign_throw,
+                                .status = status};
     if (!send(thread, kind, &clock.event, sizeof clock))
         thread->partial = true;
+}
+
+/* An op that takes an id and is not sent leaves a gap, and so counts as lost. */
+static __always_inline __u64 take_op_id(void)
+{
+    return __sync_fetch_and_add(&shared.next_op, 1);
+}
+
+/* Sends all that is known of an op before it runs. */
+static __always_inline void open_op(struct thread *thread)
+{
+    struct begin_event *begin = &thread->begin;
+    begin->op = take_op_id();
+    if (!await(RING_EVENTS, 0))
+        return;
+    thread->partial = false;
+    thread->copying = capture.copy_elements && begin->op >= capture.first_op &&
+                      begin->op <= capture.last_op &&
+                      (thread->rule.selected || !capture.only_selected);
+    begin->stack = identify_stack(thread);
+    thread->open = send(thread, EVENT_BEGIN, &begin->event, sizeof *begin);
+    if (thread->open)
+        send_operands(thread, USE_INPUT);
+}
+
+/* The thread, if this entry is Java's call through a stub. */
+static __always_inline struct thread *thread_from_java(__u32 row)
+{
+    if (entries[at_most(row, MAX_ENTRIES - 1)].kind == ENTRY_BLAS) {
+        struct thread *thread = thread_of(bpf_get_current_task_btf());
+        return thread && thread->in_stub ? thread : 0;
+    }
+    struct thread *thread = recorded_thread();
+    if (!thread || thread->in_stub)
+        return thread;
+    /* A thread may have been inside its stub when recording began; that op is before our time. */
+    if (thread->seen && !thread->running)
+        take_op_id();
+    thread->seen = true;
+    return 0;
 }
 
 SEC("uprobe.s")
 int on_op_entry(struct pt_regs *ctx)
 {
-    struct thread *thread = recorded_thread();
-    if (!thread || shared.stopping)
+    struct thread *thread = shared.stopping ? 0 : thread_from_java(bpf_get_attach_cookie(ctx));
+    if (!thread)
         return 0;
-    /* A thread may have been inside its stub when recording began; that op is before our time. */
-    if (!thread->seen) {
-        thread->seen = true;
-        return 0;
-    }
-
-    /* From here on an op that is not sent leaves a gap in the ids, and so counts as lost. */
-    struct begin_event *begin = &thread->begin;
-    begin->op = __sync_fetch_and_add(&shared.next_op, 1);
-    if (!thread->in_stub || !await(RING_EVENTS, 0))
-        return 0;
+    /* A stub makes one call. Whatever is entered before it returns is that op's own work. */
+    thread->in_stub = false;
     read_call(thread, ctx);
-    thread->partial = thread->failed = thread->foreign_throw = thread->faulted = false;
-    thread->copying = capture.copy_elements && begin->op >= capture.first_op &&
-                      begin->op <= capture.last_op &&
-                      (thread->rule.selected || !capture.only_selected);
-    begin->stack = identify_stack(thread);
-    begin->time_ns = bpf_ktime_get_ns();
-    thread->open = send(thread, EVENT_BEGIN, &begin->event, sizeof *begin);
-    if (!thread->open)
-        return 0;
-    send_operands(thread, USE_INPUT);
+    thread->failed = thread->foreign_throw = thread->faulted = false;
+    thread->error_bytes = 0;
+    thread->begin.time_ns = bpf_ktime_get_ns();
+    if (entry_of(thread)->kind != ENTRY_SHAPES)
+        open_op(thread);
 
     thread->off_cpu_ns = 0;
     thread->running = true;
-    send_clock(thread, EVENT_START, bpf_ktime_get_ns());
+    if (thread->open)
+        send_clock(thread, EVENT_START, bpf_ktime_get_ns(), 0);
     return 0;
 }
 
@@ -142,53 +170,25 @@ int on_stub_return(struct pt_regs *ctx)
     struct thread *thread = thread_of(bpf_get_current_task_btf());
     if (!thread)
         return 0;
+    bool ran = thread->running;
     thread->in_stub = thread->running = false;
     __u64 now = bpf_ktime_get_ns();
+    int status = entry_of(thread)->returns_status ? (int)ctx->ax : 0;
+    thread->failed |= status != 0;
+
+    /* Its arguments are Java's until the stub has returned, and it has changed none of them. */
+    if (ran && thread->failed && entry_of(thread)->kind == ENTRY_SHAPES && !shared.stopping) {
+        open_op(thread);
+        if (thread->open)
+            send_clock(thread, EVENT_START, thread->begin.time_ns, 0);
+    }
     if (!thread->open)
         return 0;
-    if (entry_of(thread)->kind == ENTRY_CUSTOM && (int)ctx->ax != 0)
-        thread->failed = true;
+    if (thread->failed)
+        send_error_text(thread);
     send_operands(thread, USE_OUTPUT);
-    send_clock(thread, EVENT_END, now);
+    send_clock(thread, EVENT_END, now, status);
     thread->open = false;
-    return 0;
-}
-
-/* On ErrorReference::setErrorCode(int), which the entry points' catch handlers call. */
-SEC("uprobe.s")
-int on_error_code(struct pt_regs *ctx)
-{
-    struct thread *thread = thread_in_op(bpf_get_current_task_btf());
-    if (thread && (int)ctx->si != 0)
-        thread->failed = true;
-    return 0;
-}
-
-/* On ErrorReference::setErrorMessage(const char *). */
-SEC("uprobe.s")
-int on_error_message(struct pt_regs *ctx)
-{
-    struct thread *thread = thread_in_op(bpf_get_current_task_btf());
-    struct error_event *error = thread ? bpf_ringbuf_reserve(&events, sizeof *error, 0) : 0;
-    if (!error)
-        return 0;
-    error->event = (struct event){EVENT_ERROR, thread->serial};
-    bpf_probe_read_user_str(error->text, sizeof error->text, (const void *)ctx->si);
-    bpf_ringbuf_submit(error, BPF_RB_NO_WAKEUP);
-    return 0;
-}
-
-/*
- * On __cxa_begin_catch(). The entry points catch only std::exception. Anything else is caught by
- * the stub, which then returns as if all were well; the stack pointer shows that the entry was
- * unwound.
- */
-SEC("uprobe.s")
-int on_catch(struct pt_regs *ctx)
-{
-    struct thread *thread = thread_in_op(bpf_get_current_task_btf());
-    if (thread && ctx->sp >= thread->entry_sp)
-        thread->failed = thread->foreign_throw = true;
     return 0;
 }
 
@@ -201,24 +201,5 @@ int BPF_PROG(on_switch, bool preempt, struct task_struct *previous, struct task_
         leaving->switched_out_ns = bpf_ktime_get_ns();
     if (coming)
         coming->off_cpu_ns += bpf_ktime_get_ns() - coming->switched_out_ns;
-    return 0;
-}
-
-enum { SIGILL = 4, SIGABRT = 6, SIGBUS = 7, SIGFPE = 8, SIGSEGV = 11 };
-
-/* Only the first fault is the cause: HotSpot's crash report raises dozens more. */
-SEC("tp_btf/signal_deliver")
-int BPF_PROG(on_signal, int signal, struct kernel_siginfo *info)
-{
-    if (signal != SIGSEGV && signal != SIGBUS && signal != SIGILL && signal != SIGFPE &&
-        signal != SIGABRT)
-        return 0;
-    struct thread *thread = thread_in_op(bpf_get_current_task_btf());
-    if (!thread || thread->faulted)
-        return 0;
-    struct kernel_siginfo details;
-    bpf_probe_read_kernel(&details, sizeof details, info);
-    struct fault_event fault = {.signal = signal, .address = details.si_addr};
-    thread->faulted = send(thread, EVENT_FAULT, &fault.event, sizeof fault);
     return 0;
 }

@@ -11,6 +11,7 @@
 #define WORD 8LL
 #define FREE_SEGMENT 0xff
 #define MAX_SEGMENT_HOPS 4096
+#define MAX_FRAME_BYTES (1 << 20)
 
 /* Slots of an interpreted frame and of the frame through which C calls Java, from fp. */
 enum {
@@ -142,6 +143,23 @@ static __always_inline bool step_compiled(struct thread *thread)
     return true;
 }
 
+/* With no tables to go by. Compiled code keeps this chain only under -XX:+PreserveFramePointer. */
+static __always_inline bool step_by_frame_pointer(struct walk *walk)
+{
+    if (!walk->pc)
+        return end_walk(walk, walk->fp ? WALK_UNKNOWN_FRAME : WALK_WHOLE);
+    walk->frame = (struct raw_frame){.position = walk->pc};
+    __u64 saved[2];
+    if (walk->fp - walk->sp > MAX_FRAME_BYTES || read_user(saved, sizeof saved, walk->fp)) {
+        walk->pc = 0;
+        return true;
+    }
+    walk->sp = walk->fp + sizeof saved;
+    walk->pc = saved[SLOT_RETURN_PC];
+    walk->fp = saved[SLOT_SAVED_FP];
+    return true;
+}
+
 /* Puts the next frame in walk.frame, or returns false and says why in walk.end. */
 GLOBAL int next_frame(struct thread *thread)
 {
@@ -149,14 +167,16 @@ GLOBAL int next_frame(struct thread *thread)
         return false;
     struct walk *walk = &thread->walk;
     const struct jvm_abi *jvm = &thread->target.jvm;
-    if (!jvm->call_stub_return)
-        return end_walk(walk, WALK_NO_TABLES);
-    if (walk->pc == jvm->call_stub_return && !step_over_c(walk, jvm))
+    if (jvm->call_stub_return && walk->pc == jvm->call_stub_return && !step_over_c(walk, jvm))
         return false;
+    if (jvm->return_barrier && walk->pc == jvm->return_barrier)
+        return end_walk(walk, WALK_FROZEN);
     if (walk->count >= MAX_FRAMES)
         return end_walk(walk, WALK_TOO_DEEP);
     bool interpreted = walk->pc >= jvm->interpreter_begin && walk->pc < jvm->interpreter_end;
-    if (!(interpreted ? step_interpreted(walk, jvm) : step_compiled(thread)))
+    if (!(!jvm->call_stub_return ? step_by_frame_pointer(walk)
+          : interpreted          ? step_interpreted(walk, jvm)
+                                 : step_compiled(thread)))
         return false;
     walk->count++;
     return true;
@@ -199,7 +219,7 @@ GLOBAL __u32 identify_stack(struct thread *thread)
     /* After a class is unloaded a Method's address can be reused, so every stack is new again. */
     __u64 counter = thread->target.jvm.unloaded_classes;
     __u64 unloaded = counter ? read_value(__u64, counter) : 0;
-    __u64 native = (__u64)thread->stub << 32 | thread->begin.entry;
+    __u64 native = (__u64)thread->stub << 32 | thread->function;
     struct walker walker = {thread};
     start_walk(thread, mix(mix(mix(0, thread->begin.image), native), unloaded));
     bpf_loop(MAX_FRAMES + 1, hash_frame, &walker, 0);
@@ -217,7 +237,7 @@ GLOBAL __u32 identify_stack(struct thread *thread)
     bpf_loop(MAX_FRAMES + 1, copy_frame, &walker, 0);
     request->request = (struct request){REQUEST_STACK, thread->begin.image};
     request->unloaded_classes = unloaded;
-    request->entry = thread->begin.entry;
+    request->entry = thread->function;
     request->stub = thread->stub;
     request->count = thread->walk.count;
     request->end = thread->walk.end;

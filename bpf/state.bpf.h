@@ -43,7 +43,7 @@ struct thread {
 
     /* The top Java frame, from the JNI stub's entry to its return. */
     __u64 java_pc, java_sp, java_fp;
-    __u32 stub;
+    __u32 stub, function;
     bool in_stub, seen;
 
     /* The op, from its entry to the stub's return. */
@@ -54,11 +54,14 @@ struct thread {
     __u64 entry_sp;
     __u64 switched_out_ns, off_cpu_ns;
     struct begin_event begin;
+    __u64 error_bytes;
+    struct error_event error;
 
     struct walk walk;
 
     /* The array being sent: item number `item` of the entry's operand number `operand`. */
     __u32 phase, operand, item;
+    struct operand_spec spec;
     struct array_event array;
     __u64 shape_info[2 * MAX_RANK + 4];
     __u64 element_bytes, affordable_bytes, copied_bytes, chunk_bytes, run_offset, run_rest;
@@ -145,4 +148,10 @@ static __always_inline __u64 at_most(__u64 value, __u64 limit)
 static __always_inline struct thread *thread_of(struct task_struct *task)
 {
     return bpf_task_storage_get(&threads, task, 0, 0);
+}
+
+static __always_inline struct thread *thread_in_op(struct task_struct *task)
+{
+    struct thread *thread = thread_of(task);
+    return thread && thread->running ? thread : 0;
 }

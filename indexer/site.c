@@ -47,9 +47,14 @@ static bool starts_with_any(const char *name, const char *const *prefixes)
 static int first_outside(const struct stack *stack, const char *const *prefixes)
 {
     const struct frame *frame;
-    for (int depth = 0; (frame = stack_frame(stack, depth)); depth++)
-        if (!starts_with_any(frame->class_name, prefixes))
+    for (int depth = 0; (frame = stack_frame(stack, depth)); depth++) {
+        /* A frame with no name may be the one, unless it is the native method that starts them. */
+        bool named = frame->class_name[0] != CLASS_UNKNOWN[0];
+        if (!named && depth > 0)
+            break;
+        if (named && !starts_with_any(frame->class_name, prefixes))
             return depth;
+    }
     return NO_FRAME;
 }
 

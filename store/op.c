@@ -101,7 +101,7 @@ const char *op_status_name(enum op_status status)
 const char *missing_name(enum missing missing)
 {
     static const char *const names[MISSING_KINDS] = {
-        NULL, "omitted", "absent", "unreadable", "too_large", "lost", "on_device",
+        NULL, "omitted", "absent", "unreadable", "too_large", "lost", "on_device", "opaque",
     };
     return names[missing];
 }

@@ -26,6 +26,7 @@ enum missing {
     MISSING_TOO_LARGE,
     MISSING_LOST,
     MISSING_ON_DEVICE,
+    MISSING_OPAQUE,
     MISSING_KINDS,
 };
 

@@ -50,6 +50,7 @@ CREATE TABLE loss (
 
 -- A Java frame has class, method, file and line, as in a StackTraceElement: the line is -1 if
 -- unknown and -2 in a native method. A native frame has only method (the function) and library.
+-- A frame that a perf map cannot name has the class '<interpreted>' or '<unknown>'.
 CREATE TABLE frame (
     id      INTEGER PRIMARY KEY,
     class   TEXT,
@@ -61,7 +62,7 @@ CREATE TABLE frame (
 
 CREATE TABLE stack (
     id     INTEGER PRIMARY KEY,
-    cut    TEXT,                    -- why outer frames are missing; NULL if none are
+    cut    TEXT,                    -- why frames are missing; NULL if none are
     site   INTEGER,                 -- depth of the first frame outside the skipped prefixes
     caller INTEGER                  -- depth of the first frame of the user's own
 );
@@ -152,7 +153,7 @@ CREATE TABLE operand (
     content      INTEGER REFERENCES content,
     missing      INTEGER NOT NULL,  -- why content is NULL: 0 it is not, 1 omitted by an option,
                                     -- 2 absent (a null pointer), 3 unreadable, 4 too large,
-                                    -- 5 lost on the way, 6 on a device
+                                    -- 5 lost on the way, 6 on a device, 7 opaque (of no known layout)
     buffer       INTEGER NOT NULL,  -- the address of the memory that it views
     buffer_bytes INTEGER NOT NULL,  -- 0 if unknown
     start        INTEGER NOT NULL,  -- of its first element, in bytes from the buffer's

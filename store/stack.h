@@ -4,6 +4,10 @@
 #include <glib.h>
 #include <stdint.h>
 
+/* The classes of frames that a perf map cannot name. */
+#define CLASS_INTERPRETED "<interpreted>"
+#define CLASS_UNKNOWN "<unknown>"
+
 enum { LINE_UNKNOWN = -1, LINE_NATIVE = -2, NO_FRAME = -1 };
 
 /* The strings of frames come from g_intern_string(): they compare by address and are not freed. */
@@ -23,7 +27,7 @@ struct stack {
     int64_t id;
     GArray *frames;   /* of struct frame, innermost first */
     GArray *native;   /* of struct native_frame, innermost first */
-    const char *cut;  /* why outer frames are missing, or NULL; interned */
+    const char *cut;  /* why frames are missing, or NULL; interned */
     int site, caller; /* indexes into `frames`, or NO_FRAME */
 };
 

@@ -168,8 +168,9 @@ static int64_t native_frame_id(struct log_writer *writer, const struct native_fr
 
 void log_writer_add_stack(struct log_writer *writer, const struct stack *stack)
 {
-    database_run(&writer->database, "INSERT INTO stack VALUES (?, ?, ?, ?)", "itnn", stack->id,
-                 stack->cut, (int64_t)stack->site, (int64_t)stack->caller);
+    database_run(&writer->database, "DELETE FROM stack_frame WHERE stack = ?", "i", stack->id);
+    database_run(&writer->database, "INSERT OR REPLACE INTO stack VALUES (?, ?, ?, ?)", "itnn",
+                 stack->id, stack->cut, (int64_t)stack->site, (int64_t)stack->caller);
     const struct native_frame *native = (struct native_frame *)stack->native->data;
     int above = (int)stack->native->len;
     for (int depth = -above; depth < (int)stack->frames->len; depth++) {

@@ -36,7 +36,7 @@ bool log_writer_finish(struct log_writer *writer, enum ending ending, int exit_s
                        GError **error);
 void log_writer_free(struct log_writer *writer);
 
-/* These three take the ids that they are given, which count from 1. */
+/* These three take the ids that they are given, which count from 1. A stack may come again. */
 void log_writer_add_process(struct log_writer *writer, const struct process *process);
 void log_writer_add_thread(struct log_writer *writer, const struct thread *thread);
 void log_writer_add_stack(struct log_writer *writer, const struct stack *stack);

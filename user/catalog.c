@@ -22,6 +22,7 @@ struct catalog {
     GHashTable *processes, *op_names;
     GPtrArray *stacks; /* by id - 1 */
     GHashTable *stack_set;
+    GPtrArray *renamed;
 };
 
 struct catalog *catalog_new(const char *const *skipped_prefixes, struct voice *voice)
@@ -34,6 +35,7 @@ struct catalog *catalog_new(const char *const *skipped_prefixes, struct voice *v
         .processes = g_hash_table_new_full(NULL, NULL, NULL, g_free),
         .op_names = g_hash_table_new(NULL, NULL),
         .stacks = g_ptr_array_new_with_free_func((GDestroyNotify)stack_free),
+        .renamed = g_ptr_array_new_with_free_func((GDestroyNotify)stack_free),
         .stack_set = g_hash_table_new(stack_hash, stack_equal),
     };
     g_mutex_init(&catalog->lock);
@@ -47,6 +49,7 @@ void catalog_free(struct catalog *catalog)
     g_hash_table_unref(catalog->op_names);
     g_hash_table_unref(catalog->stack_set);
     g_ptr_array_unref(catalog->stacks);
+    g_ptr_array_unref(catalog->renamed);
     g_mutex_clear(&catalog->lock);
     g_free(catalog);
 }
@@ -99,6 +102,16 @@ uint32_t catalog_add_stack(struct catalog *catalog, struct stack *stack)
     }
     g_mutex_unlock(&catalog->lock);
     return known->id;
+}
+
+void catalog_rename_stack(struct catalog *catalog, uint32_t id, struct stack *stack)
+{
+    stack->id = id;
+    site_choose(stack, catalog->skipped_prefixes);
+    g_mutex_lock(&catalog->lock);
+    g_ptr_array_add(catalog->renamed, stack);
+    g_mutex_unlock(&catalog->lock);
+    announce(catalog, (struct news){NEWS_STACK, .stack = stack});
 }
 
 const struct stack *catalog_stack(struct catalog *catalog, uint32_t id)

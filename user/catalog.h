@@ -21,6 +21,8 @@ const struct process *catalog_process(struct catalog *catalog, uint32_t id);
 
 /* Takes the stack, and returns the id of the first that had the same frames. */
 uint32_t catalog_add_stack(struct catalog *catalog, struct stack *stack);
+/* Takes a stack with better names, for the log to hold under the id of an earlier one. */
+void catalog_rename_stack(struct catalog *catalog, uint32_t id, struct stack *stack);
 const struct stack *catalog_stack(struct catalog *catalog, uint32_t id);
 
 void catalog_add_op_name(struct catalog *catalog, uint64_t key, const char *name);

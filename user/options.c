@@ -33,7 +33,9 @@ static bool check_target(const struct options *options, const char *pid, GError 
 {
     if (pid && options->command)
         return fail(error, "give a command or -p PID, not both");
-    return pid || options->command || options->control ||
+    if (options->check && options->command)
+        return fail(error, "--check runs no command; give it -p PID or nothing");
+    return pid || options->command || options->control || options->check ||
            fail(error, "nothing to record; try oplog-bpf -- java -jar app.jar, or --help");
 }
 
@@ -62,6 +64,10 @@ bool options_parse(struct options *options, char **argv, GError **error)
         {"duration", 0, 0, G_OPTION_ARG_STRING, &duration, "Stop after this long", "TIME"},
         {"skip", 0, 0, G_OPTION_ARG_STRING_ARRAY, &skip,
          "One more class prefix that is never an op's site", "PREFIX"},
+        {"perf-map", 0, 0, G_OPTION_ARG_NONE, &options->perf_map,
+         "Name Java frames from the perf map, not from HotSpot's tables", NULL},
+        {"check", 0, 0, G_OPTION_ARG_NONE, &options->check,
+         "Test this machine and, with -p, that process; record nothing", NULL},
         {"classic-uprobes", 0, 0, G_OPTION_ARG_NONE, &options->classic_uprobes,
          "Attach probes one by one, as on kernels before 6.10", NULL},
         {"control", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_STRING, &options->control, NULL, NULL},

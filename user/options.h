@@ -19,7 +19,7 @@ struct options {
     int64_t first_op, last_op;
     int64_t duration_ns; /* 0 for no limit */
     GStrv skipped_prefixes;
-    gboolean classic_uprobes;
+    gboolean perf_map, classic_uprobes, check;
     char *control; /* set only in a recorder that sudo started: the socket to call back */
 };
 

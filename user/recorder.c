@@ -6,6 +6,7 @@
 #include "user/launch/control.h"
 #include "user/launch/signals.h"
 #include "user/libnd4j/entries.h"
+#include "user/loading.h"
 #include "user/ops/collector.h"
 #include "user/process/environment.h"
 #include "user/process/follower.h"
@@ -59,24 +60,6 @@ static int prepare_process(void)
     signal(SIGXFSZ, SIG_IGN);
     static const int stops[] = {SIGINT, SIGTERM, SIGHUP};
     return signals_catch(stops, G_N_ELEMENTS(stops));
-}
-
-static struct probes *load_probes(const struct options *options, const GArray *entries,
-                                  GError **error)
-{
-    g_autofree struct entry_spec *specs = g_new(struct entry_spec, entries->len);
-    for (guint i = 0; i < entries->len; i++)
-        specs[i] = g_array_index(entries, struct entry, i).spec;
-    struct probes_options probes = {
-        .capture = {.first_op = options->first_op,
-                    .last_op = options->last_op,
-                    .copy_elements = options->values != VALUES_NONE,
-                    .only_selected = options->op_globs != NULL},
-        .entries = specs,
-        .entry_count = entries->len,
-        .classic_uprobes = options->classic_uprobes,
-    };
-    return probes_load(&probes, error);
 }
 
 /* Waits a pulse at most, and deals with whatever has come. */
@@ -176,8 +159,11 @@ static bool run(struct recorder *recorder, struct log_totals *totals, GError **e
     sched_setscheduler(0, SCHED_FIFO | SCHED_RESET_ON_FORK, &(struct sched_param){1});
 
     enum ending ending = recorder->follower ? record(recorder) : ENDING_FAILED;
+    recorder->signals = -1;
+    recorder->control = NO_CONTROL;
+    while (recorder->follower && !follower_finish(recorder->follower))
+        serve(recorder);
     collector_stop(recorder->collector, ending, recorder->exit_status);
-    recorder->signals = recorder->control = -1;
     while (recorder->follower && !collector_is_done(recorder->collector))
         serve(recorder);
     sched_setscheduler(0, SCHED_OTHER, &(struct sched_param){0});
@@ -199,7 +185,7 @@ int recorder_run(const struct options *options, pid_t root, int control)
     auto_close int signals = prepare_process();
     g_autoptr(GError) error = NULL;
     g_autoptr(GArray) entries = entries_new();
-    struct probes *probes = load_probes(options, entries, &error);
+    struct probes *probes = loading_probes(options, entries, &error);
     if (!probes)
         return cli_fail(error);
     struct voice *voice = voice_new();
@@ -211,12 +197,20 @@ int recorder_run(const struct options *options, pid_t root, int control)
         .signals = signals,
         .exit_status = NO_EXIT_STATUS,
     };
-    struct log_totals totals;
+    struct log_totals totals = {0};
     bool recorded = run(&recorder, &totals, &error);
     voice_free(voice);
     int status = recorded && (recorder.not_started || closing_print(options, &totals, &error))
                      ? EXIT_SUCCESS
                      : cli_fail(error);
+    /* Classic probes take many seconds to come off, and nobody behind a front need wait for that.
+     */
+    if (control != NO_CONTROL) {
+        control_send_number(control, "done", status);
+        dup2(STDIN_FILENO, STDERR_FILENO); /* /dev/null, so that a pipe from the front can end */
+    } else if (probes_are_classic(probes) && totals.ops) {
+        cli_say("the log is closed; taking the probes off one by one can last half a minute");
+    }
     probes_free(probes);
     catalog_free(catalog);
     return status;

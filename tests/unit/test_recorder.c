@@ -37,9 +37,10 @@ TEST(signatures_give_the_positions_of_the_c_declarations)
                                  reduce3[3].data};
     assert_memory_equal(positions, ((uint8_t[]){2, 5, 6, 9}), sizeof positions);
     assert_int_equal(reduce3[3].use, USE_OUTPUT);
-    assert_int_equal(find_entry(entries, "execSummaryStats", CONVENTION_BUFFER)->bias_corrected, 9);
-    assert_int_equal(find_entry(entries, "execSummaryStats", CONVENTION_POINTER)->bias_corrected,
-                     11);
+    assert_int_equal(
+        find_entry(entries, "execSummaryStats", CONVENTION_BUFFER)->scalars[0].position, 9);
+    assert_int_equal(
+        find_entry(entries, "execSummaryStats", CONVENTION_POINTER)->scalars[0].position, 11);
 }
 
 TEST(numbers_decode_with_and_without_a_bias)

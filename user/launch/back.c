@@ -2,6 +2,7 @@
 
 #include "base/cli.h"
 #include "base/fd.h"
+#include "user/check.h"
 #include "user/launch/control.h"
 #include "user/probes/probes.h"
 #include "user/recorder.h"
@@ -40,9 +41,15 @@ static int serve(int control)
 
     g_auto(Options) options = {0};
     g_autoptr(GError) error = NULL;
-    int status = options_parse(&options, typed, &error)
-                     ? recorder_run(&options, control_number(request, "pid"), control)
-                     : cli_fail(error);
+    int status = EXIT_UNUSABLE;
+    if (!options_parse(&options, typed, &error)) {
+        cli_fail(error);
+    } else if (options.check) {
+        dup2(STDERR_FILENO, STDOUT_FILENO);
+        status = check_run(&options, NULL);
+    } else {
+        status = recorder_run(&options, control_number(request, "pid"), control);
+    }
     control_send_number(control, "done", status);
     return status;
 }
@@ -111,14 +118,14 @@ static int start_by_sudo(GError **error)
     return -1;
 }
 
-int back_start(GError **error)
+int back_start(bool result, GError **error)
 {
     if (!probes_are_permitted() && geteuid() == 0) {
         error_set(error, NEEDS_ROOT ", and this root lacks them; in a container, use --privileged");
         return -1;
     }
     int control = probes_are_permitted() ? start_by_fork(error) : start_by_sudo(error);
-    if (control >= 0 && !control_send_fd(control, STDERR_FILENO)) {
+    if (control >= 0 && !control_send_fd(control, result ? STDOUT_FILENO : STDERR_FILENO)) {
         error_set_errno(error, "cannot reach the recorder");
         fd_clear(&control);
     }

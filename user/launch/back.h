@@ -6,9 +6,11 @@
 
 #include "base/error.h"
 
-/* Starts it, through sudo if this process may not load probes. Returns the control socket, or -1.
+/*
+ * Starts it, through sudo if this process may not load probes. Returns the control socket, or -1.
+ * It speaks on standard error, unless what it prints is the `result`.
  */
-int back_start(GError **error);
+int back_start(bool result, GError **error);
 
 /* The main() of the process that sudo runs. */
 int back_call(const char *control_name);

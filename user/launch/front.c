@@ -2,6 +2,7 @@
 
 #include "base/cli.h"
 #include "base/fd.h"
+#include "user/check.h"
 #include "user/launch/back.h"
 #include "user/launch/command.h"
 #include "user/launch/control.h"
@@ -49,11 +50,11 @@ static void on_message(struct front *front)
 {
     g_autoptr(cJSON) message = control_receive(front->control);
     if (!message) {
-        if (front->recorder_status < 0)
-            cli_say("the recorder died; the log holds what it had written by then");
+        cli_say("the recorder died; the log holds what it had written by then");
         fd_clear(&front->control);
     } else if (control_number(message, "done") >= 0) {
         front->recorder_status = control_number(message, "done");
+        fd_clear(&front->control);
     } else if (front->command.gate >= 0) {
         front->command_runs = command_start(&front->command);
         if (!front->command_runs)
@@ -78,9 +79,9 @@ int front_run(const struct options *options)
     if (options->command && !command_prepare(&front.command, options->command, &error))
         return cli_fail(error);
     signal(SIGCHLD, SIG_DFL);
-    front.control = back_start(&error);
+    front.control = back_start(options->check, &error);
     if (front.control < 0)
-        return cli_fail(error);
+        return options->check ? check_run(options, error) : cli_fail(error);
     front.signals = signals_catch(caught_signals, G_N_ELEMENTS(caught_signals));
     send_request(front.control, options, front.command.pid ?: options->pid);
 
@@ -94,5 +95,5 @@ int front_run(const struct options *options)
     }
     if (front.command_status >= 0)
         return front.command_status;
-    return options->command || front.recorder_status != 0 ? EXIT_UNUSABLE : EXIT_SUCCESS;
+    return options->command || front.recorder_status < 0 ? EXIT_UNUSABLE : front.recorder_status;
 }

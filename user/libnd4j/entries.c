@@ -52,6 +52,7 @@ enum { FIRST_LEGACY_OPERAND = 2, CONTEXT = 2 };
 static const struct entry_spec custom_op = {
     .kind = ENTRY_CUSTOM,
     .rng = CONTEXT,
+    .returns_status = true,
     .operands =
         {
             {FORM_CONTEXT_ARGS, USE_I_ARGS, CONTEXT},
@@ -63,6 +64,20 @@ static const struct entry_spec custom_op = {
             {FORM_CONTEXT_ARRAYS, USE_OUTPUT, CONTEXT},
         },
 };
+
+/* Java calls this before a custom op whose outputs it has yet to make. beta6 has no dArgs. */
+static const struct entry_spec output_shapes = {
+    .kind = ENTRY_SHAPES,
+    .operands =
+        {
+            {FORM_LIST, USE_I_ARGS, .data = 7, .count = 8, .flags = ARRAY_INT64},
+            {FORM_LIST, USE_T_ARGS, .data = 5, .count = 6, .flags = ARRAY_FLOAT64},
+            {FORM_LIST, USE_B_ARGS, .data = 9, .count = 10, .flags = ARRAY_BOOL},
+            {FORM_POINTERS, USE_INPUT, .data = 2, .shape = 3, .count = 4},
+            {FORM_LIST, USE_D_ARGS, .data = 11, .count = 12, .flags = ARRAY_INT32},
+        },
+};
+enum { OUTPUT_SHAPES_D_ARGS = 4 };
 
 static const struct {
     enum form form;
@@ -80,7 +95,7 @@ static void read_signature(struct entry *entry, const char *signature)
         if (*letter == 'r') {
             entry->spec.rng = position++;
         } else if (*letter == 'b') {
-            entry->bias_corrected = position++;
+            entry->scalars[0] = (struct scalar_spec){"bias_corrected", position++, "bool"};
         } else if (*letter == 'e') {
             *(extra = operand++) = (struct operand_spec){FORM_EXTRA, USE_EXTRA, position++};
         } else {
@@ -106,6 +121,12 @@ GArray *entries_new(void)
     for (enum convention convention = 0; convention < CONVENTIONS; convention++) {
         struct entry custom = {g_intern_string("execCustomOp2"), convention, custom_op};
         g_array_append_val(entries, custom);
+        struct entry shapes = {g_intern_string("calculateOutputShapes2"), convention,
+                               output_shapes};
+        if (convention == CONVENTION_POINTER)
+            shapes.spec.operands[OUTPUT_SHAPES_D_ARGS].form = FORM_NONE;
+        g_array_append_val(entries, shapes);
+        entries_add_plain(entries, convention);
         for (size_t i = 0; i < G_N_ELEMENTS(legacy_entries); i++) {
             struct entry entry = {g_intern_string(legacy_entries[i].name),
                                   convention,
@@ -114,5 +135,6 @@ GArray *entries_new(void)
             g_array_append_val(entries, entry);
         }
     }
+    entries_add_blas(entries);
     return entries;
 }

@@ -1,5 +1,7 @@
 #include "user/libnd4j/instrument.h"
 
+#include "base/text.h"
+
 #include <string.h>
 
 static GArray *points_new(void)
@@ -20,11 +22,11 @@ static bool attach(const struct instrumenting *job, enum probe probe, const stru
 }
 
 static bool attach_to_symbol(const struct instrumenting *job, enum probe probe,
-                             const struct library *library, const struct symbol *symbol,
-                             GError **error)
+                             const struct library *library, const char *name, GError **error)
 {
+    const struct symbol *symbol = library_symbol(library, name);
     if (!symbol)
-        return fail(error, "its %s lacks a function by which failed ops are told", library->name);
+        return fail(error, "its %s does not export %s", library->name, name);
     g_autoptr(GArray) points = points_new();
     add_point(points, symbol->offset, 0);
     return attach(job, probe, library, points, error);
@@ -45,73 +47,140 @@ static uint64_t cheap_offset(const struct library *library, const struct symbol 
     return function->offset + ((next & ~7) == PUSH ? TEST_BYTES : 0);
 }
 
-/* JNI spells a method Java_package_Class_method, and adds "__" and the types to overloads. */
+/* JNI spells a method Java_package_Class_method, with "_1" for '_', and "__" before any types. */
 static char *java_method_of(const char *symbol)
 {
     if (!g_str_has_prefix(symbol, "Java_"))
         return NULL;
     const char *end = strstr(symbol, "__") ?: symbol + strlen(symbol), *start = end;
-    while (start[-1] != '_')
+    while (start > symbol && (start[-1] != '_' || start[0] == '1'))
         start--;
-    return g_strndup(start, end - start);
+    GString *method = g_string_new_len(start, end - start);
+    g_string_replace(method, "_1", "_", 0);
+    return g_string_free(method, FALSE);
 }
 
-static GArray *find_stubs(const struct instrumenting *job, const struct library *jni,
-                          GHashTable *entry_names)
+static const struct entry *entry_at(const struct instrumenting *job, guint row)
 {
-    GArray *points = points_new();
+    return &g_array_index(job->entries, struct entry, row);
+}
+
+static bool attach_stubs(const struct instrumenting *job, const struct library *jni,
+                         enum convention convention, GError **error)
+{
+    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint row = 0; row < job->entries->len; row++)
+        if (entry_at(job, row)->convention == convention)
+            g_hash_table_add(names, (gpointer)entry_at(job, row)->name);
+
+    g_autoptr(GArray) stubs = points_new();
     for (guint i = 0; i < jni->symbols->len; i++) {
         const struct symbol *symbol = &g_array_index(jni->symbols, struct symbol, i);
         g_autofree char *method = java_method_of(symbol->name);
-        if (method && g_hash_table_contains(entry_names, method))
-            add_point(points, cheap_offset(jni, symbol),
-                      native_names_add_stub(job->names, symbol->name, jni->name));
+        /* An overload that takes Java arrays frees its copies before the results can be read. */
+        if (method && g_hash_table_contains(names, method) &&
+            (convention != CONVENTION_BLAS || strstr(symbol->name, "Pointer")))
+            add_point(stubs, cheap_offset(jni, symbol),
+                      native_names_add(job->names, symbol->name, jni->name));
     }
-    return points;
-}
-
-static bool attach_failure_probes(const struct instrumenting *job, const struct library *libnd4j,
-                                  const struct release *release, GError **error)
-{
-    g_autoptr(Library) runtime = library_find(job->proc, job->mappings, "libstdc++.so*", error);
-    return runtime &&
-           attach_to_symbol(job, PROBE_CATCH, runtime, library_symbol(runtime, "__cxa_begin_catch"),
-                            error) &&
-           attach_to_symbol(
-               job, PROBE_ERROR_CODE, libnd4j,
-               release_symbol(release, libnd4j, "_ZN@14ErrorReference12setErrorCodeEi"), error) &&
-           attach_to_symbol(
-               job, PROBE_ERROR_MESSAGE, libnd4j,
-               release_symbol(release, libnd4j, "_ZN@14ErrorReference15setErrorMessageEPKc"),
-               error);
-}
-
-bool instrument_libnd4j(const struct instrumenting *job, const struct library *libnd4j,
-                        const struct release *release, GError **error)
-{
-    g_autoptr(GArray) entries = points_new();
-    g_autoptr(GHashTable) entry_names = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint row = 0; row < job->entries->len; row++) {
-        const struct entry *entry = &g_array_index(job->entries, struct entry, row);
-        if (entry->convention != release->convention)
-            continue;
-        const struct symbol *symbol = library_symbol(libnd4j, entry->name);
-        if (!symbol)
-            return fail(error, "its %s does not export %s", libnd4j->name, entry->name);
-        add_point(entries, symbol->offset, row);
-        g_hash_table_add(entry_names, (gpointer)entry->name);
-        native_names_set_entry(job->names, row, entry->name, libnd4j->name);
-    }
-
-    g_autoptr(Library) jni = library_find(job->proc, job->mappings, LIBND4J_JNI_GLOB, error);
-    if (!jni)
-        return false;
-    g_autoptr(GArray) stubs = find_stubs(job, jni, entry_names);
     if (stubs->len == 0)
         return fail(error, "its %s has no JNI stubs for the entry points", jni->name);
-    /* In this order, a thread that passes one probe will pass those that follow it in an op. */
-    return attach_failure_probes(job, libnd4j, release, error) &&
-           attach(job, PROBE_STUB_RETURN, jni, stubs, error) &&
-           attach(job, PROBE_STUB_ENTRY, jni, stubs, error) &&
-           attach(job, PROBE_OP_ENTRY, libnd4j, entries, error);
+    /* In this order, a thread that is seen to enter a stub is seen to leave it. */
+    return attach(job, PROBE_STUB_RETURN, jni, stubs, error) &&
+           attach(job, PROBE_STUB_ENTRY, jni, stubs, error);
+}
+
+static bool attach_entries(const struct instrumenting *job, const struct library *library,
+                           enum convention convention, GError **error)
+{
+    g_autoptr(GArray) points = points_new();
+    for (guint row = 0; row < job->entries->len; row++) {
+        const struct entry *entry = entry_at(job, row);
+        if (entry->convention != convention)
+            continue;
+        const struct symbol *symbol = library_symbol(library, entry->name);
+        if (symbol)
+            add_point(points, symbol->offset,
+                      entry_cookie(row, native_names_add(job->names, entry->name, library->name)));
+        else if (!entry->optional)
+            return fail(error, "its %s does not export %s", library->name, entry->name);
+    }
+    return attach(job, PROBE_OP_ENTRY, library, points, error);
+}
+
+static bool on_libnd4j(const struct instrumenting *job, const struct library *library,
+                       GError **error)
+{
+    struct release release;
+    if (!release_identify(library, &release, error))
+        return false;
+    if (release.convention != job->convention)
+        return fail(error, "it has loaded a second libnd4j, %s, of another layout", release.name);
+    /* This class is in the namespace `sd` even in beta6. */
+    return attach_to_symbol(job, PROBE_ERROR_CODE, library,
+                            "_ZN2sd14ErrorReference12setErrorCodeEi", error) &&
+           attach_to_symbol(job, PROBE_ERROR_MESSAGE, library,
+                            "_ZN2sd14ErrorReference15setErrorMessageEPKc", error) &&
+           attach_entries(job, library, job->convention, error);
+}
+
+static bool on_libnd4j_jni(const struct instrumenting *job, const struct library *library,
+                           GError **error)
+{
+    return attach_stubs(job, library, job->convention, error);
+}
+
+static bool on_blas(const struct instrumenting *job, const struct library *library, GError **error)
+{
+    return attach_entries(job, library, CONVENTION_BLAS, error);
+}
+
+static bool on_blas_jni(const struct instrumenting *job, const struct library *library,
+                        GError **error)
+{
+    return attach_stubs(job, library, CONVENTION_BLAS, error);
+}
+
+static bool on_cxx_runtime(const struct instrumenting *job, const struct library *library,
+                           GError **error)
+{
+    return attach_to_symbol(job, PROBE_CATCH, library, "__cxa_begin_catch", error);
+}
+
+static bool on_glibc(const struct instrumenting *job, const struct library *library, GError **error)
+{
+    return attach_to_symbol(job, PROBE_PRINT, library, "_IO_file_write", error);
+}
+
+/* JavaCPP maps OpenBLAS twice, under two names, and may put another BLAS in its place. */
+static const struct kind {
+    char *globs[6];
+    bool (*instrument)(const struct instrumenting *job, const struct library *library,
+                       GError **error);
+} kinds[] = {
+    {{LIBND4J_GLOB}, on_libnd4j},
+    {{LIBND4J_JNI_GLOB}, on_libnd4j_jni},
+    {{"libopenblas*", "libmkl_rt*", "libblas.so*", "libcblas.so*", "liblapacke.so*"}, on_blas},
+    {{"libjniopenblas*.so"}, on_blas_jni},
+    {{"libstdc++.so*"}, on_cxx_runtime},
+    {{"libc.so.6", "libc-2.*.so"}, on_glibc},
+};
+
+static const struct kind *kind_of(const struct mapping *mapping)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
+        if (text_matches_any(kinds[i].globs, mapping->name))
+            return &kinds[i];
+    return NULL;
+}
+
+bool instrument_wants(const struct mapping *mapping)
+{
+    return kind_of(mapping);
+}
+
+bool instrument(const struct instrumenting *job, const struct mapping *mapping, GError **error)
+{
+    g_autoptr(Library) library = library_open(job->proc, mapping, error);
+    return library && kind_of(mapping)->instrument(job, library, error);
 }

@@ -1,4 +1,4 @@
-/* Putting the probes on the libnd4j of one process, and on the JNI stubs that lead to it. */
+/* Putting the probes on one process's libnd4j and BLAS, and on the JNI stubs that lead to them. */
 #pragma once
 
 #include "user/libnd4j/entries.h"
@@ -13,10 +13,12 @@ struct instrumenting {
     const struct probes *probes;
     const GArray *entries;
     const struct proc *proc;
-    const GPtrArray *mappings;
+    enum convention convention; /* of the process's libnd4j */
     struct native_names *names; /* gets the functions that are probed */
     GPtrArray *links;           /* gets the probes */
 };
 
-bool instrument_libnd4j(const struct instrumenting *job, const struct library *libnd4j,
-                        const struct release *release, GError **error);
+/* Whether a library is one of those that get probes. */
+bool instrument_wants(const struct mapping *mapping);
+/* Fails for a libnd4j of another calling convention than the job's. */
+bool instrument(const struct instrumenting *job, const struct mapping *mapping, GError **error);

@@ -59,10 +59,21 @@ static char *custom_op_name(const char *symbol, const char *prefix)
     return is_op ? g_strndup(name, length) : NULL;
 }
 
-GArray *op_names_list(const struct library *library, const struct release *release)
+static void add_plain_ops(GArray *ops, const GArray *entries)
+{
+    for (guint row = 0; row < entries->len; row++) {
+        const struct entry *entry = &g_array_index(entries, struct entry, row);
+        if (entry->spec.kind == ENTRY_PLAIN || entry->spec.kind == ENTRY_BLAS)
+            g_array_append_vals(ops, &(struct named_op){plain_op_key(row), entry->name}, 1);
+    }
+}
+
+GArray *op_names_list(const GArray *entries, const struct library *library,
+                      const struct release *release)
 {
     GArray *ops = g_array_new(FALSE, FALSE, sizeof(struct named_op));
     add_legacy_ops(ops);
+    add_plain_ops(ops, entries);
     g_autofree char *prefix = g_strconcat("_ZN", release->prefix, "3ops", NULL);
     for (guint i = 0; i < library->symbols->len; i++) {
         g_autofree char *name =
@@ -80,7 +91,7 @@ GArray *op_names_list(const struct library *library, const struct release *relea
 const char *op_names_describe(const struct entry_spec *entry, uint64_t key)
 {
     g_autofree char *name =
-        entry->kind == ENTRY_CUSTOM
+        entry->kind != ENTRY_LEGACY
             ? g_strdup_printf("custom#%" PRId64, (int64_t)key)
             : g_strdup_printf("%s#%d", legacy_families[entry->family].name, (int32_t)key);
     return g_intern_string(name);

@@ -1,7 +1,7 @@
 /* The names of a libnd4j's ops, by the keys under which the probes know them. */
 #pragma once
 
-#include "user/libnd4j/release.h"
+#include "user/libnd4j/entries.h"
 
 struct named_op {
     uint64_t key;
@@ -9,8 +9,9 @@ struct named_op {
     struct op_rule rule;
 };
 
-/* Of struct named_op: the legacy ops, and the custom ops that the library defines. */
-GArray *op_names_list(const struct library *library, const struct release *release);
+/* Of struct named_op: the legacy ops, the entries that are ops, and the library's custom ops. */
+GArray *op_names_list(const GArray *entries, const struct library *library,
+                      const struct release *release);
 
 /* The hash by which Java asks for a custom op. */
 uint64_t op_names_hash(const char *name);

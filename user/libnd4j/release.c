@@ -67,8 +67,9 @@ static const struct accessor {
     {"_ZNK@10DataBuffer13getLenInBytesEv", FIELD(buffer_bytes), true},
 };
 
-const struct symbol *release_symbol(const struct release *release, const struct library *library,
-                                    const char *pattern)
+/* In the pattern, '@' stands for the release's namespace. */
+static const struct symbol *release_symbol(const struct release *release,
+                                           const struct library *library, const char *pattern)
 {
     g_autoptr(GString) name = g_string_new(pattern);
     g_string_replace(name, "@", release->prefix, 1);
@@ -132,6 +133,7 @@ static bool identify(const struct library *library, struct release *release, GEr
         row++;
     *release = releases[row].release;
     release->build = "unknown";
+    release->on_device = strstr(library->name, "cuda");
     for (size_t i = 0; i < G_N_ELEMENTS(published_builds); i++)
         if (g_strcmp0(library->build_id, published_builds[i].id) == 0)
             release->build = published_builds[i].build;
@@ -140,10 +142,12 @@ static bool identify(const struct library *library, struct release *release, GEr
 
 bool release_identify(const struct library *library, struct release *release, GError **error)
 {
-    if (identify(library, release, error))
+    g_autoptr(GError) cause = NULL;
+    if (identify(library, release, &cause))
         return true;
-    g_prefix_error(error,
-                   "its %s (build id %s) has a layout that oplog does not know: ", library->name,
-                   library->build_id ?: "none");
+    error_set(error,
+              "its %s (build id %s) has a layout that oplog does not know: %s; use a release from "
+              "1.0.0-beta6 to 1.0.0-M2.1",
+              library->name, library->build_id ?: "none", cause->message);
     return false;
 }

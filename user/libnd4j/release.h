@@ -9,6 +9,7 @@ enum convention {
     CONVENTION_BUFFER,  /* an InteropDataBuffer and two shapeInfos */
     CONVENTION_POINTER, /* two pointers and two shapeInfos */
     CONVENTIONS,
+    CONVENTION_BLAS = CONVENTIONS,
 };
 
 struct release {
@@ -17,11 +18,8 @@ struct release {
     const char *prefix; /* the C++ namespace, mangled */
     enum convention convention;
     const struct nd4j_abi *abi;
+    bool on_device;
 };
 
 /* Fails for a library whose layout is not known, rather than let it be misread. */
 bool release_identify(const struct library *library, struct release *release, GError **error);
-
-/* Finds a symbol in whose name '@' stands for the release's namespace. */
-const struct symbol *release_symbol(const struct release *release, const struct library *library,
-                                    const char *pattern);

@@ -37,6 +37,8 @@ static const char *const argument_names[] = {
     [USE_D_ARGS] = "d",
     [USE_DIMENSIONS] = "dimensions",
     [USE_EXTRA] = "extra",
+    [USE_INDEXES] = "indexes",
+    [USE_MAP] = "map",
 };
 
 static const char *const array_losses[MISSING_KINDS] = {
@@ -67,7 +69,7 @@ static void add_argument(struct op *op, const struct array_event *header, enum m
         return;
     if (missing || !name || !elements->dtype->size || elements->bytes > G_MAXINT / 8)
         op->partial = true;
-    else if (header->use == USE_B_ARGS)
+    else if (header->bits)
         add_bits(op, name, elements, header->bits);
     else
         op_add_argument(op, name, elements);
@@ -80,7 +82,7 @@ static void end_array(struct assembler *assembler, struct strand *strand, const 
     const struct array_event *header = &strand->header;
     struct layout layout;
     bool shaped = header->state < ARRAY_ABSENT && gather_layout(header, &layout);
-    if (!shaped && header->state != ARRAY_ABSENT)
+    if (!shaped && header->state < ARRAY_ABSENT)
         missing = MISSING_UNREADABLE;
     struct elements elements = {0};
     g_autofree void *gathered = NULL;
@@ -192,11 +194,12 @@ static void on_begin(struct assembler *assembler, struct strand *strand, struct 
     op->stack = catalog_stack(assembler->catalog, begin->stack);
     if (!op->stack)
         lose(assembler, LOSS_STACKS, "stacks for which the recorder did not answer", op->id);
-    if (entry->bias_corrected)
-        op_add_argument(op, "bias_corrected",
-                        &(struct elements){dtype_named("bool"), 1,
-                                           (const uint8_t *)&begin->args[entry->bias_corrected],
-                                           1});
+    for (size_t i = 0; i < MAX_ENTRY_SCALARS && entry->scalars[i].name; i++) {
+        const struct scalar_spec *scalar = &entry->scalars[i];
+        const struct dtype *dtype = dtype_named(scalar->dtype);
+        const uint8_t *low_bytes = (const uint8_t *)&begin->args[scalar->position];
+        op_add_argument(op, scalar->name, &(struct elements){dtype, 1, low_bytes, dtype->size});
+    }
 }
 
 static void on_array(struct assembler *assembler, struct strand *strand, struct cursor *event)
@@ -204,6 +207,7 @@ static void on_array(struct assembler *assembler, struct strand *strand, struct 
     static const enum missing reasons[] = {
         [ARRAY_COPIED] = MISSING_NOTHING,        [ARRAY_OMITTED] = MISSING_OMITTED,
         [ARRAY_UNREADABLE] = MISSING_UNREADABLE, [ARRAY_TOO_LARGE] = MISSING_TOO_LARGE,
+        [ARRAY_ON_DEVICE] = MISSING_ON_DEVICE,   [ARRAY_OPAQUE] = MISSING_OPAQUE,
         [ARRAY_ABSENT] = MISSING_ABSENT,         [ARRAY_NO_SHAPE] = MISSING_UNREADABLE,
     };
     abandon_array(assembler, strand);
@@ -257,10 +261,10 @@ static void on_start(struct assembler *assembler, struct strand *strand, struct 
 static void on_error(G_GNUC_UNUSED struct assembler *assembler, struct strand *strand,
                      struct cursor *event)
 {
-    const struct error_event *error = cursor_take(event, sizeof *error);
-    if (error && error->text[0] && !strand->op->error)
-        strand->op->error = g_strchomp(
-            g_utf8_make_valid(error->text, (gssize)strnlen(error->text, MAX_ERROR_TEXT)));
+    cursor_take(event, sizeof(struct event));
+    gssize bytes = (gssize)cursor_left(event);
+    g_free(strand->op->error);
+    strand->op->error = g_strstrip(g_utf8_make_valid(cursor_take(event, bytes), bytes));
 }
 
 static void on_fault(G_GNUC_UNUSED struct assembler *assembler, struct strand *strand,
@@ -281,6 +285,8 @@ static void on_end(struct assembler *assembler, struct strand *strand, struct cu
     op->partial |= clock->partial;
     if (!op->error && clock->foreign_throw)
         op->error = g_strdup("threw something that is not a std::exception");
+    if (!op->error && clock->status)
+        op->error = g_strdup_printf("returned status %d", clock->status);
     if (strand->started) {
         uint64_t wall = clock->time_ns - assembler->origin_ns - op->start_ns;
         op->duration_ns = (int64_t)wall;

@@ -158,7 +158,6 @@ struct collector *collector_start(const struct tracing *tracing, GError **error)
 
 void collector_stop(struct collector *collector, enum ending ending, int exit_status)
 {
-    collector->shared->stopping = true;
     collector->ending = ending;
     collector->exit_status = exit_status;
     collector->stopping = true;

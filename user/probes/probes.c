@@ -16,6 +16,7 @@ struct probes {
     struct oplog_bpf *bpf;
     struct bpf_program *programs[PROBES];
     GThreadPool *detachers;
+    bool classic;
 };
 
 static bool has_capability(int capability)
@@ -61,8 +62,10 @@ static bool configure(struct probes *probes, const struct probes_options *option
     programs[PROBE_OP_ENTRY] = bpf->progs.on_op_entry;
     programs[PROBE_ERROR_CODE] = bpf->progs.on_error_code;
     programs[PROBE_ERROR_MESSAGE] = bpf->progs.on_error_message;
+    programs[PROBE_PRINT] = bpf->progs.on_print;
     programs[PROBE_CATCH] = bpf->progs.on_catch;
-    if (!options->classic_uprobes && uprobes_multi_works())
+    probes->classic = options->classic_uprobes || !uprobes_multi_works();
+    if (!probes->classic)
         for (enum probe probe = 0; probe < PROBES; probe++)
             uprobes_prepare_multi(programs[probe]);
     return true;
@@ -81,7 +84,7 @@ static bool load(struct probes *probes, const struct probes_options *options, GE
     return fail(error, "the kernel refused the probes (%s); %s", g_strerror(errno),
                 errno == EPERM
                     ? "in a container, run it with --privileged"
-                    : "oplog needs Linux 6.1 or later with BTF, and OPLOG_DEBUG=1 says more");
+                    : "oplog-bpf --check may say why, and OPLOG_DEBUG=1 shows its reasons");
 }
 
 struct probes *probes_load(const struct probes_options *options, GError **error)
@@ -98,6 +101,11 @@ void probes_free(struct probes *probes)
     g_thread_pool_free(probes->detachers, FALSE, TRUE);
     oplog_bpf__destroy(probes->bpf);
     g_free(probes);
+}
+
+bool probes_are_classic(const struct probes *probes)
+{
+    return probes->classic;
 }
 
 volatile struct shared *probes_shared(const struct probes *probes)

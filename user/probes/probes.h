@@ -14,6 +14,7 @@ enum probe {
     PROBE_OP_ENTRY,
     PROBE_ERROR_CODE,
     PROBE_ERROR_MESSAGE,
+    PROBE_PRINT,
     PROBE_CATCH,
     PROBES,
 };
@@ -33,6 +34,8 @@ bool probes_are_permitted(void);
 struct probes *probes_load(const struct probes_options *options, GError **error);
 /* Waits for the detaching that is under way. */
 void probes_free(struct probes *probes);
+
+bool probes_are_classic(const struct probes *probes);
 
 volatile struct shared *probes_shared(const struct probes *probes);
 int probes_ring(const struct probes *probes, enum ring ring);

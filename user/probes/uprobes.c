@@ -100,7 +100,8 @@ bool uprobes_attach(const struct uprobes *uprobes, GPtrArray *links, GError **er
     bool multi = (int)bpf_program__expected_attach_type(uprobes->program) == TRACE_UPROBE_MULTI;
     return uprobes->points->len == 0 ||
            (multi ? attach_multi : attach_classic)(uprobes, path, links) ||
-           fail_errno(error, "cannot attach %s uprobes", multi ? "the" : "classic");
+           fail(error, "cannot attach uprobes (%s)%s", g_strerror(errno),
+                !multi && (errno == EACCES || errno == EPERM) ? "; classic ones need root" : "");
 }
 
 void uprobes_detach(gpointer data)

@@ -1,11 +1,11 @@
 #include "user/process/environment.h"
 
 #include "base/text.h"
+#include "user/probes/kernel.h"
 
 #include <inttypes.h>
 #include <sched.h>
 #include <string.h>
-#include <sys/utsname.h>
 
 #define MASK "***"
 #define SECRET_NAME "[\\w.-]*(?:passw|passphrase|pwd|secret|token|credential|auth|key)[\\w.-]*"
@@ -74,11 +74,10 @@ static char *cpu_model(void)
 
 void environment_add_run(struct catalog *catalog, const struct options *options)
 {
-    struct utsname system = {0};
-    uname(&system);
+    g_autofree char *kernel = kernel_release();
     g_autofree char *cpu = cpu_model();
     catalog_add_setting(catalog, WHOLE_RUN, "oplog", "%s", OPLOG_VERSION);
-    catalog_add_setting(catalog, WHOLE_RUN, "kernel", "%s", system.release);
+    catalog_add_setting(catalog, WHOLE_RUN, "kernel", "%s", kernel);
     catalog_add_setting(catalog, WHOLE_RUN, "cpu", "%s", cpu);
     if (options->command)
         catalog_add_setting(catalog, WHOLE_RUN, "command", "%s",
@@ -88,6 +87,8 @@ void environment_add_run(struct catalog *catalog, const struct options *options)
 
     catalog_add_setting(catalog, WHOLE_RUN, "--values", "%s", values_name(options->values));
     catalog_add_setting(catalog, WHOLE_RUN, "--budget", "%" PRId64, options->budget);
+    if (options->perf_map)
+        catalog_add_setting(catalog, WHOLE_RUN, "--perf-map", "on");
     if (options->op_globs) {
         g_autofree char *globs = g_strjoinv(" ", options->op_globs);
         catalog_add_setting(catalog, WHOLE_RUN, "--op", "%s", globs);

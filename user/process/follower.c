@@ -13,7 +13,9 @@ struct follower {
     struct ring_buffer *requests;
     GThread *attacher;
     GAsyncQueue *jobs;
+    _Atomic unsigned open_jobs;
     GHashTable *tracees; /* by image */
+    bool finishing;
 
     pid_t root;
     bool root_is_alive;
@@ -32,6 +34,7 @@ struct job {
     struct tracee *tracee;
     enum occasion occasion;
     uint32_t ticket;
+    bool last; /* finish the tracee, and do not examine it */
 };
 
 static void do_job(struct follower *follower, const struct job *job)
@@ -57,16 +60,26 @@ static gpointer attach_in_turn(gpointer data)
         g_autofree struct job *job = g_async_queue_pop(follower->jobs);
         if (!job->tracee)
             return NULL;
-        do_job(follower, job);
+        if (job->last)
+            tracee_finish(job->tracee);
+        else
+            do_job(follower, job);
         tracee_unref(job->tracee);
+        follower->open_jobs--;
     }
 }
 
-static void examine(struct follower *follower, struct tracee *tracee, enum occasion occasion,
-                    uint32_t ticket)
+static void hand_over(struct follower *follower, struct job job)
 {
-    struct job job = {tracee ? tracee_ref(tracee) : NULL, occasion, ticket};
+    if (job.tracee)
+        tracee_ref(job.tracee);
+    follower->open_jobs++;
     g_async_queue_push(follower->jobs, g_memdup2(&job, sizeof job));
+}
+
+static void finish_tracee(G_GNUC_UNUSED gpointer image, gpointer tracee, gpointer follower)
+{
+    hand_over(follower, (struct job){tracee, .last = true});
 }
 
 static GHashTable *tracees_new(void)
@@ -104,10 +117,12 @@ static void look(struct follower *follower, enum occasion occasion_for_root)
             continue;
         g_hash_table_insert(follower->tracees, image, tracee);
         if (!known)
-            examine(follower, tracee, is_root ? occasion_for_root : OCCASION_RUNNING, 0);
+            hand_over(follower,
+                      (struct job){tracee, is_root ? occasion_for_root : OCCASION_RUNNING});
         else if (tracee_slipped(tracee))
-            examine(follower, tracee, OCCASION_RUNNING, 0);
+            hand_over(follower, (struct job){tracee, OCCASION_RUNNING});
     }
+    g_hash_table_foreach(before, finish_tracee, follower);
     follower->processes = processes->len;
     follower->last_look_us = g_get_monotonic_time();
     report_once(
@@ -141,7 +156,7 @@ static int on_request(void *context, void *data, size_t size)
             return 0;
         answer = tracee_name_stack(tracee, data);
     } else if (tracee && tracee_has_new_library(tracee)) {
-        examine(follower, tracee, OCCASION_HELD, request->ticket);
+        hand_over(follower, (struct job){tracee, OCCASION_HELD, request->ticket});
         return 0;
     }
     probes_answer(follower->tracing->probes, request->ticket, answer);
@@ -177,7 +192,7 @@ struct follower *follower_new(const struct tracing *tracing, pid_t root, bool ru
 void follower_free(struct follower *follower)
 {
     follower->shared->gave_up[RING_REQUESTS] = true;
-    examine(follower, NULL, OCCASION_RUNNING, 0);
+    hand_over(follower, (struct job){0});
     g_thread_join(follower->attacher);
     g_async_queue_unref(follower->jobs);
     g_hash_table_unref(follower->tracees);
@@ -197,8 +212,18 @@ void follower_serve(struct follower *follower, bool readable)
     /* A request can show before it is complete. Its thread may need this very core to finish it. */
     if (ring_buffer__consume(follower->requests) == 0 && readable)
         g_usleep(YIELD_US);
-    if (g_get_monotonic_time() - follower->last_look_us >= LOOK_EVERY_US)
+    if (!follower->finishing && g_get_monotonic_time() - follower->last_look_us >= LOOK_EVERY_US)
         look(follower, OCCASION_RUNNING);
+}
+
+bool follower_finish(struct follower *follower)
+{
+    if (!follower->finishing) {
+        follower->shared->stopping = true;
+        g_hash_table_foreach(follower->tracees, finish_tracee, follower);
+    }
+    follower->finishing = true;
+    return follower->open_jobs == 0;
 }
 
 bool follower_is_ready(struct follower *follower, enum tracee_state *root, GError **error)

@@ -74,6 +74,39 @@ bool proc_is_alive(const struct proc *proc)
     return pages && pages[0] != '0';
 }
 
+long proc_status(const struct proc *proc, const char *name)
+{
+    g_autofree char *status = read_file(proc->folder, "status", NULL);
+    g_autofree char *label = g_strconcat("\n", name, ":", NULL);
+    char *line = status ? strstr(status, label) : NULL;
+    if (!line)
+        return -1;
+    line++;
+    const char *last = strrchr(strsep(&line, "\n"), '\t');
+    return last ? strtol(last, NULL, 10) : -1;
+}
+
+time_t proc_start_time(const struct proc *proc)
+{
+    /* Counted from the bracket that ends the name, which may hold anything. */
+    enum { START_TICKS_FIELD = 20 };
+    g_autofree char *line = read_file(proc->folder, "stat", NULL);
+    g_auto(GStrv) fields = g_strsplit(strrchr(line ?: "", ')') ?: "", " ", -1);
+    struct timespec uptime;
+    if (g_strv_length(fields) <= START_TICKS_FIELD || clock_gettime(CLOCK_BOOTTIME, &uptime) != 0)
+        return 0;
+    return time(NULL) - uptime.tv_sec +
+           strtol(fields[START_TICKS_FIELD], NULL, 10) / sysconf(_SC_CLK_TCK) - 2;
+}
+
+int proc_open_path(const struct proc *proc, const char *path, int flags)
+{
+    auto_close int root = openat(proc->folder, "root", O_PATH | O_DIRECTORY | O_CLOEXEC);
+    struct open_how how = {.flags = flags | O_CLOEXEC,
+                           .resolve = RESOLVE_IN_ROOT | RESOLVE_NO_MAGICLINKS};
+    return root < 0 ? -1 : (int)syscall(SYS_openat2, root, path, &how, sizeof how);
+}
+
 GStrv proc_read_words(const struct proc *proc, const char *name)
 {
     gsize size;
@@ -135,13 +168,7 @@ int proc_open_mapping(const struct proc *proc, const struct mapping *mapping, GE
     g_autofree char *link =
         g_strdup_printf("map_files/%" PRIx64 "-%" PRIx64, mapping->start, mapping->end);
     int fd = openat(proc->folder, link, flags);
-    if (fd >= 0)
-        return fd;
-    auto_close int root = openat(proc->folder, "root", O_PATH | O_DIRECTORY | O_CLOEXEC);
-    struct open_how how = {.flags = flags, .resolve = RESOLVE_IN_ROOT | RESOLVE_NO_SYMLINKS};
-    if (root >= 0)
-        fd = (int)syscall(SYS_openat2, root, mapping->path, &how, sizeof how);
-    if (fd < 0)
+    if (fd < 0 && (fd = proc_open_path(proc, mapping->path, flags)) < 0)
         error_set_errno(error, "cannot open %s", mapping->path);
     return fd;
 }

@@ -17,6 +17,13 @@ void proc_close(struct proc *proc);
 /* False once it has begun to exit. */
 bool proc_is_alive(const struct proc *proc);
 
+/* The last number on a line of its "status" file, such as "Seccomp" or "NSpid"; or -1. */
+long proc_status(const struct proc *proc, const char *name);
+/* When it started, in seconds since 1970; a little early rather than late. */
+time_t proc_start_time(const struct proc *proc);
+/* Opens a path as the process sees it. */
+int proc_open_path(const struct proc *proc, const char *path, int flags);
+
 /* The words of a file such as "cmdline" or "environ", or NULL. */
 GStrv proc_read_words(const struct proc *proc, const char *name);
 

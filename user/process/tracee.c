@@ -3,8 +3,9 @@
 #include "base/text.h"
 #include "user/libnd4j/instrument.h"
 #include "user/libnd4j/op_names.h"
+#include "user/probes/kernel.h"
 #include "user/process/environment.h"
-#include "user/stacks/java.h"
+#include "user/stacks/namer.h"
 
 #include <stdatomic.h>
 
@@ -12,16 +13,16 @@ struct tracee {
     const struct tracing *tracing;
     struct proc proc;
     uint32_t image;
-    struct native_names *native_names;
+    struct namer *namer;
 
     /* The attaching thread's. */
     GPtrArray *links;
-    bool watching;
+    enum convention convention;
 
     _Atomic enum tracee_state state;
-    struct java_names *_Atomic java_names; /* set before the first op */
-    _Atomic bool examined;                 /* at least once */
-    uint32_t failed_holds;
+    _Atomic bool examined; /* at least once */
+    GMutex lock;
+    GHashTable *probed; /* the paths of the libraries that have been dealt with */
 };
 
 struct tracee *tracee_new(const struct tracing *tracing, pid_t pid, uint32_t image)
@@ -33,7 +34,9 @@ struct tracee *tracee_new(const struct tracing *tracing, pid_t pid, uint32_t ima
     tracee->tracing = tracing;
     tracee->proc = proc;
     tracee->image = image;
-    tracee->native_names = native_names_new();
+    tracee->namer = namer_new(tracing->catalog, tracing->voice, probes_shared(tracing->probes));
+    g_mutex_init(&tracee->lock);
+    tracee->probed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     tracee->links = g_ptr_array_new();
     return tracee;
 }
@@ -48,9 +51,9 @@ static void tracee_clear(gpointer data)
     struct tracee *tracee = data;
     probes_forget(tracee->tracing->probes, tracee->image);
     probes_detach(tracee->tracing->probes, tracee->links);
-    if (tracee->java_names)
-        java_names_free(tracee->java_names);
-    native_names_free(tracee->native_names);
+    namer_free(tracee->namer);
+    g_hash_table_unref(tracee->probed);
+    g_mutex_clear(&tracee->lock);
     proc_close(&tracee->proc);
 }
 
@@ -64,20 +67,32 @@ pid_t tracee_pid(const struct tracee *tracee)
     return tracee->proc.pid;
 }
 
-static bool has_mapped(const struct tracee *tracee, const char *glob)
-{
-    g_autoptr(GPtrArray) mappings = proc_mappings(&tracee->proc, NULL);
-    return mappings && mappings_find(mappings, glob);
-}
-
 bool tracee_is_jvm(const struct tracee *tracee)
 {
-    return tracee->state == TRACEE_RECORDED || has_mapped(tracee, "libjvm.so");
+    g_autoptr(GPtrArray) mappings = proc_mappings(&tracee->proc, NULL);
+    return mappings && mappings_find(mappings, "libjvm.so");
 }
 
-bool tracee_has_new_library(const struct tracee *tracee)
+/* Nothing is probed in a process that does not use ND4J, or that cannot be recorded. */
+static const struct mapping *next_library(struct tracee *tracee, const GPtrArray *mappings)
 {
-    return tracee->state == TRACEE_WAITING && has_mapped(tracee, LIBND4J_JNI_GLOB);
+    if (tracee->state == TRACEE_REFUSED || !mappings_find(mappings, LIBND4J_JNI_GLOB))
+        return NULL;
+    const struct mapping *next = NULL;
+    g_mutex_lock(&tracee->lock);
+    for (guint i = 0; i < mappings->len && !next; i++) {
+        const struct mapping *mapping = mappings->pdata[i];
+        if (instrument_wants(mapping) && !g_hash_table_contains(tracee->probed, mapping->path))
+            next = mapping;
+    }
+    g_mutex_unlock(&tracee->lock);
+    return next;
+}
+
+bool tracee_has_new_library(struct tracee *tracee)
+{
+    g_autoptr(GPtrArray) mappings = proc_mappings(&tracee->proc, NULL);
+    return mappings && next_library(tracee, mappings);
 }
 
 bool tracee_slipped(const struct tracee *tracee)
@@ -87,15 +102,12 @@ bool tracee_slipped(const struct tracee *tracee)
 
 uint32_t tracee_name_stack(struct tracee *tracee, const struct stack_request *request)
 {
-    uint32_t failed_holds = probes_shared(tracee->tracing->probes)->failed_holds;
-    if (failed_holds != tracee->failed_holds)
-        java_names_forget(tracee->java_names);
-    tracee->failed_holds = failed_holds;
+    return namer_name(tracee->namer, request);
+}
 
-    struct stack *stack = stack_new();
-    native_names_add_frames(tracee->native_names, request->entry, request->stub, stack);
-    java_names_add_frames(tracee->java_names, request, stack);
-    return catalog_add_stack(tracee->tracing->catalog, stack);
+void tracee_finish(struct tracee *tracee)
+{
+    namer_finish(tracee->namer);
 }
 
 static bool watch_linker(struct tracee *tracee, GError **error)
@@ -123,7 +135,7 @@ static bool publish_ops(const struct tracee *tracee, const struct library *libnd
                         const struct release *release, GError **error)
 {
     const struct tracing *tracing = tracee->tracing;
-    g_autoptr(GArray) ops = op_names_list(libnd4j, release);
+    g_autoptr(GArray) ops = op_names_list(tracing->entries, libnd4j, release);
     bool any_selected = false;
     for (guint i = 0; i < ops->len; i++) {
         struct named_op *op = &g_array_index(ops, struct named_op, i);
@@ -136,26 +148,6 @@ static bool publish_ops(const struct tracee *tracee, const struct library *libnd
         voice_say(tracing->voice, "--op matches no op of ND4J %s, so no values will be kept",
                   release->name);
     return true;
-}
-
-/* Ops and values are recorded even if no Java frame can be named. */
-static struct hotspot read_jvm(struct tracee *tracee, const GPtrArray *mappings)
-{
-    struct catalog *catalog = tracee->tracing->catalog;
-    struct hotspot hotspot;
-    g_autoptr(GError) error = NULL;
-    if (!hotspot_read(&hotspot, &tracee->proc, mappings, &error)) {
-        catalog_add_loss(catalog, LOSS_STACKS, "the ops of pid %d have no Java frames: %s",
-                         tracee->proc.pid, error->message);
-    } else if (!hotspot.abi.unloaded_classes) {
-        catalog_add_setting(catalog, tracee->image, "class unloading", "not seen");
-        voice_say(
-            tracee->tracing->voice,
-            "pid %d runs with -XX:-UsePerfData: if it unloads classes, stacks may be misnamed",
-            tracee->proc.pid);
-    }
-    tracee->java_names = java_names_new(tracee->proc.pid, &hotspot);
-    return hotspot;
 }
 
 static void describe(const struct tracee *tracee, const GPtrArray *mappings,
@@ -175,20 +167,45 @@ static void describe(const struct tracee *tracee, const GPtrArray *mappings,
     environment_add_process(catalog, process.id, &tracee->proc, mappings);
 }
 
-static bool record(struct tracee *tracee, const GPtrArray *mappings, GError **error)
+static bool probe_libraries(struct tracee *tracee, const GPtrArray *mappings, GError **error)
 {
     const struct tracing *tracing = tracee->tracing;
-    struct instrumenting job = {tracing->probes, tracing->entries,     &tracee->proc,
-                                mappings,        tracee->native_names, tracee->links};
+    struct instrumenting job = {tracing->probes,
+                                tracing->entries,
+                                &tracee->proc,
+                                tracee->convention,
+                                namer_native(tracee->namer),
+                                tracee->links};
+    for (const struct mapping *mapping; (mapping = next_library(tracee, mappings));) {
+        if (!instrument(&job, mapping, error))
+            return false;
+        g_mutex_lock(&tracee->lock);
+        g_hash_table_add(tracee->probed, g_strdup(mapping->path));
+        g_mutex_unlock(&tracee->lock);
+    }
+    return true;
+}
+
+static bool start_recording(struct tracee *tracee, const GPtrArray *mappings, GError **error)
+{
+    const struct tracing *tracing = tracee->tracing;
     struct release release;
     g_autoptr(Library) libnd4j = library_find(&tracee->proc, mappings, LIBND4J_GLOB, error);
-    if (!libnd4j || !release_identify(libnd4j, &release, error) ||
-        !publish_ops(tracee, libnd4j, &release, error) ||
-        !instrument_libnd4j(&job, libnd4j, &release, error))
+    if (!libnd4j || !kernel_spares(&tracee->proc, error) ||
+        !release_identify(libnd4j, &release, error))
         return false;
-    struct hotspot hotspot = read_jvm(tracee, mappings);
-    describe(tracee, mappings, libnd4j, &release, hotspot.version);
-    struct target target = {*release.abi, hotspot.abi};
+    tracee->convention = release.convention;
+    if (!publish_ops(tracee, libnd4j, &release, error) || !probe_libraries(tracee, mappings, error))
+        return false;
+    if (release.on_device)
+        voice_say(tracing->voice,
+                  "pid %d keeps its arrays on a GPU, so their values are not recorded",
+                  tracee->proc.pid);
+
+    struct target target = {*release.abi, .on_device = release.on_device};
+    const char *jdk = namer_start(tracee->namer, &tracee->proc, tracee->image, mappings,
+                                  tracing->options->perf_map, &target.jvm);
+    describe(tracee, mappings, libnd4j, &release, jdk);
     return probes_add_target(tracing->probes, tracee->image, &target, error);
 }
 
@@ -201,18 +218,16 @@ static enum tracee_state examine(struct tracee *tracee, enum occasion occasion, 
     probes_watch(tracee->tracing->probes, tracee->image);
     tracee->examined = true;
     enum tracee_state state = tracee->state;
-    if (state != TRACEE_WAITING)
+    g_autoptr(GPtrArray) mappings = proc_mappings(&tracee->proc, NULL);
+    if (!mappings || !next_library(tracee, mappings))
         return state;
-    g_autoptr(GPtrArray) mappings = proc_mappings(&tracee->proc, error);
-    if (mappings && !mappings_find(mappings, LIBND4J_JNI_GLOB))
-        return TRACEE_WAITING;
-    if (!mappings || !record(tracee, mappings, error))
+    if (!(state == TRACEE_WAITING ? start_recording : probe_libraries)(tracee, mappings, error))
         return TRACEE_REFUSED;
     if (late || tracee_slipped(tracee))
-        catalog_add_loss(tracee->tracing->catalog, LOSS_PROCESS,
-                         "pid %d loaded libnd4j before the probes were ready: its first ops may "
-                         "be missing",
-                         tracee->proc.pid);
+        catalog_add_loss(
+            tracee->tracing->catalog, LOSS_PROCESS,
+            "pid %d loaded %s before the probes were ready: its first ops may be missing",
+            tracee->proc.pid, state == TRACEE_WAITING ? "libnd4j" : "a library");
     return TRACEE_RECORDED;
 }
 

@@ -29,7 +29,7 @@ pid_t tracee_pid(const struct tracee *tracee);
 
 /* For the thread that serves holds. */
 bool tracee_is_jvm(const struct tracee *tracee);
-bool tracee_has_new_library(const struct tracee *tracee);
+bool tracee_has_new_library(struct tracee *tracee);
 /* Whether a hold has failed since it was last examined, so that it may have loaded anything. */
 bool tracee_slipped(const struct tracee *tracee);
 /* Returns the stack's id in the catalog. */
@@ -43,5 +43,7 @@ enum occasion {
 
 enum tracee_state { TRACEE_WAITING, TRACEE_RECORDED, TRACEE_REFUSED };
 
-/* For the attaching thread: watches the dynamic linker, and probes libnd4j if it is there. */
+/* For the attaching thread: watches the dynamic linker, and probes what is new. */
 enum tracee_state tracee_examine(struct tracee *tracee, enum occasion occasion, GError **error);
+/* For the attaching thread, once the process or the recording has ended. */
+void tracee_finish(struct tracee *tracee);

@@ -97,6 +97,8 @@ static void read_frame_layout(struct reading *reading, struct jvm_abi *abi)
     abi->interpreter_end =
         abi->interpreter_begin + int_in(reading, interpreter, "StubQueue::_buffer_limit");
     abi->call_stub_return = pointer_in(reading, 0, "StubRoutines::_call_stub_return_address");
+    if (has(reading, "StubRoutines::_cont_returnBarrier"))
+        abi->return_barrier = pointer_in(reading, 0, "StubRoutines::_cont_returnBarrier");
     abi->unloaded_classes = find_counter(reading, "java.cls.unloadedClasses");
     read_code_heaps(reading, abi);
 

@@ -12,12 +12,12 @@ enum {
     MAX_KEPT = 1 << 16,
 };
 
-static const char *const cut_reasons[] = {
+static const char *const cut_reasons[WALK_ENDS] = {
     [WALK_TOO_DEEP] = ("deeper than " G_STRINGIFY(MAX_FRAMES) " frames"),
     [WALK_WHOLE] = NULL,
     [WALK_UNKNOWN_FRAME] = "a frame that cannot be stepped over",
     [WALK_UNREADABLE] = "unreadable memory",
-    [WALK_NO_TABLES] = "the JVM's tables cannot be read",
+    [WALK_FROZEN] = "a virtual thread's older frames, which lie in the heap",
 };
 
 struct method {
@@ -282,5 +282,5 @@ void java_names_add_frames(struct java_names *names, const struct stack_request 
             return;
         }
     }
-    stack->cut = g_intern_static_string(cut_reasons[MIN(request->end, WALK_NO_TABLES)]);
+    stack->cut = g_intern_static_string(cut_reasons[request->end % WALK_ENDS]);
 }

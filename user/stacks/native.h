@@ -11,11 +11,8 @@ struct native_names;
 struct native_names *native_names_new(void);
 void native_names_free(struct native_names *names);
 
-/* Returns the cookie for the stub's probe. */
-uint32_t native_names_add_stub(struct native_names *names, const char *function,
-                               const char *library);
-void native_names_set_entry(struct native_names *names, uint32_t row, const char *function,
-                            const char *library);
+/* Returns the function's number, for its probe's cookie. */
+uint32_t native_names_add(struct native_names *names, const char *function, const char *library);
 
 void native_names_add_frames(struct native_names *names, uint32_t entry, uint32_t stub,
                              struct stack *stack);

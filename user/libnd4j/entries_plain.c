@@ -1,0 +1,84 @@
+/* The functions of libnd4j that compute, but take no op's number or hash. */
+#include "user/libnd4j/entries.h"
+
+#define IN_PLACE (USE_INPUT | USE_OUTPUT)
+#define EVERY_CONVENTION CONVENTIONS
+/* No argument stands here, so the probe keeps in it how many targets tear() has. */
+#define SPARE (MAX_CALL_ARGS - 1)
+
+/* clang-format off */
+static const struct {
+    const char *name;
+    enum convention convention;
+    struct operand_spec operands[MAX_ENTRY_OPERANDS];
+    struct scalar_spec scalars[2];
+} known[] = {
+    {"sort", EVERY_CONVENTION,
+     {{FORM_POINTER, IN_PLACE, .data = 1, .shape = 2}},
+     {{"descending", 5, "bool"}}},
+    {"sortTad", EVERY_CONVENTION,
+     {{FORM_LIST, USE_DIMENSIONS, .data = 5, .count = 6, .flags = ARRAY_INT32},
+      {FORM_POINTER, IN_PLACE, .data = 1, .shape = 2}},
+     {{"descending", 9, "bool"}}},
+    {"pullRows", CONVENTION_BUFFER,
+     {{FORM_LIST, USE_INDEXES, .data = 8, .count = 7, .flags = ARRAY_INT64},
+      {FORM_BUFFER, USE_INPUT, .data = 1, .shape = 2},
+      {FORM_BUFFER, USE_OUTPUT, .data = 4, .shape = 5}}},
+    {"pullRows", CONVENTION_POINTER,
+     {{FORM_LIST, USE_INDEXES, .data = 10, .count = 9, .flags = ARRAY_INT64},
+      {FORM_POINTER, USE_INPUT, .data = 1, .shape = 2},
+      {FORM_POINTER, USE_OUTPUT, .data = 5, .shape = 6}}},
+    {"tear", CONVENTION_BUFFER,
+     {{FORM_BUFFER, USE_INPUT, .data = 1, .shape = 2},
+      {FORM_ALIKE, USE_OUTPUT, .data = 4, .shape = 5, .count = SPARE, .other = 2}}},
+    {"tear", CONVENTION_POINTER,
+     {{FORM_POINTER, USE_INPUT, .data = 1, .shape = 2},
+      {FORM_ALIKE, USE_OUTPUT, .data = 5, .shape = 6, .count = SPARE, .other = 2}}},
+    {"shuffle", EVERY_CONVENTION,
+     {{FORM_MAP, USE_MAP, .data = 10, .shape = 2, .other = 11},
+      {FORM_POINTERS, IN_PLACE, .data = 1, .shape = 2, .count = 9}}},
+    {"average", EVERY_CONVENTION,
+     {{FORM_POINTER, USE_OUTPUT, .data = 5, .shape = 6},
+      {FORM_ALIKE, IN_PLACE, .data = 1, .shape = 2, .count = 9}},
+     {{"propagate", 11, "bool"}}},
+    {"accumulate", EVERY_CONVENTION,
+     {{FORM_ALIKE, USE_INPUT, .data = 1, .shape = 2, .count = 9},
+      {FORM_POINTER, IN_PLACE, .data = 5, .shape = 6}}},
+    {"scatterUpdate", EVERY_CONVENTION,
+     {{FORM_POINTER, USE_INDEXES, .data = 15, .shape = 16},
+      {FORM_PICKED_PARTS, IN_PLACE, .data = 3, .shape = 4, .count = 2, .other = 15},
+      {FORM_PARTS, USE_INPUT, .data = 9, .shape = 10, .count = 2}},
+     {{"operation", 1, "int32"}}},
+    {"convertTypes", EVERY_CONVENTION,
+     {{FORM_CONVERTED, USE_INPUT, .data = 2, .count = 3, .other = 1},
+      {FORM_CONVERTED, USE_OUTPUT, .data = 5, .count = 3, .other = 4}},
+     {{"from", 1, "int32"}, {"to", 4, "int32"}}},
+};
+/* clang-format on */
+
+/* ND4J itself calls few of these, or none. They are listed by name, so that the gap shows. */
+static const char *const opaque[] = {
+    "execCustomOp",   "execCustomOpWithScope", "executeFlatGraph", "specialConcat",
+    "sortByKey",      "sortByValue",           "sortTadByKey",     "sortTadByValue",
+    "sortCooIndices", "estimateThreshold",     "ravelMultiIndex",  "unravelIndex",
+    "encodeBitmap",   "decodeBitmap",
+};
+
+void entries_add_plain(GArray *entries, enum convention convention)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(known); i++) {
+        if (known[i].convention != convention && known[i].convention != EVERY_CONVENTION)
+            continue;
+        struct entry entry = {g_intern_string(known[i].name), convention, {ENTRY_PLAIN}};
+        memcpy(entry.spec.operands, known[i].operands, sizeof known[i].operands);
+        memcpy(entry.scalars, known[i].scalars, sizeof known[i].scalars);
+        g_array_append_val(entries, entry);
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(opaque); i++) {
+        struct entry entry = {g_intern_string(opaque[i]),
+                              convention,
+                              {ENTRY_PLAIN, .operands = {{FORM_OPAQUE, IN_PLACE}}},
+                              .optional = true};
+        g_array_append_val(entries, entry);
+    }
+}
