@@ -79,6 +79,13 @@ build/jars/%/.fetched: examples/pom.xml
 		-Djavacpp.platform=linux-x86_64 -DoutputDirectory="$(CURDIR)/$(@D)"
 	@touch $@
 
+# Another build of M2.1's native library, such as avx2. It goes on the class path with M2.1.
+build/jars/M2.1-%/.fetched:
+	mvn --batch-mode --quiet -f examples/pom.xml dependency:copy \
+		-Dartifact=org.nd4j:nd4j-native:1.0.0-M2.1:jar:linux-x86_64-$* \
+		-DoutputDirectory="$(CURDIR)/$(@D)"
+	@touch $@
+
 demo:
 	@scripts/install-packages build java
 	@$(MAKE) --no-print-directory -j$$(nproc) all build/jars/M2.1/.fetched

@@ -28,5 +28,11 @@
       <artifactId>deeplearning4j-nn</artifactId>
       <version>${nd4j.version}</version>
     </dependency>
+    <!-- The tests write JSON with it, and beta6 does not bring it along. -->
+    <dependency>
+      <groupId>com.google.code.gson</groupId>
+      <artifactId>gson</artifactId>
+      <version>2.8.0</version>
+    </dependency>
   </dependencies>
 </project>

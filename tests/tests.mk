@@ -9,23 +9,32 @@ SUBMAKE_OPTIONS = --no-print-directory -j$$(nproc)
 SANITIZED := $(BUILD)/sanitized
 SANITIZED_CFLAGS := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined \
 	-fno-sanitize-recover=all
-JARS := build/jars/$(RELEASE)
-CLASSES := $(BUILD)/tests/classes/$(RELEASE)
+RELEASES := beta6 beta7 M1.1 M2 M2.1
+OTHER_BUILDS := M2.1-avx2 M2.1-onednn
+JARS := build/jars
+CLASSES := $(BUILD)/tests/classes
 
 test:
 	@scripts/install-packages build java test
+	@$(MAKE) -s --no-print-directory -j1 test-jars
 	@$(MAKE) -s $(SUBMAKE_OPTIONS) test-programs
 	@$(MAKE) -s $(SUBMAKE_OPTIONS) BUILD=$(SANITIZED) CFLAGS='$(SANITIZED_CFLAGS)' unit-tests
 	@PROGRAMS='$(abspath $(BUILD))' UNIT_TESTS='$(abspath $(SANITIZED))/tests/unit' \
-		JAVA='$(JAVA)' RELEASE='$(RELEASE)' JARS='$(abspath $(JARS))' \
-		CLASSES='$(abspath $(CLASSES))' tests/run $(ONLY)
+		JAVA='$(JAVA)' RELEASE='$(RELEASE)' ALL_JARS='$(abspath $(JARS))' \
+		ALL_CLASSES='$(abspath $(CLASSES))' tests/run $(ONLY)
 
-test-programs: $(PROGRAMS) $(CLASSES)/.compiled
+# Fetched one at a time, since Maven does not lock its local repository.
+.PHONY: test-jars
+test-jars: $(patsubst %,$(JARS)/%/.fetched,$(RELEASES) $(OTHER_BUILDS))
 
-$(CLASSES)/.compiled: $(wildcard tests/java/*/*.java) $(JARS)/.fetched
-	@echo "  JAVAC tests/java"
+test-programs: $(PROGRAMS) $(RELEASES:%=$(CLASSES)/%/.compiled)
+
+# Every program compiles against every release, and for the oldest JDK.
+$(CLASSES)/%/.compiled: $(wildcard tests/java/*/*.java) $(JARS)/%/.fetched
+	@echo "  JAVAC tests/java for $*"
 	@rm -rf $(@D) && mkdir -p $(@D)
-	@$(JAVAC) -encoding UTF-8 -proc:none -cp '$(JARS)/*' -d $(@D) $(filter %.java,$^)
+	@$(JAVAC) --release 8 -Xlint:-options -encoding UTF-8 -proc:none -cp '$(JARS)/$*/*' \
+		-d $(@D) $(filter %.java,$^)
 	@touch $@
 
 UNIT_MAINS := $(filter tests/unit/test_%,$(UNIT_SOURCES))

@@ -1,10 +1,10 @@
-# What the end-to-end tests share. `make test` sets PROGRAMS, JAVA, RELEASE, JARS and CLASSES.
+# What the end-to-end tests share. `make test` sets PROGRAMS, JAVA, RELEASE, ALL_JARS and
+# ALL_CLASSES.
 # shellcheck shell=bash disable=SC2034,SC2154 # variables pass between bats and the tests
 
 bats_require_minimum_version 1.5.0
 
 PATH=$PROGRAMS:$PATH
-JVM=("$JAVA" -cp "$CLASSES:$JARS/*")
 TIME_LIMIT=(timeout --foreground --kill-after=5 120)
 AS_ROOT=()
 ((EUID == 0)) || AS_ROOT=(sudo --non-interactive)
@@ -12,6 +12,19 @@ AS_ROOT=()
 # With more threads, two runs may add in different orders.
 export OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
 export LC_ALL=C.UTF-8
+
+RELEASES=(beta6 beta7 M1.1 M2 M2.1)
+
+# use RELEASE [JAVA]: sets the JVM that later commands run, and its JARS, CLASSES and CLASS_PATH.
+# RELEASE may name another build of the native library, as M2.1-avx2 does.
+use() {
+    JARS=$ALL_JARS/${1%%-*} CLASSES=$ALL_CLASSES/${1%%-*}
+    CLASS_PATH=$CLASSES:$JARS/*
+    [[ $1 != *-* ]] || CLASS_PATH=$ALL_JARS/$1/*:$CLASS_PATH
+    JVM=("${2:-$JAVA}" -cp "$CLASS_PATH")
+}
+
+use "$RELEASE"
 
 can_record() {
     "${AS_ROOT[@]}" true 2>/dev/null

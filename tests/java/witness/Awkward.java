@@ -58,13 +58,13 @@ public class Awkward {
     }
 
     private static void types() {
-        for (DataType type : new DataType[] {DataType.INT8, DataType.INT16, DataType.INT32, DataType.INT64,
-                DataType.UINT8, DataType.UINT16, DataType.UINT32, DataType.UINT64}) {
+        for (DataType type : new DataType[] {DataType.BYTE, DataType.SHORT, DataType.INT, DataType.LONG,
+                DataType.UBYTE, DataType.UINT16, DataType.UINT32, DataType.UINT64}) {
             long top = 1L << 8 * type.width() - 1;
             fromBits(type, 0, 1, -1, top, top - 1, top + 1, (1L << 53) + 1);
         }
         fromBits(DataType.BOOL, 1, 0, 0, 1, 1);
-        floats(DataType.FLOAT16, 10);
+        floats(DataType.HALF, 10);
         floats(DataType.BFLOAT16, 7);
         floats(DataType.FLOAT, 23);
         floats(DataType.DOUBLE, 52);
@@ -112,7 +112,7 @@ public class Awkward {
             counting(2, 3, 4, 3, 2, 5).get(all(), point(1), interval(1, 4), all(), all(), interval(1, 2, 5))
                     .permute(3, 0, 4, 2, 1),
             counting(4, 1, 3, 1).permute(1, 2, 3, 0),
-            counting(7, 9).castTo(DataType.INT8).get(interval(1, 2, 7), interval(3, 8)),
+            counting(7, 9).castTo(DataType.BYTE).get(interval(1, 2, 7), interval(3, 8)),
             counting(7, 9).castTo(DataType.DOUBLE).get(interval(1, 2, 7), interval(3, 8)),
         };
         for (INDArray view : views) {
@@ -126,7 +126,7 @@ public class Awkward {
     private static void scalarsAndEmpties() {
         copyBothWays("scalars", Nd4j.scalar(2.5), Nd4j.scalar(0.0));
         copyBothWays("scalars", counting(3, 4).get(point(2), point(1)), Nd4j.scalar(0f));
-        for (INDArray empty : new INDArray[] {Nd4j.empty(DataType.FLOAT), Nd4j.create(DataType.INT32, 2, 0, 3)})
+        for (INDArray empty : new INDArray[] {Nd4j.empty(DataType.FLOAT), Nd4j.create(DataType.INT, 2, 0, 3)})
             Sight.custom("empty", "size").exec(op("size", empty).addOutputs(Nd4j.scalar(7L)).build());
         Sight.custom("empty", "concat")
                 .exec(op("concat", Nd4j.create(DataType.FLOAT, 0, 3), counting(2, 3)).addIntegerArguments(0).build());

@@ -45,7 +45,7 @@ final class Entries {
         at("TransformFloat", "sqrt").exec(new Sqrt(x, floats()));
         at("TransformSame", "neg").exec(new Negative(x, floats()));
         at("TransformStrict", "tanh").exec(new Tanh(x, floats()));
-        at("TransformAny", "old_assign").exec(new Assign(x, Nd4j.create(DataType.INT64, 2, 3)));
+        at("TransformAny", "old_assign").exec(new Assign(x, Nd4j.create(DataType.LONG, 2, 3)));
         above(2.5, "TransformBool", "match_condition_transform")
                 .exec(new MatchConditionTransform(x, bools(), Conditions.greaterThan(2.5)));
         at("PairwiseTransform", "fmod").exec(new FModOp(y, x, floats()));
@@ -65,7 +65,7 @@ final class Entries {
         above(1.5, "ReduceLong", "match_condition").exec(new MatchCondition(x, Conditions.greaterThan(1.5)));
         along("ReduceFloat2", "reduce_mean", 0).exec(new Mean(x, 0));
         along("ReduceSame2", "reduce_sum", 0, 2).exec(new Sum(cube, 0, 2));
-        along("ReduceBool2", "any", 1).exec(new Any(mask, 1));
+        along("ReduceBool2", "any", 1).exec(byRow(new Any(mask)));
         along("ReduceLong2", "countNonZero", 1).exec(new CountNonZero(y, 1));
         above(3.5, "IndexReduceScalar", "first_index").exec(new FirstIndex(x, Conditions.greaterThan(3.5)));
         above(1.5, "IndexReduce", "first_index").arg("dimensions", 1)
@@ -104,6 +104,11 @@ final class Entries {
         op.setScalar(scalars);
         op.setY(scalars);
         op.setDimension(1);
+        return op;
+    }
+
+    private static Any byRow(Any op) {
+        op.setDimensions(1);
         return op;
     }
 

@@ -78,7 +78,7 @@ final class Sight {
     }
 
     void exec(CustomOp op) {
-        op.inputArguments().forEach(this::see);
+        for (INDArray input : op.inputArguments()) see(input);
         see(lastInput);
         args.put("i", op.iArgs());
         args.put("t", op.tArgs());
@@ -95,7 +95,10 @@ final class Sight {
 
     /** An op with the in-place flag has no outputs of its own, and leaves its result in its inputs. */
     private static INDArray[] resultsOf(CustomOp op, INDArray[] outputs) {
-        return op.isInplaceCall() ? op.inputArguments().toArray(outputs) : outputs;
+        if (!op.isInplaceCall()) return outputs;
+        List<INDArray> results = new ArrayList<>();
+        for (INDArray input : op.inputArguments()) results.add(input);
+        return results.toArray(new INDArray[0]);
     }
 
     private void see(INDArray input) {
