@@ -92,3 +92,4 @@ demo:
 	@examples/demo
 
 include tests/tests.mk
+include tests/kernel/kernel.mk

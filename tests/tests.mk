@@ -55,6 +55,7 @@ TIDY_BPF := $(addprefix tidy/,$(BPF_SOURCES))
 C_FILES := $(SOURCES) $(UNIT_SOURCES) $(BPF_SOURCES) \
 	$(wildcard $(addsuffix *.h,$(sort $(dir $(SOURCES) $(UNIT_SOURCES) $(BPF_SOURCES)))))
 SHELL_FILES := .ci/run examples/demo tests/run tests/tally tests/e2e/as-user \
+	$(addprefix tests/kernel/,boot fetch init recording.bats run scenes) \
 	$(wildcard scripts/* tests/e2e/*.bash tests/e2e/*.bats)
 LINTS := lint-format lint-shell lint-python $(TIDY_BPF) $(TIDY_HOST)
 
