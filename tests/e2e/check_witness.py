@@ -1,11 +1,12 @@
-"""Usage: check_witness.py SEEN LOGGED
+"""Usage: check_witness.py SEEN LOGGED [--on-device]
 
 Compares what a program in tests/java/witness saw with what oplog-export printed of the same run.
 For each topic, prints "TOPIC: N ops agree" or the first differences.
+With --on-device, the log must have everything but the arrays' values.
 """
+import argparse
 import json
 import math
-import sys
 from collections import defaultdict
 
 SHOWN = 5
@@ -52,16 +53,39 @@ def check_summary(what, values, logged):
     expect(f"{what}.l2", True, math.isclose(math.hypot(*finite), float(logged["l2"])))
 
 
-def check_arrays(side, seen, logged):
+def check_arrays(side, seen, logged, on_device):
     expect(f"number of {side}", len(seen), len(logged))
     for position, (java, log) in enumerate(zip(seen, logged)):
         what = f"{side}[{position}]"
-        for field in "dtype", "shape", "length", "values":
+        if "missing" in java:
+            expect(f"{what}.missing", java["missing"], log.get("missing"))
+            continue
+        for field in "dtype", "shape", "length":
             expect(f"{what}.{field}", java[field], log.get(field))
         if java["length"] > 1:
             for field in "strides", "order":
-                expect(f"{what}.{field}", java[field], log.get(field))
-        check_summary(what, java["values"], log)
+                if field in java:
+                    expect(f"{what}.{field}", java[field], log.get(field))
+        if on_device and java["length"]:
+            expect(f"{what}.missing", "on_device", log.get("missing"))
+            expect(f"{what}'s values and hash", [None, None], [log.get("values"), log.get("hash")])
+        elif not on_device:
+            expect(f"{what}.values", java["values"], log.get("values"))
+            check_summary(what, java["values"], log)
+
+
+def check_shuffle(logged):
+    """Java does not tell the map. It must be the swaps of rows that lead from inputs to outputs."""
+    swaps = logged["args"]["map"]
+    for before, after in zip(logged["inputs"], logged["outputs"]):
+        expect("length of the map", before["shape"][0], len(swaps))
+        expect("something moved", True, before["values"] != after["values"])
+        width = before["length"] // len(swaps)
+        rows = [before["values"][at:at + width] for at in range(0, before["length"], width)]
+        for row, other in enumerate(swaps):
+            if other >= 0:
+                rows[row], rows[other] = rows[other], rows[row]
+        expect("the map's result", after["values"], sum(rows, []))
 
 
 def as_list(frame):
@@ -72,7 +96,7 @@ def frames_of(op):
     return [as_list(frame) for frame in op["stack"] or []]
 
 
-def check_stack(seen, logged):
+def check_stack(seen, logged, on_device):
     frames = frames_of(logged)
     expect("innermost method", [seen["entry"], NATIVE_LINE], frames[0][1::2])
     start = next(at for at, frame in enumerate(frames) if frame[:2] == seen["stack"][0][:2])
@@ -86,16 +110,23 @@ def check_stack(seen, logged):
         expected, frames = expected[:common], frames[:start + common]
     expect("stack", expected, frames[start:])
 
-    caller = next(frame for frame in expected if frame[0].startswith("witness."))
+    # Where Sight runs a lambda, that is the caller, and it lies above the frames that Java saw.
+    caller = next(frame for frame in frames if frame[0].startswith("witness."))
     expect("caller", caller, as_list(logged["caller"]))
     entry, stub = logged["native"]
-    expect("entry point", [seen["entry"], "libnd4jcpu.so"], [entry["function"], entry["library"]])
-    expect("JNI stub's library", "libjnind4jcpu.so", stub["library"])
-    stub_name = "Java_" + "_".join(frames[0][:2]).replace(".", "_")
+    expect("entry point", seen["entry"], entry["function"])
+    if seen["entry"].startswith(("cblas_", "LAPACKE_")):
+        expect("entry point's library", True, entry["library"].startswith("libopenblas"))
+        expect("JNI stub's library", f"libjni{frames[0][0].split('.')[-1]}.so", stub["library"])
+    else:
+        library = "libnd4jcuda.so" if on_device else "libnd4jcpu.so"
+        expect("entry point's library", library, entry["library"])
+        expect("JNI stub's library", "libjnind4jcpu.so", stub["library"])
+    stub_name = "Java_" + ".".join(frames[0][:2]).replace("_", "_1").replace(".", "_")
     expect("JNI stub", stub_name, stub["function"].split("__")[0])
 
 
-def check_op(seen, logged):
+def check_op(seen, logged, on_device):
     for field in "op", "entry", "status", "thread":
         expect(field, seen[field], logged[field])
     expect("partial", None, logged.get("partial"))
@@ -103,8 +134,12 @@ def check_op(seen, logged):
         expect(f"args.{name}", values, logged["args"].get(name))
     for side in "inputs", "outputs":
         if side in seen:
-            check_arrays(side, seen[side], logged[side])
-    check_stack(seen, logged)
+            check_arrays(side, seen[side], logged[side], on_device)
+    if seen.get("error", "") not in (logged.get("error") or ""):
+        raise Difference(f"error: {seen['error']!r} is not in {logged.get('error')!r}")
+    if seen["op"] == "shuffle":
+        check_shuffle(logged)
+    check_stack(seen, logged, on_device)
 
 
 def read_lines(path):
@@ -112,7 +147,7 @@ def read_lines(path):
         yield from map(json.loads, lines)
 
 
-def main(seen_path, logged_path):
+def main(seen_path, logged_path, on_device):
     witnessed = (op for op in read_lines(logged_path)
                  if any(tuple(frame[:2]) == WITNESS for frame in frames_of(op)))
     counts, differences = defaultdict(int), defaultdict(list)
@@ -123,7 +158,7 @@ def main(seen_path, logged_path):
             differences[topic].append(f"{seen['op']} is not in the log")
             continue
         try:
-            check_op(seen, logged)
+            check_op(seen, logged, on_device)
         except Difference as difference:
             differences[topic].append(f"op {logged['id']} ({seen['op']}): {difference}")
 
@@ -134,4 +169,8 @@ def main(seen_path, logged_path):
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    parser = argparse.ArgumentParser(usage=__doc__)
+    parser.add_argument("seen_path")
+    parser.add_argument("logged_path")
+    parser.add_argument("--on-device", action="store_true")
+    main(**vars(parser.parse_args()))

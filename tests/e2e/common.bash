@@ -19,12 +19,12 @@ RELEASES=(beta6 beta7 M1.1 M2 M2.1)
 # RELEASE may name another build of the native library, as M2.1-avx2 does.
 use() {
     JARS=$ALL_JARS/${1%%-*} CLASSES=$ALL_CLASSES/${1%%-*}
-    CLASS_PATH=$CLASSES:$JARS/*
-    [[ $1 != *-* ]] || CLASS_PATH=$ALL_JARS/$1/*:$CLASS_PATH
+    CLASS_PATH="$CLASSES:$JARS/*"
+    [[ $1 != *-* ]] || CLASS_PATH="$ALL_JARS/$1/*:$CLASS_PATH"
     JVM=("${2:-$JAVA}" -cp "$CLASS_PATH")
 }
 
-use "$RELEASE"
+use "${RELEASE:?}"
 
 can_record() {
     "${AS_ROOT[@]}" true 2>/dev/null
@@ -67,6 +67,26 @@ record() {
         shift
     done
     capture "$name" oplog-bpf -o "$name.db" "${options[@]}" -- "${JVM[@]}" "${@:2}"
+}
+
+# judge NAME [OPTION]: compares NAME.seen, from a program in tests/java/witness, with NAME.db.
+# Keeps NAME.report.
+judge() {
+    "${TIME_LIMIT[@]}" python3 "$(dirname "${BASH_SOURCE[0]}")/check_witness.py" "$1.seen" \
+        <(oplog-export --format jsonl "$1.db") "${@:2}" >"$1.report" 2>&1
+}
+
+# in_pairs FUNCTION ITEM...: calls it with each item, two at a time, and each in a subshell.
+# The tests that read what it leaves will show any failure.
+in_pairs() {
+    local items=("${@:2}") lane at lanes=()
+    for lane in 0 1; do
+        for ((at = lane; at < ${#items[@]}; at += 2)); do
+            ("$1" "${items[at]}") || true
+        done 3>&- &
+        lanes+=($!)
+    done
+    wait "${lanes[@]}"
 }
 
 # start NAME COMMAND...: runs it in the background, with NAME.out and NAME.err, until `finish`.
@@ -164,6 +184,22 @@ assert_complete() {
     assert_contains "$(<"$1.err")" "nothing lost"
     assert_equal "$(sql "$1" 'SELECT * FROM loss')" ""
     assert_equal "$(sql "$1" 'SELECT min(id), max(id) + 1 - count(*), max(partial) FROM op')" "0|0|0"
+}
+
+# assert_awkward NAME [STRING_OPS]: the report on witness.Awkward shows every op, and no difference.
+assert_awkward() {
+    assert_exit "$1" 0
+    assert_equal "$(<"$1.report")" "$(
+        printf '%s: %s ops agree\n' types 26 strings "${2:-3}" views 60 scalars 4 empty 4 \
+            in-place 3 matmul 2 arguments 3 entries 31 thread 1 lambdas 3 deep 1 cut 1 thrown 1 large 2
+        echo "surplus: 0 ops"
+    )"
+}
+
+# assert_library NAME RELEASE BUILD
+assert_library() {
+    assert_equal "$(sql "$1" "SELECT release, value FROM process, environment
+                              WHERE name = 'build'")" "1.0.0-$2|$3"
 }
 
 # assert_refused NAME PROGRAM TEXT: exit status 2, and only one line, which holds the text.

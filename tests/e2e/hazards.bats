@@ -24,6 +24,17 @@ ends_alike() {
         "$(printf '%s failed\n' matmul add softmax add matrix_inverse cholesky)"
 }
 
+@test "FailingOps's errors hold what libnd4j printed of each, and nothing of another" {
+    [[ -e FailingOps.db ]] || record FailingOps -- FailingOps
+    reasons=("xDim 3 != yDim 4" "[2, 3] vs [4, 5]" "Op [softmax] failed check for output [0]"
+        "[2, 3] vs [7]" "has no inverse" "should be positive-defined")
+    for at in "${!reasons[@]}"; do
+        assert_contains "$(<FailingOps.out)" "${reasons[at]}"
+        assert_equal "$(ops FailingOps "map(.error // empty | contains(\"${reasons[at]}\")) |
+                                        indices(true)")" "[$at]"
+    done
+}
+
 @test "ForeignThrow's exceptions reach Java, and later ops are recorded" {
     ends_alike ForeignThrow 0
     # One message names its op by a random UUID.

@@ -17,8 +17,7 @@ witness() {
     finish "$name-attached"
 
     for run in "$name"-{launched,attached}; do
-        "${TIME_LIMIT[@]}" python3 "$BATS_TEST_DIRNAME/check_witness.py" "$run.seen" \
-            <(oplog-export --format jsonl "$run.db") >"$run.report"
+        judge "$run"
     done
 }
 
@@ -42,6 +41,7 @@ agree() {
     for run in awkward-{launched,attached}; do
         assert_exit "$run" 0
         assert_complete "$run"
+        assert_library "$run" "$RELEASE" plain
         assert_equal "$(tail -n 1 "$run.report")" "surplus: 0 ops"
     done
 }
@@ -109,6 +109,8 @@ agree() {
 
 @test "an op that throws has its exception's stack, ND4J's own frames included" {
     agree thrown 1
+    assert_equal "$(jq -r 'select(.topic == "thrown") | .stack[0][1]' awkward-launched.seen)" \
+        execCustomOp2
 }
 
 @test "stacks stay exact while a loop heats up and C2 inlines it" {

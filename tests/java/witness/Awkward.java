@@ -43,7 +43,7 @@ public class Awkward {
         return Nd4j.create(values, shape, 'c');
     }
 
-    private static DynamicCustomOpsBuilder op(String name, INDArray... inputs) {
+    static DynamicCustomOpsBuilder op(String name, INDArray... inputs) {
         return DynamicCustomOp.builder(name).addInputs(inputs);
     }
 
@@ -92,6 +92,8 @@ public class Awkward {
         INDArray texts = Nd4j.create("plain", "", "say \"hi\" \\ \n\t\0", encoded);
         Sight.custom("strings", "size").exec(op("size", texts).addOutputs(Nd4j.scalar(0L)).build());
         Sight.custom("strings", "size").exec(op("size", Nd4j.scalar("one")).addOutputs(Nd4j.scalar(0L)).build());
+        // beta6 has no op that writes strings.
+        if (!Nd4j.getExecutioner().getCustomOperations().containsKey("compat_string_split")) return;
         Sight.custom("strings", "compat_string_split")
                 .exec(op("compat_string_split", Nd4j.create("one two", "three"), Nd4j.scalar(" ")).build());
     }
@@ -167,7 +169,7 @@ public class Awkward {
         descend(300, () -> addOne("deep", array));
         descend(1500, () -> new Sight("cut", "execScalar", "add_scalar").cut().exec(new ScalarAdd(array, 1)));
 
-        // The exception is made inside the native method, so Java knows every frame of this op.
+        // On M2.1 the exception is made inside the native method, so Java knows every frame of this op.
         Sight.custom("thrown", "triu_bp").exec(op("triu_bp", counting(3, 3), counting(4, 4))
                 .addOutputs(Nd4j.create(3, 3)).build());
     }

@@ -7,6 +7,9 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.nd4j.linalg.api.ndarray.INDArray;
 import org.nd4j.linalg.api.ops.CustomOp;
 import org.nd4j.linalg.api.ops.Op;
@@ -24,7 +27,9 @@ final class Sight {
     private final Map<String, Object> fields = new LinkedHashMap<>();
     private final Map<String, Object> args = new LinkedHashMap<>();
     private final List<Object> inputs = new ArrayList<>();
+    private final List<Supplier<Object>> written = new ArrayList<>();
     private INDArray lastInput;
+    private boolean mustThrow;
 
     /** Takes a program's arguments, FILE [wait]. With `wait`, lets a recorder attach first. */
     static void open(String[] arguments) throws IOException {
@@ -54,6 +59,11 @@ final class Sight {
         return new Sight(topic, "execCustomOp2", name);
     }
 
+    /** An op that goes by the name of its C function. */
+    static Sight function(String topic, String name) {
+        return new Sight(topic, name, name);
+    }
+
     Sight arg(String name, Object... values) {
         args.put(name, values);
         return this;
@@ -71,6 +81,61 @@ final class Sight {
         return this;
     }
 
+    Sight reads(INDArray... arrays) {
+        for (INDArray array : arrays) see(array);
+        return this;
+    }
+
+    Sight writes(INDArray... arrays) {
+        for (INDArray array : arrays) writes(() -> Values.describe(array));
+        return this;
+    }
+
+    /** Takes an array's description, in the form that Values gives. */
+    Sight reads(Supplier<Object> array) {
+        inputs.add(array.get());
+        return this;
+    }
+
+    Sight writes(Supplier<Object> array) {
+        written.add(array);
+        return this;
+    }
+
+    /** The op fails, though Java gets no exception. */
+    Sight fails() {
+        fields.put("status", "failed");
+        return this;
+    }
+
+    /** The op fails with an exception, and libnd4j gives this reason. */
+    Sight throwsBecause(String reason) {
+        mustThrow = true;
+        fields.put("error", reason);
+        return fails();
+    }
+
+    /** Runs a call that makes one op, with the arrays given to `reads` and `writes`. */
+    void exec(Callable<?> call) {
+        print(new Throwable(), attempt(call));
+    }
+
+    /** Returns no results: it only has to run on the line that takes the stack. */
+    private INDArray[] attempt(Callable<?> call) {
+        try {
+            call.call();
+            if (mustThrow) throw new AssertionError(fields.get("op") + " did not throw");
+            fields.put("outputs", written.stream().map(Supplier::get).collect(Collectors.toList()));
+        } catch (Exception thrown) {
+            if (!mustThrow) throw new AssertionError(thrown);
+        }
+        return null;
+    }
+
+    private static Throwable causeOf(Throwable thrown) {
+        return thrown.getCause() == null ? thrown : causeOf(thrown.getCause());
+    }
+
     void exec(Op op) {
         see(op.x());
         see(op instanceof ScalarOp ? ((ScalarOp) op).scalar() : op.y());
@@ -83,13 +148,14 @@ final class Sight {
         args.put("i", op.iArgs());
         args.put("t", op.tArgs());
         args.put("b", op.bArgs());
+        Throwable here = null;
         try {
-            print(new Throwable(), resultsOf(op, Nd4j.exec(op)));
+            print(here = new Throwable(), resultsOf(op, Nd4j.exec(op)));
         } catch (RuntimeException thrown) {
-            Throwable cause = thrown;
-            while (cause.getCause() != null) cause = cause.getCause();
             fields.put("status", "failed");
-            print(cause, (INDArray[]) null);
+            // An exception that ND4J's Java makes after the call is on another line than the op.
+            Throwable cause = causeOf(thrown);
+            print(cause.getStackTrace()[0].isNativeMethod() ? cause : here, (INDArray[]) null);
         }
     }
 

@@ -2,6 +2,7 @@ package witness;
 
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,14 +29,22 @@ final class Values {
         return fields;
     }
 
+    /** An array whose values the log cannot have, for this reason. */
+    static Map<String, Object> missing(String reason) {
+        return Collections.singletonMap("missing", reason);
+    }
+
+    static Object real(double number) {
+        return Double.isFinite(number) ? (Object) number : Double.toString(number);
+    }
+
     private static Object element(INDArray array, long offset) {
         if (array.isS()) return array.getString(offset);
-        if (array.isR()) {
-            double number = array.data().getDouble(offset);
-            return Double.isFinite(number) ? (Object) number : Double.toString(number);
-        }
+        if (array.isR()) return real(array.data().getDouble(offset));
         long whole = array.data().getLong(offset);
         if (array.isB()) return whole != 0;
+        // beta6's getter extends the sign of this type.
+        if (dtype(array).equals("uint32")) return Integer.toUnsignedLong((int) whole);
         return dtype(array).equals("uint64") ? new BigInteger(Long.toUnsignedString(whole)) : (Object) whole;
     }
 

@@ -1,0 +1,101 @@
+#!/usr/bin/env bats
+# Libraries that ND4J did not publish, made by altering copies of M2.1's own.
+
+load common
+
+UNKNOWN_LAYOUT="layout that oplog does not know"
+
+# unpack FOLDER
+unpack() {
+    python3 - "$ALL_JARS"/M2.1/nd4j-native-1.0.0-M2.1-linux-x86_64.jar "$1" <<'END'
+import os, sys, zipfile
+with zipfile.ZipFile(sys.argv[1]) as jar:
+    for member in jar.infolist():
+        if ".so" in member.filename:
+            member.filename = os.path.basename(member.filename)
+            jar.extract(member, sys.argv[2])
+END
+}
+
+# patch_bytes FILE OFFSET OLD NEW: replaces bytes, which are given in hexadecimal.
+patch_bytes() {
+    python3 - "$@" <<'END'
+import sys
+offset, old, new = int(sys.argv[2]), bytes.fromhex(sys.argv[3]), bytes.fromhex(sys.argv[4])
+with open(sys.argv[1], "r+b") as file:
+    file.seek(offset)
+    assert file.read(len(old)) == old, "the library has other bytes there"
+    file.seek(offset)
+    file.write(new)
+END
+}
+
+make_libraries() {
+    local note accessor
+    unpack self-built
+    # The id follows the note's header and name, of 16 bytes.
+    note=$(objdump -h self-built/libnd4jcpu.so | awk '$2 == ".note.gnu.build-id" { print $6 }')
+    patch_bytes self-built/libnd4jcpu.so $((16#$note + 16)) 6539ce80 0123abcd
+
+    # `mov 8(%rdi), %rax; ret` comes to read from 16. In this library an address is a file offset.
+    cp -r self-built moved
+    accessor=$(nm -D moved/libnd4jcpu.so | awk '$3 == "getRandomGeneratorRootState" { print $1 }')
+    patch_bytes moved/libnd4jcpu.so $((16#$accessor)) 488b4708c3 488b4710c3
+
+    # The kernel names a mapping after the file, not after the link that led to it.
+    cp -rl self-built cuda
+    mv cuda/libnd4jcpu.so cuda/libnd4jcuda.so
+    ln -s libnd4jcuda.so cuda/libnd4jcpu.so
+}
+
+use_library() {
+    use M2.1
+    JVM+=(-Dorg.bytedeco.javacpp.pathsFirst=true "-Djava.library.path=$PWD/$1")
+}
+
+witness() {
+    use_library "$1"
+    record "$1" -- witness.Awkward "$1.seen"
+    if [[ $1 == cuda ]]; then judge "$1" --on-device; else judge "$1"; fi
+}
+
+setup_file() {
+    prepare make_libraries
+    prepare in_pairs witness self-built cuda
+}
+
+@test "a self-built library of a known layout is recorded, and its build is unknown" {
+    assert_awkward self-built
+    assert_complete self-built
+    assert_library self-built M2.1 unknown
+    assert_contains "$(sql self-built "SELECT value FROM environment WHERE name = 'build id'")" 0123abcd
+}
+
+@test "libnd4jcuda.so has its ops, shapes, arguments and stacks recorded, and its values are on the device" {
+    assert_awkward cuda
+}
+
+@test "a library with a moved field is refused by name, and its JVM runs on" {
+    use_library moved
+    record moved -- Prompted 7 <<<"2 3"
+    assert_exit moved 7
+    assert_equal "$(tail -n 1 moved.out)" "total 5"
+    refusal=$(grep -m 1 -F "$UNKNOWN_LAYOUT" moved.err)
+    assert_contains "$refusal" libnd4jcpu.so
+    assert_contains "$refusal" "getRandomGeneratorRootState reads offset 16, not 8"
+    assert_equal "$(sql moved 'SELECT count(*) FROM op')" 0
+    assert_contains "$(sql moved "SELECT message FROM loss WHERE kind = 'process'")" "$UNKNOWN_LAYOUT"
+}
+
+@test "attaching to a JVM with that library is an error, and the JVM runs on" {
+    use_library moved
+    start jvm "${JVM[@]}" Prompted
+    tell jvm 2
+    await jvm.out "total 2"
+    capture attached "${AS_ROOT[@]}" "$PROGRAMS/oplog-bpf" -o attached.db -p "${PIDS[jvm]}"
+    assert_refused attached oplog-bpf "$UNKNOWN_LAYOUT"
+    tell jvm 3
+    finish jvm
+    assert_exit jvm 0
+    assert_equal "$(tail -n 1 jvm.out)" "total 5"
+}
