@@ -2,9 +2,11 @@
 # oplog-bpf as ordinary users type it: `sudoer` may use sudo, and `commoner` may not.
 
 load common
+load machine
 
 SUDOER_ID=61234
 COMMONER_ID=61235
+CAPABLE=commoner:+bpf,+perfmon,+sys_ptrace
 
 stage_accounts() {
     mkdir etc
@@ -58,9 +60,10 @@ setup() {
     "${AS[@]}" sudoer test -x "$STAGE/bin/java" || skip "other users cannot run $JAVA"
 }
 
-# take LOG NAME: checks that a log is the sudoer's alone, and copies it to NAME.db.
+# take LOG NAME [ID]: checks that a log is the sudoer's alone, or ID's, and copies it to NAME.db.
 take() {
-    assert_equal "$(stat -c '%u %g %a' "$STAGE/home/$1")" "$SUDOER_ID $SUDOER_ID 600"
+    local id=${3:-$SUDOER_ID}
+    assert_equal "$(stat -c '%u %g %a' "$STAGE/home/$1")" "$id $id 600"
     "${AS_ROOT[@]}" cat "$STAGE/home/$1" >"$2.db"
 }
 
@@ -121,4 +124,79 @@ take() {
     # With a terminal, sudo would wait for a password.
     capture it "${AS[@]}" commoner setsid --wait oplog-bpf -o refused.db -- java -version
     assert_refused it oplog-bpf sudo
+}
+
+# assert_keeps_terminal [sudo]
+assert_keeps_terminal() {
+    on_terminal it "exec $* oplog-bpf -o terminal.db -- \
+        sh -c 'test -t 0 && test -t 1 && : </dev/tty && exec java -jar app.jar'" "${AS[@]}" sudoer
+    await it.out "user sudoer"
+    tell it "20 22"
+    await it.out "total 42"
+    type_ctrl_c it
+    eventually has_ended it
+    finish it
+    assert_exit it $((128 + $(kill -l INT)))
+    take terminal.db it
+    cp it.out it.err
+    assert_totals it '[20,42]'
+}
+
+@test "the command keeps its terminal and Ctrl-C while the recorder goes through sudo" {
+    assert_keeps_terminal
+}
+
+@test "the command has a terminal and Ctrl-C with sudo in front" {
+    assert_keeps_terminal sudo
+}
+
+# assert_attaches JVM_USER RECORDER_USER RECORDER_ID [sudo]
+assert_attaches() {
+    start jvm "${AS[@]}" "$1" sh -c \
+        "echo \$\$ && exec java -Dorg.bytedeco.javacpp.cachedir=$STAGE/home/cache-$1 -jar app.jar"
+    await jvm.out "user $1"
+    start it "${AS[@]}" "$2" "${@:4}" oplog-bpf -o "of-$1.db" -p "$(head -n 1 jvm.out)"
+    await it.err recording
+    tell jvm "20 22"
+    finish jvm
+    finish it
+    assert_exit it 0
+    take "of-$1.db" it "$3"
+    assert_totals it '[20,42]'
+}
+
+@test "attaching through sudo to a JVM of another user" {
+    assert_attaches commoner sudoer "$SUDOER_ID" sudo
+}
+
+need_uprobe_multi() {
+    printf '6.10\n%s\n' "$(uname -r)" | sort --version-sort --check=quiet ||
+        skip "needs Linux 6.10: classic uprobes take CAP_SYS_ADMIN"
+}
+
+@test "CAP_BPF, CAP_PERFMON and CAP_SYS_PTRACE are enough to launch" {
+    need_uprobe_multi
+    capture it "${AS[@]}" "$CAPABLE" oplog-bpf -o capable.db -- \
+        java "-Dorg.bytedeco.javacpp.cachedir=$STAGE/home/cache-commoner" -jar app.jar <<<"20 22"
+    assert_exit it 0
+    take capable.db it "$COMMONER_ID"
+    assert_totals it '[20,42]'
+}
+
+@test "CAP_BPF, CAP_PERFMON and CAP_SYS_PTRACE are enough to attach to a JVM of another user" {
+    need_uprobe_multi
+    assert_attaches sudoer "$CAPABLE" "$COMMONER_ID"
+}
+
+@test "--check passes for a user of sudo" {
+    capture it "${AS[@]}" sudoer oplog-bpf --check
+    assert_exit it 0
+    assert_equal "$(verdicts it)" "ok kernel, ok btf, ok privileges, ok probes"
+}
+
+@test "--check tells a user with no privilege and no sudo what is needed" {
+    capture it "${AS[@]}" commoner "PATH=$STAGE/bin" oplog-bpf --check
+    assert_exit it 1
+    assert_contains "$(verdicts it)" "ok kernel, ok btf, FAILED privileges"
+    assert_contains "$(grep '^FAILED *privileges' it.out)" CAP_BPF
 }
