@@ -1,0 +1,93 @@
+#!/usr/bin/env bats
+# oplog-bpf --check. What it tells users without privilege is in users.bats.
+
+load common
+load machine
+
+MACHINE_IS_OK="ok kernel, ok btf, ok privileges, ok probes"
+
+setup() {
+    need_root
+    cd "$BATS_TEST_TMPDIR" || return
+}
+
+# finding TOPIC
+finding() {
+    grep -E "^(ok|FAILED) +$1" it.out
+}
+
+@test "a machine that can record passes, and no log is made" {
+    capture it oplog-bpf --check
+    assert_exit it 0
+    assert_equal "$(verdicts it)" "$MACHINE_IS_OK"
+    assert_contains "$(finding kernel)" "$(uname -r)"
+    assert_equal "$(<it.err)" ""
+    [[ ! -e oplog.db ]]
+}
+
+@test "an old kernel fails, and the oldest that will do is named" {
+    need_namespaces
+    echo 5.15.0-91-generic >release
+    capture it "${COVERED[@]}" release "$OS_RELEASE" "$PROGRAMS/oplog-bpf" --check
+    assert_exit it 1
+    assert_contains "$(verdicts it)" "FAILED kernel, ok btf"
+    assert_contains "$(finding kernel)" 5.15.0
+    assert_contains "$(finding kernel)" 6.1
+}
+
+@test "a kernel without BTF fails, and its option is named" {
+    need_namespaces
+    mkdir empty
+    capture it "${COVERED[@]}" empty /sys/kernel/btf "$PROGRAMS/oplog-bpf" --check
+    assert_exit it 1
+    assert_contains "$(verdicts it)" "ok kernel, FAILED btf"
+    assert_contains "$(finding btf)" CONFIG_DEBUG_INFO_BTF
+}
+
+@test "a JVM with libnd4j passes, with its JDK and release, and runs on" {
+    start jvm "${JVM[@]}" Prompted
+    await jvm.out user
+    capture it oplog-bpf --check -p "${PIDS[jvm]}"
+    assert_exit it 0
+    assert_equal "$(verdicts it)" "$MACHINE_IS_OK, ok process, ok jvm, ok libnd4j"
+    version=$("$JAVA" -XshowSettings:properties -version 2>&1 | sed -n 's/^ *java.vm.version = //p')
+    assert_contains "$(finding jvm)" "$version"
+    assert_contains "$(finding libnd4j)" "$RELEASE"
+    tell jvm 42
+    await jvm.out "total 42"
+}
+
+@test "a JVM without libnd4j fails on that alone" {
+    start jvm "${JVM[@]}" Late
+    await jvm.out started
+    capture it oplog-bpf --check -p "${PIDS[jvm]}"
+    signal jvm TERM
+    assert_exit it 1
+    assert_equal "$(verdicts it)" "$MACHINE_IS_OK, ok process, ok jvm, FAILED libnd4j"
+    assert_contains "$(finding libnd4j)" waits
+}
+
+@test "a process that is no JVM fails" {
+    start other cat
+    capture it oplog-bpf --check -p "${PIDS[other]}"
+    assert_exit it 1
+    assert_equal "$(verdicts it)" "$MACHINE_IS_OK, ok process, FAILED jvm, FAILED libnd4j"
+    assert_contains "$(finding jvm)" jps
+}
+
+@test "a pid that does not exist is refused" {
+    capture it oplog-bpf --check -p "$(sh -c 'echo $$')"
+    assert_refused it oplog-bpf "no process"
+}
+
+@test "a process under seccomp fails where uretprobes would kill it" {
+    need_namespaces
+    echo 6.13.2 >release
+    start other python3 "$BATS_TEST_DIRNAME/with_seccomp.py" cat
+    tell other filtered
+    await other.out filtered
+    capture it "${COVERED[@]}" release "$OS_RELEASE" "$PROGRAMS/oplog-bpf" --check -p "${PIDS[other]}"
+    assert_exit it 1
+    assert_equal "$(verdicts it)" "$MACHINE_IS_OK, FAILED process"
+    assert_contains "$(finding process)" seccomp
+}
