@@ -1,68 +1,136 @@
 #include "analysis/align.h"
 
-static const struct op *op_at(const GPtrArray *stream, guint index)
+#include "analysis/streams.h"
+#include "analysis/walk.h"
+
+static struct step *step_at(const GArray *steps, guint index)
 {
-    return stream && index < stream->len ? stream->pdata[index] : NULL;
+    return &g_array_index(steps, struct step, index);
 }
 
-/* Whether an op that is not in the log did not run. */
-static bool is_whole(const struct trace *trace)
-{
-    const struct run *run = log_reader_run(trace->reader);
-    for (guint i = 0; i < run->losses->len; i++) {
-        const char *kind = g_array_index(run->losses, struct loss, i).kind;
-        if (g_str_equal(kind, LOSS_OPS) || g_str_equal(kind, LOSS_PROCESS))
-            return false;
-    }
-    return !run_cut_short(run) && trace->first_gap == INT64_MAX;
-}
-
-static void pair_ops(struct trace *const traces[RUNS], const GPtrArray *a, const GPtrArray *b,
-                     GArray *pairs)
-{
-    for (guint i = 0; op_at(a, i) || op_at(b, i); i++) {
-        struct pair pair = {{op_at(a, i), op_at(b, i)}};
-        for (int run = A; run < RUNS; run++)
-            if (pair.ops[run] ? pair.ops[run]->id > traces[run]->first_gap : !is_whole(traces[run]))
-                return;
-        g_array_append_val(pairs, pair);
-        if (!pair.ops[A] || !pair.ops[B] || pair.ops[A]->name != pair.ops[B]->name)
-            return;
-    }
-}
-
-static const char *thread_name(const GPtrArray *stream)
-{
-    return op_at(stream, 0)->thread->name;
-}
+/* One pair, or one whole stretch. Blocks are what is put in order. */
+struct block {
+    int64_t time; /* the id in A of its first op, or of the last op before it */
+    guint first, count;
+    bool last;
+};
 
 static int by_time(gconstpointer first, gconstpointer second)
 {
-    const struct op *const *a = ((const struct pair *)first)->ops;
-    const struct op *const *b = ((const struct pair *)second)->ops;
-    int64_t a_id = (a[A] ?: a[B])->id, b_id = (b[A] ?: b[B])->id;
-    return (a_id > b_id) - (a_id < b_id);
+    const struct block *a = first, *b = second;
+    return (a->time > b->time) - (a->time < b->time);
 }
 
-GArray *align(struct trace *const traces[RUNS])
+static void add_blocks(struct trace *const traces[RUNS], const GArray *steps, guint first,
+                       GArray *blocks)
 {
-    GArray *pairs = g_array_new(FALSE, FALSE, sizeof(struct pair));
-    g_autoptr(GPtrArray) unnamed = g_ptr_array_new();
-    g_autoptr(GPtrArray) left = g_ptr_array_new();
-    g_ptr_array_extend(left, traces[B]->streams, NULL, NULL);
-    for (guint i = 0; i < traces[A]->streams->len; i++) {
-        GPtrArray *stream = traces[A]->streams->pdata[i];
-        guint match = 0;
-        while (match < left->len && thread_name(left->pdata[match]) != thread_name(stream))
-            match++;
-        if (match < left->len)
-            pair_ops(traces, stream, g_ptr_array_steal_index(left, match), pairs);
-        else
-            g_ptr_array_add(unnamed, stream);
+    int64_t time = first < steps->len ? step_op(step_at(steps, first))->id : 0;
+    for (guint next = first; next < steps->len;) {
+        struct block block = {.first = next++};
+        const struct step *step = step_at(steps, block.first);
+        while (!step_is_pair(step) && next < steps->len && !step_is_pair(step_at(steps, next)))
+            next++;
+        block.time = time = step->ops[A] ? step->ops[A]->id : time;
+        block.count = next - block.first;
+        block.last = next == steps->len;
+
+        bool partners_lost = false;
+        for (guint i = block.first; block.last && i < next; i++)
+            for (int run = A; run < RUNS; run++)
+                partners_lost |= !step_at(steps, i)->ops[run] && !trace_is_whole(traces[run]);
+        if (!partners_lost)
+            g_array_append_val(blocks, block);
     }
-    for (guint i = 0; i < MAX(unnamed->len, left->len); i++)
-        pair_ops(traces, i < unnamed->len ? unnamed->pdata[i] : NULL,
-                 i < left->len ? left->pdata[i] : NULL, pairs);
-    g_array_sort(pairs, by_time);
-    return pairs;
+}
+
+static void append_block(struct alignment *alignment, const GArray *steps,
+                         const struct block *block)
+{
+    bool is_stretch = !step_is_pair(step_at(steps, block->first));
+    if (is_stretch)
+        g_array_append_vals(alignment->stretches,
+                            &(struct stretch){alignment->steps->len, block->count, block->last}, 1);
+    for (guint i = 0; i < block->count; i++) {
+        struct step step = *step_at(steps, block->first + i);
+        step.stretch = is_stretch ? alignment->stretches->len : 0;
+        g_array_append_val(alignment->steps, step);
+        for (int run = A; run < RUNS; run++)
+            if (step.ops[run])
+                alignment->step_of[run][step.ops[run]->id] = alignment->steps->len;
+    }
+}
+
+struct alignment *alignment_new(struct trace *const traces[RUNS])
+{
+    g_autoptr(GArray) steps = g_array_new(FALSE, FALSE, sizeof(struct step));
+    g_autoptr(GArray) blocks = g_array_new(FALSE, FALSE, sizeof(struct block));
+    g_autoptr(GArray) streams = streams_pair(traces);
+    for (guint i = 0; i < streams->len; i++) {
+        GPtrArray *const *ops = g_array_index(streams, struct stream_pair, i).ops;
+        struct span threads = {
+            {(const struct op *const *)ops[A]->pdata, (const struct op *const *)ops[B]->pdata},
+            {ops[A]->len, ops[B]->len}};
+        guint first = steps->len;
+        walk_align(traces, &threads, steps);
+        add_blocks(traces, steps, first, blocks);
+    }
+    if (streams->len > 1)
+        g_array_sort(blocks, by_time);
+
+    struct alignment *alignment = g_new(struct alignment, 1);
+    *alignment = (struct alignment){
+        g_array_sized_new(FALSE, FALSE, sizeof(struct step), steps->len),
+        g_array_new(FALSE, FALSE, sizeof(struct stretch)),
+        {g_new0(guint, traces[A]->unbroken), g_new0(guint, traces[B]->unbroken)},
+    };
+    for (guint i = 0; i < blocks->len; i++)
+        append_block(alignment, steps, &g_array_index(blocks, struct block, i));
+    return alignment;
+}
+
+void alignment_free(struct alignment *alignment)
+{
+    g_array_unref(alignment->steps);
+    g_array_unref(alignment->stretches);
+    g_free(alignment->step_of[A]);
+    g_free(alignment->step_of[B]);
+    g_free(alignment);
+}
+
+const struct step *alignment_step_of(const struct alignment *alignment, int run,
+                                     const struct op *op)
+{
+    guint number = alignment->step_of[run][op->id];
+    return number ? step_at(alignment->steps, number - 1) : NULL;
+}
+
+void alignment_first_ops(const struct alignment *alignment, const struct stretch *stretch,
+                         const struct op *ops[RUNS])
+{
+    ops[A] = ops[B] = NULL;
+    for (guint i = 0; i < stretch->count; i++)
+        for (int run = A; run < RUNS; run++)
+            ops[run] = ops[run] ?: step_at(alignment->steps, stretch->first + i)->ops[run];
+}
+
+GArray *alignment_restructurings(const struct alignment *alignment)
+{
+    GArray *list = g_array_new(FALSE, FALSE, sizeof(struct restructuring));
+    g_autoptr(GHashTable) rows =
+        g_hash_table_new(NULL, NULL); /* from a hash of names to index + 1 */
+    for (guint i = 0; i < alignment->stretches->len; i++) {
+        const struct stretch *stretch = &g_array_index(alignment->stretches, struct stretch, i);
+        gsize names = 0;
+        for (guint j = 0; j < stretch->count; j++) {
+            const struct step *step = step_at(alignment->steps, stretch->first + j);
+            names = names * 0x9e3779b97f4a7c15 + (gsize)step_op(step)->name * 2 + !step->ops[A];
+        }
+        guint row = GPOINTER_TO_UINT(g_hash_table_lookup(rows, GSIZE_TO_POINTER(names)));
+        if (!row) {
+            row = g_array_append_vals(list, &(struct restructuring){stretch}, 1)->len;
+            g_hash_table_insert(rows, GSIZE_TO_POINTER(names), GUINT_TO_POINTER(row));
+        }
+        g_array_index(list, struct restructuring, row - 1).count++;
+    }
+    return list;
 }

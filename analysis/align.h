@@ -1,15 +1,30 @@
-/* Pairing the ops of two runs. */
+/* Putting the ops of two runs side by side. */
 #pragma once
 
-#include "analysis/trace.h"
+#include "analysis/step.h"
 
-struct pair {
-    const struct op *ops[RUNS]; /* NULL on a side that has no such op */
+struct alignment {
+    GArray *steps;        /* of struct step, in the order in which A ran them */
+    GArray *stretches;    /* of struct stretch, in the same order */
+    guint *step_of[RUNS]; /* by op id: the index of its step + 1, or 0 */
 };
 
-/*
- * Of struct pair, in the order in which they ran. Threads pair in the order in which they began,
- * by name where they can, and their ops by position, up to the first two that are not the same op.
- * An op is left out if the other log may only have lost its partner.
- */
-GArray *align(struct trace *const traces[RUNS]);
+/* Ops are left out where the other log may only have lost their partners. */
+struct alignment *alignment_new(struct trace *const traces[RUNS]);
+void alignment_free(struct alignment *alignment);
+
+/* NULL for an op that was left out. */
+const struct step *alignment_step_of(const struct alignment *alignment, int run,
+                                     const struct op *op);
+/* The first op of each side of a stretch, or NULL. */
+void alignment_first_ops(const struct alignment *alignment, const struct stretch *stretch,
+                         const struct op *ops[RUNS]);
+
+/* Stretches with the same ops, as one that comes in every training step is. */
+struct restructuring {
+    const struct stretch *first;
+    int64_t count;
+};
+
+/* Of struct restructuring, in order of their first stretch. */
+GArray *alignment_restructurings(const struct alignment *alignment);

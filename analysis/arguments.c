@@ -39,3 +39,9 @@ const char *arguments_first_difference(const struct op *const ops[RUNS], size_t 
     }
     return (reads_rng(ops[A]) || reads_rng(ops[B])) && differs(ops, rng, index) ? rng : NULL;
 }
+
+bool arguments_both_have(const struct op *const ops[RUNS], const char *name, size_t index)
+{
+    return index < arguments_named(ops[A], name).length &&
+           index < arguments_named(ops[B], name).length;
+}

@@ -1,12 +1,8 @@
 #include "analysis/compare.h"
 
-#include "analysis/align.h"
 #include "analysis/changes.h"
 #include "analysis/times.h"
 #include "base/text.h"
-
-#include <inttypes.h>
-#include <math.h>
 
 const char *verdict_name(enum verdict verdict)
 {
@@ -23,10 +19,9 @@ static void list_gaps_of_run(const struct trace *trace, GPtrArray *gaps)
         g_ptr_array_add(gaps, g_strdup_printf("%s holds no ops", path));
     if (run_cut_short(run))
         g_ptr_array_add(gaps, g_strdup_printf("%s: %s", path, run_cut_short(run)));
-    if (trace->first_gap != INT64_MAX)
-        g_ptr_array_add(gaps,
-                        g_strdup_printf("%s lacks op %" PRId64 ", and is compared up to there",
-                                        path, trace->first_gap));
+    if (trace->unbroken < trace->ops->len)
+        g_ptr_array_add(gaps, g_strdup_printf("%s lacks op %u, and is compared up to there", path,
+                                              trace->unbroken));
     for (guint i = 0; i < run->losses->len; i++) {
         const struct loss *loss = &g_array_index(run->losses, struct loss, i);
         g_autofree char *text = loss_text(loss);
@@ -35,37 +30,41 @@ static void list_gaps_of_run(const struct trace *trace, GPtrArray *gaps)
     }
 }
 
-static void keep_first(struct finding *kept, const struct finding *finding)
+static void judge_steps(struct comparison *comparison)
 {
-    if (!kept->kind)
-        *kept = *finding;
-}
-
-static void judge_pairs(struct comparison *comparison, const GArray *pairs)
-{
-    struct judge *judge = judge_new(comparison->traces, &comparison->tolerance);
-    int64_t unchecked = 0;
-    for (guint i = 0; i < pairs->len && comparison->cause.kind != FINDING_FAILURE; i++) {
-        const struct op *const *ops = g_array_index(pairs, struct pair, i).ops;
-        struct finding structure = judge_structure(ops);
-        if (structure.kind) {
-            keep_first(&comparison->first_structure, &structure);
-            /* A failure is what the user saw; whatever differed before it only led there. */
-            if (!comparison->cause.kind || structure.kind == FINDING_FAILURE)
-                comparison->cause = structure;
-        } else if (!comparison->cause.kind) {
-            struct judgement judgement = judge_values(judge, ops);
-            keep_first(&comparison->first_bits, &judgement.bits);
-            keep_first(&comparison->jump, &judgement.jump);
-            keep_first(&comparison->cause, &judgement.cause);
-            comparison->worst_error = fmax(comparison->worst_error, judgement.error);
-            comparison->estimated |= judgement.estimated;
-            unchecked += judgement.unchecked;
+    struct alignment *alignment = comparison->alignment;
+    struct judge judge = {comparison->traces, alignment, comparison->tolerance,
+                          distances_new(comparison->traces)};
+    for (guint i = 0; i < alignment->steps->len;) {
+        struct step *step = &g_array_index(alignment->steps, struct step, i);
+        bool failed = judge.failure.kind;
+        if (!failed && !comparison->lead.kind && judge.cause.kind)
+            comparison->lead = judge.cause;
+        if (step->stretch) {
+            const struct stretch *stretch =
+                &g_array_index(alignment->stretches, struct stretch, step->stretch - 1);
+            judge_stretch(&judge, stretch);
+            i += stretch->count;
+        } else {
+            judge_pair(&judge, step);
+            comparison->pairs++;
+            i++;
         }
+        /* A failure is what the user saw; whatever differed before it only led there. */
+        if (judge.failure.kind && !failed)
+            judge.cause = judge.failure;
     }
-    judge_free(judge);
-    if (unchecked) {
-        g_autofree char *ops = text_count(unchecked, "op");
+    distances_free(judge.distances);
+
+    comparison->cause = judge.cause;
+    comparison->lead.kind = judge.failure.kind ? comparison->lead.kind : FINDING_NONE;
+    comparison->first_bits = judge.bits;
+    comparison->first_structure = judge.structure;
+    comparison->jump = judge.jump;
+    comparison->worst_error = judge.worst_error;
+    comparison->estimated = judge.estimated;
+    if (judge.unchecked) {
+        g_autofree char *ops = text_count(judge.unchecked, "op");
         g_ptr_array_add(comparison->gaps,
                         g_strdup_printf("the values of %s could not all be compared; record both "
                                         "runs to their end, with --values full",
@@ -81,12 +80,19 @@ static enum verdict decide(const struct comparison *comparison)
         return VERDICT_DRIFT;
     if (comparison->gaps->len)
         return VERDICT_INCOMPLETE;
-    return comparison->first_bits.kind ? VERDICT_NOISE : VERDICT_IDENTICAL;
+    return comparison->first_bits.kind || comparison->restructurings->len ? VERDICT_NOISE
+                                                                          : VERDICT_IDENTICAL;
 }
 
-struct comparison *comparison_new(struct trace *const traces[RUNS],
-                                  const struct tolerance *tolerance, GError **error)
+struct comparison *comparison_new(char *const paths[RUNS], const struct tolerance *tolerance,
+                                  GError **error)
 {
+    struct trace *traces[RUNS] = {0};
+    if (!traces_load(traces, paths, error)) {
+        trace_free(traces[A]);
+        trace_free(traces[B]);
+        return NULL;
+    }
     g_autoptr(Comparison) comparison = g_new(struct comparison, 1);
     *comparison = (struct comparison){
         .traces = {traces[A], traces[B]},
@@ -94,12 +100,13 @@ struct comparison *comparison_new(struct trace *const traces[RUNS],
         .gaps = g_ptr_array_new_with_free_func(g_free),
         .times = times_by_op(traces),
         .changes = changes_between(traces),
+        .alignment = alignment_new(traces),
     };
     for (int run = A; run < RUNS; run++)
         list_gaps_of_run(traces[run], comparison->gaps);
-    g_autoptr(GArray) pairs = align(traces);
-    comparison->pairs = pairs->len;
-    judge_pairs(comparison, pairs);
+    comparison->restructurings = alignment_restructurings(comparison->alignment);
+    comparison->line_times = times_by_line(traces, comparison->alignment);
+    judge_steps(comparison);
     comparison->verdict = decide(comparison);
     return log_reader_check(traces[A]->reader, error) && log_reader_check(traces[B]->reader, error)
                ? g_steal_pointer(&comparison)
@@ -110,6 +117,11 @@ void comparison_free(struct comparison *comparison)
 {
     g_ptr_array_unref(comparison->gaps);
     g_array_unref(comparison->times);
+    g_array_unref(comparison->line_times);
+    g_array_unref(comparison->restructurings);
+    alignment_free(comparison->alignment);
     g_array_unref(comparison->changes);
+    trace_free(comparison->traces[A]);
+    trace_free(comparison->traces[B]);
     g_free(comparison);
 }

@@ -1,4 +1,4 @@
-/* Comparing two runs. The result points into the traces, and nothing here prints. */
+/* Comparing two runs. Nothing here prints. */
 #pragma once
 
 #include "analysis/judge.h"
@@ -18,17 +18,20 @@ struct comparison {
     enum verdict verdict;
     /* Each has the kind FINDING_NONE where there is none. */
     struct finding cause, first_bits, first_structure, jump;
+    struct finding lead; /* where the cause is a failure: an earlier op that behaves differently */
 
+    struct alignment *alignment;
+    GArray *restructurings; /* of struct restructuring */
     int64_t pairs;
-    double worst_error; /* relative, of any output that was judged */
+    double worst_error; /* relative, of any array: the least rtol that would let them all pass */
     bool estimated;     /* some arrays were compared by their summaries */
     GPtrArray *gaps;    /* sentences that say what could not be compared */
-    GArray *times;      /* of struct op_time */
-    GArray *changes;    /* of struct change */
+    GArray *times, *line_times; /* of struct time_row, by op and by line */
+    GArray *changes;            /* of struct change */
 };
 
-struct comparison *comparison_new(struct trace *const traces[RUNS],
-                                  const struct tolerance *tolerance, GError **error);
+struct comparison *comparison_new(char *const paths[RUNS], const struct tolerance *tolerance,
+                                  GError **error);
 void comparison_free(struct comparison *comparison);
 typedef struct comparison Comparison;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Comparison, comparison_free)

@@ -3,6 +3,16 @@
 #include <math.h>
 #include <string.h>
 
+enum { BATCH = 512, REMEMBERED = 4096 };
+
+struct distances {
+    struct trace *const *traces;
+    struct remembered {
+        int64_t contents[RUNS];
+        struct distance distance;
+    } remembered[REMEMBERED];
+};
+
 static bool same_bits_at(const struct elements elements[RUNS], size_t index)
 {
     size_t a_size, b_size;
@@ -25,29 +35,55 @@ double distance_at(const struct elements elements[RUNS], size_t index)
     return MAX(fabs(a - b), large_integers);
 }
 
-struct distance distance_of_elements(const struct elements elements[RUNS])
+/* The squares are summed in units of the worst so far, so that they cannot overflow. */
+struct tally {
+    struct distance distance;
+    double worst, squares;
+};
+
+static void count(struct tally *tally, size_t index, double apart)
 {
-    struct distance distance = {EVIDENCE_VALUES};
-    /* The squares are summed in units of the worst so far, so that they cannot overflow. */
-    double worst = 0, squares = 0;
-    for (size_t i = 0; i < elements[A].length; i++) {
-        if (same_bits_at(elements, i))
-            continue;
-        if (!distance.differing++)
-            distance.first = distance.worst = (int64_t)i;
-        double apart = distance_at(elements, i);
-        if (apart > worst) {
-            squares = 1 + squares * (worst / apart) * (worst / apart);
-            worst = apart;
-            distance.worst = (int64_t)i;
-        } else if (apart > 0 && isfinite(worst)) {
-            squares += (apart / worst) * (apart / worst);
+    if (!tally->distance.differing++)
+        tally->distance.first = tally->distance.worst = (int64_t)index;
+    if (apart > tally->worst) {
+        tally->squares = 1 + tally->squares * (tally->worst / apart) * (tally->worst / apart);
+        tally->worst = apart;
+        tally->distance.worst = (int64_t)index;
+    } else if (apart > 0 && isfinite(tally->worst)) {
+        tally->squares += (apart / tally->worst) * (apart / tally->worst);
+    }
+}
+
+static void count_floats(struct tally *tally, const struct elements elements[RUNS])
+{
+    const struct dtype *dtype = elements[A].dtype;
+    for (size_t first = 0; first < elements[A].length; first += BATCH) {
+        double a[BATCH], b[BATCH];
+        size_t length = MIN(BATCH, elements[A].length - first);
+        dtype->widen(elements[A].data + first * dtype->size, length, a);
+        dtype->widen(elements[B].data + first * dtype->size, length, b);
+        for (size_t i = 0; i < length; i++) {
+            double apart = fabs(a[i] - b[i]);
+            if (apart > 0)
+                count(tally, first + i, apart);
+            else if ((apart != 0 || signbit(a[i]) != signbit(b[i])) &&
+                     !same_bits_at(elements, first + i))
+                count(tally, first + i, distance_at(elements, first + i));
         }
     }
-    distance.absolute = worst * sqrt(squares);
-    if (!distance.differing)
-        distance.evidence = EVIDENCE_SAME_BITS;
-    return distance;
+}
+
+static struct distance distance_of_elements(const struct elements elements[RUNS])
+{
+    struct tally tally = {{EVIDENCE_VALUES}};
+    if (elements[A].dtype->kind == DTYPE_FLOAT)
+        count_floats(&tally, elements);
+    else
+        for (size_t i = 0; i < elements[A].length; i++)
+            if (!same_bits_at(elements, i))
+                count(&tally, i, distance_at(elements, i));
+    tally.distance.absolute = tally.worst * sqrt(tally.squares);
+    return tally.distance;
 }
 
 static struct distance estimate(const struct summary *a, const struct summary *b)
@@ -60,27 +96,51 @@ static struct distance estimate(const struct summary *a, const struct summary *b
     return (struct distance){absolute > 0 ? EVIDENCE_SKETCHES : EVIDENCE_HASHES, absolute};
 }
 
-struct distance distance_between(struct trace *const traces[RUNS],
-                                 const struct array *const arrays[RUNS])
+static struct distance read_and_measure(struct trace *const traces[RUNS], const struct array *a,
+                                        const struct array *b)
 {
     struct content contents[RUNS];
-    for (int run = A; run < RUNS; run++)
-        if (!log_reader_content(traces[run]->reader, arrays[run], &contents[run]))
-            return (struct distance){EVIDENCE_NONE};
+    if (!log_reader_content(traces[A]->reader, a, &contents[A]) ||
+        !log_reader_content(traces[B]->reader, b, &contents[B]))
+        return (struct distance){EVIDENCE_NONE};
+    if (!contents[A].chunk || !contents[B].chunk)
+        return estimate(&contents[A].summary, &contents[B].summary);
+    struct elements elements[RUNS];
+    g_autofree void *x =
+        log_reader_elements(traces[A]->reader, a->layout, &contents[A], &elements[A]);
+    g_autofree void *y =
+        log_reader_elements(traces[B]->reader, b->layout, &contents[B], &elements[B]);
+    return x && y ? distance_of_elements(elements) : (struct distance){EVIDENCE_NONE};
+}
 
-    struct distance distance = {EVIDENCE_SAME_BITS};
-    if (!hash_equal(&contents[A].hash, &contents[B].hash)) {
-        struct elements elements[RUNS];
-        bool kept = contents[A].chunk && contents[B].chunk;
-        g_autofree void *a =
-            kept ? log_reader_values(traces[A]->reader, arrays[A], &elements[A]) : NULL;
-        g_autofree void *b =
-            a ? log_reader_values(traces[B]->reader, arrays[B], &elements[B]) : NULL;
-        distance = b ? distance_of_elements(elements)
-                     : estimate(&contents[A].summary, &contents[B].summary);
+struct distances *distances_new(struct trace *const traces[RUNS])
+{
+    struct distances *distances = g_new0(struct distances, 1);
+    distances->traces = traces;
+    return distances;
+}
+
+void distances_free(struct distances *distances)
+{
+    g_free(distances);
+}
+
+struct distance distances_between(struct distances *distances, const struct array *a,
+                                  const struct array *b)
+{
+    const struct fingerprint *x = trace_fingerprint(distances->traces[A], a);
+    const struct fingerprint *y = trace_fingerprint(distances->traces[B], b);
+    if (!x || !y)
+        return (struct distance){EVIDENCE_NONE};
+    if (hash_equal(&x->hash, &y->hash))
+        return (struct distance){EVIDENCE_SAME_BITS, .norm = x->l2};
+    struct remembered *known = &distances->remembered[(a->content + 2 * b->content) % REMEMBERED];
+    if (known->contents[A] != a->content || known->contents[B] != b->content) {
+        *known = (struct remembered){{a->content, b->content},
+                                     read_and_measure(distances->traces, a, b)};
+        known->distance.norm = fmax(x->l2, y->l2);
     }
-    distance.norm = fmax(contents[A].summary.l2, contents[B].summary.l2);
-    return distance;
+    return known->distance;
 }
 
 double distance_relative(const struct distance *distance)

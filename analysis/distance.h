@@ -19,9 +19,15 @@ struct distance {
     int64_t differing, first, worst;
 };
 
-struct distance distance_between(struct trace *const traces[RUNS],
-                                 const struct array *const arrays[RUNS]);
-struct distance distance_of_elements(const struct elements elements[RUNS]);
+/* Measures arrays, and remembers the last few thousand: most inputs were just some op's outputs. */
+struct distances;
+
+struct distances *distances_new(struct trace *const traces[RUNS]);
+void distances_free(struct distances *distances);
+
+/* Arrays with equal hashes are never read. */
+struct distance distances_between(struct distances *distances, const struct array *a,
+                                  const struct array *b);
 
 double distance_relative(const struct distance *distance);
 /* Whether the arrays are known to differ, in one bit at least. */

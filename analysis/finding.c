@@ -10,12 +10,32 @@ const char *finding_kind_name(enum finding_kind kind)
     return names[kind];
 }
 
+struct finding finding_about_array(enum finding_kind kind, const struct op *const ops[RUNS],
+                                   enum side side, unsigned position)
+{
+    return (struct finding){
+        kind, {ops[A], ops[B]}, {{ops[A], side, position}, {ops[B], side, position}}};
+}
+
+void finding_keep_first(struct finding *kept, const struct finding *finding, enum finding_kind kind)
+{
+    if (kept->kind || !kind)
+        return;
+    *kept = *finding;
+    kept->kind = kind;
+}
+
+const struct op *finding_op(const struct finding *finding)
+{
+    return finding->ops[A] ?: finding->ops[B];
+}
+
 const struct array *finding_array(const struct finding *finding, int run)
 {
-    const struct op *op = finding->ops[run];
-    if (!finding->has_array || !op || finding->position >= op->counts[finding->side])
+    const struct slot *slot = &finding->slots[run];
+    if (!slot->op || slot->position >= slot->op->counts[slot->side])
         return NULL;
-    return &op->arrays[finding->side][finding->position];
+    return &slot->op->arrays[slot->side][slot->position];
 }
 
 struct elements finding_argument(const struct finding *finding, int run)

@@ -15,14 +15,19 @@ enum finding_kind {
     FINDING_KINDS,
 };
 
+/* One of an op's arrays. */
+struct slot {
+    const struct op *op;
+    enum side side;
+    unsigned position;
+};
+
 struct finding {
     enum finding_kind kind;
     const struct op *ops[RUNS]; /* NULL for a side that has none */
 
-    /* The array that shows it, if one does. */
-    bool has_array;
-    enum side side;
-    unsigned position;
+    /* The array that shows it, if one does. After other ops, it is where the values should meet. */
+    struct slot slots[RUNS];
     struct distance distance;
     double input_error; /* the largest relative error that the op was handed */
 
@@ -33,6 +38,14 @@ struct finding {
 
 const char *finding_kind_name(enum finding_kind kind);
 
+struct finding finding_about_array(enum finding_kind kind, const struct op *const ops[RUNS],
+                                   enum side side, unsigned position);
+/* Sets *kept to a finding of that kind, unless it is one already. */
+void finding_keep_first(struct finding *kept, const struct finding *finding,
+                        enum finding_kind kind);
+
+/* A's op, or B's if there is no other. */
+const struct op *finding_op(const struct finding *finding);
 /* NULL if the finding has no array, or that side lacks it. */
 const struct array *finding_array(const struct finding *finding, int run);
 /* The differing argument on one side, which is empty if that side has none. */

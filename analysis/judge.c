@@ -1,268 +1,205 @@
 #include "analysis/judge.h"
 
 #include "analysis/arguments.h"
+#include "analysis/flow.h"
 #include "analysis/reads.h"
+#include "analysis/structure.h"
 #include "analysis/threshold.h"
 
-#include <float.h>
 #include <math.h>
 
-/* One step of an op may be off by this many epsilons. Half types compute in float32, and round. */
-#define STEP_EPSILONS 64
-#define FINAL_EPSILONS 2
-/* A sum that cancels is still off by this many epsilons of its terms. */
-#define CANCELLED_EPSILONS 4
-/* How much an op may magnify the relative, or the absolute, error of its inputs. */
-#define RELATIVE_GAIN 100
-#define ABSOLUTE_GAIN 4
-
-struct judge {
-    struct trace *traces[RUNS];
-    struct tolerance tolerance;
-    double worst_error;  /* relative, of any output so far */
-    GHashTable *written; /* for a buffer of A's, the largest absolute error written into it */
-};
-
-/* What a pair of ops was handed. */
-struct inputs {
-    double error, absolute_error;
-    double epsilon;
-    int64_t length; /* of the longest */
-    double norm;    /* the largest */
-};
-
-struct judge *judge_new(struct trace *const traces[RUNS], const struct tolerance *tolerance)
+bool judge_measure(struct judge *judge, struct finding *finding)
 {
-    struct judge judge = {
-        {traces[A], traces[B]}, *tolerance, 0, g_hash_table_new_full(NULL, NULL, NULL, g_free)};
-    return g_memdup2(&judge, sizeof judge);
-}
-
-void judge_free(struct judge *judge)
-{
-    g_hash_table_unref(judge->written);
-    g_free(judge);
-}
-
-static struct finding about_array(enum finding_kind kind, const struct op *const ops[RUNS],
-                                  enum side side, unsigned position)
-{
-    return (struct finding){kind, {ops[A], ops[B]}, true, side, position};
-}
-
-static bool has_failed(const struct op *op)
-{
-    return op->status == OP_FAILED || op->status == OP_CRASHED;
-}
-
-static bool have_results(const struct op *const ops[RUNS])
-{
-    return ops[A]->status == OP_OK && ops[B]->status == OP_OK;
-}
-
-static bool shapes_differ(const struct array *a, const struct array *b)
-{
+    const struct array *a = finding_array(finding, A), *b = finding_array(finding, B);
     if (!a || !b)
-        return true;
-    if (!a->layout || !b->layout)
-        return (a->missing == MISSING_ABSENT) != (b->missing == MISSING_ABSENT);
-    return a->layout->dtype != b->layout->dtype || !layout_same_shape(a->layout, b->layout);
-}
-
-static struct finding other_shapes(const struct op *const ops[RUNS], enum side side)
-{
-    bool whole = !ops[A]->partial && !ops[B]->partial;
-    unsigned a = ops[A]->counts[side], b = ops[B]->counts[side];
-    for (unsigned position = 0; position < (whole ? MAX(a, b) : MIN(a, b)); position++) {
-        struct finding finding = about_array(FINDING_SHAPES, ops, side, position);
-        if (shapes_differ(finding_array(&finding, A), finding_array(&finding, B)))
-            return finding;
-    }
-    return (struct finding){FINDING_NONE};
-}
-
-struct finding judge_structure(const struct op *const ops[RUNS])
-{
-    if (!ops[A] || !ops[B] || ops[A]->name != ops[B]->name)
-        return (struct finding){FINDING_SEQUENCE, {ops[A], ops[B]}};
-    if (ops[A]->status != ops[B]->status && (has_failed(ops[A]) || has_failed(ops[B])))
-        return (struct finding){FINDING_FAILURE, {ops[A], ops[B]}};
-    struct finding finding = other_shapes(ops, INPUTS);
-    if (finding.kind || !have_results(ops))
-        return finding;
-    /* From inputs of one shape, outputs of another are the doing of the arguments or of the op. */
-    finding = other_shapes(ops, OUTPUTS);
-    if (finding.kind) {
-        finding.argument = arguments_first_difference(ops, &finding.argument_index);
-        finding.kind = finding.argument ? FINDING_ARGS : FINDING_OUTPUTS;
-    }
-    return finding;
-}
-
-static double rounding_of(double epsilon)
-{
-    return fmax(FINAL_EPSILONS * epsilon, STEP_EPSILONS * fmin(epsilon, FLT_EPSILON));
-}
-
-static const struct layout *layout_of(const struct finding *finding)
-{
-    return finding_array(finding, A)->layout;
-}
-
-static double tolerated(const struct judge *judge, const struct finding *finding)
-{
-    const struct tolerance *tolerance = &judge->tolerance;
-    const struct layout *layout = layout_of(finding);
-    double rtol = tolerance->chosen ? tolerance->rtol
-                                    : fmax(tolerance->rtol, rounding_of(layout->dtype->epsilon));
-    return rtol * finding->distance.norm + tolerance->atol * sqrt((double)layout->length);
-}
-
-static bool is_within(const struct judge *judge, const struct finding *finding, double allowed)
-{
-    if (judge->tolerance.chosen)
-        allowed = fmax(allowed, tolerated(judge, finding));
-    return finding->distance.absolute <= allowed && isfinite(finding->distance.absolute);
-}
-
-static struct finding measure(const struct judge *judge, struct judgement *judgement,
-                              const struct op *const ops[RUNS], enum side side, unsigned position)
-{
-    struct finding finding = about_array(FINDING_NONE, ops, side, position);
-    const struct array *const arrays[RUNS] = {finding_array(&finding, A),
-                                              finding_array(&finding, B)};
-    if (!arrays[A] || !arrays[B])
-        finding.distance.evidence = EVIDENCE_NONE;
-    else if (arrays[A]->missing == MISSING_ABSENT)
-        finding.distance.evidence = EVIDENCE_SAME_BITS;
+        finding->distance = (struct distance){EVIDENCE_NONE};
+    else if (a->missing == MISSING_ABSENT)
+        finding->distance = (struct distance){EVIDENCE_SAME_BITS};
     else
-        finding.distance = distance_between(judge->traces, arrays);
-    enum evidence evidence = finding.distance.evidence;
-    judgement->unchecked |= evidence == EVIDENCE_NONE || evidence == EVIDENCE_HASHES;
-    judgement->estimated |= evidence == EVIDENCE_SKETCHES;
-    return finding;
+        finding->distance = distances_between(judge->distances, a, b);
+    judge->estimated |= finding->distance.evidence == EVIDENCE_SKETCHES;
+    return finding->distance.evidence != EVIDENCE_NONE &&
+           finding->distance.evidence != EVIDENCE_HASHES;
 }
 
-static void keep_first(struct finding *kept, const struct finding *finding, enum finding_kind kind)
+void judge_note_output(struct judge *judge, struct step *step, const struct finding *output,
+                       const struct inputs *inputs)
 {
-    if (kept->kind)
+    double error = distance_relative(&output->distance);
+    step->error = fmaxf(step->error, (float)error);
+    step->absolute_error = fmaxf(step->absolute_error, (float)output->distance.absolute);
+    judge->worst_error = fmax(judge->worst_error, error);
+    if (!distance_differs(&output->distance))
         return;
-    *kept = *finding;
-    kept->kind = kind;
+    bool past = allowance_is_past_tolerance(output, inputs, &judge->tolerance);
+    if (past && !judge->cause.kind)
+        finding_keep_first(&judge->jump, output, FINDING_ROUNDING);
+    if (past || error <= judge->tolerance.rtol)
+        judge->noise = fmax(judge->noise, error);
+}
+
+/* Who made an input what it is. */
+struct origin {
+    double absolute_error;           /* of what pairs wrote */
+    const struct op *unpaired[RUNS]; /* the last writers that have no partner */
+    bool other_ops;                  /* in their stretch, both runs ran ops */
+};
+
+static struct origin origin_of(const struct judge *judge, const struct finding *input)
+{
+    struct origin origin = {0};
+    for (int run = A; run < RUNS; run++) {
+        g_autoptr(GPtrArray) writers =
+            flow_writers(judge->traces[run], input->ops[run], finding_array(input, run));
+        for (guint i = 0; i < writers->len; i++) {
+            const struct step *step = alignment_step_of(judge->alignment, run, writers->pdata[i]);
+            if (!step)
+                continue;
+            if (step_is_pair(step)) {
+                origin.absolute_error = hypot(origin.absolute_error, step->absolute_error);
+            } else if (!origin.unpaired[run]) {
+                const struct op *first[RUNS];
+                alignment_first_ops(
+                    judge->alignment,
+                    &g_array_index(judge->alignment->stretches, struct stretch, step->stretch - 1),
+                    first);
+                origin.unpaired[run] = step->ops[run];
+                origin.other_ops |= first[A] && first[B];
+            }
+        }
+    }
+    return origin;
 }
 
 /* An input may be part of a noisy output, or a number that Java worked out from one. */
-static bool is_inherited(const struct judge *judge, const struct finding *input)
+static void judge_input(struct judge *judge, const struct finding *input)
 {
-    const double *written =
-        g_hash_table_lookup(judge->written, GSIZE_TO_POINTER(finding_array(input, A)->buffer));
-    double relative =
-        rounding_of(layout_of(input)->dtype->epsilon) + ABSOLUTE_GAIN * judge->worst_error;
-    return isinf(judge->worst_error) ||
-           is_within(judge, input,
-                     fmax(relative * input->distance.norm, written ? ABSOLUTE_GAIN * *written : 0));
-}
+    bool inherited =
+        isinf(judge->noise) ||
+        allowance_covers(allowance_for_input(input, judge->noise), input, &judge->tolerance);
+    if (inherited && judge->bits.kind)
+        return;
+    struct origin origin = origin_of(judge, input);
+    bool by_unpaired = origin.unpaired[A] || origin.unpaired[B];
+    struct finding finding = *input;
+    if (by_unpaired)
+        memcpy(finding.ops, origin.unpaired, sizeof finding.ops);
+    enum finding_kind kind = by_unpaired ? FINDING_SEQUENCE : FINDING_OUTSIDE;
+    finding_keep_first(&judge->bits, &finding, kind);
 
-static struct inputs judge_inputs(const struct judge *judge, const struct op *const ops[RUNS],
-                                  struct judgement *judgement)
-{
-    struct inputs inputs = {0};
-    for (unsigned position = 0; position < ops[A]->counts[INPUTS]; position++) {
-        if (!reads_input(ops[A], position))
-            continue;
-        struct finding input = measure(judge, judgement, ops, INPUTS, position);
-        if (layout_of(&input)) {
-            inputs.epsilon = fmax(inputs.epsilon, layout_of(&input)->dtype->epsilon);
-            inputs.length = MAX(inputs.length, layout_of(&input)->length);
-            inputs.norm = fmax(inputs.norm, input.distance.norm);
-        }
-        if (!distance_differs(&input.distance))
-            continue;
-        inputs.error = fmax(inputs.error, distance_relative(&input.distance));
-        inputs.absolute_error = fmax(inputs.absolute_error, input.distance.absolute);
-        keep_first(&judgement->bits, &input, FINDING_OUTSIDE);
-        if (!is_inherited(judge, &input))
-            keep_first(&judgement->cause, &input, FINDING_OUTSIDE);
+    double allowed = allowance_for_written(origin.absolute_error);
+    if (origin.other_ops)
+        allowed = fmax(allowed, allowance_for_other_ops(input, &judge->tolerance, judge->noise));
+    if (!inherited && !allowance_covers(allowed, input, &judge->tolerance) &&
+        !(origin.other_ops && judge->noise > 0 &&
+          threshold_has_few_outliers(judge->traces, input, allowed))) {
+        finding_keep_first(&judge->cause, &finding, kind);
+    } else if (origin.other_ops) {
+        /* No pair has measured these values yet. */
+        judge_note_output(judge, &(struct step){0}, &finding, NULL);
     }
-    return inputs;
 }
 
-/* The L2 distance that rounding, and the error of the inputs, can account for. */
-static double explicable(const struct finding *output, const struct inputs *inputs)
+static bool take_input(struct judge *judge, const struct step *step, unsigned position,
+                       struct inputs *inputs)
 {
-    const struct layout *layout = layout_of(output);
-    double epsilon = layout->dtype->epsilon ? fmax(layout->dtype->epsilon, inputs->epsilon) : 0;
-    /* Rounding grows as the root of the number of terms in each result. */
-    double terms = fmax(1, (double)inputs->length / (double)layout->length);
-    double relative = rounding_of(epsilon) * sqrt(terms) + RELATIVE_GAIN * inputs->error;
-    double cancelled =
-        terms > 1 ? CANCELLED_EPSILONS * fmin(epsilon, FLT_EPSILON) * inputs->norm : 0;
-    return fmax(relative * output->distance.norm,
-                cancelled + ABSOLUTE_GAIN * inputs->absolute_error);
+    struct finding input = finding_about_array(FINDING_NONE, step->ops, INPUTS, position);
+    bool known = judge_measure(judge, &input);
+    const struct layout *layout = finding_array(&input, A)->layout;
+    if (layout) {
+        inputs->epsilon = fmax(inputs->epsilon, layout->dtype->epsilon);
+        inputs->length = MAX(inputs->length, layout->length);
+        inputs->norm = fmax(inputs->norm, input.distance.norm);
+    }
+    if (distance_differs(&input.distance)) {
+        inputs->error = fmax(inputs->error, distance_relative(&input.distance));
+        inputs->absolute_error = fmax(inputs->absolute_error, input.distance.absolute);
+        judge->worst_error = fmax(judge->worst_error, inputs->error);
+        if (!judge->cause.kind)
+            judge_input(judge, &input);
+    }
+    return known;
 }
 
-static bool is_past_tolerance(const struct judge *judge, const struct finding *output,
-                              const struct inputs *inputs)
+static bool is_explained(const struct judge *judge, const struct finding *output,
+                         const struct inputs *inputs)
 {
-    /* Where terms cancel, what is left is noise on both sides, and its size means nothing. */
-    bool only_noise = !judge->tolerance.chosen && isfinite(output->distance.absolute) &&
-                      output->distance.norm <= rounding_of(inputs->epsilon) * inputs->norm &&
-                      output->distance.absolute <= explicable(output, inputs);
-    return output->distance.absolute > tolerated(judge, output) && !only_noise;
+    double allowed = allowance_for_op(output, inputs);
+    return isinf(inputs->error) || allowance_covers(allowed, output, &judge->tolerance) ||
+           (inputs->error > 0 && !output->argument &&
+            threshold_explains(judge->traces, output, allowed));
 }
 
-static void remember(struct judge *judge, const struct finding *output)
+static void judge_output(struct judge *judge, const struct step *step, struct finding *output,
+                         struct inputs *inputs)
 {
-    judge->worst_error = fmax(judge->worst_error, distance_relative(&output->distance));
-    gpointer buffer = GSIZE_TO_POINTER(finding_array(output, A)->buffer);
-    double *written = g_hash_table_lookup(judge->written, buffer);
-    if (!written)
-        g_hash_table_insert(judge->written, buffer, written = g_new0(double, 1));
-    *written = fmax(*written, output->distance.absolute);
-}
+    const struct op *op = step->ops[A];
+    output->argument = arguments_first_difference(step->ops, &output->argument_index);
+    bool explained = is_explained(judge, output, inputs);
+    /* An input that the op may not have read counts only if the result shows that it did. */
+    for (unsigned position = 0; !explained && position < op->counts[INPUTS]; position++)
+        if (reads_input(op, position) == MAY_READ && take_input(judge, step, position, inputs))
+            explained = is_explained(judge, output, inputs);
 
-static void judge_output(struct judge *judge, struct finding *output, const struct inputs *inputs,
-                         struct judgement *judgement)
-{
     output->input_error = inputs->error;
-    output->argument = arguments_first_difference(output->ops, &output->argument_index);
-    double allowed = explicable(output, inputs);
-    bool explained = isinf(inputs->error) || is_within(judge, output, allowed) ||
-                     (inputs->error > 0 && !output->argument &&
-                      threshold_explains(judge->traces, output, allowed));
     enum finding_kind kind = output->argument ? FINDING_ARGS
                              : explained      ? FINDING_ROUNDING
                                               : FINDING_OUTPUTS;
-    keep_first(&judgement->bits, output, kind);
-    if (!explained)
-        keep_first(&judgement->cause, output, kind);
-    else if (is_past_tolerance(judge, output, inputs))
-        keep_first(&judgement->jump, output, FINDING_ROUNDING);
-    judgement->error = fmax(judgement->error, distance_relative(&output->distance));
-    remember(judge, output);
+    finding_keep_first(&judge->bits, output, kind);
+    if (explained)
+        return;
+    struct finding shapes = structure_other_inputs(step->ops);
+    if (!output->argument)
+        finding_keep_first(&judge->cause, &shapes, shapes.kind);
+    finding_keep_first(&judge->cause, output, kind);
 }
 
-struct judgement judge_values(struct judge *judge, const struct op *const ops[RUNS])
+/* Returns whether all could be compared. */
+static bool judge_values(struct judge *judge, struct step *step)
 {
-    struct judgement judgement = {.unchecked = ops[A]->partial || ops[B]->partial ||
-                                               ops[A]->status == OP_UNFINISHED ||
-                                               ops[B]->status == OP_UNFINISHED};
-    struct inputs inputs = judge_inputs(judge, ops, &judgement);
-    bool results_known = have_results(ops);
-    for (unsigned position = 0; have_results(ops) && position < ops[A]->counts[OUTPUTS];
+    const struct op *a = step->ops[A], *b = step->ops[B];
+    bool whole = !a->partial && !b->partial, ended = a->status == OP_OK && b->status == OP_OK;
+    bool known = whole && a->status != OP_UNFINISHED && b->status != OP_UNFINISHED;
+    struct inputs inputs = {0};
+    for (unsigned position = 0; position < a->counts[INPUTS]; position++)
+        if (reads_input(a, position) == READS)
+            known &= take_input(judge, step, position, &inputs);
+
+    bool results_seen = ended && a->counts[OUTPUTS];
+    for (unsigned position = 0; ended && writes_outputs(a) && position < a->counts[OUTPUTS];
          position++) {
-        struct finding output = measure(judge, &judgement, ops, OUTPUTS, position);
-        results_known &= output.distance.evidence != EVIDENCE_NONE;
-        if (distance_differs(&output.distance))
-            judge_output(judge, &output, &inputs, &judgement);
+        struct finding output = finding_about_array(FINDING_NONE, step->ops, OUTPUTS, position);
+        known &= judge_measure(judge, &output);
+        results_seen &= output.distance.evidence != EVIDENCE_NONE;
+        if (distance_differs(&output.distance) && !judge->cause.kind)
+            judge_output(judge, step, &output, &inputs);
+        if (output.distance.evidence != EVIDENCE_NONE)
+            judge_note_output(judge, step, &output, &inputs);
     }
 
     /* Other arguments are harmless only where the results show that they are. */
-    struct finding other = {FINDING_ARGS, {ops[A], ops[B]}};
-    if (!results_known && !ops[A]->partial && !ops[B]->partial && !has_failed(ops[A]) &&
-        (other.argument = arguments_first_difference(ops, &other.argument_index))) {
-        keep_first(&judgement.bits, &other, FINDING_ARGS);
-        keep_first(&judgement.cause, &other, FINDING_ARGS);
+    struct finding other = {FINDING_ARGS, {a, b}};
+    if (!results_seen && whole && !structure_has_failed(a) &&
+        (other.argument = arguments_first_difference(step->ops, &other.argument_index)) &&
+        arguments_both_have(step->ops, other.argument, other.argument_index)) {
+        finding_keep_first(&judge->bits, &other, FINDING_ARGS);
+        finding_keep_first(&judge->cause, &other, FINDING_ARGS);
     }
-    return judgement;
+    return known;
+}
+
+void judge_pair(struct judge *judge, struct step *step)
+{
+    if (step->moved)
+        finding_keep_first(&judge->structure,
+                           &(struct finding){.ops = {step->ops[A], step->ops[B]}},
+                           FINDING_SEQUENCE);
+    struct finding structure = structure_compare(step->ops);
+    if (!structure.kind) {
+        judge->unchecked += !judge_values(judge, step);
+        return;
+    }
+    finding_keep_first(&judge->structure, &structure, structure.kind);
+    finding_keep_first(structure.kind == FINDING_FAILURE ? &judge->failure : &judge->cause,
+                       &structure, structure.kind);
 }

@@ -1,36 +1,37 @@
 /*
- * Judging pairs of ops, in the order in which they ran: does the pair make a difference, or only
- * inherit one, and is that more than rounding?
+ * Judging steps in the order in which they ran: does one make a difference, or only inherit one,
+ * and is that more than rounding?
  */
 #pragma once
 
-#include "analysis/finding.h"
+#include "analysis/align.h"
+#include "analysis/allowance.h"
 
-/* Two arrays of n elements agree if their L2 distance is at most rtol * norm + atol * sqrt(n). */
-struct tolerance {
-    double rtol, atol;
-    /* Given by the user. If not, an op that makes more than rounding explains is blamed even so. */
-    bool chosen;
+/* Each finding is the first of its sort, and has the kind FINDING_NONE until there is one. */
+struct judge {
+    struct trace *const *traces;
+    struct alignment *alignment;
+    struct tolerance tolerance;
+    struct distances *distances;
+
+    struct finding bits;      /* the first thing that differs at all */
+    struct finding structure; /* other ops, another order, other shapes, or a failure */
+    struct finding cause;     /* something behaves differently */
+    struct finding failure;   /* on one side only */
+    struct finding jump;      /* noise has grown past the tolerance */
+
+    double noise; /* the worst relative error of an output that is more than what terms leave */
+    double worst_error; /* of any array: the least rtol that would let them all pass */
+    int64_t unchecked;  /* steps with an array that could not be compared */
+    bool estimated;     /* some array was compared by its summary */
 };
 
-#define DEFAULT_RTOL 1e-3
+/* Each sets the errors of its steps. */
+void judge_pair(struct judge *judge, struct step *step);
+void judge_stretch(struct judge *judge, const struct stretch *stretch);
 
-/* Each finding has the kind FINDING_NONE unless it applies to the pair. */
-struct judgement {
-    struct finding bits;  /* the first thing in the pair that differs at all */
-    struct finding cause; /* the pair behaves differently */
-    struct finding jump;  /* inherited noise has grown past the tolerance */
-    bool unchecked;       /* some array could not be compared */
-    bool estimated;       /* some array was compared by its summary */
-    double error;         /* the largest relative error of an output */
-};
-
-struct judge;
-
-struct judge *judge_new(struct trace *const traces[RUNS], const struct tolerance *tolerance);
-void judge_free(struct judge *judge);
-
-/* What can be told without values: other ops, a failure, or other shapes. Either op may be NULL. */
-struct finding judge_structure(const struct op *const ops[RUNS]);
-/* For a pair with the same structure. */
-struct judgement judge_values(struct judge *judge, const struct op *const ops[RUNS]);
+/* For the two above: sets the distance of a finding's arrays. False if that is not known. */
+bool judge_measure(struct judge *judge, struct finding *finding);
+/* For the two above: takes note of an output's error, which later steps may inherit. */
+void judge_note_output(struct judge *judge, struct step *step, const struct finding *output,
+                       const struct inputs *inputs);

@@ -10,6 +10,9 @@ enum habit {
     IGNORES_OWN_OUTPUT = 1 << 3, /* Java passes z again where the op needs no x or y */
     ADDS_TO_OUTPUT = 1 << 4,     /* z = alpha x y + beta z */
     CHOOSES = 1 << 5,
+    TURNS_AT_ZERO = 1 << 6,
+    MAY_READ_LAST = 1 << 7,
+    ONLY_ALLOCATES = 1 << 8,
 };
 
 enum { BETA_T_ARG = 1 };
@@ -21,6 +24,8 @@ static const struct {
     {"matmul", ADDS_TO_OUTPUT},
     {"distribution_*", DRAWS | IGNORES_OWN_OUTPUT},
     {"*_distribution*", DRAWS | IGNORES_OWN_OUTPUT},
+    {"cblas_?@(gemm|gemv|gbmv|symm|symv|sbmv|spmv|syrk|syr2k)", MAY_READ_LAST},
+    {"create", ONLY_ALLOCATES},
     {"random*", DRAWS},
     {"*dropout*", DRAWS},
     {"choice", DRAWS},
@@ -42,6 +47,7 @@ static const struct {
     {"*arg*m[ai][xn]*", CHOOSES},
     {"i?(a)m@(ax|in)", CHOOSES},
     {"ismax", CHOOSES},
+    {"@(*elu*@(_bp|derivative)|step|sign|*_updater)", TURNS_AT_ZERO},
     {"*_index", CHOOSES},
     {"*top_k", CHOOSES},
     {"@(round|rint|floor|Floor|ceil)", CHOOSES},
@@ -73,15 +79,23 @@ int reads_output_unless_zero(const char *op_name)
     return habits_of(g_intern_string(op_name)) & ADDS_TO_OUTPUT ? BETA_T_ARG : -1;
 }
 
-bool reads_input(const struct op *op, unsigned position)
+enum reading reads_input(const struct op *op, unsigned position)
 {
     enum habit habits = habits_of(op->name);
-    /* With one input, as in the transform named "copy", x is the source. */
-    if (habits & IGNORES_INPUTS || (habits & IGNORES_X && position == 0 && op->counts[INPUTS] > 1))
-        return false;
     const struct array *input = &op->arrays[INPUTS][position], *output = op->arrays[OUTPUTS];
-    return !(habits & IGNORES_OWN_OUTPUT && output && input->buffer == output->buffer &&
-             input->start == output->start);
+    bool is_output = output && input->buffer == output->buffer && input->start == output->start;
+    /* With one input, as in the transform named "copy", x is the source. */
+    bool is_ignored_x = habits & IGNORES_X && position == 0 && op->counts[INPUTS] > 1;
+    if (habits & IGNORES_INPUTS || is_ignored_x || (habits & IGNORES_OWN_OUTPUT && is_output))
+        return IGNORES;
+    return habits & MAY_READ_LAST && position + 1 == op->counts[INPUTS] ? MAY_READ : READS;
+}
+
+bool writes_outputs(const struct op *op)
+{
+    struct elements zeroed;
+    return !(habits_of(op->name) & ONLY_ALLOCATES) ||
+           (op_argument(op, "b", &zeroed) && zeroed.length && elements_number(&zeroed, 0) != 0);
 }
 
 bool reads_rng(const struct op *op)
@@ -92,4 +106,9 @@ bool reads_rng(const struct op *op)
 bool reads_to_choose(const struct op *op)
 {
     return habits_of(op->name) & CHOOSES;
+}
+
+bool reads_near_zero(const struct op *op)
+{
+    return habits_of(op->name) & TURNS_AT_ZERO;
 }

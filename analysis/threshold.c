@@ -76,6 +76,11 @@ static void drop_those_at_zero(GArray *outliers, const struct elements input[RUN
     }
 }
 
+static bool are_few(const GArray *outliers, size_t length)
+{
+    return outliers->len <= MAX(FEW, FEW_SHARE * (double)length);
+}
+
 bool threshold_explains(struct trace *const traces[RUNS], const struct finding *output,
                         double allowed)
 {
@@ -84,19 +89,28 @@ bool threshold_explains(struct trace *const traces[RUNS], const struct finding *
     bool chooses = reads_to_choose(op) || finding_array(output, A)->layout->dtype->epsilon == 0;
     g_auto(Values) results = {0};
     if (!load(traces, output, &results))
-        return chooses;
+        return chooses || reads_near_zero(op);
     size_t length = results.elements[A].length;
     g_autoptr(GArray) outliers = find_outliers(results.elements, allowed);
-    if (outliers->len > MAX(FEW, FEW_SHARE * (double)length))
+    if (!are_few(outliers, length))
         return false;
 
-    struct finding place = *output;
-    place.side = INPUTS;
-    for (place.position = 0; !chooses && place.position < op->counts[INPUTS]; place.position++) {
+    for (unsigned position = 0; !chooses && position < op->counts[INPUTS]; position++) {
+        struct finding place = finding_about_array(FINDING_NONE, output->ops, INPUTS, position);
         g_auto(Values) input = {0};
-        if (reads_input(op, place.position) && load(traces, &place, &input) &&
+        if (reads_input(op, position) == READS && load(traces, &place, &input) &&
             input.elements[A].length == length)
             drop_those_at_zero(outliers, input.elements);
     }
     return chooses || outliers->len == 0;
+}
+
+bool threshold_has_few_outliers(struct trace *const traces[RUNS], const struct finding *array,
+                                double allowed)
+{
+    g_auto(Values) values = {0};
+    if (!load(traces, array, &values))
+        return false;
+    g_autoptr(GArray) outliers = find_outliers(values.elements, allowed);
+    return (double)outliers->len <= FEW_SHARE * (double)values.elements[A].length;
 }

@@ -9,3 +9,7 @@
  */
 bool threshold_explains(struct trace *const traces[RUNS], const struct finding *output,
                         double allowed);
+
+/* Whether the excess is in a few elements at all, for an array whose making cannot be followed. */
+bool threshold_has_few_outliers(struct trace *const traces[RUNS], const struct finding *array,
+                                double allowed);

@@ -1,48 +1,70 @@
 #include "analysis/trace.h"
 
-struct trace *trace_load(const char *path, GError **error)
+static struct fingerprint fingerprint_of(const struct content *content)
 {
-    struct log_reader *reader = log_reader_open(path, error);
-    if (!reader)
-        return NULL;
-    g_autoptr(Trace) trace = g_new(struct trace, 1);
-    *trace = (struct trace){
-        .reader = reader,
-        .ops = g_ptr_array_new_with_free_func((GDestroyNotify)op_free),
-        .streams = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref),
-        .first_gap = INT64_MAX,
-    };
-    g_autoptr(GHashTable) streams = g_hash_table_new(NULL, NULL);
-    log_reader_scan(reader, 0, INT64_MAX);
-    for (struct op *op; (op = log_reader_next(reader));) {
-        if (op->id != trace->ops->len)
-            trace->first_gap = MIN(trace->first_gap, trace->ops->len);
+    const struct summary *summary = &content->summary;
+    double halves[2] = {0};
+    for (int i = 0; i < SKETCH_SUMS && summary->l2 > 0; i++)
+        halves[i % 2] += summary->sketch[i] / summary->l2;
+    return (struct fingerprint){content->hash, summary->l2, {(float)halves[0], (float)halves[1]}};
+}
+
+static gpointer load(gpointer data)
+{
+    struct trace *trace = data;
+    log_reader_scan(trace->reader, 0, INT64_MAX);
+    for (struct op *op; (op = log_reader_next(trace->reader));) {
+        trace->unbroken += op->id == trace->ops->len && trace->unbroken == trace->ops->len;
         g_ptr_array_add(trace->ops, op);
-        GPtrArray *stream = g_hash_table_lookup(streams, op->thread);
-        if (!stream) {
-            g_hash_table_insert(streams, (gpointer)op->thread, stream = g_ptr_array_new());
-            g_ptr_array_add(trace->streams, stream);
-        }
-        g_ptr_array_add(stream, op);
     }
-    return log_reader_check(reader, error) ? g_steal_pointer(&trace) : NULL;
+    g_array_set_size(trace->fingerprints, 1);
+    for (struct content content; log_reader_next_content(trace->reader, &content);) {
+        struct fingerprint fingerprint = fingerprint_of(&content);
+        g_array_append_val(trace->fingerprints, fingerprint);
+    }
+    return NULL;
+}
+
+bool traces_load(struct trace *traces[RUNS], char *const paths[RUNS], GError **error)
+{
+    for (int run = A; run < RUNS; run++) {
+        struct trace trace = {log_reader_open(paths[run], error)};
+        if (!trace.reader)
+            return false;
+        trace.ops = g_ptr_array_new_with_free_func((GDestroyNotify)op_free);
+        trace.fingerprints = g_array_new(FALSE, FALSE, sizeof(struct fingerprint));
+        traces[run] = g_memdup2(&trace, sizeof trace);
+    }
+    GThread *other = g_thread_new("oplog-load", load, traces[B]);
+    load(traces[A]);
+    g_thread_join(other);
+    return log_reader_check(traces[A]->reader, error) && log_reader_check(traces[B]->reader, error);
 }
 
 void trace_free(struct trace *trace)
 {
-    g_ptr_array_unref(trace->streams);
+    if (!trace)
+        return;
+    g_array_unref(trace->fingerprints);
     g_ptr_array_unref(trace->ops);
     log_reader_free(trace->reader);
     g_free(trace);
 }
 
-int64_t trace_pass_of(const struct trace *trace, const struct op *op)
+const struct fingerprint *trace_fingerprint(const struct trace *trace, const struct array *array)
 {
-    int64_t pass = 0;
-    for (guint i = 0; i < trace->ops->len; i++) {
-        const struct op *other = trace->ops->pdata[i];
-        pass += other->id <= op->id && other->thread == op->thread && other->name == op->name &&
-                other->stack == op->stack;
+    if (array->content <= 0 || array->content >= trace->fingerprints->len)
+        return NULL;
+    return &g_array_index(trace->fingerprints, struct fingerprint, array->content);
+}
+
+bool trace_is_whole(const struct trace *trace)
+{
+    const struct run *run = log_reader_run(trace->reader);
+    for (guint i = 0; i < run->losses->len; i++) {
+        const char *kind = g_array_index(run->losses, struct loss, i).kind;
+        if (g_str_equal(kind, LOSS_OPS) || g_str_equal(kind, LOSS_PROCESS))
+            return false;
     }
-    return pass;
+    return !run_cut_short(run) && trace->unbroken == trace->ops->len;
 }

@@ -5,17 +5,27 @@
 
 enum { A, B, RUNS };
 
-struct trace {
-    struct log_reader *reader;
-    GPtrArray *ops;     /* of struct op, by id */
-    GPtrArray *streams; /* for each thread its ops, in the order of the threads' first ops */
-    int64_t first_gap;  /* the lowest id that is missing before the last op's, or INT64_MAX */
+/* What is kept in memory of each content: enough to tell equal ones, and to guess at near ones. */
+struct fingerprint {
+    struct hash hash;
+    double l2;
+    float halves[2]; /* the sums of the sketch's halves, over l2 */
 };
 
-struct trace *trace_load(const char *path, GError **error);
-void trace_free(struct trace *trace);
-typedef struct trace Trace;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trace, trace_free)
+struct trace {
+    struct log_reader *reader;
+    GPtrArray *ops;       /* of struct op, by id */
+    GArray *fingerprints; /* by content id */
+    /* Up to here an op's id is its index. Past a missing op, no order can be trusted. */
+    guint unbroken;
+};
 
-/* How many times the op's thread has run an op of this name from this stack, counting this time. */
-int64_t trace_pass_of(const struct trace *trace, const struct op *op);
+/* Loads both at once. */
+bool traces_load(struct trace *traces[RUNS], char *const paths[RUNS], GError **error);
+void trace_free(struct trace *trace);
+
+/* NULL if the array has no content. */
+const struct fingerprint *trace_fingerprint(const struct trace *trace, const struct array *array);
+
+/* Whether an op that is not in the log did not run. */
+bool trace_is_whole(const struct trace *trace);

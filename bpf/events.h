@@ -317,7 +317,7 @@ struct data_event {
 struct clock_event {
     struct event event;
     __u64 time_ns;
-    __u64 off_cpu_ns;
+    __u64 off_cpu_ns, asleep_ns;
     __u16 partial;
     __u8 failed, foreign_throw;
     __s32 status; /* that the op returned */

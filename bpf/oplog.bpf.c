@@ -94,6 +94,7 @@ static __always_inline void send_clock(struct thread *thread, enum event_kind ki
 {
     struct clock_event clock = {.time_ns = time_ns,
                                 .off_cpu_ns = thread->off_cpu_ns,
+                                .asleep_ns = thread->asleep_ns,
                                 .partial = thread->partial,
                                 .failed = thread->failed,
                                 .foreign_throw = thread->foreign_throw,
@@ -157,7 +158,7 @@ int on_op_entry(struct pt_regs *ctx)
     if (entry_of(thread)->kind != ENTRY_SHAPES)
         open_op(thread);
 
-    thread->off_cpu_ns = 0;
+    thread->off_cpu_ns = thread->asleep_ns = 0;
     thread->running = true;
     if (thread->open)
         send_clock(thread, EVENT_START, bpf_ktime_get_ns(), 0);
@@ -194,12 +195,18 @@ int on_stub_return(struct pt_regs *ctx)
 
 /* The kernel's own count of CPU time moves in ticks, which is too coarse for one op. */
 SEC("tp_btf/sched_switch")
-int BPF_PROG(on_switch, bool preempt, struct task_struct *previous, struct task_struct *next)
+int BPF_PROG(on_switch, bool preempt, struct task_struct *previous, struct task_struct *next,
+             unsigned int state)
 {
     struct thread *leaving = thread_in_op(previous), *coming = thread_in_op(next);
-    if (leaving)
+    if (leaving) {
         leaving->switched_out_ns = bpf_ktime_get_ns();
-    if (coming)
-        coming->off_cpu_ns += bpf_ktime_get_ns() - coming->switched_out_ns;
+        leaving->asleep = !preempt && state;
+    }
+    if (coming) {
+        __u64 away_ns = bpf_ktime_get_ns() - coming->switched_out_ns;
+        coming->off_cpu_ns += away_ns;
+        coming->asleep_ns += coming->asleep ? away_ns : 0;
+    }
     return 0;
 }

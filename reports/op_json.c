@@ -122,7 +122,8 @@ static void add_array(struct op_json *json, GString *out, const struct array *ar
     g_string_append_c(out, '}');
 }
 
-static void add_frame(GString *out, const char *name, const struct frame *frame)
+static void add_frame(struct log_reader *reader, GString *out, const char *name,
+                      const struct frame *frame)
 {
     g_string_append(json_member(out, name), frame ? "{" : "null");
     if (!frame)
@@ -132,19 +133,20 @@ static void add_frame(GString *out, const char *name, const struct frame *frame)
     json_add_text(out, "file", frame->file);
     json_add_integer(out, "line", frame->line);
     /* The site and the caller have their line of source, where the log has sources. */
+    g_autofree char *text = name ? log_reader_source(reader, frame, frame->line) : NULL;
     if (name)
-        json_add_text(out, "text", NULL);
+        json_add_text(out, "text", text ? g_strstrip(text) : NULL);
     g_string_append_c(out, '}');
 }
 
-static char *stack_members(const struct stack *stack)
+static char *stack_members(struct log_reader *reader, const struct stack *stack)
 {
     GString *out = g_string_new(NULL);
-    add_frame(out, "site", stack_site(stack));
-    add_frame(out, "caller", stack_caller(stack));
+    add_frame(reader, out, "site", stack_site(stack));
+    add_frame(reader, out, "caller", stack_caller(stack));
     g_string_append_c(json_member(out, "stack"), '[');
     for (int depth = 0; stack_frame(stack, depth); depth++)
-        add_frame(out, NULL, stack_frame(stack, depth));
+        add_frame(reader, out, NULL, stack_frame(stack, depth));
     g_string_append_c(out, ']');
     json_add_text(out, "stack_cut", stack ? stack->cut : "lost");
     g_string_append_c(json_member(out, "native"), '[');
@@ -165,7 +167,8 @@ static void add_stack(struct op_json *json, GString *out, const struct stack *st
     if (!members) {
         if (g_hash_table_size(json->stacks) >= KEPT_STACKS)
             g_hash_table_remove_all(json->stacks);
-        g_hash_table_insert(json->stacks, (gpointer)stack, members = stack_members(stack));
+        g_hash_table_insert(json->stacks, (gpointer)stack,
+                            members = stack_members(json->reader, stack));
     }
     g_string_append(json_member(out, NULL), members);
 }
@@ -187,11 +190,13 @@ void op_json_append(struct op_json *json, GString *out, const struct op *op)
     json_add_integer(out, "start_ns", op->start_ns);
     add_time(out, "duration_ns", op->duration_ns);
     add_time(out, "cpu_ns", op->cpu_ns);
+    add_time(out, "wait_ns", op->wait_ns);
     add_arguments(out, op);
     for (enum side side = INPUTS; side < SIDES; side++) {
         g_string_append_c(json_member(out, side_name(side)), '[');
         for (unsigned i = 0; i < op->counts[side]; i++)
-            add_array(json, out, &op->arrays[side][i], side == INPUTS && !reads_input(op, i));
+            add_array(json, out, &op->arrays[side][i],
+                      side == INPUTS && reads_input(op, i) == IGNORES);
         g_string_append_c(out, ']');
     }
     add_stack(json, out, op->stack);

@@ -66,10 +66,11 @@ struct op {
     enum op_status status;
     bool partial; /* some of its arguments or arrays never arrived */
     bool has_rng;
-    int64_t rng[2];                        /* root and node state */
-    int64_t start_ns, duration_ns, cpu_ns; /* the last two are NO_TIME if it did not end */
-    const struct stack *stack;             /* NULL if lost */
-    GArray *arguments;                     /* of struct argument; NULL if none */
+    int64_t rng[2]; /* root and node state */
+    int64_t start_ns;
+    int64_t duration_ns, cpu_ns, wait_ns; /* NO_TIME if it did not end */
+    const struct stack *stack;            /* NULL if lost */
+    GArray *arguments;                    /* of struct argument; NULL if none */
     char *error;
     struct array *arrays[SIDES];
     unsigned counts[SIDES];

@@ -1,7 +1,6 @@
-#include "store/reader.h"
+#include "store/reading.h"
 
 #include "base/fd.h"
-#include "store/database.h"
 
 #include <fcntl.h>
 #include <string.h>
@@ -10,19 +9,8 @@
 /* Argument lists can be as many as ops, so only this many stay loaded. */
 enum { LOADED_ARGUMENT_LISTS = 4096 };
 
-/* The rows that many ops share, loaded when first needed. */
-enum table { THREADS, NAMES, STACKS, LAYOUTS, ARGUMENT_LISTS, TABLES };
-
 struct op_name {
     const char *name, *entry;
-};
-
-struct log_reader {
-    struct database database;
-    struct run run;
-    GHashTable *loaded[TABLES]; /* by id */
-    sqlite3_stmt *ops;          /* NULL when the pass has ended */
-    sqlite3_stmt *operands;     /* on its next unused row; NULL when there is none */
 };
 
 static int64_t integer_or(sqlite3_stmt *row, int column, int64_t otherwise)
@@ -39,15 +27,6 @@ static const char *optional_text(sqlite3_stmt *row, int column)
 static const char *text(sqlite3_stmt *row, int column)
 {
     return optional_text(row, column) ?: g_intern_string("");
-}
-
-static bool copy_blob(sqlite3_stmt *row, int column, void *to, size_t size)
-{
-    const void *blob = sqlite3_column_blob(row, column);
-    if (!blob || (size_t)sqlite3_column_bytes(row, column) != size)
-        return false;
-    memcpy(to, blob, size);
-    return true;
 }
 
 static gpointer load_thread(struct log_reader *reader, int64_t id)
@@ -299,6 +278,7 @@ void log_reader_free(struct log_reader *reader)
     database_close(&reader->database);
     for (enum table table = 0; table < TABLES; table++)
         g_hash_table_unref(reader->loaded[table]);
+    g_clear_pointer(&reader->source_files, g_hash_table_unref);
     g_ptr_array_unref(reader->run.processes);
     g_array_unref(reader->run.environment);
     g_array_unref(reader->run.losses);
@@ -341,7 +321,7 @@ void log_reader_scan(struct log_reader *reader, int64_t first, int64_t last)
     reader->ops = database_query(
         &reader->database,
         "SELECT id, thread, name, status, partial, start_ns, duration_ns, cpu_ns, stack, arguments,"
-        " rng_root, rng_node, error FROM op WHERE id BETWEEN ? AND ? ORDER BY id",
+        " rng_root, rng_node, error, wait_ns FROM op WHERE id BETWEEN ? AND ? ORDER BY id",
         "ii", first, last);
     reader->operands = database_query(
         &reader->database,
@@ -389,6 +369,7 @@ struct op *log_reader_next(struct log_reader *reader)
         .start_ns = sqlite3_column_int64(row, 5),
         .duration_ns = integer_or(row, 6, NO_TIME),
         .cpu_ns = integer_or(row, 7, NO_TIME),
+        .wait_ns = integer_or(row, 13, NO_TIME),
         .stack = referent(reader, STACKS, row, 8),
         .arguments = arguments ? g_array_ref(arguments) : NULL,
         .has_rng = sqlite3_column_type(row, 10) != SQLITE_NULL,
@@ -399,63 +380,4 @@ struct op *log_reader_next(struct log_reader *reader)
         database_damaged(&reader->database, "an op");
     read_operands(reader, op);
     return reader->database.failure ? NULL : g_steal_pointer(&op);
-}
-
-bool log_reader_content(struct log_reader *reader, const struct array *array,
-                        struct content *content)
-{
-    if (!array->content)
-        return false;
-    struct database *database = &reader->database;
-    sqlite3_stmt *row = database_query(
-        database,
-        "SELECT hash, bytes, chunk, nan, inf, min, max, mean, l2, sketch FROM content WHERE id = ?",
-        "i", array->content);
-    *content = (struct content){0};
-    if (!database_row(database, row) || !copy_blob(row, 0, &content->hash, sizeof content->hash)) {
-        database_damaged(database, "an array's summary");
-        return false;
-    }
-    struct summary *summary = &content->summary;
-    content->bytes = sqlite3_column_int64(row, 1);
-    content->chunk = sqlite3_column_int64(row, 2);
-    summary->nan = sqlite3_column_int64(row, 3);
-    summary->inf = sqlite3_column_int64(row, 4);
-    summary->min = sqlite3_column_double(row, 5);
-    summary->max = sqlite3_column_double(row, 6);
-    summary->mean = sqlite3_column_double(row, 7);
-    summary->l2 = sqlite3_column_double(row, 8);
-    summary->has_numbers = copy_blob(row, 9, summary->sketch, sizeof summary->sketch);
-    return true;
-}
-
-static bool read_chunks(struct database *database, const struct content *content, uint8_t *to)
-{
-    sqlite3_stmt *row = database_query(database, "SELECT data FROM chunk WHERE id >= ? ORDER BY id",
-                                       "i", content->chunk);
-    int64_t at = 0;
-    while (at < content->bytes && database_row(database, row)) {
-        int64_t size = sqlite3_column_bytes(row, 0);
-        if (size > content->bytes - at || !copy_blob(row, 0, to + at, size))
-            return false;
-        at += size;
-    }
-    return at == content->bytes;
-}
-
-void *log_reader_values(struct log_reader *reader, const struct array *array,
-                        struct elements *elements)
-{
-    struct content content;
-    if (!log_reader_content(reader, array, &content) || !content.chunk)
-        return NULL;
-    g_autofree uint8_t *data = content.bytes >= 0 ? g_try_malloc(MAX(content.bytes, 1)) : NULL;
-    *elements = (struct elements){array->layout->dtype, array->layout->length, data, content.bytes};
-    if (data && read_chunks(&reader->database, &content, data) && elements_are_sound(elements)) {
-        struct hash hash = hash_of(elements);
-        if (hash_equal(&hash, &content.hash))
-            return g_steal_pointer(&data);
-    }
-    database_damaged(&reader->database, "the content of an array");
-    return NULL;
 }

@@ -34,9 +34,18 @@ void log_reader_scan(struct log_reader *reader, int64_t first, int64_t last);
 /* The next op of the pass, for the caller to free, or NULL at its end. */
 struct op *log_reader_next(struct log_reader *reader);
 
+/* One pass over all contents, whose ids count from 1. False at its end. */
+bool log_reader_next_content(struct log_reader *reader, struct content *content);
+
 /* False if the array has none. */
 bool log_reader_content(struct log_reader *reader, const struct array *array,
                         struct content *content);
 /* Returns the memory behind *elements, for the caller to free, or NULL if they were not kept. */
 void *log_reader_values(struct log_reader *reader, const struct array *array,
                         struct elements *elements);
+/* The same, for a content that has been read already. */
+void *log_reader_elements(struct log_reader *reader, const struct layout *layout,
+                          const struct content *content, struct elements *elements);
+
+/* A line of a frame's source file, for the caller to free; NULL if the log lacks it. */
+char *log_reader_source(struct log_reader *reader, const struct frame *frame, int64_t line);

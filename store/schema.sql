@@ -137,6 +137,7 @@ CREATE TABLE op (
     start_ns    INTEGER NOT NULL,
     duration_ns INTEGER,                -- NULL if it was not seen to end
     cpu_ns      INTEGER,                -- of its own thread, without libnd4j's workers
+    wait_ns     INTEGER,                -- asleep, as it is while those workers do all its work
     stack       INTEGER REFERENCES stack,
     arguments   INTEGER,                -- argument.list
     rng_root    INTEGER,                -- the generator at entry, whether or not the op draws

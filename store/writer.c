@@ -1,8 +1,6 @@
-#include "store/writer.h"
+#include "store/writing.h"
 
 #include "base/fd.h"
-#include "store/database.h"
-#include "store/known.h"
 #include "store/log_file.h"
 
 #include <math.h>
@@ -14,17 +12,6 @@ enum { CHUNK_BYTES = 4 << 20 };
 static const char schema[] =
 #include "store/schema.sql.inc"
     ;
-
-struct log_writer {
-    struct database database;
-    int lock;
-    struct log_options options;
-    struct log_totals totals;
-    struct known *frames, *names, *argument_lists, *contents;
-    GHashTable *layouts;
-    int64_t chunks;
-    GByteArray *key; /* scratch */
-};
 
 static guint layout_hash(gconstpointer key)
 {
@@ -282,9 +269,9 @@ void log_writer_add_op(struct log_writer *writer, const struct op *op, bool agai
 {
     int64_t name = name_id(writer, op), arguments = argument_list_id(writer, op->arguments);
     database_run(&writer->database,
-                 "INSERT OR REPLACE INTO op VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                 "iiiiiinnzzppt", op->id, op->thread->id, name, (int64_t)op->status,
-                 (int64_t)op->partial, op->start_ns, op->duration_ns, op->cpu_ns,
+                 "INSERT OR REPLACE INTO op VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                 "iiiiiinnnzzppt", op->id, op->thread->id, name, (int64_t)op->status,
+                 (int64_t)op->partial, op->start_ns, op->duration_ns, op->cpu_ns, op->wait_ns,
                  op->stack ? op->stack->id : 0, arguments, op->has_rng ? &op->rng[0] : NULL,
                  op->has_rng ? &op->rng[1] : NULL, op->error);
     for (int64_t side = INPUTS; side < SIDES; side++) {

@@ -31,6 +31,9 @@ static bool parse_values(const char *text, enum values *values, GError **error)
 
 static bool check_target(const struct options *options, const char *pid, GError **error)
 {
+    for (char **source = options->sources; source && *source; source++)
+        if (!g_file_test(*source, G_FILE_TEST_IS_DIR))
+            return fail(error, "--source takes a folder, and %s is none", *source);
     if (pid && options->command)
         return fail(error, "give a command or -p PID, not both");
     if (options->check && options->command)
@@ -62,6 +65,8 @@ bool options_parse(struct options *options, char **argv, GError **error)
         {"from", 0, 0, G_OPTION_ARG_STRING, &from, "Keep values only from this op id on", "N"},
         {"to", 0, 0, G_OPTION_ARG_STRING, &to, "Keep values only up to this op id", "N"},
         {"duration", 0, 0, G_OPTION_ARG_STRING, &duration, "Stop after this long", "TIME"},
+        {"source", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->sources,
+         "Keep the source files under this folder that stacks name", "PATH"},
         {"skip", 0, 0, G_OPTION_ARG_STRING_ARRAY, &skip,
          "One more class prefix that is never an op's site", "PREFIX"},
         {"perf-map", 0, 0, G_OPTION_ARG_NONE, &options->perf_map,
@@ -103,6 +108,7 @@ void options_clear(struct options *options)
     g_strfreev(options->argv);
     g_strfreev(options->command);
     g_strfreev(options->op_globs);
+    g_strfreev(options->sources);
     g_strfreev(options->skipped_prefixes);
     g_free(options->log);
     g_free(options->control);

@@ -18,6 +18,7 @@ struct options {
     GStrv op_globs; /* NULL for every op */
     int64_t first_op, last_op;
     int64_t duration_ns; /* 0 for no limit */
+    GStrv sources;       /* NULL for none */
     GStrv skipped_prefixes;
     gboolean perf_map, classic_uprobes, check;
     char *control; /* set only in a recorder that sudo started: the socket to call back */

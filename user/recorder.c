@@ -209,7 +209,7 @@ int recorder_run(const struct options *options, pid_t root, int control)
         control_send_number(control, "done", status);
         dup2(STDIN_FILENO, STDERR_FILENO); /* /dev/null, so that a pipe from the front can end */
     } else if (probes_are_classic(probes) && totals.ops) {
-        cli_say("the log is closed; taking the probes off one by one can last half a minute");
+        cli_say("the log is closed; taking the probes off one by one can last a minute");
     }
     probes_free(probes);
     catalog_free(catalog);

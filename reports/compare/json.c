@@ -1,8 +1,10 @@
 #include "reports/json.h"
 #include "analysis/changes.h"
+#include "analysis/passes.h"
 #include "analysis/times.h"
 #include "reports/compare/element.h"
 #include "reports/compare/views.h"
+#include "reports/compare/wording.h"
 #include "reports/op_json.h"
 
 static const char *const run_names[RUNS] = {"a", "b"};
@@ -32,11 +34,16 @@ static void add_array(GString *out, const struct comparison *comparison,
 {
     const struct distance *distance = &finding->distance;
     g_string_append_c(json_member(out, "array"), '{');
-    json_add_text(out, "side", side_name(finding->side));
-    json_add_integer(out, "position", finding->position);
+    json_add_text(out, "side", side_name(finding->slots[A].side));
+    json_add_integer(out, "position", finding->slots[A].position);
+    json_add_integer(out, "a_op", finding->slots[A].op->id);
+    json_add_integer(out, "b_op", finding->slots[B].op->id);
+    json_add_integer(out, "b_position", finding->slots[B].position);
     g_string_append_c(out, '}');
     if (distance->evidence == EVIDENCE_VALUES || distance->evidence == EVIDENCE_SKETCHES) {
         number_append_json(json_member(out, "error"), distance_relative(distance));
+        number_append_json(json_member(out, "rtol"),
+                           wording_passing_rtol(distance_relative(distance)));
         json_add_flag(out, "estimated", distance->evidence == EVIDENCE_SKETCHES);
     }
     if (distance->evidence == EVIDENCE_VALUES) {
@@ -70,24 +77,54 @@ static void add_finding(GString *out, const char *name, const struct comparison 
     json_add_text(out, "kind", finding_kind_name(finding->kind));
     for (int run = A; run < RUNS; run++)
         add_op(out, run_names[run], comparison->traces[run], finding->ops[run]);
-    if (finding->has_array)
+    for (int run = A; run < RUNS; run++)
+        if (finding->ops[run])
+            json_add_integer(out, run == A ? "a_pass" : "b_pass",
+                             passes_number(comparison->traces[run], finding->ops[run]));
+    if (finding->slots[A].op)
         add_array(out, comparison, finding);
     if (finding->argument)
         add_argument(out, finding);
     g_string_append_c(out, '}');
 }
 
-static void add_times(GString *out, const GArray *times)
+static void add_times(GString *out, const char *name, const char *label, const GArray *times)
 {
-    g_string_append_c(json_member(out, "time"), '[');
+    g_string_append_c(json_member(out, name), '[');
     for (guint i = 0; i < times->len; i++) {
-        const struct op_time *time = &g_array_index(times, struct op_time, i);
+        const struct time_row *time = &g_array_index(times, struct time_row, i);
         g_string_append_c(json_member(out, NULL), '{');
-        json_add_text(out, "op", time->name);
+        json_add_text(out, label, time->name);
         json_add_integer(out, "a_ns", time->cpu_ns[A]);
         json_add_integer(out, "b_ns", time->cpu_ns[B]);
         json_add_integer(out, "a_calls", time->calls[A]);
         json_add_integer(out, "b_calls", time->calls[B]);
+        g_string_append_c(out, '}');
+    }
+    g_string_append_c(out, ']');
+}
+
+static void add_restructurings(GString *out, const struct comparison *comparison)
+{
+    g_string_append_c(json_member(out, "restructured"), '[');
+    for (guint i = 0; i < comparison->restructurings->len; i++) {
+        const struct restructuring *row =
+            &g_array_index(comparison->restructurings, struct restructuring, i);
+        const struct step *steps =
+            &g_array_index(comparison->alignment->steps, struct step, row->first->first);
+        const struct op *first[RUNS];
+        alignment_first_ops(comparison->alignment, row->first, first);
+        g_string_append_c(json_member(out, NULL), '{');
+        json_add_integer(out, "count", row->count);
+        for (int run = A; run < RUNS; run++) {
+            if (first[run])
+                json_add_integer(out, run == A ? "a_first" : "b_first", first[run]->id);
+            g_string_append_c(json_member(out, run_names[run]), '[');
+            for (guint j = 0; j < row->first->count; j++)
+                if (steps[j].ops[run])
+                    json_add_text(out, NULL, steps[j].ops[run]->name);
+            g_string_append_c(out, ']');
+        }
         g_string_append_c(out, '}');
     }
     g_string_append_c(out, ']');
@@ -115,7 +152,15 @@ void print_as_json(const struct comparison *comparison)
     add_finding(out, "first_bits", comparison, &comparison->first_bits);
     add_finding(out, "first_structure", comparison, &comparison->first_structure);
     add_finding(out, "jump", comparison, &comparison->jump);
-    add_times(out, comparison->times);
+    add_finding(out, "lead", comparison, &comparison->lead);
+    add_restructurings(out, comparison);
+    add_times(out, "time", "op", comparison->times);
+    add_times(out, "line_time", "line", comparison->line_times);
+    number_append_json(json_member(out, "rtol"), wording_passing_rtol(comparison->worst_error));
+    g_autofree char *a = wording_capture(comparison, A);
+    g_autofree char *b = wording_capture(comparison, B);
+    json_add_text(out, "a_capture", a);
+    json_add_text(out, "b_capture", b);
     add_changes(out, comparison->changes);
     json_add_flag(out, "estimated", comparison->estimated);
     g_string_append_c(json_member(out, "gaps"), '[');

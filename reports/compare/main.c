@@ -54,10 +54,7 @@ static bool compare(char **argv, enum verdict *verdict, GError **error)
     if (g_strv_length(logs) != RUNS)
         return fail(error, "give two logs, as in oplog-compare before.db after.db");
 
-    g_autoptr(Trace) a = trace_load(logs[A], error);
-    g_autoptr(Trace) b = a ? trace_load(logs[B], error) : NULL;
-    g_autoptr(Comparison) comparison =
-        b ? comparison_new((struct trace *[]){a, b}, &tolerance, error) : NULL;
+    g_autoptr(Comparison) comparison = comparison_new(logs, &tolerance, error);
     if (!comparison)
         return false;
     (json ? print_as_json : print_as_text)(comparison);

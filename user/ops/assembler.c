@@ -290,6 +290,7 @@ static void on_end(struct assembler *assembler, struct strand *strand, struct cu
     if (strand->started) {
         uint64_t wall = clock->time_ns - assembler->origin_ns - op->start_ns;
         op->duration_ns = (int64_t)wall;
+        op->wait_ns = (int64_t)MIN(clock->asleep_ns, MIN(clock->off_cpu_ns, wall));
         op->cpu_ns = (int64_t)(wall - MIN(clock->off_cpu_ns, wall));
     }
     end_op(assembler, strand);

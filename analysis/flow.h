@@ -1,0 +1,18 @@
+/* Which ops wrote what an op reads, by the addresses of their arrays. */
+#pragma once
+
+#include "analysis/trace.h"
+
+/* Whether two arrays share an element. Views interleave, so their ranges alone do not tell. */
+bool flow_overlap(const struct array *a, const struct array *b);
+/* Whether one of an op's inputs, or outputs, shares an element with an array. */
+bool flow_touches(const struct op *op, enum side side, const struct array *array);
+
+/*
+ * The ops whose results an input holds, the latest first. There are none if no op wrote it, or if
+ * it has changed since the last one did.
+ */
+GPtrArray *flow_writers(const struct trace *trace, const struct op *op, const struct array *input);
+
+/* Whether one of the next ops reads an output before it is written over. */
+bool flow_is_read(const struct trace *trace, const struct op *op, const struct array *output);

@@ -1,0 +1,225 @@
+#include "analysis/walk.h"
+
+#include "analysis/gap.h"
+#include "analysis/likeness.h"
+
+#include <math.h>
+
+/* Values this close are the same ones, whatever noise there has been. */
+#define SURELY_NEAR 1e-4
+/* So are those this many times further apart than recent pairs were. */
+#define NOISE_MARGIN 10
+#define NOISE_FADES 0.9
+#define NOISE_GROWS 100
+
+enum {
+    REACH = 96,       /* ops skipped on both sides together, in a search for any anchor */
+    LEAST_REACH = 16, /* when there is no credit left */
+    FAR_OPENING = 32, /* ops of one side that are looked for far ahead in the other */
+    MOVE_REACH = 64,
+    /* Searching is paid for in keys compared, out of what each step earns. */
+    CREDIT_A_STEP = 256,
+    MOST_CREDIT = 64 << 20,
+    COST_OF_VALUES = 32,
+};
+
+struct walk {
+    struct trace *const *traces;
+    struct span rest;
+    const uint32_t *keys[RUNS]; /* of `rest` */
+    GArray *steps;
+    double noise;
+    int64_t credit;
+};
+
+/* How many ops to skip on each side. */
+struct anchor {
+    bool found;
+    guint skip[RUNS];
+};
+
+static double near(const struct walk *walk)
+{
+    return fmax(SURELY_NEAR, NOISE_MARGIN * walk->noise);
+}
+
+static void advance(struct walk *walk, guint a, guint b)
+{
+    const guint skip[RUNS] = {a, b};
+    for (int run = A; run < RUNS; run++) {
+        walk->rest.ops[run] += skip[run];
+        walk->rest.counts[run] -= skip[run];
+        walk->keys[run] += skip[run];
+    }
+    walk->credit = MIN(walk->credit + (int64_t)CREDIT_A_STEP * (a + b), MOST_CREDIT);
+}
+
+/* One array of pure noise, as where terms cancel, must not blind the walk to values. */
+static void pair_next(struct walk *walk, double apart)
+{
+    double limit = near(walk);
+    walk->noise =
+        fmax(walk->noise * NOISE_FADES, fmin(apart, NOISE_GROWS * walk->noise + SURELY_NEAR));
+    if (walk->keys[A][0] == walk->keys[B][0])
+        steps_add(walk->steps, walk->rest.ops[A][0], walk->rest.ops[B][0]);
+    else
+        gap_add_pair(walk->traces, walk->rest.ops[A][0], walk->rest.ops[B][0], limit, walk->steps);
+    advance(walk, 1, 1);
+}
+
+static void close_gap(struct walk *walk, struct anchor anchor)
+{
+    struct span gap = {{walk->rest.ops[A], walk->rest.ops[B]}, {anchor.skip[A], anchor.skip[B]}};
+    gap_align(walk->traces, &gap, near(walk), walk->steps);
+    advance(walk, anchor.skip[A], anchor.skip[B]);
+}
+
+static double apart_at(const struct walk *walk, guint a, guint b)
+{
+    return likeness_of_ops(walk->traces, walk->rest.ops[A][a], walk->rest.ops[B][b]);
+}
+
+static bool is_anchor(struct walk *walk, guint a, guint b, double limit)
+{
+    walk->credit--;
+    if (a >= walk->rest.counts[A] || b >= walk->rest.counts[B] ||
+        walk->keys[A][a] != walk->keys[B][b])
+        return false;
+    walk->credit -= COST_OF_VALUES;
+    return isinf(limit) || apart_at(walk, a, b) <= limit;
+}
+
+/* `shifted_limit` holds for anchors that skip more on one side. On a tie, the longer side skips. */
+static struct anchor find_near(struct walk *walk, double limit, double shifted_limit)
+{
+    bool a_is_longer = walk->rest.counts[A] >= walk->rest.counts[B];
+    guint reach =
+        MIN(walk->credit > 0 ? REACH : LEAST_REACH, walk->rest.counts[A] + walk->rest.counts[B]);
+    for (guint total = 1; total <= reach; total++) {
+        if (total % 2 == 0 && is_anchor(walk, total / 2, total / 2, limit))
+            return (struct anchor){true, {total / 2, total / 2}};
+        for (guint less = 0; less <= total; less++) {
+            guint a = a_is_longer ? total - less : less;
+            if (is_anchor(walk, a, total - a, shifted_limit))
+                return (struct anchor){true, {a, total - a}};
+        }
+    }
+    return (struct anchor){false};
+}
+
+/* Zeros are alike anywhere, and prove nothing. */
+static bool is_telling(const struct walk *walk, int run, const struct op *op)
+{
+    const struct fingerprint *result =
+        op->counts[OUTPUTS] ? trace_fingerprint(walk->traces[run], op->arrays[OUTPUTS]) : NULL;
+    return result && result->l2 > 0;
+}
+
+/* For a long stretch that one side lacks, or does in a few ops. */
+static struct anchor find_far(struct walk *walk, guint opening, double limit)
+{
+    uint32_t telling[RUNS] = {0};
+    G_STATIC_ASSERT(FAR_OPENING <= 32);
+    for (int run = A; run < RUNS; run++)
+        for (guint i = 0; i < MIN(opening, walk->rest.counts[run]); i++)
+            telling[run] |= (uint32_t)is_telling(walk, run, walk->rest.ops[run][i]) << i;
+
+    guint longest = telling[A] | telling[B] ? MAX(walk->rest.counts[A], walk->rest.counts[B]) : 0;
+    /* Half of the credit at most, so that one search in vain leaves some for the near ones. */
+    for (int64_t far = REACH / 2, floor = walk->credit / 2; far < longest && walk->credit > floor;
+         far++) {
+        for (guint i = 0; i < opening; i++) {
+            if (telling[B] >> i & 1 && is_anchor(walk, far, i, limit))
+                return (struct anchor){true, {far, i}};
+            if (telling[A] >> i & 1 && is_anchor(walk, i, far, limit))
+                return (struct anchor){true, {i, far}};
+        }
+    }
+    return (struct anchor){false};
+}
+
+static void take_step(struct walk *walk)
+{
+    bool same_key = walk->keys[A][0] == walk->keys[B][0];
+    bool same_name = walk->rest.ops[A][0]->name == walk->rest.ops[B][0]->name;
+    double apart = same_name ? apart_at(walk, 0, 0) : INFINITY;
+    if (same_key && apart <= near(walk)) {
+        pair_next(walk, apart);
+        return;
+    }
+    /* Training repeats itself, so ops of one shape are taken out of step only on good evidence. */
+    double shifted_limit = same_key ? SURELY_NEAR : near(walk);
+    struct anchor anchor = find_near(walk, near(walk), shifted_limit);
+    if (!anchor.found)
+        anchor = find_far(walk, same_name ? 1 : FAR_OPENING, shifted_limit);
+    /* Where one of the two was not simply added, a result that parts from like inputs is an op's.
+     */
+    bool parts_here = same_key && anchor.skip[A] && anchor.skip[B] &&
+                      (near(walk) > SURELY_NEAR * NOISE_MARGIN ||
+                       likeness_of_side(walk->traces, walk->rest.ops[A][0], walk->rest.ops[B][0],
+                                        INPUTS) <= near(walk));
+    if (parts_here || (!anchor.found && same_name)) {
+        pair_next(walk, apart);
+        return;
+    }
+    if (!anchor.found)
+        anchor = find_near(walk, INFINITY, INFINITY);
+    if (anchor.found) {
+        close_gap(walk, anchor);
+        pair_next(walk, apart_at(walk, 0, 0));
+    } else {
+        close_gap(walk, (struct anchor){false,
+                                        {MIN(walk->rest.counts[A], REACH / 4),
+                                         MIN(walk->rest.counts[B], REACH / 4)}});
+    }
+}
+
+static bool are_same_op(struct trace *const traces[RUNS], const struct op *a, const struct op *b)
+{
+    return a->name == b->name && likeness_key(a) == likeness_key(b) &&
+           likeness_of_ops(traces, a, b) <= SURELY_NEAR;
+}
+
+/* Ops that do not depend on each other can run in another order. The pair takes A's place. */
+static void pair_moved(struct trace *const traces[RUNS], GArray *list, guint first)
+{
+    struct step *steps = (struct step *)list->data;
+    for (guint i = first; i < list->len; i++) {
+        for (guint j = MAX(i, first + MOVE_REACH) - MOVE_REACH;
+             steps[i].ops[A] && !steps[i].ops[B] && j < MIN(list->len, i + MOVE_REACH); j++) {
+            if (!steps[j].ops[A] && steps[j].ops[B] &&
+                are_same_op(traces, steps[i].ops[A], steps[j].ops[B])) {
+                steps[i].ops[B] = g_steal_pointer(&steps[j].ops[B]);
+                steps[i].moved = true;
+            }
+        }
+    }
+    guint kept = first;
+    for (guint i = first; i < list->len; i++)
+        if (step_op(&steps[i]))
+            steps[kept++] = steps[i];
+    g_array_set_size(list, kept);
+}
+
+static uint32_t *keys_of(const struct span *threads, int run)
+{
+    uint32_t *keys = g_new(uint32_t, threads->counts[run] + 1);
+    for (guint i = 0; i < threads->counts[run]; i++)
+        keys[i] = likeness_key(threads->ops[run][i]);
+    return keys;
+}
+
+void walk_align(struct trace *const traces[RUNS], const struct span *threads, GArray *steps)
+{
+    g_autofree uint32_t *a_keys = keys_of(threads, A);
+    g_autofree uint32_t *b_keys = keys_of(threads, B);
+    int64_t credit = (int64_t)CREDIT_A_STEP * (threads->counts[A] + threads->counts[B] + REACH);
+    struct walk walk = {
+        traces, *threads, {a_keys, b_keys}, steps, .credit = MIN(credit, MOST_CREDIT)};
+    guint first = steps->len;
+    while (walk.rest.counts[A] && walk.rest.counts[B])
+        take_step(&walk);
+    if (walk.rest.counts[A] || walk.rest.counts[B])
+        close_gap(&walk, (struct anchor){false, {walk.rest.counts[A], walk.rest.counts[B]}});
+    pair_moved(traces, steps, first);
+}

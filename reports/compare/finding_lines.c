@@ -1,0 +1,178 @@
+#include "reports/compare/finding_lines.h"
+
+#include "analysis/passes.h"
+#include "base/text.h"
+#include "reports/compare/element.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+void lines_add(GArray *lines, const char *label, char *a, char *b)
+{
+    if (a || b)
+        g_array_append_vals(lines, &(struct line){label, {a, b}}, 1);
+}
+
+void lines_add_once(GArray *lines, const char *label, char *text)
+{
+    lines_add(lines, label, text, g_strdup(text));
+}
+
+/* One side of a finding. Each describer returns NULL if it has nothing to say. */
+struct view {
+    const struct finding *finding;
+    const struct trace *trace;
+    const struct op *op;
+    int run;
+};
+
+static char *describe_op(const struct view *view)
+{
+    const struct op *op = view->op;
+    if (!op)
+        return g_strdup("none");
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "%" PRId64 ", %s, on thread %s", op->id, op->name, op->thread->name);
+    if (op->status != OP_OK || view->finding->kind == FINDING_FAILURE)
+        g_string_append_printf(text, ", %s", op_status_name(op->status));
+    if (op->error)
+        g_string_append_printf(text, ": %s", op->error);
+    return g_string_free(text, FALSE);
+}
+
+static char *describe_line(const struct view *view)
+{
+    const struct frame *caller = view->op ? stack_caller(view->op->stack) : NULL;
+    if (!caller)
+        return NULL;
+    g_autofree char *frame = frame_text(caller);
+    return g_strdup_printf("%s, pass %" PRId64, frame, passes_number(view->trace, view->op));
+}
+
+static char *describe_source(const struct view *view)
+{
+    const struct frame *caller = view->op ? stack_caller(view->op->stack) : NULL;
+    char *text = caller ? log_reader_source(view->trace->reader, caller, caller->line) : NULL;
+    return text ? g_strstrip(g_strdelimit(text, "\t", ' ')) : NULL;
+}
+
+/* The site, or where that is the user's own line, the method that it called. */
+static char *describe_library_frame(const struct view *view)
+{
+    const struct stack *stack = view->op ? view->op->stack : NULL;
+    const struct frame *frame = !stack ? NULL
+                                : stack->site != stack->caller
+                                    ? stack_site(stack)
+                                    : stack_frame(stack, stack->caller - 1);
+    return frame ? frame_text(frame) : NULL;
+}
+
+static char *describe_argument(const struct view *view)
+{
+    const struct finding *finding = view->finding;
+    if (!finding->argument)
+        return NULL;
+    struct elements list = finding_argument(finding, view->run);
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "%s[%zu] = ", finding->argument, finding->argument_index);
+    if (finding->argument_index < list.length)
+        elements_append_text(text, &list, finding->argument_index);
+    else
+        g_string_append(text, "none");
+    return g_string_free(text, FALSE);
+}
+
+static char *describe_array(const struct view *view)
+{
+    const struct slot *slot = &view->finding->slots[view->run];
+    if (!slot->op)
+        return NULL;
+    const struct array *array = finding_array(view->finding, view->run);
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "%s %u", slot->side == INPUTS ? "input" : "output", slot->position);
+    if (slot->op != view->op)
+        g_string_append_printf(text, " of op %" PRId64 ", %s", slot->op->id, slot->op->name);
+    if (array && array->layout) {
+        g_string_append_printf(text, ", %s ", array->layout->dtype->name);
+        layout_append_list(text, array->layout->shape, array->layout->rank);
+    } else {
+        g_string_append_printf(text, ", %s", array ? missing_name(array->missing) : "none");
+    }
+    return g_string_free(text, FALSE);
+}
+
+static const struct {
+    const char *label;
+    char *(*describe)(const struct view *view);
+} describers[] = {
+    {"op", describe_op},
+    {"line", describe_line},
+    {"source", describe_source},
+    {"in", describe_library_frame},
+    {"argument", describe_argument},
+    {"array", describe_array},
+};
+
+static char *describe_error(const struct finding *finding)
+{
+    const struct distance *distance = &finding->distance;
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "%.2g relative", distance_relative(distance));
+    if (finding->input_error > 0)
+        g_string_append_printf(text, ", from %.2g in its inputs", finding->input_error);
+    if (distance->evidence == EVIDENCE_SKETCHES) {
+        g_string_append(text, ", estimated from summaries");
+    } else {
+        g_autofree char *elements =
+            text_count(finding_array(finding, A)->layout->length, "element");
+        g_autofree char *differing = text_count(distance->differing, NULL);
+        g_string_append_printf(text, "; %s of %s %s", differing, elements,
+                               distance->differing == 1 ? "differs" : "differ");
+    }
+    return g_string_free(text, FALSE);
+}
+
+static char *describe_element(const struct comparison *comparison, const struct finding *finding,
+                              int64_t index)
+{
+    GString *text = g_string_new(NULL);
+    element_append_index(text, finding, index);
+    for (int run = A; run < RUNS; run++) {
+        g_string_append(text, run == A ? " is " : " and ");
+        element_append_value(text, elements_append_text, comparison, finding, run, index);
+        g_string_append(text, run == A ? " in A" : " in B");
+    }
+    return g_string_free(text, FALSE);
+}
+
+static void add_distance(GArray *lines, const struct comparison *comparison,
+                         const struct finding *finding)
+{
+    const struct distance *distance = &finding->distance;
+    if (distance->evidence == EVIDENCE_HASHES)
+        lines_add_once(lines, "error",
+                       g_strdup("unknown: the hashes differ, but not the summaries"));
+    if (distance->evidence != EVIDENCE_VALUES && distance->evidence != EVIDENCE_SKETCHES)
+        return;
+    lines_add_once(lines, "error", describe_error(finding));
+    if (distance->evidence == EVIDENCE_VALUES) {
+        if (distance->first != distance->worst)
+            lines_add_once(lines, "first", describe_element(comparison, finding, distance->first));
+        lines_add_once(lines, "worst", describe_element(comparison, finding, distance->worst));
+    }
+    double rtol = wording_passing_rtol(distance_relative(distance));
+    lines_add_once(lines, "passes",
+                   isfinite(rtol) ? g_strdup_printf("with --rtol %g", rtol)
+                                  : g_strdup("with no tolerance"));
+}
+
+void finding_lines_add(GArray *lines, const struct comparison *comparison,
+                       const struct finding *finding)
+{
+    const struct view a = {finding, comparison->traces[A], finding->ops[A], A};
+    const struct view b = {finding, comparison->traces[B], finding->ops[B], B};
+    for (size_t i = 0; i < G_N_ELEMENTS(describers); i++)
+        lines_add(lines, describers[i].label, describers[i].describe(&a),
+                  describers[i].describe(&b));
+    add_distance(lines, comparison, finding);
+}

@@ -1,0 +1,233 @@
+#include "reports/compare/wording.h"
+
+#include "analysis/changes.h"
+#include "base/text.h"
+#include "reports/compare/finding_lines.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+enum { SHOWN_RESTRUCTURINGS = 8, SHOWN_NAMES = 16 };
+
+static const char *const reasons[FINDING_KINDS] = {
+    [FINDING_OUTPUTS] = "gives other results from the same inputs and arguments",
+    [FINDING_ARGS] = "is given other arguments",
+    [FINDING_SHAPES] = "is given an array of another shape or type",
+    [FINDING_OUTSIDE] = "is given an array that came to differ outside any op",
+};
+
+static void append_op_at_line(GString *text, const struct op *op)
+{
+    const struct frame *frame = stack_caller(op->stack) ?: stack_site(op->stack);
+    g_string_append(text, op->name);
+    if (frame && frame->file)
+        g_string_append_printf(text, " at %s:%" PRId64, frame->file, frame->line);
+}
+
+static void append_cause(GString *text, const struct finding *cause)
+{
+    const struct op *a = cause->ops[A], *b = cause->ops[B];
+    if (cause->kind == FINDING_FAILURE) {
+        const struct op *failed = a && (a->status == OP_FAILED || a->status == OP_CRASHED) ? a : b;
+        append_op_at_line(text, failed);
+        g_string_append_printf(text, " %s in %s only.",
+                               failed->status == OP_CRASHED ? "crashes" : "fails",
+                               failed == a ? "A" : "B");
+        return;
+    }
+    append_op_at_line(text, finding_op(cause));
+    if (cause->kind != FINDING_SEQUENCE)
+        g_string_append_printf(text, " %s.", reasons[cause->kind]);
+    else if (a && b)
+        g_string_append_printf(text, " in A, and %s in B, end other ops with other results.",
+                               b->name);
+    else
+        g_string_append_printf(text, " runs in %s only, and the results do not meet again.",
+                               a ? "A" : "B");
+}
+
+char *wording_verdict(const struct comparison *comparison)
+{
+    GString *text = g_string_new(NULL);
+    g_autofree char *ops = text_count(comparison->pairs, "op");
+    switch (comparison->verdict) {
+    case VERDICT_IDENTICAL:
+        g_string_printf(text, "the same %s, with the same bits%s.", ops,
+                        comparison->first_structure.kind ? ", in another order" : "");
+        break;
+    case VERDICT_NOISE:
+        g_string_printf(
+            text, "the results agree within rounding%s; the largest relative error is %.2g.",
+            comparison->restructurings->len ? ", through other ops" : "", comparison->worst_error);
+        break;
+    case VERDICT_DRIFT:
+        g_string_assign(text, "no op changed its behaviour, but rounding noise");
+        if (comparison->first_bits.kind)
+            g_string_append_printf(text, " from %s", finding_op(&comparison->first_bits)->name);
+        g_string_append(text, " grew past the tolerance in ");
+        append_op_at_line(text, finding_op(&comparison->jump));
+        g_string_append_c(text, '.');
+        break;
+    case VERDICT_DIFFERENT:
+        append_cause(text, &comparison->cause);
+        break;
+    default:
+        g_string_printf(text, "no difference in %s, but not all could be compared.", ops);
+    }
+    if (comparison->estimated)
+        g_string_append(text, " This is an estimate from summaries.");
+    return g_string_free(text, FALSE);
+}
+
+double wording_passing_rtol(double error)
+{
+    if (error == 0 || !isfinite(error))
+        return error;
+    char digits[32];
+    double unit = pow(10, floor(log10(error)) - 1);
+    g_ascii_formatd(digits, sizeof digits, "%.2g", (floor(error / unit) + 1) * unit);
+    return g_ascii_strtod(digits, NULL);
+}
+
+char *wording_capture(const struct comparison *comparison, int run)
+{
+    const struct finding *const suspects[] = {&comparison->cause, &comparison->lead,
+                                              &comparison->jump, &comparison->first_bits};
+    for (size_t i = 0; i < G_N_ELEMENTS(suspects); i++) {
+        const struct finding *suspect = suspects[i];
+        if (!suspect->kind || suspect->kind == FINDING_FAILURE)
+            continue;
+        enum evidence evidence = suspect->distance.evidence;
+        const struct op *last = suspect->slots[run].op ?: suspect->ops[run];
+        if (!last || evidence == EVIDENCE_VALUES ||
+            (evidence == EVIDENCE_NONE && !comparison->gaps->len))
+            return NULL;
+        return g_strdup_printf("--values full --from %" PRId64 " --to %" PRId64,
+                               MIN((suspect->ops[run] ?: last)->id, last->id), last->id);
+    }
+    return NULL;
+}
+
+static void line_clear(gpointer data)
+{
+    struct line *line = data;
+    g_free(line->texts[A]);
+    g_free(line->texts[B]);
+}
+
+static void section_clear(gpointer section)
+{
+    g_array_unref(((struct section *)section)->lines);
+}
+
+static GArray *add_section(GArray *sections, const char *heading, const struct finding *finding)
+{
+    struct section section = {heading, finding, g_array_new(FALSE, FALSE, sizeof(struct line))};
+    g_array_set_clear_func(section.lines, line_clear);
+    g_array_append_val(sections, section);
+    return section.lines;
+}
+
+static void add_findings(GArray *sections, const struct comparison *comparison)
+{
+    const struct section findings[] = {
+        {"Cause", &comparison->cause},
+        {"Leading to it", &comparison->lead},
+        {"Where the error jumps", &comparison->jump},
+        {"First difference in bits", &comparison->first_bits},
+        {"First difference in structure", &comparison->first_structure},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(findings); i++) {
+        const struct finding *finding = findings[i].finding;
+        bool said = false;
+        for (size_t earlier = 0; earlier < i; earlier++)
+            said |= findings[earlier].finding->kind &&
+                    finding_op(findings[earlier].finding) == finding_op(finding);
+        if (finding->kind && !said)
+            finding_lines_add(add_section(sections, findings[i].heading, finding), comparison,
+                              finding);
+    }
+}
+
+static char *names_in(const struct comparison *comparison, const struct stretch *stretch, int run)
+{
+    GString *names = g_string_new(NULL);
+    guint count = 0;
+    for (guint i = stretch->first; i < stretch->first + stretch->count; i++) {
+        const struct op *op = g_array_index(comparison->alignment->steps, struct step, i).ops[run];
+        if (op && count++ == 0)
+            g_string_printf(names, "from op %" PRId64 ",", op->id);
+        if (op && count <= SHOWN_NAMES)
+            g_string_append_printf(names, " %s", op->name);
+    }
+    if (count > SHOWN_NAMES)
+        g_string_append_printf(names, " and %u more", count - SHOWN_NAMES);
+    return g_string_free(count ? names : g_string_assign(names, "nothing"), FALSE);
+}
+
+static void add_restructurings(GArray *sections, const struct comparison *comparison)
+{
+    const GArray *all = comparison->restructurings;
+    GArray *lines = all->len ? add_section(sections, "Other ops", NULL) : NULL;
+    for (guint i = 0; i < MIN(all->len, SHOWN_RESTRUCTURINGS); i++) {
+        const struct restructuring *row = &g_array_index(all, struct restructuring, i);
+        g_autofree char *times = text_count(row->count, "time");
+        lines_add(lines, g_intern_string(times), names_in(comparison, row->first, A),
+                  names_in(comparison, row->first, B));
+    }
+    if (all->len > SHOWN_RESTRUCTURINGS)
+        lines_add_once(
+            lines, "",
+            g_strdup_printf("and %u more, which --json lists", all->len - SHOWN_RESTRUCTURINGS));
+}
+
+static void add_gaps(GArray *sections, const struct comparison *comparison)
+{
+    char *a = wording_capture(comparison, A), *b = wording_capture(comparison, B);
+    if (!comparison->gaps->len && !comparison->estimated && !a && !b)
+        return;
+    GArray *lines = add_section(sections, "Not compared", NULL);
+    for (guint i = 0; i < comparison->gaps->len; i++)
+        lines_add_once(lines, "missing", g_strdup(comparison->gaps->pdata[i]));
+    if (comparison->estimated)
+        lines_add_once(
+            lines, "missing",
+            g_strdup("some values were not kept, so their errors are estimated from summaries"));
+    lines_add(lines, "to see", a ? g_strconcat("oplog-bpf ", a, NULL) : NULL,
+              b ? g_strconcat("oplog-bpf ", b, NULL) : NULL);
+    g_free(a);
+    g_free(b);
+}
+
+static char *describe_log(const struct trace *trace)
+{
+    g_autofree char *ops = text_count(trace->ops->len, "op");
+    return g_strdup_printf("%s, %s", log_reader_path(trace->reader), ops);
+}
+
+static void add_runs(GArray *sections, const struct comparison *comparison)
+{
+    GArray *lines = add_section(sections, "Runs", NULL);
+    lines_add(lines, "log", describe_log(comparison->traces[A]),
+              describe_log(comparison->traces[B]));
+    for (guint i = 0; i < comparison->changes->len; i++) {
+        const struct change *change = &g_array_index(comparison->changes, struct change, i);
+        lines_add(lines, change->name, g_strdup(change->values[A] ?: "not set"),
+                  g_strdup(change->values[B] ?: "not set"));
+    }
+    if (comparison->verdict == VERDICT_DRIFT && isfinite(comparison->worst_error))
+        lines_add_once(lines, "tolerance",
+                       g_strdup_printf("all ops would pass with --rtol %g",
+                                       wording_passing_rtol(comparison->worst_error)));
+}
+
+GArray *wording_sections(const struct comparison *comparison)
+{
+    GArray *sections = g_array_new(FALSE, FALSE, sizeof(struct section));
+    g_array_set_clear_func(sections, section_clear);
+    add_findings(sections, comparison);
+    add_restructurings(sections, comparison);
+    add_gaps(sections, comparison);
+    add_runs(sections, comparison);
+    return sections;
+}

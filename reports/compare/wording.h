@@ -1,0 +1,28 @@
+/* A comparison in words, for the terminal and for the page alike. */
+#pragma once
+
+#include "analysis/compare.h"
+
+/* The sentence that follows the verdict's name. */
+char *wording_verdict(const struct comparison *comparison);
+
+/* A labelled line about a finding or the runs. Either text may be NULL; equal ones are said once.
+ */
+struct line {
+    const char *label;
+    char *texts[RUNS];
+};
+
+struct section {
+    const char *heading;
+    const struct finding *finding; /* NULL in a section that is about none */
+    GArray *lines;                 /* of struct line */
+};
+
+/* Of struct section: the findings, each once, then other ops, gaps and the runs. None is empty. */
+GArray *wording_sections(const struct comparison *comparison);
+
+/* An error rounded up to two digits, so that it passes as a tolerance. */
+double wording_passing_rtol(double error);
+/* The options of oplog-bpf that would keep the values of the suspect ops, or NULL if they were. */
+char *wording_capture(const struct comparison *comparison, int run);

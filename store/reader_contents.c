@@ -1,0 +1,102 @@
+/* The reader's arrays: their summaries and their values. */
+#include "store/reading.h"
+
+#include <string.h>
+
+#define CONTENT_COLUMNS                                                                            \
+    "SELECT hash, bytes, chunk, nan, inf, min, max, mean, l2, sketch, id FROM content"
+
+static bool copy_blob(sqlite3_stmt *row, int column, void *to, size_t size)
+{
+    const void *blob = sqlite3_column_blob(row, column);
+    if (!blob || (size_t)sqlite3_column_bytes(row, column) != size)
+        return false;
+    memcpy(to, blob, size);
+    return true;
+}
+
+static bool read_content(sqlite3_stmt *row, struct content *content)
+{
+    *content = (struct content){
+        .summary = {.nan = sqlite3_column_int64(row, 3),
+                    .inf = sqlite3_column_int64(row, 4),
+                    .min = sqlite3_column_double(row, 5),
+                    .max = sqlite3_column_double(row, 6),
+                    .mean = sqlite3_column_double(row, 7),
+                    .l2 = sqlite3_column_double(row, 8)},
+        .bytes = sqlite3_column_int64(row, 1),
+        .chunk = sqlite3_column_int64(row, 2),
+    };
+    struct summary *summary = &content->summary;
+    summary->has_numbers = copy_blob(row, 9, summary->sketch, sizeof summary->sketch);
+    return copy_blob(row, 0, &content->hash, sizeof content->hash);
+}
+
+bool log_reader_next_content(struct log_reader *reader, struct content *content)
+{
+    struct database *database = &reader->database;
+    if (reader->contents_read == 0)
+        reader->contents = database_query(database, CONTENT_COLUMNS " ORDER BY id", "");
+    if (!reader->contents || !database_row(database, reader->contents)) {
+        reader->contents = NULL;
+        return false;
+    }
+    if (sqlite3_column_int64(reader->contents, 10) == ++reader->contents_read &&
+        read_content(reader->contents, content))
+        return true;
+    database_damaged(database, "an array's summary");
+    return false;
+}
+
+bool log_reader_content(struct log_reader *reader, const struct array *array,
+                        struct content *content)
+{
+    if (!array->content)
+        return false;
+    struct database *database = &reader->database;
+    sqlite3_stmt *row =
+        database_query(database, CONTENT_COLUMNS " WHERE id = ?", "i", array->content);
+    if (database_row(database, row) && read_content(row, content))
+        return true;
+    database_damaged(database, "an array's summary");
+    return false;
+}
+
+static bool read_chunks(struct database *database, const struct content *content, uint8_t *to)
+{
+    sqlite3_stmt *row = database_query(database, "SELECT data FROM chunk WHERE id >= ? ORDER BY id",
+                                       "i", content->chunk);
+    int64_t at = 0;
+    while (at < content->bytes && database_row(database, row)) {
+        int64_t size = sqlite3_column_bytes(row, 0);
+        if (size > content->bytes - at || !copy_blob(row, 0, to + at, size))
+            return false;
+        at += size;
+    }
+    return at == content->bytes;
+}
+
+void *log_reader_elements(struct log_reader *reader, const struct layout *layout,
+                          const struct content *content, struct elements *elements)
+{
+    if (!content->chunk)
+        return NULL;
+    g_autofree uint8_t *data = content->bytes >= 0 ? g_try_malloc(MAX(content->bytes, 1)) : NULL;
+    *elements = (struct elements){layout->dtype, layout->length, data, content->bytes};
+    if (data && read_chunks(&reader->database, content, data) && elements_are_sound(elements)) {
+        struct hash hash = hash_of(elements);
+        if (hash_equal(&hash, &content->hash))
+            return g_steal_pointer(&data);
+    }
+    database_damaged(&reader->database, "the content of an array");
+    return NULL;
+}
+
+void *log_reader_values(struct log_reader *reader, const struct array *array,
+                        struct elements *elements)
+{
+    struct content content;
+    return log_reader_content(reader, array, &content)
+               ? log_reader_elements(reader, array->layout, &content, elements)
+               : NULL;
+}

@@ -1,0 +1,19 @@
+/* The state of a reader. Private to store/. */
+#pragma once
+
+#include "store/database.h"
+#include "store/reader.h"
+
+/* The rows that many ops share, loaded when first needed. */
+enum table { THREADS, NAMES, STACKS, LAYOUTS, ARGUMENT_LISTS, TABLES };
+
+struct log_reader {
+    struct database database;
+    struct run run;
+    GHashTable *loaded[TABLES]; /* by id */
+    sqlite3_stmt *ops;          /* NULL when the pass has ended */
+    sqlite3_stmt *operands;     /* on its next unused row; NULL when there is none */
+    sqlite3_stmt *contents;
+    int64_t contents_read;
+    GHashTable *source_files; /* NULL until first needed */
+};
