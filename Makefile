@@ -23,6 +23,7 @@ BPF_OPTIONS := -target bpf -mcpu=v3 -D__TARGET_ARCH_x86 -O2 -g -I. -Ivmlinux/x86
 SOURCES := $(wildcard $(foreach layer,base store indexer analysis user reports,\
 	$(layer)/*.c $(layer)/*/*.c))
 UNIT_SOURCES := $(wildcard tests/unit/*.c)
+BENCH_SOURCES := $(wildcard tests/bench/*.c)
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 PROGRAMS := $(addprefix $(BUILD)/,oplog-bpf oplog-export oplog-compare)
 GENERATED := $(BUILD)/store/schema.sql.inc $(BUILD)/bpf/oplog.skel.h
@@ -70,7 +71,7 @@ $(BUILD)/bpf/oplog.bpf.o: bpf/oplog.bpf.c $(wildcard bpf/*.h vmlinux/*/*.h)
 	@mkdir -p $(@D)
 	$(CLANG) $(BPF_OPTIONS) -c -o $@ $<
 
--include $(patsubst %.c,$(BUILD)/%.d,$(SOURCES) $(UNIT_SOURCES))
+-include $(patsubst %.c,$(BUILD)/%.d,$(SOURCES) $(UNIT_SOURCES) $(BENCH_SOURCES))
 
 # ND4J's jars, from Maven: build/jars/M2.1 is release 1.0.0-M2.1.
 
@@ -93,3 +94,4 @@ demo:
 
 include tests/tests.mk
 include tests/kernel/kernel.mk
+include tests/bench/bench.mk

@@ -96,14 +96,26 @@ static struct distance estimate(const struct summary *a, const struct summary *b
     return (struct distance){absolute > 0 ? EVIDENCE_SKETCHES : EVIDENCE_HASHES, absolute};
 }
 
+/* The values of numbers can be read without their row, which halves the cost for a small array. */
+static bool find_content(struct trace *trace, const struct array *array, bool with_summary,
+                         struct content *content)
+{
+    const struct fingerprint *known = trace_fingerprint(trace, array);
+    *content = (struct content){.hash = known->hash, .chunk = known->chunk};
+    return (!with_summary && array->layout->dtype->size &&
+            !__builtin_mul_overflow(array->layout->length, array->layout->dtype->size,
+                                    &content->bytes)) ||
+           log_reader_content(trace->reader, array, content);
+}
+
 static struct distance read_and_measure(struct trace *const traces[RUNS], const struct array *a,
-                                        const struct array *b)
+                                        const struct array *b, bool kept)
 {
     struct content contents[RUNS];
-    if (!log_reader_content(traces[A]->reader, a, &contents[A]) ||
-        !log_reader_content(traces[B]->reader, b, &contents[B]))
+    if (!find_content(traces[A], a, !kept, &contents[A]) ||
+        !find_content(traces[B], b, !kept, &contents[B]))
         return (struct distance){EVIDENCE_NONE};
-    if (!contents[A].chunk || !contents[B].chunk)
+    if (!kept)
         return estimate(&contents[A].summary, &contents[B].summary);
     struct elements elements[RUNS];
     g_autofree void *x =
@@ -136,8 +148,9 @@ struct distance distances_between(struct distances *distances, const struct arra
         return (struct distance){EVIDENCE_SAME_BITS, .norm = x->l2};
     struct remembered *known = &distances->remembered[(a->content + 2 * b->content) % REMEMBERED];
     if (known->contents[A] != a->content || known->contents[B] != b->content) {
-        *known = (struct remembered){{a->content, b->content},
-                                     read_and_measure(distances->traces, a, b)};
+        *known =
+            (struct remembered){{a->content, b->content},
+                                read_and_measure(distances->traces, a, b, x->chunk && y->chunk)};
         known->distance.norm = fmax(x->l2, y->l2);
     }
     return known->distance;

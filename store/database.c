@@ -25,8 +25,17 @@ static void finalize(gpointer statement)
     sqlite3_finalize(statement);
 }
 
+/* Its statistics take a global lock at every allocation. */
+static gpointer configure_sqlite(G_GNUC_UNUSED gpointer unused)
+{
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+    return NULL;
+}
+
 void database_open(struct database *database, const char *path, int flags)
 {
+    static GOnce once = G_ONCE_INIT;
+    g_once(&once, configure_sqlite, NULL);
     database->path = g_strdup(path);
     database->statements = g_hash_table_new_full(NULL, NULL, NULL, finalize);
     /* SQLite gives names such as ":memory:" and "file:x" a meaning of their own. */

@@ -62,18 +62,22 @@ bool log_reader_content(struct log_reader *reader, const struct array *array,
     return false;
 }
 
-static bool read_chunks(struct database *database, const struct content *content, uint8_t *to)
+/* A blob handle skips the query engine, and reads straight into place. */
+static bool read_chunks(struct log_reader *reader, const struct content *content, uint8_t *to)
 {
-    sqlite3_stmt *row = database_query(database, "SELECT data FROM chunk WHERE id >= ? ORDER BY id",
-                                       "i", content->chunk);
-    int64_t at = 0;
-    while (at < content->bytes && database_row(database, row)) {
-        int64_t size = sqlite3_column_bytes(row, 0);
-        if (size > content->bytes - at || !copy_blob(row, 0, to + at, size))
+    for (int64_t at = 0, id = content->chunk; at < content->bytes; id++) {
+        if (reader->database.failure ||
+            (reader->chunk ? sqlite3_blob_reopen(reader->chunk, id)
+                           : sqlite3_blob_open(reader->database.handle, "main", "chunk", "data", id,
+                                               0, &reader->chunk)) != SQLITE_OK)
+            return false;
+        int size = sqlite3_blob_bytes(reader->chunk);
+        if (size == 0 || size > content->bytes - at ||
+            sqlite3_blob_read(reader->chunk, to + at, size, 0) != SQLITE_OK)
             return false;
         at += size;
     }
-    return at == content->bytes;
+    return true;
 }
 
 void *log_reader_elements(struct log_reader *reader, const struct layout *layout,
@@ -83,7 +87,7 @@ void *log_reader_elements(struct log_reader *reader, const struct layout *layout
         return NULL;
     g_autofree uint8_t *data = content->bytes >= 0 ? g_try_malloc(MAX(content->bytes, 1)) : NULL;
     *elements = (struct elements){layout->dtype, layout->length, data, content->bytes};
-    if (data && read_chunks(&reader->database, content, data) && elements_are_sound(elements)) {
+    if (data && read_chunks(reader, content, data) && elements_are_sound(elements)) {
         struct hash hash = hash_of(elements);
         if (hash_equal(&hash, &content->hash))
             return g_steal_pointer(&data);

@@ -15,5 +15,6 @@ struct log_reader {
     sqlite3_stmt *operands;     /* on its next unused row; NULL when there is none */
     sqlite3_stmt *contents;
     int64_t contents_read;
+    sqlite3_blob *chunk;
     GHashTable *source_files; /* NULL until first needed */
 };
