@@ -89,7 +89,8 @@ build/jars/M2.1-%/.fetched:
 
 demo:
 	@scripts/install-packages build java
-	@$(MAKE) --no-print-directory -j$$(nproc) all build/jars/M2.1/.fetched
+	@$(MAKE) -s --no-print-directory -j1 build/jars/beta7/.fetched build/jars/M1.1/.fetched
+	@$(MAKE) -s --no-print-directory -j$$(nproc) all
 	@examples/demo
 
 include tests/tests.mk

@@ -4,7 +4,7 @@
 
 #include "bpf/call.bpf.h"
 
-enum { COLUMN_MAJOR = 102, NOT_TRANSPOSED = 111 };
+enum { COLUMN_MAJOR = 102, NOT_TRANSPOSED = 111, LOWER_CASE = 0x20 };
 
 GLOBAL __s64 extent_of(struct thread *thread, __u32 of_columns)
 {
@@ -31,7 +31,8 @@ GLOBAL int describe_blas(struct thread *thread)
     __s64 rows = extent_of(thread, false);
     __s64 step = spec->other == NO_POSITION ? 1 : call_int(thread, spec->other);
     describe_list(thread, spec->flags, call_arg(thread, spec->data), rows);
-    if (!array->buffer) {
+    __u8 job = spec->job == NO_POSITION ? 'A' : call_arg(thread, spec->job) & ~LOWER_CASE;
+    if (!array->buffer || (job != 'A' && job != 'S')) {
         array->state = ARRAY_ABSENT;
     } else if (spec->form == FORM_VECTOR) {
         /* With a negative step BLAS starts from the far end. */

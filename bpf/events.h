@@ -136,6 +136,7 @@ struct operand_spec {
     __u8 data, shape, count, other;
     __u32 flags;
     __u8 order, transposed; /* of a matrix; without an order it is row-major */
+    __u8 job;               /* LAPACK's letter for whether it is written at all */
     struct extent rows, columns;
 };
 

@@ -3,14 +3,15 @@
 
 load common
 
-@test "the demo records two runs, and blames the learning rate on the line that trains" {
+@test "the demo records two releases, and blames the L2 that one of them ignores" {
     examples=$BATS_TEST_DIRNAME/../../examples
     ln -s "$PROGRAMS"/oplog-* .
     BUILD=$PWD capture demo "$examples/demo"
     assert_exit demo 0
     assert_equal "$(grep -c "nothing lost" demo.err)" 2
     line=$(grep -nF net.fit "$examples/Demo.java" | cut -d: -f1)
-    assert_contains "$(grep '^different' demo.out)" "adam_updater at Demo.java:$line"
-    assert_contains "$(<demo.out)" "t[0] = 0.05"
-    assert_contains "$(<demo.out)" "t[0] = 0.04"
+    assert_contains "$(grep '^different' demo.out)" "axpy at Demo.java:$line"
+    assert_contains "$(<demo.out)" "A: extra[0] = 0.001"
+    assert_contains "$(<demo.out)" "B: extra[0] = 0.05"
+    assert_contains "$(<demo.out)" "net.fit(inputs, answers);"
 }

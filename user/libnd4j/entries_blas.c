@@ -9,6 +9,7 @@
  *   <[n]        a vector that is read, followed by its step; '>' is written, and '=' both
  *   <[m,n]      a matrix, followed by its leading dimension
  *   <[m,n]^t    a matrix that the flag t says to use transposed
+ *   >[m,n]?j    a matrix that is written only if the letter j is 'A' or 'S'
  *   <(n)        a vector with no step; <(n)i holds ints, and <(n)p is a packed triangle of order n
  *   <{n}        a band matrix: n rows of its leading dimension, whatever the order
  *
@@ -69,7 +70,7 @@ static const struct {
     {"LAPACKE_?orgqr", "order m n k =[m,n] <(k)"},
     {"LAPACKE_?potrf", "order uplo n =[n,n]"},
     {"LAPACKE_?gesvd",
-     "order jobu jobvt m n =[m,n] >(m&n) >[m," ALL(jobu, m) "] >[" ALL(jobvt, n) ",n]"},
+     "order jobu jobvt m n =[m,n] >(m&n) >[m," ALL(jobu, m) "]?jobu >[" ALL(jobvt, n) ",n]?jobvt"},
     {"LAPACKE_?syev", "order jobz uplo n =[n,n] >(n)"},
     /* ND4J calls this one only to ask how much room the real one needs. */
     {"LAPACKE_?syev_work", "order jobz uplo n =[n,n] _ _ lwork"},
@@ -112,6 +113,7 @@ static struct operand_spec read_operand(const struct entry *entry, const char *w
         .flags = *suffix == 'i' ? ARRAY_INT32 : flags,
         .order = columns ? position_of(entry, "order") : NO_POSITION,
         .transposed = *suffix == '^' ? position_of(entry, suffix + 1) : NO_POSITION,
+        .job = *suffix == '?' ? position_of(entry, suffix + 1) : NO_POSITION,
         .rows = read_extent(entry, rows),
     };
     operand.other = word[1] == '(' ? NO_POSITION : (*position)++;
