@@ -22,6 +22,7 @@
 
 enum {
     PULSE_MS = 20,
+    LONGEST_TURN_MS = 300000,
     /* How long what a command leaves in the background gets to turn out to be a JVM. */
     GRACE_US = 1000000,
     HEAP_BYTES_KEPT = 64 << 20,
@@ -60,6 +61,21 @@ static int prepare_process(void)
     signal(SIGXFSZ, SIG_IGN);
     static const int stops[] = {SIGINT, SIGTERM, SIGHUP};
     return signals_catch(stops, G_N_ELEMENTS(stops));
+}
+
+/* False if the user gives up meanwhile. */
+static bool await_turn(const struct probes *probes, int signals, int control)
+{
+    struct pollfd stops[] = {{signals, POLLIN}, {control, POLLIN}};
+    for (int waited_ms = 0; waited_ms < LONGEST_TURN_MS && probes_are_crowded(probes);
+         waited_ms += PULSE_MS) {
+        if (waited_ms == 0)
+            cli_say(
+                "waiting while an earlier oplog-bpf takes its probes off, which can last a minute");
+        if (poll(stops, G_N_ELEMENTS(stops), PULSE_MS) > 0)
+            return false;
+    }
+    return true;
 }
 
 /* Waits a pulse at most, and deals with whatever has come. */
@@ -188,6 +204,10 @@ int recorder_run(const struct options *options, pid_t root, int control)
     struct probes *probes = loading_probes(options, entries, &error);
     if (!probes)
         return cli_fail(error);
+    if (!await_turn(probes, signals, control)) {
+        probes_free(probes);
+        return EXIT_UNUSABLE;
+    }
     struct voice *voice = voice_new();
     struct catalog *catalog = catalog_new((const char *const *)options->skipped_prefixes, voice);
     struct recorder recorder = {
@@ -203,6 +223,7 @@ int recorder_run(const struct options *options, pid_t root, int control)
     int status = recorded && (recorder.not_started || closing_print(options, &totals, &error))
                      ? EXIT_SUCCESS
                      : cli_fail(error);
+    probes_announce_leaving(probes);
     /* Classic probes take many seconds to come off, and nobody behind a front need wait for that.
      */
     if (control != NO_CONTROL) {

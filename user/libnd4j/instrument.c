@@ -60,6 +60,13 @@ static char *java_method_of(const char *symbol)
     return g_string_free(method, FALSE);
 }
 
+/* ND4J uses no such overload, and each frees its copies before the results can be read. */
+static bool takes_java_arrays(const char *symbol)
+{
+    const char *types = strstr(symbol, "__");
+    return types && (strstr(types, "_3") || strstr(types, "Ljava_nio_"));
+}
+
 static const struct entry *entry_at(const struct instrumenting *job, guint row)
 {
     return &g_array_index(job->entries, struct entry, row);
@@ -77,9 +84,7 @@ static bool attach_stubs(const struct instrumenting *job, const struct library *
     for (guint i = 0; i < jni->symbols->len; i++) {
         const struct symbol *symbol = &g_array_index(jni->symbols, struct symbol, i);
         g_autofree char *method = java_method_of(symbol->name);
-        /* An overload that takes Java arrays frees its copies before the results can be read. */
-        if (method && g_hash_table_contains(names, method) &&
-            (convention != CONVENTION_BLAS || strstr(symbol->name, "Pointer")))
+        if (method && g_hash_table_contains(names, method) && !takes_java_arrays(symbol->name))
             add_point(stubs, cheap_offset(jni, symbol),
                       native_names_add(job->names, symbol->name, jni->name));
     }

@@ -3,7 +3,6 @@
 #include <linux/seccomp.h>
 
 #define VERSION(major, minor, patch) ((major) << 24 | (minor) << 16 | (patch))
-#define BTF_PATH "/sys/kernel/btf/vmlinux"
 
 /* In these a uretprobe makes a new system call, and a seccomp filter that does not know it kills.
  */
@@ -41,8 +40,8 @@ bool kernel_has_btf(GError **error)
 {
     g_autofree char *types = NULL;
     gsize size = 0;
-    g_file_get_contents(BTF_PATH, &types, &size, NULL);
-    return size || fail(error, "there is nothing in " BTF_PATH "; boot a kernel built with "
+    g_file_get_contents(KERNEL_BTF_PATH, &types, &size, NULL);
+    return size || fail(error, "there is nothing in " KERNEL_BTF_PATH "; boot a kernel built with "
                                "CONFIG_DEBUG_INFO_BTF, as Debian's and Ubuntu's are");
 }
 

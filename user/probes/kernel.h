@@ -3,6 +3,8 @@
 
 #include "user/process/proc.h"
 
+#define KERNEL_BTF_PATH "/sys/kernel/btf/vmlinux"
+
 /* As `uname -r` gives it. */
 char *kernel_release(void);
 

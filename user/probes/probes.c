@@ -1,11 +1,15 @@
 #include "user/probes/probes.h"
 
+#include "base/fd.h"
 #include "bpf/oplog.skel.h"
+#include "user/probes/kernel.h"
 
 #include <bpf/bpf.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <linux/capability.h>
 #include <stdio.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -17,6 +21,8 @@ struct probes {
     struct bpf_program *programs[PROBES];
     GThreadPool *detachers;
     bool classic;
+    GAsyncQueue *leftovers; /* classic links */
+    int beacon;             /* a file that all recorders see, locked while leaving */
 };
 
 static bool has_capability(int capability)
@@ -91,6 +97,8 @@ struct probes *probes_load(const struct probes_options *options, GError **error)
 {
     struct probes *probes = g_new0(struct probes, 1);
     probes->detachers = g_thread_pool_new(detach, NULL, DETACHING_THREADS, FALSE, NULL);
+    probes->leftovers = g_async_queue_new();
+    probes->beacon = open(KERNEL_BTF_PATH, O_RDONLY | O_CLOEXEC);
     if (!load(probes, options, error))
         g_clear_pointer(&probes, probes_free);
     return probes;
@@ -98,9 +106,27 @@ struct probes *probes_load(const struct probes_options *options, GError **error)
 
 void probes_free(struct probes *probes)
 {
+    for (gpointer link; (link = g_async_queue_try_pop(probes->leftovers));)
+        g_thread_pool_push(probes->detachers, link, NULL);
     g_thread_pool_free(probes->detachers, FALSE, TRUE);
+    g_async_queue_unref(probes->leftovers);
+    fd_clear(&probes->beacon);
     oplog_bpf__destroy(probes->bpf);
     g_free(probes);
+}
+
+void probes_announce_leaving(struct probes *probes)
+{
+    if (probes->classic)
+        flock(probes->beacon, LOCK_SH | LOCK_NB);
+}
+
+bool probes_are_crowded(const struct probes *probes)
+{
+    bool crowded =
+        probes->classic && flock(probes->beacon, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+    flock(probes->beacon, LOCK_UN);
+    return crowded;
 }
 
 bool probes_are_classic(const struct probes *probes)
@@ -196,6 +222,9 @@ bool probes_attach(const struct probes *probes, enum probe probe, pid_t pid, int
 void probes_detach(const struct probes *probes, GPtrArray *links)
 {
     for (guint i = 0; i < links->len; i++)
-        g_thread_pool_push(probes->detachers, links->pdata[i], NULL);
+        if (probes->classic)
+            g_async_queue_push(probes->leftovers, links->pdata[i]);
+        else
+            g_thread_pool_push(probes->detachers, links->pdata[i], NULL);
     g_ptr_array_unref(links);
 }

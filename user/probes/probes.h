@@ -32,8 +32,15 @@ struct probes_options {
 bool probes_are_permitted(void);
 
 struct probes *probes_load(const struct probes_options *options, GError **error);
-/* Waits for the detaching that is under way. */
+/* Finishes detaching, and waits for that. */
 void probes_free(struct probes *probes);
+
+/*
+ * Classic probes come off one at a time, under a kernel lock that attaching needs too. So a
+ * recorder says that it is about to take its own off, and the next waits for that before it starts.
+ */
+void probes_announce_leaving(struct probes *probes);
+bool probes_are_crowded(const struct probes *probes);
 
 bool probes_are_classic(const struct probes *probes);
 
@@ -63,5 +70,5 @@ void probes_forget(const struct probes *probes, uint32_t image);
 
 bool probes_attach(const struct probes *probes, enum probe probe, pid_t pid, int file,
                    const GArray *points, GPtrArray *links, GError **error);
-/* Takes the links, and detaches them in the background. */
+/* Takes the links, and detaches them in the background, or if they are classic, at the end. */
 void probes_detach(const struct probes *probes, GPtrArray *links);
