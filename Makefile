@@ -26,7 +26,10 @@ UNIT_SOURCES := $(wildcard tests/unit/*.c)
 BENCH_SOURCES := $(wildcard tests/bench/*.c)
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 PROGRAMS := $(addprefix $(BUILD)/,oplog-bpf oplog-export oplog-compare)
-GENERATED := $(BUILD)/store/schema.sql.inc $(BUILD)/bpf/oplog.skel.h
+PAGE := reports/compare/page
+PAGE_SCRIPTS := $(patsubst %,$(PAGE)/%.js,dom steps findings plot list stacks heat times main)
+PAGE_TEXTS := $(patsubst %,$(BUILD)/$(PAGE)/page.%.inc,html css js)
+GENERATED := $(BUILD)/store/schema.sql.inc $(PAGE_TEXTS) $(BUILD)/bpf/oplog.skel.h
 
 .PHONY: all clean demo test lint format unit-tests test-programs
 .DELETE_ON_ERROR:
@@ -58,10 +61,15 @@ $(BUILD)/%.o: %.c
 	@echo "  CC $<"
 	@$(CC) $(C_OPTIONS) $(CFLAGS) -MD -MP -c -o $@ $<
 
+# Text files that programs carry, as C strings.
+EMBED = mkdir -p $(@D) && sed -e 's/["\\]/\\&/g' -e 's/.*/"&\\n"/' $^ > $@
+
 $(BUILD)/store/writer.o: $(BUILD)/store/schema.sql.inc
-$(BUILD)/store/schema.sql.inc: store/schema.sql
-	@mkdir -p $(@D)
-	@sed -e 's/["\\]/\\&/g' -e 's/.*/"&\\n"/' $< > $@
+$(BUILD)/reports/compare/html.o: $(PAGE_TEXTS)
+$(BUILD)/%.inc: %
+	@$(EMBED)
+$(BUILD)/$(PAGE)/page.js.inc: $(PAGE_SCRIPTS)
+	@$(EMBED)
 
 $(BUILD)/user/probes/probes.o: $(BUILD)/bpf/oplog.skel.h
 $(BUILD)/bpf/oplog.skel.h: $(BUILD)/bpf/oplog.bpf.o

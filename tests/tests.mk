@@ -57,7 +57,7 @@ C_FILES := $(SOURCES) $(UNIT_SOURCES) $(BENCH_SOURCES) $(BPF_SOURCES) \
 SHELL_FILES := .ci/run examples/demo tests/run tests/tally tests/e2e/as-user \
 	$(addprefix tests/kernel/,boot fetch init recording.bats run scenes) \
 	$(wildcard tests/bench/compare scripts/* tests/e2e/*.bash tests/e2e/*.bats)
-LINTS := lint-format lint-shell lint-python $(TIDY_BPF) $(TIDY_HOST)
+LINTS := lint-format lint-shell lint-python lint-js $(TIDY_BPF) $(TIDY_HOST)
 
 .PHONY: $(LINTS)
 
@@ -73,6 +73,10 @@ lint-shell:
 
 lint-python:
 	@flake8 --max-line-length=100 tests
+
+# A node that is not Debian's does not look where Debian keeps its modules.
+lint-js:
+	@NODE_PATH=/usr/share/nodejs eslint $(PAGE_SCRIPTS)
 
 # Without carets clang does not count aloud the warnings that it hid in system headers.
 TIDY = clang-tidy --quiet $* -- -fno-caret-diagnostics

@@ -1,4 +1,5 @@
 #include "base/cli.h"
+#include "reports/compare/html.h"
 #include "reports/compare/views.h"
 
 #include <math.h>
@@ -13,6 +14,7 @@ static const char examples[] =
     "\n"
     "Examples:\n"
     "  oplog-compare before.db after.db\n"
+    "  oplog-compare --html report.html before.db after.db\n"
     "  oplog-compare --json --rtol 1e-2 before.db after.db | jq .cause.a.caller\n";
 
 static const int exit_statuses[VERDICTS] = {
@@ -33,10 +35,13 @@ static bool parse_limit(const char *option, const char *text, double *limit, GEr
 static bool compare(char **argv, enum verdict *verdict, GError **error)
 {
     gboolean json = FALSE;
+    g_autofree char *html = NULL;
     g_autofree char *rtol = NULL;
     g_autofree char *atol = NULL;
     const GOptionEntry options[] = {
         {"json", 0, 0, G_OPTION_ARG_NONE, &json, "Print one JSON object", NULL},
+        {"html", 0, 0, G_OPTION_ARG_FILENAME, &html, "Also write a page to explore in a browser",
+         "FILE"},
         {"rtol", 0, 0, G_OPTION_ARG_STRING, &rtol,
          "Let arrays differ by this share of their L2 norm (1e-3)", "X"},
         {"atol", 0, 0, G_OPTION_ARG_STRING, &atol,
@@ -54,8 +59,11 @@ static bool compare(char **argv, enum verdict *verdict, GError **error)
     if (g_strv_length(logs) != RUNS)
         return fail(error, "give two logs, as in oplog-compare before.db after.db");
 
+    g_autoptr(HtmlFile) page = html ? html_file_open(html, error) : NULL;
+    if (html && !page)
+        return false;
     g_autoptr(Comparison) comparison = comparison_new(logs, &tolerance, error);
-    if (!comparison)
+    if (!comparison || (page && !html_file_write(page, comparison, error)))
         return false;
     (json ? print_as_json : print_as_text)(comparison);
     *verdict = comparison->verdict;
