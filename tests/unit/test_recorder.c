@@ -24,7 +24,7 @@ static const struct entry *find_entry(const GArray *entries, const char *name,
         if (strcmp(entry->name, name) == 0 && entry->convention == convention)
             return entry;
     }
-    return NULL;
+    g_assert_not_reached();
 }
 
 /* Java cannot reach execReduce3 or execSummaryStats, so their C declarations stand in. */

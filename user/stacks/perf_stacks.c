@@ -77,20 +77,21 @@ uint32_t perf_stacks_add(struct perf_stacks *stacks, const struct stack_request 
 }
 
 /* The owner must be the process's user, who could otherwise have us read what they cannot. */
-static struct perf_map *read_map(const struct perf_stacks *stacks, GError **error)
+static struct perf_map *read_map(const struct perf_stacks *stacks, const char **problem)
 {
     auto_close int fd = openat(stacks->folder, stacks->file_name,
                                O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY);
     struct stat status;
     FILE *file = NULL;
+    *problem = "cannot be read";
     if (fd < 0 || fstat(fd, &status) != 0)
-        error_set(error, "%s", errno == ENOENT ? "does not exist" : g_strerror(errno));
+        *problem = errno == ENOENT ? "does not exist" : *problem;
     else if (!S_ISREG(status.st_mode) || status.st_uid != stacks->owner)
-        error_set(error, "is not a plain file of that process's user");
+        *problem = "is not a plain file of that process's user";
     else if (status.st_mtime < stacks->not_before)
-        error_set(error, "is older than that process");
-    else if (!(file = fdopen(g_steal_fd(&fd), "r")))
-        error_set_errno(error, "cannot be read");
+        *problem = "is older than that process";
+    else
+        file = fdopen(g_steal_fd(&fd), "r");
     if (!file)
         return NULL;
     struct perf_map *map = perf_map_read(file);
@@ -131,14 +132,14 @@ void perf_stacks_name(struct perf_stacks *stacks)
     if (!stacks->frame_pointers)
         voice_say(stacks->voice,
                   "the stacks of pid %d skip frames; run it with " FRAME_POINTER_FLAG, stacks->pid);
-    g_autoptr(GError) error = NULL;
-    g_autoptr(PerfMap) map = read_map(stacks, &error);
+    const char *problem;
+    g_autoptr(PerfMap) map = read_map(stacks, &problem);
     if (!map) {
         catalog_add_loss(stacks->catalog, LOSS_STACKS,
                          "the Java frames of pid %d have no names: /tmp/%s %s. On JDK 17 and later "
                          "use -XX:+UnlockDiagnosticVMOptions -XX:+DumpPerfMapAtExit, or jcmd PID "
                          "Compiler.perfmap before the recording ends; on OpenJ9, -XX:+PerfTool",
-                         stacks->pid, stacks->file_name, error->message);
+                         stacks->pid, stacks->file_name, problem);
         return;
     }
     int64_t counts[2] = {0}; /* of frames without and with names */
