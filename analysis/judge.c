@@ -51,13 +51,16 @@ static struct origin origin_of(const struct judge *judge, const struct finding *
     for (int run = A; run < RUNS; run++) {
         g_autoptr(GPtrArray) writers =
             flow_writers(judge->traces[run], input->ops[run], finding_array(input, run));
+        bool has_like = false;
         for (guint i = 0; i < writers->len; i++) {
             const struct step *step = alignment_step_of(judge->alignment, run, writers->pdata[i]);
             if (!step)
                 continue;
             if (step_is_pair(step)) {
                 origin.absolute_error = hypot(origin.absolute_error, step->absolute_error);
-            } else if (!origin.unpaired[run]) {
+            } else if (!origin.unpaired[run] || (has_like && step->error < 0)) {
+                /* A result that has its like in the other run is the last to suspect. */
+                has_like = step->error >= 0;
                 const struct op *first[RUNS];
                 alignment_first_ops(
                     judge->alignment,
@@ -125,8 +128,10 @@ static bool is_explained(const struct judge *judge, const struct finding *output
                          const struct inputs *inputs)
 {
     double allowed = allowance_for_op(output, inputs);
+    bool other_argument = output->argument && arguments_both_have(output->ops, output->argument,
+                                                                  output->argument_index);
     return isinf(inputs->error) || allowance_covers(allowed, output, &judge->tolerance) ||
-           (inputs->error > 0 && !output->argument &&
+           (inputs->error > 0 && !other_argument &&
             threshold_explains(judge->traces, output, allowed));
 }
 

@@ -44,17 +44,17 @@ static struct finding between(int run, struct slot own, struct slot other)
     return finding;
 }
 
-static bool are_comparable(const struct array *a, const struct array *b)
+static bool are_comparable(const struct judge *judge, const struct array *a, const struct array *b)
 {
-    return a->content && b->content && a->layout->dtype == b->layout->dtype &&
-           a->layout->length == b->layout->length;
+    return trace_fingerprint(judge->traces[A], a) && trace_fingerprint(judge->traces[B], b) &&
+           a->layout->dtype == b->layout->dtype && a->layout->length == b->layout->length;
 }
 
 /* Other ops may leave the same values in another shape and order, and then only norms compare. */
 static bool agree(struct judge *judge, struct finding *results)
 {
     const struct array *a = finding_array(results, A), *b = finding_array(results, B);
-    if (!are_comparable(a, b))
+    if (!are_comparable(judge, a, b))
         return false;
     double a_norm = trace_fingerprint(judge->traces[A], a)->l2,
            b_norm = trace_fingerprint(judge->traces[B], b)->l2;
@@ -178,7 +178,8 @@ void judge_stretch(struct judge *judge, const struct stretch *stretch)
     }
     if (loose[A].op && loose[B].op) {
         struct finding ends = between(A, loose[A], loose[B]);
-        if (are_comparable(array_in(loose[A]), array_in(loose[B])) && judge_measure(judge, &ends))
+        if (are_comparable(judge, array_in(loose[A]), array_in(loose[B])) &&
+            judge_measure(judge, &ends))
             judge->worst_error = fmax(judge->worst_error, distance_relative(&ends.distance));
         judge->cause = ends;
     } else if ((loose[A].op || loose[B].op) && stretch->last) {

@@ -2,6 +2,7 @@
 
 #include "analysis/gap.h"
 #include "analysis/likeness.h"
+#include "analysis/rival.h"
 
 #include <math.h>
 
@@ -28,14 +29,9 @@ struct walk {
     struct span rest;
     const uint32_t *keys[RUNS]; /* of `rest` */
     GArray *steps;
+    guint first_step; /* of these threads */
     double noise;
     int64_t credit;
-};
-
-/* How many ops to skip on each side. */
-struct anchor {
-    bool found;
-    guint skip[RUNS];
 };
 
 static double near(const struct walk *walk)
@@ -138,6 +134,66 @@ static struct anchor find_far(struct walk *walk, guint opening, double limit)
     return (struct anchor){false};
 }
 
+static bool are_same_op(struct trace *const traces[RUNS], const struct op *a, const struct op *b)
+{
+    return a->name == b->name && likeness_key(a) == likeness_key(b) &&
+           likeness_of_ops(traces, a, b) <= SURELY_NEAR;
+}
+
+/* Whether the partner of one side's first op has been passed over already. */
+static bool is_awaited(const struct walk *walk, int run)
+{
+    for (guint back = 1; back <= MIN(walk->steps->len - walk->first_step, MOVE_REACH / 2); back++) {
+        struct step step = g_array_index(walk->steps, struct step, walk->steps->len - back);
+        if (step.ops[run])
+            continue;
+        step.ops[run] = walk->rest.ops[run][0];
+        if (are_same_op(walk->traces, step.ops[A], step.ops[B]))
+            return true;
+    }
+    return false;
+}
+
+/* Skips to where one side's first op comes later in the other. */
+static struct anchor find_later(struct walk *walk, int run)
+{
+    for (guint skip = 1; skip < (walk->credit > 0 ? MOVE_REACH / 2 : 0); skip++) {
+        struct anchor later = {true, {run == A ? 0 : skip, run == A ? skip : 0}};
+        if (is_anchor(walk, later.skip[A], later.skip[B], SURELY_NEAR))
+            return later;
+    }
+    return (struct anchor){false};
+}
+
+/* Ops of one key that have changed places look like a pair that differs. */
+static struct anchor find_crossing(struct walk *walk)
+{
+    for (int run = A; run < RUNS; run++)
+        if (is_awaited(walk, run))
+            return (struct anchor){true, {run == A, run == B}};
+    struct anchor first = find_later(walk, A);
+    struct anchor second = first.found ? find_later(walk, B) : first;
+    return !second.found || second.skip[A] < first.skip[B] ? second : first;
+}
+
+/* Steps on if the order of the ops speaks against what their values suggest. */
+static bool follow_rival(struct walk *walk, struct anchor anchor, double apart)
+{
+    const struct rest rest = {walk->rest, {walk->keys[A], walk->keys[B]}};
+    struct anchor rival = anchor.found ? rival_of_anchor(&rest, anchor, &walk->credit) : anchor;
+    if (walk->keys[A][0] == walk->keys[B][0]) {
+        struct anchor added = rival_of_first_ops(walk->traces, &rest, near(walk), &walk->credit);
+        rival = added.found ? added : rival;
+    }
+    if (!rival.found)
+        return false;
+    if (rival.skip[A] || rival.skip[B])
+        close_gap(walk, rival);
+    else
+        pair_next(walk, apart);
+    return true;
+}
+
 static void take_step(struct walk *walk)
 {
     bool same_key = walk->keys[A][0] == walk->keys[B][0];
@@ -147,11 +203,18 @@ static void take_step(struct walk *walk)
         pair_next(walk, apart);
         return;
     }
+    struct anchor crossing = same_key ? find_crossing(walk) : (struct anchor){false};
+    if (crossing.found) {
+        close_gap(walk, crossing);
+        return;
+    }
     /* Training repeats itself, so ops of one shape are taken out of step only on good evidence. */
     double shifted_limit = same_key ? SURELY_NEAR : near(walk);
     struct anchor anchor = find_near(walk, near(walk), shifted_limit);
     if (!anchor.found)
         anchor = find_far(walk, same_name ? 1 : FAR_OPENING, shifted_limit);
+    if (follow_rival(walk, anchor, apart))
+        return;
     /* Where one of the two was not simply added, a result that parts from like inputs is an op's.
      */
     bool parts_here = same_key && anchor.skip[A] && anchor.skip[B] &&
@@ -172,12 +235,6 @@ static void take_step(struct walk *walk)
                                         {MIN(walk->rest.counts[A], REACH / 4),
                                          MIN(walk->rest.counts[B], REACH / 4)}});
     }
-}
-
-static bool are_same_op(struct trace *const traces[RUNS], const struct op *a, const struct op *b)
-{
-    return a->name == b->name && likeness_key(a) == likeness_key(b) &&
-           likeness_of_ops(traces, a, b) <= SURELY_NEAR;
 }
 
 /* Ops that do not depend on each other can run in another order. The pair takes A's place. */
@@ -214,12 +271,11 @@ void walk_align(struct trace *const traces[RUNS], const struct span *threads, GA
     g_autofree uint32_t *a_keys = keys_of(threads, A);
     g_autofree uint32_t *b_keys = keys_of(threads, B);
     int64_t credit = (int64_t)CREDIT_A_STEP * (threads->counts[A] + threads->counts[B] + REACH);
-    struct walk walk = {
-        traces, *threads, {a_keys, b_keys}, steps, .credit = MIN(credit, MOST_CREDIT)};
-    guint first = steps->len;
+    struct walk walk = {traces, *threads,   {a_keys, b_keys},
+                        steps,  steps->len, .credit = MIN(credit, MOST_CREDIT)};
     while (walk.rest.counts[A] && walk.rest.counts[B])
         take_step(&walk);
     if (walk.rest.counts[A] || walk.rest.counts[B])
         close_gap(&walk, (struct anchor){false, {walk.rest.counts[A], walk.rest.counts[B]}});
-    pair_moved(traces, steps, first);
+    pair_moved(traces, steps, walk.first_step);
 }
