@@ -3,6 +3,9 @@
 
 #include "analysis/trace.h"
 
+/* Values this close are the same ones, whatever noise there has been. */
+#define SURELY_NEAR 1e-4
+
 /* A hash of the op's name, and of the types and shapes of its inputs, but for sizes of 1. */
 uint32_t likeness_key(const struct op *op);
 

@@ -35,9 +35,20 @@ static bool lasts_longer(const struct rest *rest, struct anchor rival, struct an
            (length && length == other && shift_of(rival.skip) == shift_of(rest->span.counts));
 }
 
+/* The ops just before an anchor may match too, and count in its favour. */
+static struct anchor start_of_match(const struct rest *rest, struct anchor anchor)
+{
+    guint *skip = anchor.skip;
+    while (skip[A] && skip[B] && rest->keys[A][skip[A] - 1] == rest->keys[B][skip[B] - 1]) {
+        skip[A]--;
+        skip[B]--;
+    }
+    return anchor;
+}
+
 struct anchor rival_of_anchor(const struct rest *rest, struct anchor anchor, int64_t *credit)
 {
-    struct anchor best = anchor;
+    struct anchor best = start_of_match(rest, anchor);
     best.found = false;
     for (guint total = 0; total <= MIN(REACH, anchor.skip[A] + anchor.skip[B]); total++) {
         for (guint a = 0; a <= total; a++) {

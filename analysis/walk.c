@@ -2,13 +2,12 @@
 
 #include "analysis/gap.h"
 #include "analysis/likeness.h"
+#include "analysis/moves.h"
 #include "analysis/rival.h"
 
 #include <math.h>
 
-/* Values this close are the same ones, whatever noise there has been. */
-#define SURELY_NEAR 1e-4
-/* So are those this many times further apart than recent pairs were. */
+/* Values this many times further apart than recent pairs were are still the same ones. */
 #define NOISE_MARGIN 10
 #define NOISE_FADES 0.9
 #define NOISE_GROWS 100
@@ -17,7 +16,6 @@ enum {
     REACH = 96,       /* ops skipped on both sides together, in a search for any anchor */
     LEAST_REACH = 16, /* when there is no credit left */
     FAR_OPENING = 32, /* ops of one side that are looked for far ahead in the other */
-    MOVE_REACH = 64,
     /* Searching is paid for in keys compared, out of what each step earns. */
     CREDIT_A_STEP = 256,
     MOST_CREDIT = 64 << 20,
@@ -134,24 +132,23 @@ static struct anchor find_far(struct walk *walk, guint opening, double limit)
     return (struct anchor){false};
 }
 
-static bool are_same_op(struct trace *const traces[RUNS], const struct op *a, const struct op *b)
+static struct rest rest_of(const struct walk *walk)
 {
-    return a->name == b->name && likeness_key(a) == likeness_key(b) &&
-           likeness_of_ops(traces, a, b) <= SURELY_NEAR;
+    return (struct rest){walk->rest, {walk->keys[A], walk->keys[B]}};
 }
 
-/* Whether the partner of one side's first op has been passed over already. */
-static bool is_awaited(const struct walk *walk, int run)
+/* Skips the awaited ops of one side, unless they only lag behind for an op that this side lacks. */
+static struct anchor find_awaited(struct walk *walk, int run)
 {
-    for (guint back = 1; back <= MIN(walk->steps->len - walk->first_step, MOVE_REACH / 2); back++) {
-        struct step step = g_array_index(walk->steps, struct step, walk->steps->len - back);
-        if (step.ops[run])
-            continue;
-        step.ops[run] = walk->rest.ops[run][0];
-        if (are_same_op(walk->traces, step.ops[A], step.ops[B]))
-            return true;
-    }
-    return false;
+    struct anchor anchor = {false};
+    for (guint *skip = &anchor.skip[run]; *skip < MIN(walk->rest.counts[run], MOVE_REACH / 2) &&
+                                          moves_awaits(walk->traces, walk->steps, walk->first_step,
+                                                       run, walk->rest.ops[run][*skip]);)
+        ++*skip;
+    const struct rest rest = rest_of(walk);
+    anchor.found = anchor.skip[run] && (moves_has_passed_over(walk->steps, walk->first_step, run) ||
+                                        !rival_of_anchor(&rest, anchor, &walk->credit).found);
+    return anchor;
 }
 
 /* Skips to where one side's first op comes later in the other. */
@@ -168,9 +165,11 @@ static struct anchor find_later(struct walk *walk, int run)
 /* Ops of one key that have changed places look like a pair that differs. */
 static struct anchor find_crossing(struct walk *walk)
 {
-    for (int run = A; run < RUNS; run++)
-        if (is_awaited(walk, run))
-            return (struct anchor){true, {run == A, run == B}};
+    for (int run = A; run < RUNS; run++) {
+        struct anchor awaited = find_awaited(walk, run);
+        if (awaited.found)
+            return awaited;
+    }
     struct anchor first = find_later(walk, A);
     struct anchor second = first.found ? find_later(walk, B) : first;
     return !second.found || second.skip[A] < first.skip[B] ? second : first;
@@ -179,7 +178,7 @@ static struct anchor find_crossing(struct walk *walk)
 /* Steps on if the order of the ops speaks against what their values suggest. */
 static bool follow_rival(struct walk *walk, struct anchor anchor, double apart)
 {
-    const struct rest rest = {walk->rest, {walk->keys[A], walk->keys[B]}};
+    const struct rest rest = rest_of(walk);
     struct anchor rival = anchor.found ? rival_of_anchor(&rest, anchor, &walk->credit) : anchor;
     if (walk->keys[A][0] == walk->keys[B][0]) {
         struct anchor added = rival_of_first_ops(walk->traces, &rest, near(walk), &walk->credit);
@@ -237,30 +236,9 @@ static void take_step(struct walk *walk)
     }
 }
 
-/* Ops that do not depend on each other can run in another order. The pair takes A's place. */
-static void pair_moved(struct trace *const traces[RUNS], GArray *list, guint first)
-{
-    struct step *steps = (struct step *)list->data;
-    for (guint i = first; i < list->len; i++) {
-        for (guint j = MAX(i, first + MOVE_REACH) - MOVE_REACH;
-             steps[i].ops[A] && !steps[i].ops[B] && j < MIN(list->len, i + MOVE_REACH); j++) {
-            if (!steps[j].ops[A] && steps[j].ops[B] &&
-                are_same_op(traces, steps[i].ops[A], steps[j].ops[B])) {
-                steps[i].ops[B] = g_steal_pointer(&steps[j].ops[B]);
-                steps[i].moved = true;
-            }
-        }
-    }
-    guint kept = first;
-    for (guint i = first; i < list->len; i++)
-        if (step_op(&steps[i]))
-            steps[kept++] = steps[i];
-    g_array_set_size(list, kept);
-}
-
 static uint32_t *keys_of(const struct span *threads, int run)
 {
-    uint32_t *keys = g_new(uint32_t, threads->counts[run] + 1);
+    uint32_t *keys = g_new0(uint32_t, threads->counts[run] + 1);
     for (guint i = 0; i < threads->counts[run]; i++)
         keys[i] = likeness_key(threads->ops[run][i]);
     return keys;
@@ -277,5 +255,5 @@ void walk_align(struct trace *const traces[RUNS], const struct span *threads, GA
         take_step(&walk);
     if (walk.rest.counts[A] || walk.rest.counts[B])
         close_gap(&walk, (struct anchor){false, {walk.rest.counts[A], walk.rest.counts[B]}});
-    pair_moved(traces, steps, walk.first_step);
+    moves_pair(traces, steps, walk.first_step);
 }
