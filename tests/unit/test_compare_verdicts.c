@@ -212,8 +212,8 @@ TEST(whatever_a_log_lacks_makes_it_incomplete)
         "DELETE FROM op; DELETE FROM operand; UPDATE run SET ending = 'failed'",
         "INSERT INTO loss VALUES ('ops', 'the ring was full', 1, 5)",
         "UPDATE run SET ending = NULL",
-        "UPDATE run SET ending = 'stopped'; DELETE FROM op WHERE id > 2; DELETE FROM operand WHERE "
-        "op > 2",
+        ("UPDATE run SET ending = 'stopped';"
+         " DELETE FROM op WHERE id > 2; DELETE FROM operand WHERE op > 2"),
         "UPDATE op SET status = 3 WHERE id = 4; DELETE FROM operand WHERE op = 4 AND output",
         "UPDATE op SET partial = 1 WHERE id = 3; DELETE FROM operand WHERE op = 3 AND output",
         "UPDATE op SET partial = 1 WHERE id = 3; DELETE FROM operand WHERE op = 3",
