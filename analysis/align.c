@@ -97,8 +97,7 @@ void alignment_free(struct alignment *alignment)
     g_free(alignment);
 }
 
-const struct step *alignment_step_of(const struct alignment *alignment, int run,
-                                     const struct op *op)
+struct step *alignment_step_of(const struct alignment *alignment, int run, const struct op *op)
 {
     guint number = alignment->step_of[run][op->id];
     return number ? step_at(alignment->steps, number - 1) : NULL;

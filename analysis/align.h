@@ -14,8 +14,7 @@ struct alignment *alignment_new(struct trace *const traces[RUNS]);
 void alignment_free(struct alignment *alignment);
 
 /* NULL for an op that was left out. */
-const struct step *alignment_step_of(const struct alignment *alignment, int run,
-                                     const struct op *op);
+struct step *alignment_step_of(const struct alignment *alignment, int run, const struct op *op);
 /* The first op of each side of a stretch, or NULL. */
 void alignment_first_ops(const struct alignment *alignment, const struct stretch *stretch,
                          const struct op *ops[RUNS]);

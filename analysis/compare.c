@@ -30,6 +30,17 @@ static void list_gaps_of_run(const struct trace *trace, GPtrArray *gaps)
     }
 }
 
+/* Ops with no partner are judged by a later op's input. Their own rows should show that error. */
+static void mark_cause(struct alignment *alignment, const struct finding *cause)
+{
+    for (int run = A; run < RUNS && distance_differs(&cause->distance); run++) {
+        struct step *step =
+            cause->ops[run] ? alignment_step_of(alignment, run, cause->ops[run]) : NULL;
+        if (step && step->stretch)
+            step->error = (float)distance_relative(&cause->distance);
+    }
+}
+
 static void judge_steps(struct comparison *comparison)
 {
     struct alignment *alignment = comparison->alignment;
@@ -57,6 +68,7 @@ static void judge_steps(struct comparison *comparison)
     distances_free(judge.distances);
 
     comparison->cause = judge.cause;
+    mark_cause(alignment, &judge.cause);
     comparison->lead.kind = judge.failure.kind ? comparison->lead.kind : FINDING_NONE;
     comparison->first_bits = judge.bits;
     comparison->first_structure = judge.structure;

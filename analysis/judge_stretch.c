@@ -9,6 +9,9 @@
 
 #include <math.h>
 
+/* The same values in another order are about 1.4 apart, which a wide drift would allow. */
+#define SAME_ORDER 0.5
+
 enum {
     RESULT_OPS = 64, /* how many of a stretch's last ops are looked at on each side */
     EARLIER_STEPS = 8,
@@ -63,10 +66,12 @@ static bool agree(struct judge *judge, struct finding *results)
     double allowed = allowance_for_other_ops(results, &judge->tolerance, judge->noise);
     if (!allowance_covers(allowed, results, &judge->tolerance))
         return false;
-    if (judge_measure(judge, results) && allowance_covers(allowed, results, &judge->tolerance))
+    bool same_shape = structure_same_but_for_ones(a, b);
+    if (judge_measure(judge, results) && allowance_covers(allowed, results, &judge->tolerance) &&
+        (same_shape || distance_relative(&results->distance) < SAME_ORDER))
         return true;
     results->distance = (struct distance){EVIDENCE_NONE};
-    return !structure_same_but_for_ones(a, b);
+    return !same_shape;
 }
 
 /* Of the results that agree with this one, the nearest. */
@@ -107,7 +112,7 @@ static struct slot find_loose_end(struct judge *judge, int run, const GPtrArray 
 {
     for (guint i = 0; i < own->len; i++) {
         const struct op *op = own->pdata[i];
-        struct step *step = (struct step *)alignment_step_of(judge->alignment, run, op);
+        struct step *step = alignment_step_of(judge->alignment, run, op);
         for (struct slot result = {op, OUTPUTS};
              writes_outputs(op) && result.position < op->counts[OUTPUTS]; result.position++) {
             struct finding like;

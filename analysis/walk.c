@@ -214,8 +214,7 @@ static void take_step(struct walk *walk)
         anchor = find_far(walk, same_name ? 1 : FAR_OPENING, shifted_limit);
     if (follow_rival(walk, anchor, apart))
         return;
-    /* Where one of the two was not simply added, a result that parts from like inputs is an op's.
-     */
+    /* Unless one of the two was simply added, like inputs make them a pair whatever they give. */
     bool parts_here = same_key && anchor.skip[A] && anchor.skip[B] &&
                       (near(walk) > SURELY_NEAR * NOISE_MARGIN ||
                        likeness_of_side(walk->traces, walk->rest.ops[A][0], walk->rest.ops[B][0],

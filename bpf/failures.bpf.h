@@ -2,7 +2,7 @@
 /* Seeing an op fail, and keeping what libnd4j says about it. */
 #pragma once
 
-#include "bpf/wait.bpf.h"
+#include "bpf/call.bpf.h"
 
 /* Where the next piece of text goes. Once the room is used up, each piece replaces the last. */
 static __always_inline char *error_text_end(struct thread *thread)
@@ -68,6 +68,21 @@ int on_catch(struct pt_regs *ctx)
     return 0;
 }
 
+/*
+ * A shape calculation is sent only once it has failed. If it dies instead, its name is all that a
+ * tracepoint can still send: it may neither wait nor read the process's memory.
+ */
+static __always_inline void open_dying_op(struct thread *thread)
+{
+    if (!thread->running || thread->open || entry_of(thread)->kind != ENTRY_SHAPES ||
+        shared.stopping)
+        return;
+    thread->begin.op = take_op_id();
+    thread->begin.stack = 0;
+    thread->partial = true;
+    thread->open = send(thread, EVENT_BEGIN, &thread->begin.event, sizeof thread->begin);
+}
+
 enum { SIGILL = 4, SIGABRT = 6, SIGBUS = 7, SIGFPE = 8, SIGSEGV = 11 };
 
 /* Only the first fault is the cause: HotSpot's crash report raises dozens more. */
@@ -80,6 +95,7 @@ int BPF_PROG(on_signal, int signal, struct kernel_siginfo *info)
     struct thread *thread = thread_in_op(bpf_get_current_task_btf());
     if (!thread || thread->faulted)
         return 0;
+    open_dying_op(thread);
     struct kernel_siginfo details;
     bpf_probe_read_kernel(&details, sizeof details, info);
     struct fault_event fault = {.signal = signal, .address = details.si_addr};

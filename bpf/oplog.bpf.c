@@ -103,12 +103,6 @@ static __always_inline void send_clock(struct thread *thread, enum event_kind ki
         thread->partial = true;
 }
 
-/* An op that takes an id and is not sent leaves a gap, and so counts as lost. */
-static __always_inline __u64 take_op_id(void)
-{
-    return __sync_fetch_and_add(&shared.next_op, 1);
-}
-
 /* Sends all that is known of an op before it runs. */
 static __always_inline void open_op(struct thread *thread)
 {
@@ -171,14 +165,18 @@ int on_stub_return(struct pt_regs *ctx)
     struct thread *thread = thread_of(bpf_get_current_task_btf());
     if (!thread)
         return 0;
-    bool ran = thread->running;
+    bool ran = thread->running, unseen = thread->in_stub;
     thread->in_stub = thread->running = false;
     __u64 now = bpf_ktime_get_ns();
+    /* The stub called something that has no probe, such as a BLAS of an unknown name. */
+    if (unseen && !shared.stopping)
+        take_op_id();
     int status = entry_of(thread)->returns_status ? (int)ctx->ax : 0;
     thread->failed |= status != 0;
 
     /* Its arguments are Java's until the stub has returned, and it has changed none of them. */
-    if (ran && thread->failed && entry_of(thread)->kind == ENTRY_SHAPES && !shared.stopping) {
+    if (ran && thread->failed && !thread->open && entry_of(thread)->kind == ENTRY_SHAPES &&
+        !shared.stopping) {
         open_op(thread);
         if (thread->open)
             send_clock(thread, EVENT_START, thread->begin.time_ns, 0);

@@ -2,7 +2,7 @@
 /* Following the processes of the run, and catching their libraries as they load. */
 #pragma once
 
-#include "bpf/wait.bpf.h"
+#include "bpf/failures.bpf.h"
 
 #define MAX_NAMESPACE_DEPTH 32
 /* No JVM gets from its first thread to an op in less. */
@@ -51,6 +51,7 @@ static __always_inline void forget_thread(struct task_struct *task)
     struct thread *thread = thread_of(task);
     if (!thread)
         return;
+    open_dying_op(thread);
     struct thread_exit_event exit = {.in_op = thread->open, .wait_status = task->exit_code};
     send(thread, EVENT_THREAD_EXIT, &exit.event, sizeof exit);
     bpf_task_storage_delete(&threads, task);

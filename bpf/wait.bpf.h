@@ -115,6 +115,12 @@ static __always_inline __u64 event_flags(void)
     return BPF_RB_FORCE_WAKEUP;
 }
 
+/* An op that takes an id and is not sent leaves a gap, and so counts as lost. */
+static __always_inline __u64 take_op_id(void)
+{
+    return __sync_fetch_and_add(&shared.next_op, 1);
+}
+
 /* Does not wait: call await() first where the probe can sleep and the event can be spared. */
 static __always_inline bool send(const struct thread *thread, enum event_kind kind,
                                  struct event *event, __u64 size)

@@ -138,12 +138,13 @@ static bool has_finished(struct recorder *recorder)
                   "pid %d has ended, but left the JVM %d running; Ctrl-C stops", recorder->root,
                   jvm);
     recorder->said_lingering = true;
-    if (!jvm)
-        voice_say(
-            recorder->tracing.voice,
-            "processes left in the background: %u; a JVM that they start later is not recorded",
-            left);
-    return !jvm;
+    if (jvm)
+        return false;
+    catalog_add_setting(recorder->tracing.catalog, WHOLE_RUN, "left running", "%u", left);
+    voice_say(recorder->tracing.voice,
+              "processes left in the background: %u; a JVM that they start later is not recorded",
+              left);
+    return true;
 }
 
 static enum ending record(struct recorder *recorder)

@@ -35,15 +35,16 @@ static void append_cause(GString *text, const struct finding *cause)
                                failed == a ? "A" : "B");
         return;
     }
-    append_op_at_line(text, finding_op(cause));
+    if (cause->kind == FINDING_SEQUENCE && a && b)
+        g_string_append_printf(text, "other ops give other results; A's end in %s, and B's in ",
+                               a->name);
+    append_op_at_line(text, cause->kind == FINDING_SEQUENCE && b ? b : a);
     if (cause->kind != FINDING_SEQUENCE)
-        g_string_append_printf(text, " %s.", reasons[cause->kind]);
-    else if (a && b)
-        g_string_append_printf(text, " in A, and %s in B, end other ops with other results.",
-                               b->name);
-    else
-        g_string_append_printf(text, " runs in %s only, and the results do not meet again.",
+        g_string_append_printf(text, " %s", reasons[cause->kind]);
+    else if (!a || !b)
+        g_string_append_printf(text, " runs in %s only, and the results do not meet again",
                                a ? "A" : "B");
+    g_string_append_c(text, '.');
 }
 
 char *wording_verdict(const struct comparison *comparison)

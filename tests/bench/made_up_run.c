@@ -1,9 +1,10 @@
 /*
- * Writes the log of a made-up training run, for benchmarks. Usage: made_up_run LOG OPS plain|noisy
+ * Writes the log of a made-up training run, for benchmarks. Usage: made_up_run LOG OPS
+ * plain|noisy|other
  *
  * A step is 50 ops. Each reads the last one's result and one of the weights, and writes 16 floats
  * that no op wrote before. A noisy run is off by an ulp in every result, and has the last two ops
- * of each step fused into one.
+ * of each step fused into one. The other run has those ops, and from its tenth on other results.
  */
 #include "base/cli.h"
 #include "store/writer.h"
@@ -45,7 +46,8 @@ static struct stack *add_stack(struct log_writer *log, int place)
     return stack;
 }
 
-static void add_ops(struct log_writer *log, const struct thread *thread, guint32 count, bool noisy)
+static void add_ops(struct log_writer *log, const struct thread *thread, guint32 count, bool noisy,
+                    bool other)
 {
     g_autoptr(GPtrArray) stacks = g_ptr_array_new_with_free_func((GDestroyNotify)stack_free);
     struct array weights[STEP_OPS], last = add_array(log, G_MAXUINT32, false, 0);
@@ -70,7 +72,8 @@ static void add_ops(struct log_writer *log, const struct thread *thread, guint32
                           .stack = stacks->pdata[place]};
         op_add_array(op, INPUTS, &last);
         op_add_array(op, INPUTS, &weights[place]);
-        last = add_array(log, number, noisy, number % BUFFERS);
+        last = add_array(log, other && number >= 10 ? number + count : number, noisy,
+                         number % BUFFERS);
         op_add_array(op, OUTPUTS, &last);
         log_writer_add_op(log, op, false);
         if (id % COMMIT_OPS == 0)
@@ -84,7 +87,7 @@ int main(int argc, char **argv)
     g_autoptr(GError) error = NULL;
     guint64 count;
     if (argc != 4 || !g_ascii_string_to_unsigned(argv[2], 10, 1, G_MAXINT32, &count, NULL)) {
-        cli_say("usage: made_up_run LOG OPS plain|noisy");
+        cli_say("usage: made_up_run LOG OPS plain|noisy|other");
         return EXIT_UNUSABLE;
     }
     struct log_writer *log = log_writer_create(
@@ -95,7 +98,7 @@ int main(int argc, char **argv)
     const struct thread thread = {1, &process, 1, "main"};
     log_writer_add_process(log, &process);
     log_writer_add_thread(log, &thread);
-    add_ops(log, &thread, count, g_str_equal(argv[3], "noisy"));
+    add_ops(log, &thread, count, !g_str_equal(argv[3], "plain"), g_str_equal(argv[3], "other"));
     bool written = log_writer_finish(log, ENDING_FINISHED, 0, &error);
     log_writer_free(log);
     return written ? EXIT_SUCCESS : cli_fail(error);

@@ -96,3 +96,9 @@ ends_alike() {
     assert_equal "$(sql TinyOps "SELECT count(*) FROM op JOIN op_name ON op_name.id = op.name
                                  WHERE op_name.name = 'add_scalar' AND status = 0")" $((counted + 1))
 }
+
+@test "a crash while shapes are worked out is a crashed op, by name" {
+    ends_alike CrashInShapes $((128 + $(kill -l ABRT)))
+    assert_equal "$(ops CrashInShapes 'last | [.op, .status, .partial]')" '["split","crashed",true]'
+    assert_contains "$(ops CrashInShapes 'last.error')" SIGFPE
+}

@@ -99,3 +99,34 @@ setup_file() {
     assert_exit jvm 0
     assert_equal "$(tail -n 1 jvm.out)" "total 5"
 }
+
+@test "libraries that are deleted while mapped are not taken for new ones" {
+    use M2.1
+    start user "${JVM[@]}" "-Dorg.bytedeco.javacpp.cachedir=$BATS_TEST_TMPDIR/cache" Factorise
+    tell user j2pkcs11
+    await user.out "done j2pkcs11"
+    attach deleted user
+    recorder=$(pgrep --parent "${PIDS[deleted]}" || echo "${PIDS[deleted]}")
+    links=$("${AS_ROOT[@]}" ls "/proc/$recorder/fd" | wc -l)
+    rm -r "$BATS_TEST_TMPDIR/cache"
+    tell user prefs
+    await user.out "done prefs"
+    assert_equal "$("${AS_ROOT[@]}" ls "/proc/$recorder/fd" | wc -l)" "$links"
+    finish user
+    finish deleted
+    assert_complete deleted
+    assert_equal "$(ops deleted 'map(select(.op == "LAPACKE_spotrf")) | length')" 1
+}
+
+@test "a call into a BLAS of an unknown name is counted as lost" {
+    use M2.1
+    cache=("-Dorg.bytedeco.javacpp.cachedir=$BATS_TEST_TMPDIR/cache")
+    record known -- "${cache[@]}" Factorise <<<j2pkcs11
+    assert_complete known
+    blas=$(find "$BATS_TEST_TMPDIR/cache" -name libopenblas.so.0)
+    cp "$blas" "${blas%/*}/libother.so"
+    capture other oplog-bpf -o other.db -- \
+        env "LD_PRELOAD=${blas%/*}/libother.so" "${JVM[@]}" "${cache[@]}" Factorise <<<j2pkcs11
+    assert_exit other 0
+    assert_equal "$(sql other 'SELECT kind, count FROM loss')" "ops|1"
+}

@@ -193,7 +193,7 @@ static void on_begin(struct assembler *assembler, struct strand *strand, struct 
     memcpy(op->rng, begin->rng, sizeof op->rng);
     op->stack = catalog_stack(assembler->catalog, begin->stack);
     if (!op->stack)
-        lose(assembler, LOSS_STACKS, "stacks for which the recorder did not answer", op->id);
+        lose(assembler, LOSS_STACKS, "ops whose stack could not be taken", op->id);
     for (size_t i = 0; i < MAX_ENTRY_SCALARS && entry->scalars[i].name; i++) {
         const struct scalar_spec *scalar = &entry->scalars[i];
         const struct dtype *dtype = dtype_named(scalar->dtype);

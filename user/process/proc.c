@@ -122,6 +122,7 @@ GStrv proc_read_words(const struct proc *proc, const char *name)
 static void mapping_free(gpointer data)
 {
     struct mapping *mapping = data;
+    g_free(mapping->identity);
     g_free(mapping->path);
     g_free(mapping->name);
     g_free(mapping);
@@ -139,10 +140,20 @@ GPtrArray *proc_mappings(const struct proc *proc, GError **error)
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     for (char *rest = text, *line; (line = strsep(&rest, "\n"));) {
         char *path = strchr(line, '/');
-        if (!path || !g_hash_table_add(seen, path))
+        if (!path)
             continue;
-        struct mapping mapping = {.path = g_strdup(path), .name = g_path_get_basename(path)};
-        mapping.start = strtoull(line, &line, 16);
+        /* Before the path come the range, the permissions, the offset, the device and the inode. */
+        path[-1] = '\0';
+        char *identity = g_strchomp(line);
+        const char *range = strsep(&identity, " ");
+        strsep(&identity, " ");
+        strsep(&identity, " ");
+        if (!identity || !g_hash_table_add(seen, identity))
+            continue;
+        struct mapping mapping = {.identity = g_strdup(identity),
+                                  .path = g_strdup(path),
+                                  .name = g_path_get_basename(path)};
+        mapping.start = strtoull(range, &line, 16);
         mapping.end = strtoull(line + 1, NULL, 16);
         if (g_str_has_suffix(mapping.name, " (deleted)"))
             *strrchr(mapping.name, ' ') = '\0';

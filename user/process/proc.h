@@ -30,8 +30,9 @@ GStrv proc_read_words(const struct proc *proc, const char *name);
 /* The lowest mapping of a file. */
 struct mapping {
     uint64_t start, end;
-    char *path; /* as the process sees it */
-    char *name; /* without its folder, and without " (deleted)" */
+    char *identity; /* its device and inode, which stay when it is deleted or renamed */
+    char *path;     /* as the process sees it */
+    char *name;     /* without its folder, and without " (deleted)" */
 };
 
 /* Of struct mapping, in order of address. */

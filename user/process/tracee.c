@@ -22,7 +22,7 @@ struct tracee {
     _Atomic enum tracee_state state;
     _Atomic bool examined; /* at least once */
     GMutex lock;
-    GHashTable *probed; /* the paths of the libraries that have been dealt with */
+    GHashTable *probed; /* the identities of the libraries that have been dealt with */
 };
 
 struct tracee *tracee_new(const struct tracing *tracing, pid_t pid, uint32_t image)
@@ -82,7 +82,7 @@ static const struct mapping *next_library(struct tracee *tracee, const GPtrArray
     g_mutex_lock(&tracee->lock);
     for (guint i = 0; i < mappings->len && !next; i++) {
         const struct mapping *mapping = mappings->pdata[i];
-        if (instrument_wants(mapping) && !g_hash_table_contains(tracee->probed, mapping->path))
+        if (instrument_wants(mapping) && !g_hash_table_contains(tracee->probed, mapping->identity))
             next = mapping;
     }
     g_mutex_unlock(&tracee->lock);
@@ -180,7 +180,7 @@ static bool probe_libraries(struct tracee *tracee, const GPtrArray *mappings, GE
         if (!instrument(&job, mapping, error))
             return false;
         g_mutex_lock(&tracee->lock);
-        g_hash_table_add(tracee->probed, g_strdup(mapping->path));
+        g_hash_table_add(tracee->probed, g_strdup(mapping->identity));
         g_mutex_unlock(&tracee->lock);
     }
     return true;

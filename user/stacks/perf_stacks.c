@@ -25,13 +25,18 @@ struct perf_stacks {
     GAsyncQueue *unnamed; /* of stack ids */
 };
 
-static bool has_flag(const struct proc *proc, const char *file)
+/* The JVM reads its flags from these places in this order, and the last one counts. */
+static bool keeps_frame_pointers(const struct proc *proc)
 {
-    g_auto(GStrv) words = proc_read_words(proc, file);
-    for (char **word = words; word && *word; word++)
-        if (strstr(*word, FRAME_POINTER_FLAG))
-            return true;
-    return false;
+    g_auto(GStrv) variables = proc_read_words(proc, "environ");
+    g_auto(GStrv) words = proc_read_words(proc, "cmdline");
+    g_autofree char *command = words ? g_strjoinv(" ", words) : NULL;
+    g_autofree char *flags =
+        g_strjoin(" ", g_environ_getenv(variables, "JAVA_TOOL_OPTIONS") ?: "",
+                  g_environ_getenv(variables, "JDK_JAVA_OPTIONS") ?: "", command ?: "",
+                  g_environ_getenv(variables, "_JAVA_OPTIONS") ?: "", NULL);
+    const char *on = g_strrstr(flags, FRAME_POINTER_FLAG);
+    return on && !strstr(on, "-XX:-PreserveFramePointer");
 }
 
 struct perf_stacks *perf_stacks_new(struct catalog *catalog, struct voice *voice,
@@ -45,7 +50,7 @@ struct perf_stacks *perf_stacks_new(struct catalog *catalog, struct voice *voice
         .file_name = g_strdup_printf("perf-%ld.map", proc_status(proc, "NSpid")),
         .owner = proc_status(proc, "Uid"),
         .not_before = proc_start_time(proc),
-        .frame_pointers = has_flag(proc, "cmdline") || has_flag(proc, "environ"),
+        .frame_pointers = keeps_frame_pointers(proc),
         .unnamed = g_async_queue_new(),
     };
     return g_memdup2(&stacks, sizeof stacks);
@@ -119,9 +124,10 @@ static struct stack *named(const struct perf_stacks *stacks, const struct perf_m
         counts[kind == CODE_JAVA]++;
     }
     stack->cut = g_intern_static_string(
-        stacks->frame_pointers
-            ? "named from a perf map, which has no inlined frames, files or lines"
-            : "named from a perf map, and without " FRAME_POINTER_FLAG " any frame may be skipped");
+        stacks->frame_pointers ? "named from a perf map, which has no inlined frames, files or "
+                                 "lines, and misnames code whose place was reused"
+                               : "named from a perf map, and without " FRAME_POINTER_FLAG
+                                 " any frame may be skipped");
     return stack;
 }
 
