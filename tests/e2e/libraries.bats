@@ -123,7 +123,7 @@ setup_file() {
     cache=("-Dorg.bytedeco.javacpp.cachedir=$BATS_TEST_TMPDIR/cache")
     record known -- "${cache[@]}" Factorise <<<j2pkcs11
     assert_complete known
-    blas=$(find "$BATS_TEST_TMPDIR/cache" -name libopenblas.so.0)
+    blas=$(find "$BATS_TEST_TMPDIR/cache" -type f -name libopenblas.so.0)
     cp "$blas" "${blas%/*}/libother.so"
     capture other oplog-bpf -o other.db -- \
         env "LD_PRELOAD=${blas%/*}/libother.so" "${JVM[@]}" "${cache[@]}" Factorise <<<j2pkcs11
