@@ -22,6 +22,7 @@
 #define MAX_CODE_HEAPS 4
 #define MAX_ERROR_TEXT 512
 #define MAX_ERROR_PIECE 512
+#define MAX_SYMBOL_BYTES 256
 #define HOLD_SLOTS 1024
 
 /* ---- What the loader tells the probes ---- */
@@ -210,11 +211,17 @@ struct shared {
 enum request_kind {
     REQUEST_LOOK,      /* `followed` has changed; nothing is held */
     REQUEST_LIBRARIES, /* the dynamic linker has mapped or unmapped something */
+    REQUEST_LOOKUP,    /* the JVM is about to bind a native method */
     REQUEST_STACK,     /* a new stack; the answer is its number */
 };
 
 struct request {
     __u32 kind, image, ticket, unused;
+};
+
+struct lookup_request {
+    struct request request;
+    char symbol[MAX_SYMBOL_BYTES]; /* cut short, it still holds the method's name */
 };
 
 struct raw_frame {

@@ -112,19 +112,35 @@ int BPF_PROG(on_exit, struct task_struct *task)
     return 0;
 }
 
-/* On _dl_debug_state(), which the dynamic linker calls for debuggers around each change. */
-SEC("uprobe.s")
-int on_libraries_changed(struct pt_regs *ctx)
+/* Holds the thread while the loader probes what is new. `symbol` is the address of a name, or 0. */
+static __always_inline int hold_for_probes(enum request_kind kind, __u64 symbol)
 {
     struct followed *process = followed_process(bpf_get_current_task_btf());
     if (!process || shared.stopping)
         return 0;
     __u32 image = process->image;
-    struct request *request =
-        await_loader() ? bpf_ringbuf_reserve(&requests, sizeof *request, 0) : 0;
-    if (request)
-        *request = (struct request){REQUEST_LIBRARIES, image};
-    if (!request || !hold(request))
+    struct lookup_request *lookup =
+        await_loader() ? bpf_ringbuf_reserve(&requests, sizeof *lookup, 0) : 0;
+    if (lookup) {
+        lookup->request = (struct request){kind, image};
+        bpf_probe_read_user_str(lookup->symbol, sizeof lookup->symbol, (const void *)symbol);
+    }
+    if (!lookup || !hold(&lookup->request))
         bpf_map_delete_elem(&watched, &image);
     return 0;
+}
+
+/* On _dl_debug_state(), which the dynamic linker calls for debuggers around each change. */
+SEC("uprobe.s")
+int on_libraries_changed(struct pt_regs *ctx)
+{
+    return hold_for_probes(REQUEST_LIBRARIES, 0);
+}
+
+/* On dlsym(handle, symbol). */
+SEC("uprobe.s")
+int on_lookup(struct pt_regs *ctx)
+{
+    const __u32 java = 'J' | 'a' << 8 | 'v' << 16 | 'a' << 24;
+    return read_value(__u32, ctx->si) == java ? hold_for_probes(REQUEST_LOOKUP, ctx->si) : 0;
 }

@@ -225,8 +225,12 @@ record_under_seccomp() {
     assert_totals it '[20,42]'
 }
 
-@test "--classic-uprobes, launched" {
+@test "--classic-uprobes, launched, sees all that the other kind does" {
     await_classic_recorders
-    record it --classic-uprobes -- Counter
-    assert_counter it
+    use beta6
+    record it --classic-uprobes -- Train mlp 2
+    assert_complete it
+    # Nine ops make the weights, and one the updater's state.
+    assert_equal "$(ops it '[length, (map(select(.op == "cblas_sgemm")) | length)]')" \
+        "[$((10 + 2 * 56)),$((2 * 12))]"
 }

@@ -9,16 +9,9 @@ static GArray *points_new(void)
     return g_array_new(FALSE, FALSE, sizeof(struct probe_point));
 }
 
-static void add_point(GArray *points, uint64_t offset, uint64_t cookie)
+static void add_point(GArray *points, uint64_t offset, uint64_t cookie, const char *method)
 {
-    g_array_append_vals(points, &(struct probe_point){offset, cookie}, 1);
-}
-
-static bool attach(const struct instrumenting *job, enum probe probe, const struct library *library,
-                   const GArray *points, GError **error)
-{
-    return probes_attach(job->probes, probe, job->proc->pid, library->file, points, job->links,
-                         error);
+    g_array_append_vals(points, &(struct probe_point){offset, cookie, g_intern_string(method)}, 1);
 }
 
 static bool attach_to_symbol(const struct instrumenting *job, enum probe probe,
@@ -28,8 +21,8 @@ static bool attach_to_symbol(const struct instrumenting *job, enum probe probe,
     if (!symbol)
         return fail(error, "its %s does not export %s", library->name, name);
     g_autoptr(GArray) points = points_new();
-    add_point(points, symbol->offset, 0);
-    return attach(job, probe, library, points, error);
+    add_point(points, symbol->offset, 0, NULL);
+    return placer_add(job->placer, probe, library, points, error);
 }
 
 /*
@@ -86,13 +79,13 @@ static bool attach_stubs(const struct instrumenting *job, const struct library *
         g_autofree char *method = java_method_of(symbol->name);
         if (method && g_hash_table_contains(names, method) && !takes_java_arrays(symbol->name))
             add_point(stubs, cheap_offset(jni, symbol),
-                      native_names_add(job->names, symbol->name, jni->name));
+                      native_names_add(job->names, symbol->name, jni->name), method);
     }
     if (stubs->len == 0)
         return fail(error, "its %s has no JNI stubs for the entry points", jni->name);
     /* In this order, a thread that is seen to enter a stub is seen to leave it. */
-    return attach(job, PROBE_STUB_RETURN, jni, stubs, error) &&
-           attach(job, PROBE_STUB_ENTRY, jni, stubs, error);
+    return placer_add(job->placer, PROBE_STUB_RETURN, jni, stubs, error) &&
+           placer_add(job->placer, PROBE_STUB_ENTRY, jni, stubs, error);
 }
 
 static bool attach_entries(const struct instrumenting *job, const struct library *library,
@@ -106,11 +99,12 @@ static bool attach_entries(const struct instrumenting *job, const struct library
         const struct symbol *symbol = library_symbol(library, entry->name);
         if (symbol)
             add_point(points, symbol->offset,
-                      entry_cookie(row, native_names_add(job->names, entry->name, library->name)));
+                      entry_cookie(row, native_names_add(job->names, entry->name, library->name)),
+                      entry->name);
         else if (!entry->optional)
             return fail(error, "its %s does not export %s", library->name, entry->name);
     }
-    return attach(job, PROBE_OP_ENTRY, library, points, error);
+    return placer_add(job->placer, PROBE_OP_ENTRY, library, points, error);
 }
 
 static bool on_libnd4j(const struct instrumenting *job, const struct library *library,
@@ -188,4 +182,17 @@ bool instrument(const struct instrumenting *job, const struct mapping *mapping, 
 {
     g_autoptr(Library) library = library_open(job->proc, mapping, error);
     return library && kind_of(mapping)->instrument(job, library, error);
+}
+
+void instrument_on_demand(const struct instrumenting *job, const GPtrArray *mappings)
+{
+    g_autoptr(Library) libc = library_find(job->proc, mappings, "libc.so.6", NULL);
+    if (libc && attach_to_symbol(job, PROBE_LOOKUP, libc, "dlsym", NULL))
+        placer_postpone(job->placer);
+}
+
+bool instrument_binding(struct placer *placer, const char *symbol, GError **error)
+{
+    g_autofree char *method = symbol ? java_method_of(symbol) : NULL;
+    return (symbol && !method) || placer_release(placer, method, error);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "user/libnd4j/entries.h"
-#include "user/probes/probes.h"
+#include "user/libnd4j/placer.h"
 #include "user/stacks/native.h"
 
 #define LIBND4J_GLOB "libnd4j*.so"
@@ -10,15 +10,20 @@
 #define LIBND4J_JNI_GLOB "libjnind4j*.so"
 
 struct instrumenting {
-    const struct probes *probes;
+    struct placer *placer;
     const GArray *entries;
     const struct proc *proc;
     enum convention convention; /* of the process's libnd4j */
     struct native_names *names; /* gets the functions that are probed */
-    GPtrArray *links;           /* gets the probes */
 };
 
 /* Whether a library is one of those that get probes. */
 bool instrument_wants(const struct mapping *mapping);
 /* Fails for a libnd4j of another calling convention than the job's. */
 bool instrument(const struct instrumenting *job, const struct mapping *mapping, GError **error);
+
+/* Before the JVM has bound any of ND4J's methods: has their probes wait until it does, if it can.
+ */
+void instrument_on_demand(const struct instrumenting *job, const GPtrArray *mappings);
+/* The JVM is about to bind this symbol; or with NULL, it may have bound any unseen. */
+bool instrument_binding(struct placer *placer, const char *symbol, GError **error);

@@ -63,6 +63,7 @@ static bool configure(struct probes *probes, const struct probes_options *option
 
     struct bpf_program **programs = probes->programs;
     programs[PROBE_LIBRARIES_CHANGED] = bpf->progs.on_libraries_changed;
+    programs[PROBE_LOOKUP] = bpf->progs.on_lookup;
     programs[PROBE_STUB_RETURN] = bpf->progs.on_stub_return;
     programs[PROBE_STUB_ENTRY] = bpf->progs.on_stub_entry;
     programs[PROBE_OP_ENTRY] = bpf->progs.on_op_entry;

@@ -11,6 +11,7 @@ struct bpf_program;
 struct probe_point {
     uint64_t offset; /* in the file */
     uint64_t cookie;
+    const char *method; /* interned: the Java method for which alone it is needed, or NULL */
 };
 
 /* Whether the kernel has uprobe_multi, with a pid filter that covers a whole process. */

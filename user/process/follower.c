@@ -34,13 +34,18 @@ struct job {
     struct tracee *tracee;
     enum occasion occasion;
     uint32_t ticket;
-    bool last; /* finish the tracee, and do not examine it */
+    char *symbol; /* to bind, in place of examining */
+    bool last;    /* finish the tracee, and do not examine it */
 };
 
 static void do_job(struct follower *follower, const struct job *job)
 {
     g_autoptr(GError) error = NULL;
-    enum tracee_state state = tracee_examine(job->tracee, job->occasion, &error);
+    enum tracee_state state = TRACEE_RECORDED;
+    if (job->symbol)
+        tracee_bind(job->tracee, job->symbol, &error);
+    else
+        state = tracee_examine(job->tracee, job->occasion, &error);
     if (job->ticket)
         probes_answer(follower->tracing->probes, job->ticket, ANSWER_DONE);
     if (job->occasion == OCCASION_ATTACHED) {
@@ -65,6 +70,7 @@ static gpointer attach_in_turn(gpointer data)
         else
             do_job(follower, job);
         tracee_unref(job->tracee);
+        g_free(job->symbol);
         follower->open_jobs--;
     }
 }
@@ -155,6 +161,10 @@ static int on_request(void *context, void *data, size_t size)
         if (!tracee || size < sizeof(struct stack_request))
             return 0;
         answer = tracee_name_stack(tracee, data);
+    } else if (tracee && request->kind == REQUEST_LOOKUP && size >= sizeof(struct lookup_request)) {
+        char *symbol = g_strndup(((const struct lookup_request *)data)->symbol, MAX_SYMBOL_BYTES);
+        hand_over(follower, (struct job){tracee, OCCASION_HELD, request->ticket, symbol});
+        return 0;
     } else if (tracee && tracee_has_new_library(tracee)) {
         hand_over(follower, (struct job){tracee, OCCASION_HELD, request->ticket});
         return 0;

@@ -16,7 +16,7 @@ struct tracee {
     struct namer *namer;
 
     /* The attaching thread's. */
-    GPtrArray *links;
+    struct placer *placer;
     enum convention convention;
 
     _Atomic enum tracee_state state;
@@ -37,7 +37,7 @@ struct tracee *tracee_new(const struct tracing *tracing, pid_t pid, uint32_t ima
     tracee->namer = namer_new(tracing->catalog, tracing->voice, probes_shared(tracing->probes));
     g_mutex_init(&tracee->lock);
     tracee->probed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    tracee->links = g_ptr_array_new();
+    tracee->placer = placer_new(tracing->probes, pid);
     return tracee;
 }
 
@@ -50,7 +50,7 @@ static void tracee_clear(gpointer data)
 {
     struct tracee *tracee = data;
     probes_forget(tracee->tracing->probes, tracee->image);
-    probes_detach(tracee->tracing->probes, tracee->links);
+    placer_free(tracee->placer);
     namer_free(tracee->namer);
     g_hash_table_unref(tracee->probed);
     g_mutex_clear(&tracee->lock);
@@ -127,8 +127,7 @@ static bool watch_linker(struct tracee *tracee, GError **error)
         return fail(error, "its %s does not export _dl_debug_state", linker->name);
     g_autoptr(GArray) points = g_array_new(FALSE, FALSE, sizeof(struct probe_point));
     g_array_append_vals(points, &(struct probe_point){hook->offset}, 1);
-    return probes_attach(tracee->tracing->probes, PROBE_LIBRARIES_CHANGED, tracee->proc.pid,
-                         linker->file, points, tracee->links, error);
+    return placer_add(tracee->placer, PROBE_LIBRARIES_CHANGED, linker, points, error);
 }
 
 static bool publish_ops(const struct tracee *tracee, const struct library *libnd4j,
@@ -167,15 +166,15 @@ static void describe(const struct tracee *tracee, const GPtrArray *mappings,
     environment_add_process(catalog, process.id, &tracee->proc, mappings);
 }
 
+static struct instrumenting job_of(const struct tracee *tracee)
+{
+    return (struct instrumenting){tracee->placer, tracee->tracing->entries, &tracee->proc,
+                                  tracee->convention, namer_native(tracee->namer)};
+}
+
 static bool probe_libraries(struct tracee *tracee, const GPtrArray *mappings, GError **error)
 {
-    const struct tracing *tracing = tracee->tracing;
-    struct instrumenting job = {tracing->probes,
-                                tracing->entries,
-                                &tracee->proc,
-                                tracee->convention,
-                                namer_native(tracee->namer),
-                                tracee->links};
+    struct instrumenting job = job_of(tracee);
     for (const struct mapping *mapping; (mapping = next_library(tracee, mappings));) {
         if (!instrument(&job, mapping, error))
             return false;
@@ -186,7 +185,8 @@ static bool probe_libraries(struct tracee *tracee, const GPtrArray *mappings, GE
     return true;
 }
 
-static bool start_recording(struct tracee *tracee, const GPtrArray *mappings, GError **error)
+static bool start_recording(struct tracee *tracee, const GPtrArray *mappings, bool in_time,
+                            GError **error)
 {
     const struct tracing *tracing = tracee->tracing;
     struct release release;
@@ -195,6 +195,9 @@ static bool start_recording(struct tracee *tracee, const GPtrArray *mappings, GE
         !release_identify(libnd4j, &release, error))
         return false;
     tracee->convention = release.convention;
+    struct instrumenting job = job_of(tracee);
+    if (in_time && probes_are_classic(tracing->probes))
+        instrument_on_demand(&job, mappings);
     if (!publish_ops(tracee, libnd4j, &release, error) || !probe_libraries(tracee, mappings, error))
         return false;
     if (release.on_device)
@@ -209,19 +212,41 @@ static bool start_recording(struct tracee *tracee, const GPtrArray *mappings, GE
     return probes_add_target(tracing->probes, tracee->image, &target, error);
 }
 
+/* After a failed hold, any method may have been bound and called unseen. */
+static bool stop_postponing(struct tracee *tracee, GError **error)
+{
+    if (placer_postpones(tracee->placer))
+        catalog_add_loss(tracee->tracing->catalog, LOSS_PROCESS,
+                         "pid %d ran on while the recorder did not answer: some ops may be missing",
+                         tracee->proc.pid);
+    return instrument_binding(tracee->placer, NULL, error);
+}
+
+bool tracee_bind(struct tracee *tracee, const char *symbol, GError **error)
+{
+    if (instrument_binding(tracee->placer, symbol, error))
+        return true;
+    g_prefix_error(error, "cannot record all of pid %d: ", tracee->proc.pid);
+    return false;
+}
+
 static enum tracee_state examine(struct tracee *tracee, enum occasion occasion, GError **error)
 {
     /* Watch first and look second, so that no load falls between the two. */
     if (!tracee->examined && !watch_linker(tracee, error))
         return TRACEE_REFUSED;
-    bool late = occasion == OCCASION_RUNNING || tracee_slipped(tracee);
+    bool slipped = tracee_slipped(tracee), late = slipped || occasion == OCCASION_RUNNING;
     probes_watch(tracee->tracing->probes, tracee->image);
     tracee->examined = true;
     enum tracee_state state = tracee->state;
+    if (slipped && !stop_postponing(tracee, error))
+        return TRACEE_REFUSED;
     g_autoptr(GPtrArray) mappings = proc_mappings(&tracee->proc, NULL);
     if (!mappings || !next_library(tracee, mappings))
         return state;
-    if (!(state == TRACEE_WAITING ? start_recording : probe_libraries)(tracee, mappings, error))
+    if (state == TRACEE_WAITING
+            ? !start_recording(tracee, mappings, occasion == OCCASION_HELD && !late, error)
+            : !probe_libraries(tracee, mappings, error))
         return TRACEE_REFUSED;
     if (late || tracee_slipped(tracee))
         catalog_add_loss(

@@ -45,5 +45,7 @@ enum tracee_state { TRACEE_WAITING, TRACEE_RECORDED, TRACEE_REFUSED };
 
 /* For the attaching thread: watches the dynamic linker, and probes what is new. */
 enum tracee_state tracee_examine(struct tracee *tracee, enum occasion occasion, GError **error);
+/* For the attaching thread: probes the native method that the JVM is about to bind. */
+bool tracee_bind(struct tracee *tracee, const char *symbol, GError **error);
 /* For the attaching thread, once the process or the recording has ended. */
 void tracee_finish(struct tracee *tracee);
