@@ -57,8 +57,11 @@ static bool are_comparable(const struct judge *judge, const struct array *a, con
 static bool agree(struct judge *judge, struct finding *results)
 {
     const struct array *a = finding_array(results, A), *b = finding_array(results, B);
+    results->distance = (struct distance){EVIDENCE_NONE};
+    /* Values that were not kept may well agree; their stretch counts as unchecked. */
     if (!are_comparable(judge, a, b))
-        return false;
+        return (!a->content || !b->content) && a->layout && b->layout &&
+               a->layout->length == b->layout->length;
     double a_norm = trace_fingerprint(judge->traces[A], a)->l2,
            b_norm = trace_fingerprint(judge->traces[B], b)->l2;
     results->distance =
@@ -106,9 +109,12 @@ static bool is_used_up(const GPtrArray *ops, guint index, const struct array *ou
     return false;
 }
 
-/* The last result of one side that nothing reads and the other side did not make; or none. */
+/*
+ * The last result of one side that nothing reads and the other side did not make; or none. One
+ * whose values were not kept counts only where the other side ran no op at all.
+ */
 static struct slot find_loose_end(struct judge *judge, int run, const GPtrArray *own,
-                                  const GPtrArray *others)
+                                  const GPtrArray *others, bool one_sided)
 {
     for (guint i = 0; i < own->len; i++) {
         const struct op *op = own->pdata[i];
@@ -116,7 +122,7 @@ static struct slot find_loose_end(struct judge *judge, int run, const GPtrArray 
         for (struct slot result = {op, OUTPUTS};
              writes_outputs(op) && result.position < op->counts[OUTPUTS]; result.position++) {
             struct finding like;
-            if (is_used_up(own, i, array_in(result)))
+            if (is_used_up(own, i, array_in(result)) || (!array_in(result)->content && !one_sided))
                 continue;
             if (!find_like(judge, run, result, others, &like)) {
                 if (!flow_is_read(judge->traces[run], op, array_in(result)))
@@ -142,17 +148,25 @@ static void judge_failures(struct judge *judge, const struct stretch *stretch)
         finding_keep_first(&judge->failure, &failure, FINDING_FAILURE);
 }
 
-static bool lacks_values(const struct judge *judge, const struct stretch *stretch)
+static bool lacks_values(const struct op *op)
 {
-    for (guint i = stretch->first; i < stretch->first + stretch->count; i++) {
-        const struct op *op = step_op(step_at(judge, i));
-        for (unsigned position = 0; position < op->counts[OUTPUTS]; position++)
-            if (!op->arrays[OUTPUTS][position].content &&
-                op->arrays[OUTPUTS][position].missing != MISSING_ABSENT)
-                return true;
-        if (op->partial || op->status == OP_UNFINISHED)
+    for (unsigned i = 0; i < op->counts[OUTPUTS]; i++)
+        if (!op->arrays[OUTPUTS][i].content && op->arrays[OUTPUTS][i].missing != MISSING_ABSENT)
             return true;
-    }
+    return false;
+}
+
+static bool is_cut_off(const struct op *op)
+{
+    return op->partial || op->status == OP_UNFINISHED;
+}
+
+static bool any_op(const struct judge *judge, const struct stretch *stretch,
+                   bool (*test)(const struct op *op))
+{
+    for (guint i = stretch->first; i < stretch->first + stretch->count; i++)
+        if (test(step_op(step_at(judge, i))))
+            return true;
     return false;
 }
 
@@ -163,10 +177,10 @@ void judge_stretch(struct judge *judge, const struct stretch *stretch)
     finding_keep_first(&judge->structure, &first, FINDING_SEQUENCE);
     judge_failures(judge, stretch);
     bool one_sided = !first.ops[A] || !first.ops[B];
-    if (lacks_values(judge, stretch) && !(one_sided && stretch->last)) {
-        judge->unchecked++;
+    bool cut_off = any_op(judge, stretch, is_cut_off);
+    judge->unchecked += cut_off || any_op(judge, stretch, lacks_values);
+    if (cut_off && !(one_sided && stretch->last))
         return;
-    }
     /* Work that one run does besides, in the midst of what both do, changes none of their results.
      */
     if (judge->cause.kind || (one_sided && !stretch->last))
@@ -179,7 +193,7 @@ void judge_stretch(struct judge *judge, const struct stretch *stretch)
         g_autoptr(GPtrArray) others =
             last_ops(judge, stretch->first - (one_sided ? MIN(stretch->first, EARLIER_STEPS) : 0),
                      end, !run);
-        loose[run] = find_loose_end(judge, run, own, others);
+        loose[run] = find_loose_end(judge, run, own, others, one_sided);
     }
     if (loose[A].op && loose[B].op) {
         struct finding ends = between(A, loose[A], loose[B]);

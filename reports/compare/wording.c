@@ -35,13 +35,14 @@ static void append_cause(GString *text, const struct finding *cause)
                                failed == a ? "A" : "B");
         return;
     }
-    if (cause->kind == FINDING_SEQUENCE && a && b)
+    bool both_ran_others = cause->kind == FINDING_SEQUENCE && a && b;
+    if (both_ran_others)
         g_string_append_printf(text, "other ops give other results; A's end in %s, and B's in ",
                                a->name);
-    append_op_at_line(text, cause->kind == FINDING_SEQUENCE && b ? b : a);
+    append_op_at_line(text, both_ran_others ? b : finding_op(cause));
     if (cause->kind != FINDING_SEQUENCE)
         g_string_append_printf(text, " %s", reasons[cause->kind]);
-    else if (!a || !b)
+    else if (!both_ran_others)
         g_string_append_printf(text, " runs in %s only, and the results do not meet again",
                                a ? "A" : "B");
     g_string_append_c(text, '.');
@@ -73,7 +74,8 @@ char *wording_verdict(const struct comparison *comparison)
         append_cause(text, &comparison->cause);
         break;
     default:
-        g_string_printf(text, "no difference in %s, but not all could be compared.", ops);
+        g_string_printf(text, "no difference in %s, but %snot all could be compared.", ops,
+                        comparison->restructurings->len ? "other ops run too, and " : "");
     }
     if (comparison->estimated)
         g_string_append(text, " This is an estimate from summaries.");

@@ -73,6 +73,30 @@ TEST(a_renamed_op_is_no_difference)
     assert_int_equal(comparison->pairs, 6);
 }
 
+/* Each run does an op of its own on one matrix, and before it one whose values are not kept. */
+static struct comparison *compare_other_ops(bool last_has_values)
+{
+    for (int run = A; run < RUNS; run++) {
+        struct machine *machine = machine_new(run, exact);
+        struct matrix x = layers(machine, 1, 0);
+        machine->options.no_values = true;
+        RUN(machine, SUM, x, .name = run == A ? "sum" : "total");
+        machine->options.no_values = !last_has_values;
+        RUN(machine, run == A ? RELU : SCALE, x, .t = 0.5F);
+        machine_finish(machine);
+    }
+    return machine_compare(NULL);
+}
+
+TEST(other_ops_are_blamed_only_for_results_that_were_kept)
+{
+    g_autoptr(Comparison) unseen = compare_other_ops(false);
+    assert_verdict(unseen, "incomplete");
+    g_autoptr(Comparison) seen = compare_other_ops(true);
+    assert_verdict(seen, "different");
+    assert_finding(seen->cause, "sequence", 4, 4);
+}
+
 TEST(reordered_ops_are_identical)
 {
     static const enum kernel orders[RUNS][4] = {{SCALE, RELU, SUM, COPY}, {COPY, SUM, SCALE, RELU}};
@@ -274,6 +298,7 @@ int main(void)
         folder_test(fused_ops_that_meet_again_are_noise_and_reported_once),
         folder_test(fused_ops_that_do_not_meet_again_are_the_cause),
         folder_test(a_renamed_op_is_no_difference),
+        folder_test(other_ops_are_blamed_only_for_results_that_were_kept),
         folder_test(reordered_ops_are_identical),
         folder_test(ops_of_one_name_and_shape_are_identical_in_any_order),
         folder_test(other_strides_and_lines_are_identical),
