@@ -1,7 +1,6 @@
 #include "store/run.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 const char *run_ending_name(enum ending ending)
 {
@@ -17,16 +16,6 @@ char *loss_text(const struct loss *loss)
     if (loss->op != NO_OP)
         g_string_append_printf(text, ", first at op %" PRId64, loss->op);
     return g_string_free(text, FALSE);
-}
-
-const char *run_setting(const struct run *run, int64_t process, const char *name)
-{
-    for (guint i = 0; i < run->environment->len; i++) {
-        const struct setting *setting = &g_array_index(run->environment, struct setting, i);
-        if (setting->process == process && strcmp(setting->name, name) == 0)
-            return setting->value;
-    }
-    return NULL;
 }
 
 const char *run_cut_short(const struct run *run)

@@ -61,8 +61,5 @@ struct run {
     GArray *losses;       /* of struct loss */
 };
 
-/* The value of a setting, or NULL. */
-const char *run_setting(const struct run *run, int64_t process, const char *name);
-
 /* Why the log may stop before the run did, or NULL if it does not. */
 const char *run_cut_short(const struct run *run);
