@@ -48,9 +48,7 @@ static void judge_steps(struct comparison *comparison)
                           distances_new(comparison->traces)};
     for (guint i = 0; i < alignment->steps->len;) {
         struct step *step = &g_array_index(alignment->steps, struct step, i);
-        bool failed = judge.failure.kind;
-        if (!failed && !comparison->lead.kind && judge.cause.kind)
-            comparison->lead = judge.cause;
+        bool failed = judge.failure.kind, had_cause = judge.cause.kind;
         if (step->stretch) {
             const struct stretch *stretch =
                 &g_array_index(alignment->stretches, struct stretch, step->stretch - 1);
@@ -62,14 +60,16 @@ static void judge_steps(struct comparison *comparison)
             i++;
         }
         /* A failure is what the user saw; whatever differed before it only led there. */
-        if (judge.failure.kind && !failed)
+        if (judge.failure.kind && !failed) {
+            if (had_cause)
+                comparison->lead = judge.cause;
             judge.cause = judge.failure;
+        }
     }
     distances_free(judge.distances);
 
     comparison->cause = judge.cause;
     mark_cause(alignment, &judge.cause);
-    comparison->lead.kind = judge.failure.kind ? comparison->lead.kind : FINDING_NONE;
     comparison->first_bits = judge.bits;
     comparison->first_structure = judge.structure;
     comparison->jump = judge.jump;

@@ -181,8 +181,7 @@ void judge_stretch(struct judge *judge, const struct stretch *stretch)
     judge->unchecked += cut_off || any_op(judge, stretch, lacks_values);
     if (cut_off && !(one_sided && stretch->last))
         return;
-    /* Work that one run does besides, in the midst of what both do, changes none of their results.
-     */
+    /* Extra work in the midst of what both runs do matters only where a later op reads it. */
     if (judge->cause.kind || (one_sided && !stretch->last))
         return;
 

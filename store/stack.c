@@ -60,6 +60,11 @@ const struct frame *stack_caller(const struct stack *stack)
     return stack ? stack_frame(stack, stack->caller) : NULL;
 }
 
+const struct frame *stack_headline(const struct stack *stack)
+{
+    return stack_caller(stack) ?: stack_site(stack);
+}
+
 char *frame_text(const struct frame *frame)
 {
     if (frame->file && frame->line >= 0)

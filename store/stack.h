@@ -42,6 +42,8 @@ gboolean stack_equal(gconstpointer a, gconstpointer b);
 const struct frame *stack_frame(const struct stack *stack, int depth);
 const struct frame *stack_site(const struct stack *stack);
 const struct frame *stack_caller(const struct stack *stack);
+/* The one frame to show where there is room for only one: the caller, or else the site. */
+const struct frame *stack_headline(const struct stack *stack);
 
 /* As Throwable prints it: "app.Demo.main(Demo.java:12)". */
 char *frame_text(const struct frame *frame);

@@ -42,7 +42,7 @@ static void print_troubled_ops(struct log_reader *reader, enum op_status status)
         return;
     g_autoptr(GString) text = g_string_new(NULL);
     g_string_printf(text, "%s: op %" PRId64 ", %s", op_status_name(status), op->id, op->name);
-    const struct frame *frame = stack_caller(op->stack) ?: stack_site(op->stack);
+    const struct frame *frame = stack_headline(op->stack);
     g_autofree char *place = frame ? frame_text(frame) : NULL;
     if (place)
         g_string_append_printf(text, ", at %s", place);

@@ -225,8 +225,7 @@ int recorder_run(const struct options *options, pid_t root, int control)
                      ? EXIT_SUCCESS
                      : cli_fail(error);
     probes_announce_leaving(probes);
-    /* Classic probes take many seconds to come off, and nobody behind a front need wait for that.
-     */
+    /* Classic probes take many seconds to come off, and a front need not wait for that. */
     if (control != NO_CONTROL) {
         control_send_number(control, "done", status);
         dup2(STDIN_FILENO, STDERR_FILENO); /* /dev/null, so that a pipe from the front can end */

@@ -77,7 +77,7 @@ static void add_frames(GString *out, struct pools *pools, const struct stack *st
 /* The user's line, and the source around it. */
 static void add_user_line(GString *out, struct pools *pools, const struct stack *stack)
 {
-    const struct frame *frame = stack_caller(stack) ?: stack_site(stack);
+    const struct frame *frame = stack_headline(stack);
     bool numbered = frame && frame->file && frame->line > 0 && frame->line <= INT32_MAX;
     char *place = numbered ? g_strdup_printf("%s:%" PRId64, frame->file, frame->line)
                   : frame  ? frame_text(frame)

@@ -1,6 +1,7 @@
 #include "reports/compare/wording.h"
 
 #include "analysis/changes.h"
+#include "analysis/structure.h"
 #include "base/text.h"
 #include "reports/compare/finding_lines.h"
 
@@ -18,7 +19,7 @@ static const char *const reasons[FINDING_KINDS] = {
 
 static void append_op_at_line(GString *text, const struct op *op)
 {
-    const struct frame *frame = stack_caller(op->stack) ?: stack_site(op->stack);
+    const struct frame *frame = stack_headline(op->stack);
     g_string_append(text, op->name);
     if (frame && frame->file)
         g_string_append_printf(text, " at %s:%" PRId64, frame->file, frame->line);
@@ -28,7 +29,7 @@ static void append_cause(GString *text, const struct finding *cause)
 {
     const struct op *a = cause->ops[A], *b = cause->ops[B];
     if (cause->kind == FINDING_FAILURE) {
-        const struct op *failed = a && (a->status == OP_FAILED || a->status == OP_CRASHED) ? a : b;
+        const struct op *failed = a && structure_has_failed(a) ? a : b;
         append_op_at_line(text, failed);
         g_string_append_printf(text, " %s in %s only.",
                                failed->status == OP_CRASHED ? "crashes" : "fails",

@@ -52,3 +52,13 @@ assert_totals() {
 verdicts() {
     awk '{ sub(/:$/, "", $2); printf "%s%s %s", (NR > 1 ? ", " : ""), $1, $2 }' "$1.out"
 }
+
+# assert_interruptible NAME: a Prompted on a terminal adds 20 and 22, and then dies of Ctrl-C.
+assert_interruptible() {
+    tell "$1" "20 22"
+    await "$1.out" "total 42"
+    type_ctrl_c "$1"
+    eventually has_ended "$1"
+    finish "$1"
+    assert_exit "$1" $((128 + $(kill -l INT)))
+}

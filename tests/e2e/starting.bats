@@ -154,12 +154,7 @@ assert_records_in_pid_namespace() {
 @test "the command keeps its terminal, and Ctrl-C there goes to it" {
     on_terminal it "tty && exec oplog-bpf -o it.db -- \
         sh -c 'tty && : </dev/tty && exec \"\$@\"' - ${JVM[*]@Q} Prompted"
-    tell it "20 22"
-    await it.out "total 42"
-    type_ctrl_c it
-    eventually has_ended it
-    finish it
-    assert_exit it $((128 + $(kill -l INT)))
+    assert_interruptible it
     assert_equal "$(grep '^/dev/pts/' it.out | uniq -c | awk '{print $1}')" 2
     cp it.out it.err
     assert_totals it '[20,42]'

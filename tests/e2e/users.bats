@@ -131,12 +131,7 @@ assert_keeps_terminal() {
     on_terminal it "exec $* oplog-bpf -o terminal.db -- \
         sh -c 'test -t 0 && test -t 1 && : </dev/tty && exec java -jar app.jar'" "${AS[@]}" sudoer
     await it.out "user sudoer"
-    tell it "20 22"
-    await it.out "total 42"
-    type_ctrl_c it
-    eventually has_ended it
-    finish it
-    assert_exit it $((128 + $(kill -l INT)))
+    assert_interruptible it
     take terminal.db it
     cp it.out it.err
     assert_totals it '[20,42]'
