@@ -8,7 +8,7 @@ BUILD ?= build
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wno-missing-field-initializers $(if $(WERROR),-Werror)
 
 # Asked of pkg-config only when first used, since `make demo` may have yet to install it.
-PACKAGES := glib-2.0 sqlite3 libxxhash
+PACKAGES := glib-2.0 sqlite3 libxxhash libzip yajl
 RECORDER_PACKAGES := libbpf libelf libcjson
 INCLUDES = $(eval INCLUDES := $(patsubst -I%,-isystem %,\
 	$(shell pkg-config --cflags $(PACKAGES) $(RECORDER_PACKAGES))))$(INCLUDES)
