@@ -29,7 +29,8 @@ PROGRAMS := $(addprefix $(BUILD)/,oplog-bpf oplog-export oplog-compare)
 PAGE := reports/compare/page
 PAGE_SCRIPTS := $(patsubst %,$(PAGE)/%.js,dom steps findings plot list stacks heat times main)
 PAGE_TEXTS := $(patsubst %,$(BUILD)/$(PAGE)/page.%.inc,html css js)
-GENERATED := $(BUILD)/store/schema.sql.inc $(PAGE_TEXTS) $(BUILD)/bpf/oplog.skel.h
+REPRODUCER := $(patsubst %,$(BUILD)/%.inc,$(wildcard reports/export/*.java))
+GENERATED := $(BUILD)/store/schema.sql.inc $(PAGE_TEXTS) $(REPRODUCER) $(BUILD)/bpf/oplog.skel.h
 
 .PHONY: all clean demo test lint format unit-tests test-programs
 .DELETE_ON_ERROR:
@@ -66,6 +67,7 @@ EMBED = mkdir -p $(@D) && sed -e 's/["\\]/\\&/g' -e 's/.*/"&\\n"/' $^ > $@
 
 $(BUILD)/store/writer.o: $(BUILD)/store/schema.sql.inc
 $(BUILD)/reports/compare/html.o: $(PAGE_TEXTS)
+$(BUILD)/reports/export/java.o: $(REPRODUCER)
 $(BUILD)/%.inc: %
 	@$(EMBED)
 $(BUILD)/$(PAGE)/page.js.inc: $(PAGE_SCRIPTS)

@@ -16,3 +16,5 @@ struct op *export_next(const struct export_job *job);
 bool export_redirect(const struct export_job *job, GError **error);
 
 bool export_jsonl(const struct export_job *job, GError **error);
+bool export_java(const struct export_job *job, GError **error);
+bool export_index(const struct export_job *job, GError **error);
