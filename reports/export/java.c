@@ -1,0 +1,100 @@
+/* --format java: one op as one Java file, which is the recorded call and the classes that run it.
+ */
+#include "base/cli.h"
+#include "reports/export/export.h"
+#include "reports/export/java_call.h"
+
+#include <inttypes.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Each is its imports, an empty line and one class. */
+static const char *const support[] = {
+#include "reports/export/Call.java.inc"
+    ,
+#include "reports/export/Libnd4j.java.inc"
+    ,
+#include "reports/export/Array.java.inc"
+    ,
+#include "reports/export/Type.java.inc"
+    ,
+#include "reports/export/Difference.java.inc"
+    ,
+#include "reports/export/Launcher.java.inc"
+};
+
+static const char *after_imports(const char *source)
+{
+    return strstr(source, "\n\n") + 1;
+}
+
+static gint compare_lines(gconstpointer a, gconstpointer b, gpointer unused G_GNUC_UNUSED)
+{
+    return strcmp(a, b);
+}
+
+static gboolean print_line(gpointer line, gpointer value G_GNUC_UNUSED, gpointer out)
+{
+    return fprintf(out, "%s\n", (char *)line) < 0;
+}
+
+static void write_imports(FILE *out)
+{
+    g_autoptr(GTree) imports = g_tree_new_full(compare_lines, NULL, g_free, NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(support); i++)
+        for (const char *line = support[i]; *line != '\n'; line = strchr(line, '\n') + 1)
+            g_tree_insert(imports, g_strndup(line, strcspn(line, "\n")), NULL);
+    g_tree_foreach(imports, print_line, out);
+    fputc('\n', out);
+}
+
+static bool names_a_file(const struct export_job *job)
+{
+    return job->output && !g_str_equal(job->output, "-");
+}
+
+/* `java File.java` runs the first class, and javac takes any file name if no class is public. */
+static void write_file(FILE *out, const struct export_job *job, const struct op *op)
+{
+    g_autofree char *name =
+        g_path_get_basename(names_a_file(job) ? job->output : "Reproducer.java");
+    g_autoptr(GPtrArray) large = g_ptr_array_new();
+    java_write_header(out, job->reader, op, name);
+    write_imports(out);
+    java_write_call(out, job->reader, op, large);
+    fputs("\n// The classes that run it are the same in every reproducer.\n", out);
+    for (size_t i = 0; i < G_N_ELEMENTS(support); i++)
+        fputs(after_imports(support[i]), out);
+    java_write_values(out, job->reader, large);
+}
+
+static void remove_output(const struct export_job *job)
+{
+    struct stat status;
+    if (names_a_file(job) && lstat(job->output, &status) == 0 && S_ISREG(status.st_mode))
+        unlink(job->output);
+}
+
+bool export_java(const struct export_job *job, GError **error)
+{
+    g_autoptr(Op) op = export_next(job);
+    g_autoptr(Op) next = op ? export_next(job) : NULL;
+    if (!log_reader_check(job->reader, error))
+        return false;
+    if (!op)
+        return fail(error, "no op of %s matches; --format jsonl lists them",
+                    log_reader_path(job->reader));
+    if (!java_check(job->reader, op, error) || !export_redirect(job, error))
+        return false;
+
+    write_file(stdout, job, op);
+    if (!log_reader_check(job->reader, error) || !cli_flush(error)) {
+        remove_output(job);
+        return false;
+    }
+    if (next)
+        cli_say("several ops match, and this is the first, op %" PRId64 " (%s); choose another "
+                "with --op, or as in --from %" PRId64 " --to %" PRId64,
+                op->id, op->name, next->id, next->id);
+    return true;
+}
