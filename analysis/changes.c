@@ -1,14 +1,9 @@
 #include "analysis/changes.h"
 
-#include <string.h>
+#include "base/text.h"
 
 /* These differ between any two runs, or say again what another setting does. */
-static const char *const ignored[] = {"--pid", "build id", NULL};
-
-static gint by_text(gconstpointer a, gconstpointer b, G_GNUC_UNUSED gpointer unused)
-{
-    return strcmp(a, b);
-}
+static const char *const ignored[] = {"--pid", "build id", SETTING_FOLDER, NULL};
 
 /* For each name, and each run, the set of its values. */
 struct values {
@@ -31,7 +26,7 @@ static void add(GTree *settings, int run, const char *name, const char *value)
     if (!values) {
         values = g_new(struct values, 1);
         *values = (struct values){
-            {g_tree_new_with_data(by_text, NULL), g_tree_new_with_data(by_text, NULL)}};
+            {g_tree_new_with_data(text_compare, NULL), g_tree_new_with_data(text_compare, NULL)}};
         g_tree_insert(settings, (gpointer)name, values);
     }
     g_tree_insert(values->sets[run], (gpointer)value, NULL);
@@ -47,7 +42,7 @@ static const char *join(GTree *set)
 
 GArray *changes_between(struct trace *const traces[RUNS])
 {
-    g_autoptr(GTree) settings = g_tree_new_full(by_text, NULL, NULL, values_free);
+    g_autoptr(GTree) settings = g_tree_new_full(text_compare, NULL, NULL, values_free);
     for (int which = A; which < RUNS; which++) {
         const struct run *run = log_reader_run(traces[which]->reader);
         for (guint i = 0; i < run->processes->len; i++) {

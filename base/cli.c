@@ -62,6 +62,13 @@ void cli_say(const char *format, ...)
     fprintf(stderr, "%s: %s\n", g_get_prgname(), safe);
 }
 
+void cli_say_count(gint64 count, const char *noun, const char *rest)
+{
+    g_autofree char *things = text_count(count, noun);
+    if (count)
+        cli_say("%s %s", things, rest);
+}
+
 int cli_fail(const GError *error)
 {
     cli_say("%s", error->message);

@@ -24,6 +24,9 @@ bool cli_parse_op_range(const char *from, const char *to, gint64 *first, gint64 
 /* One line on standard error, after the program's name. Any text is safe to pass. */
 void cli_say(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
+/* Says "3 arrays REST", unless there are none. */
+void cli_say_count(gint64 count, const char *noun, const char *rest);
+
 /* Says the error, and returns the exit status for it. */
 int cli_fail(const GError *error);
 

@@ -3,6 +3,16 @@
 #include <fnmatch.h>
 #include <string.h>
 
+static inline void append(GString *out, const char *text, size_t size)
+{
+    if (out->len + size >= out->allocated_len) {
+        g_string_append_len(out, text, (gssize)size);
+        return;
+    }
+    memcpy(out->str + out->len, text, size);
+    out->str[out->len += size] = '\0';
+}
+
 static void append_escaped(GString *out, const char *text, gssize size, bool quoted)
 {
     g_autofree char *valid = g_utf8_make_valid(text, size);
@@ -33,14 +43,32 @@ void text_append_json(GString *out, const char *text, gssize size)
         return;
     }
     const char *end = text + (size < 0 ? (gssize)strlen(text) : size);
+    const char *plain = text;
+    while (plain < end && *plain >= ' ' && *plain <= '~' && *plain != '"' && *plain != '\\')
+        plain++;
     g_string_append_c(out, '"');
+    append(out, text, plain - text);
+    text = plain;
     /* A Java string may hold NULs, which GLib would take for invalid bytes. */
     for (const char *nul; (nul = memchr(text, 0, end - text)); text = nul + 1) {
         append_escaped(out, text, nul - text, true);
         g_string_append(out, "\\u0000");
     }
-    append_escaped(out, text, end - text, true);
+    if (text < end)
+        append_escaped(out, text, end - text, true);
     g_string_append_c(out, '"');
+}
+
+void text_append_integer(GString *out, gint64 number)
+{
+    char digits[sizeof "-9223372036854775808"], *end = digits + sizeof digits, *first = end;
+    guint64 rest = number < 0 ? -(guint64)number : (guint64)number;
+    do
+        *--first = (char)('0' + rest % 10);
+    while (rest /= 10);
+    if (number < 0)
+        *--first = '-';
+    append(out, first, end - first);
 }
 
 char *text_count(gint64 count, const char *noun)
@@ -66,4 +94,9 @@ char *text_for_shell(const char *word)
 {
     static const char plain[] = G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_@%+=:,./-";
     return word[0] && !word[strspn(word, plain)] ? g_strdup(word) : g_shell_quote(word);
+}
+
+gint text_compare(gconstpointer a, gconstpointer b, G_GNUC_UNUSED gpointer unused)
+{
+    return strcmp(a, b);
 }

@@ -10,6 +10,9 @@ char *text_for_terminal(const char *text);
 /* Appends a JSON string, or null. `size` is -1 for text that ends at its NUL. */
 void text_append_json(GString *out, const char *text, gssize size);
 
+/* Several times as fast as printf, which an export of a million ops feels. */
+void text_append_integer(GString *out, gint64 number);
+
 /* "1 op", "3,377 ops"; or with no noun, "3,377". */
 char *text_count(gint64 count, const char *noun);
 
@@ -18,3 +21,6 @@ bool text_matches_any(char *const *globs, const char *name);
 
 /* As one word of a shell's, in quotes only if it needs them. */
 char *text_for_shell(const char *word);
+
+/* For the keys of a GTree. */
+gint text_compare(gconstpointer a, gconstpointer b, gpointer unused);

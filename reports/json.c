@@ -2,13 +2,9 @@
 
 #include "base/text.h"
 
-#include <inttypes.h>
-#include <stdio.h>
-#include <string.h>
-
 GString *json_member(GString *out, const char *name)
 {
-    if (out->len && !strchr("{[", out->str[out->len - 1]))
+    if (out->len && out->str[out->len - 1] != '{' && out->str[out->len - 1] != '[')
         g_string_append_c(out, ',');
     if (name) {
         text_append_json(out, name, -1);
@@ -24,9 +20,7 @@ void json_add_text(GString *out, const char *name, const char *text)
 
 void json_add_integer(GString *out, const char *name, int64_t number)
 {
-    char text[sizeof "-9223372036854775808"];
-    snprintf(text, sizeof text, "%" PRId64, number);
-    g_string_append(json_member(out, name), text);
+    text_append_integer(json_member(out, name), number);
 }
 
 void json_add_flag(GString *out, const char *name, bool flag)

@@ -5,24 +5,52 @@
 
 #include <inttypes.h>
 
-enum { SPILL_BYTES = 1 << 16, KEPT_STACKS = 4096 };
+enum { SPILL_BYTES = 1 << 16, KEPT_TEXTS = 4096 };
+
+/* The members that a stack, a layout or a content gives. Most ops share theirs with earlier ones.
+ */
+struct kept {
+    int64_t id;
+    GString *members;
+    bool has_values;
+};
 
 struct op_json {
     struct log_reader *reader;
     FILE *spill;
-    GHashTable *stacks; /* the members that each stack gives, as text */
+    struct kept stacks[KEPT_TEXTS], layouts[KEPT_TEXTS], contents[KEPT_TEXTS];
 };
 
 struct op_json *op_json_new(struct log_reader *reader, FILE *spill)
 {
-    struct op_json json = {reader, spill, g_hash_table_new_full(NULL, NULL, NULL, g_free)};
-    return g_memdup2(&json, sizeof json);
+    struct op_json *json = g_new0(struct op_json, 1);
+    json->reader = reader;
+    json->spill = spill;
+    return json;
 }
 
 void op_json_free(struct op_json *json)
 {
-    g_hash_table_unref(json->stacks);
+    struct kept *tables[] = {json->stacks, json->layouts, json->contents};
+    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
+        for (struct kept *kept = tables[i]; kept < tables[i] + KEPT_TEXTS; kept++)
+            if (kept->members)
+                g_string_free(kept->members, TRUE);
     g_free(json);
+}
+
+/* Its members are empty if they have yet to be written. */
+static struct kept *find_kept(struct kept *table, int64_t id)
+{
+    struct kept *kept = &table[(uint64_t)id % KEPT_TEXTS];
+    if (!kept->members || kept->id != id)
+        *kept = (struct kept){id, g_string_truncate(kept->members ?: g_string_new(NULL), 0)};
+    return kept;
+}
+
+static void add_kept(GString *out, const struct kept *kept)
+{
+    g_string_append_len(json_member(out, NULL), kept->members->str, (gssize)kept->members->len);
 }
 
 static void add_time(GString *out, const char *name, int64_t ns)
@@ -33,7 +61,7 @@ static void add_time(GString *out, const char *name, int64_t ns)
         json_add_integer(out, name, ns);
 }
 
-static void add_arguments(GString *out, const struct op *op)
+void op_json_add_arguments(GString *out, const struct op *op)
 {
     static const char *const always[] = {"i", "t", "b"};
     struct elements elements;
@@ -96,10 +124,8 @@ static void add_values(struct op_json *json, GString *out, const struct array *a
     g_string_append_c(out, ']');
 }
 
-static void add_array(struct op_json *json, GString *out, const struct array *array, bool unread)
+static void add_layout(GString *out, const struct layout *layout)
 {
-    g_string_append_c(json_member(out, NULL), '{');
-    const struct layout *layout = array->layout;
     json_add_text(out, "dtype", layout ? layout->dtype->name : NULL);
     if (layout) {
         layout_append_list(json_member(out, "shape"), layout->shape, layout->rank);
@@ -109,16 +135,35 @@ static void add_array(struct op_json *json, GString *out, const struct array *ar
     } else {
         json_add_text(out, "shape", NULL);
     }
+}
+
+static void add_content(struct op_json *json, GString *out, const struct array *array)
+{
+    struct kept *kept = find_kept(json->contents, array->content);
+    struct content content;
+    if (!kept->members->len && log_reader_content(json->reader, array, &content)) {
+        add_summary(kept->members, &content);
+        kept->has_values = content.chunk;
+    }
+    if (kept->members->len)
+        add_kept(out, kept);
+    if (json->spill && kept->has_values)
+        add_values(json, out, array);
+}
+
+static void add_array(struct op_json *json, GString *out, const struct array *array, bool unread)
+{
+    g_string_append_c(json_member(out, NULL), '{');
+    const struct kept *kept = find_kept(json->layouts, array->layout ? array->layout->id : 0);
+    if (!kept->members->len)
+        add_layout(kept->members, array->layout);
+    add_kept(out, kept);
     if (unread)
         json_add_flag(out, "unread", true);
-    struct content content;
-    if (log_reader_content(json->reader, array, &content)) {
-        add_summary(out, &content);
-        if (json->spill && content.chunk)
-            add_values(json, out, array);
-    } else {
+    if (array->content)
+        add_content(json, out, array);
+    else
         json_add_text(out, "missing", missing_name(array->missing));
-    }
     g_string_append_c(out, '}');
 }
 
@@ -139,9 +184,8 @@ static void add_frame(struct log_reader *reader, GString *out, const char *name,
     g_string_append_c(out, '}');
 }
 
-static char *stack_members(struct log_reader *reader, const struct stack *stack)
+static void add_stack(struct log_reader *reader, GString *out, const struct stack *stack)
 {
-    GString *out = g_string_new(NULL);
     add_frame(reader, out, "site", stack_site(stack));
     add_frame(reader, out, "caller", stack_caller(stack));
     g_string_append_c(json_member(out, "stack"), '[');
@@ -158,19 +202,6 @@ static char *stack_members(struct log_reader *reader, const struct stack *stack)
         g_string_append_c(out, '}');
     }
     g_string_append_c(out, ']');
-    return g_string_free(out, FALSE);
-}
-
-static void add_stack(struct op_json *json, GString *out, const struct stack *stack)
-{
-    char *members = g_hash_table_lookup(json->stacks, stack);
-    if (!members) {
-        if (g_hash_table_size(json->stacks) >= KEPT_STACKS)
-            g_hash_table_remove_all(json->stacks);
-        g_hash_table_insert(json->stacks, (gpointer)stack,
-                            members = stack_members(json->reader, stack));
-    }
-    g_string_append(json_member(out, NULL), members);
 }
 
 void op_json_append(struct op_json *json, GString *out, const struct op *op)
@@ -191,7 +222,7 @@ void op_json_append(struct op_json *json, GString *out, const struct op *op)
     add_time(out, "duration_ns", op->duration_ns);
     add_time(out, "cpu_ns", op->cpu_ns);
     add_time(out, "wait_ns", op->wait_ns);
-    add_arguments(out, op);
+    op_json_add_arguments(out, op);
     for (enum side side = INPUTS; side < SIDES; side++) {
         g_string_append_c(json_member(out, side_name(side)), '[');
         for (unsigned i = 0; i < op->counts[side]; i++)
@@ -199,6 +230,9 @@ void op_json_append(struct op_json *json, GString *out, const struct op *op)
                       side == INPUTS && reads_input(op, i) == IGNORES);
         g_string_append_c(out, ']');
     }
-    add_stack(json, out, op->stack);
+    const struct kept *kept = find_kept(json->stacks, op->stack ? op->stack->id : 0);
+    if (!kept->members->len)
+        add_stack(json->reader, kept->members, op->stack);
+    add_kept(out, kept);
     g_string_append_c(out, '}');
 }

@@ -17,3 +17,5 @@ typedef struct op_json OpJson;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OpJson, op_json_free)
 
 void op_json_append(struct op_json *json, GString *out, const struct op *op);
+/* Only its member "args". */
+void op_json_add_arguments(GString *out, const struct op *op);

@@ -1,6 +1,7 @@
 #include "store/op.h"
 
-#include <inttypes.h>
+#include "base/text.h"
+
 #include <string.h>
 
 struct op *op_new(void)
@@ -83,7 +84,7 @@ void layout_append_list(GString *out, const int64_t *numbers, int rank)
 {
     g_string_append_c(out, '[');
     for (int i = 0; i < rank; i++)
-        g_string_append_printf(out, "%s%" PRId64, i ? "," : "", numbers[i]);
+        text_append_integer(i ? g_string_append_c(out, ',') : out, numbers[i]);
     g_string_append_c(out, ']');
 }
 

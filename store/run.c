@@ -27,3 +27,16 @@ const char *run_cut_short(const struct run *run)
     };
     return reasons[run->ending];
 }
+
+const char *run_setting(const struct run *run, const char *name)
+{
+    for (guint i = 0; i < run->environment->len; i++)
+        if (g_str_equal(g_array_index(run->environment, struct setting, i).name, name))
+            return g_array_index(run->environment, struct setting, i).value;
+    return NULL;
+}
+
+bool run_may_have_values(const struct run *run)
+{
+    return g_str_equal(run_setting(run, "--values") ?: "full", "full");
+}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 /* The numbers are not stored; run_ending_name() is. */
@@ -37,6 +38,9 @@ struct setting {
     const char *name, *value;
 };
 
+/* Only in a temporary log that stands for a folder of JSON: that folder. */
+#define SETTING_FOLDER "folder"
+
 #define LOSS_OPS "ops"
 #define LOSS_ARRAYS "arrays"
 #define LOSS_STACKS "stacks"
@@ -63,3 +67,8 @@ struct run {
 
 /* Why the log may stop before the run did, or NULL if it does not. */
 const char *run_cut_short(const struct run *run);
+
+/* The first value of a setting, or NULL. */
+const char *run_setting(const struct run *run, const char *name);
+/* False if it was recorded without them. */
+bool run_may_have_values(const struct run *run);

@@ -10,7 +10,8 @@ bool export_jsonl(const struct export_job *job, GError **error)
     g_autoptr(GString) line = g_string_new(NULL);
     for (struct op *op; !ferror(stdout) && (op = export_next(job)); op_free(op)) {
         op_json_append(json, g_string_truncate(line, 0), op);
-        puts(line->str);
+        g_string_append_c(line, '\n');
+        fwrite(line->str, 1, line->len, stdout);
     }
     return cli_flush(error);
 }

@@ -7,13 +7,25 @@ static const struct format {
     const char *name;
     bool (*write)(const struct export_job *job, GError **error);
 } formats[] = {
-    {"jsonl", export_jsonl},
+    {"json", export_agent},        {"jsonl", export_jsonl}, {"npy", export_npy},
+    {"perfetto", export_perfetto}, {"flame", export_flame},
 };
 
 static const char examples[] =
+    "Formats:\n"
+    "  json      the ND4J Log Analyzer's folder, jsonReports (the default)\n"
+    "  jsonl     one op a line\n"
+    "  npy       a folder, arrays, with a NumPy file for each array\n"
+    "  perfetto  a timeline of ops by thread\n"
+    "  flame     folded stacks, weighted by nanoseconds\n"
+    "  java      a program that runs one op again, and says whether the result matches\n"
+    "  index     the log's sources, as JSON\n"
+    "\n"
     "Examples:\n"
+    "  oplog-export oplog.db\n"
     "  oplog-export --format jsonl oplog.db | jq .op\n"
-    "  oplog-export --format jsonl --op 'conv*' --from 100 --to 200 -o conv.jsonl oplog.db\n";
+    "  oplog-export --format npy --op 'conv*' --from 100 --to 200 -o conv oplog.db\n"
+    "  oplog-export --format java --from 44 --to 44 -o Op44.java oplog.db\n";
 
 static const struct format *find_format(const char *name, GError **error)
 {
@@ -23,23 +35,16 @@ static const struct format *find_format(const char *name, GError **error)
             return &formats[i];
         g_string_append_printf(names, "%s%s", i ? "|" : "", formats[i].name);
     }
-    if (name)
-        error_set(error, "there is no format '%s'; use --format %s", name, names->str);
-    else
-        error_set(error, "say which format to write: --format %s", names->str);
+    error_set(error, "there is no format '%s'; use --format %s", name, names->str);
     return NULL;
 }
 
 /* An export of a log with gaps has the same gaps, and nothing in it shows them. */
 static void say_what_is_missing(const struct log_reader *reader)
 {
-    const struct run *run = log_reader_run(reader);
-    if (run->ending == ENDING_NONE || run->ending == ENDING_FAILED)
-        cli_say("%s: %s", log_reader_path(reader), run_cut_short(run));
-    for (guint i = 0; i < run->losses->len; i++) {
-        g_autofree char *text = loss_text(&g_array_index(run->losses, struct loss, i));
-        cli_say("%s: lost: %s", log_reader_path(reader), text);
-    }
+    g_autoptr(GPtrArray) gaps = export_gaps(reader, false);
+    for (guint i = 0; i < gaps->len; i++)
+        cli_say("%s: %s", log_reader_path(reader), (char *)gaps->pdata[i]);
 }
 
 static bool export(char **argv, GError **error)
@@ -50,8 +55,9 @@ static bool export(char **argv, GError **error)
     g_autofree char *to = NULL;
     g_auto(GStrv) op_globs = NULL;
     const GOptionEntry options[] = {
-        {"format", 0, 0, G_OPTION_ARG_STRING, &format_name, "jsonl: one op a line", "FORMAT"},
-        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "Where to write it", "PATH"},
+        {"format", 0, 0, G_OPTION_ARG_STRING, &format_name, "One of those below (json)", "FORMAT"},
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output,
+         "The folder, or a file in place of standard output", "PATH"},
         {"op", 0, 0, G_OPTION_ARG_STRING_ARRAY, &op_globs, "Only ops of this name; can be repeated",
          "GLOB"},
         {"from", 0, 0, G_OPTION_ARG_STRING, &from, "Only from this op id on", "N"},
@@ -65,9 +71,9 @@ static bool export(char **argv, GError **error)
     if (!logs || !cli_parse_op_range(from, to, &first, &last, error))
         return false;
     if (g_strv_length(logs) != 1)
-        return fail(error, "give one log, as in oplog-export --format jsonl oplog.db");
+        return fail(error, "give one log, as in oplog-export oplog.db");
     g_autoptr(LogReader) reader = log_reader_open(logs[0], error);
-    const struct format *format = reader ? find_format(format_name, error) : NULL;
+    const struct format *format = reader ? find_format(format_name ?: "json", error) : NULL;
     if (!format)
         return false;
 
@@ -83,6 +89,9 @@ int main(G_GNUC_UNUSED int argc, char **argv)
 {
     /* An export holds the program's data, as the log does. */
     umask(S_IRWXG | S_IRWXO);
+    /* Ops can come to a gigabyte of text a second. */
+    static char buffer[1 << 16];
+    setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
     g_autoptr(GError) error = NULL;
     return export(argv, &error) ? EXIT_SUCCESS : cli_fail(error);
 }

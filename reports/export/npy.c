@@ -1,0 +1,138 @@
+/* Every array as a file of NumPy's format 1.0. */
+#include "base/cli.h"
+#include "base/text.h"
+#include "reports/export/export.h"
+#include "reports/folder.h"
+
+#include <inttypes.h>
+
+enum { HEADER_ALIGNMENT = 64 };
+
+static const char magic[] = {'\x93', 'N', 'U', 'M', 'P', 'Y', 1, 0};
+
+struct tally {
+    int64_t written, widened, altered, not_kept;
+};
+
+static void write_header(FILE *file, const struct layout *layout, char kind, size_t size)
+{
+    g_autoptr(GString) header = g_string_new(NULL);
+    g_string_printf(header, "{'descr': '%c%c%zu', 'fortran_order': False, 'shape': (",
+                    size == 1 && kind != 'U' ? '|' : '<', kind, size);
+    bool has_zero = false;
+    for (int i = 0; i < layout->rank; i++)
+        has_zero |= layout->shape[i] == 0;
+    if (layout->length == 0 && !has_zero)
+        g_string_append(header, "0,"); /* ND4J can flag any shape as empty */
+    else
+        for (int i = 0; i < layout->rank; i++)
+            g_string_append_printf(header, "%" PRId64 ",", layout->shape[i]);
+    g_string_append(header, ")}");
+    uint16_t length;
+    while ((sizeof magic + sizeof length + header->len + 1) % HEADER_ALIGNMENT)
+        g_string_append_c(header, ' ');
+    length = GUINT16_TO_LE(header->len + 1);
+    fwrite(magic, sizeof magic, 1, file);
+    fwrite(&length, sizeof length, 1, file);
+    fprintf(file, "%s\n", header->str);
+}
+
+/* A bfloat16 is the upper half of a float32. */
+static void write_bfloat16(FILE *file, const struct layout *layout, const struct elements *elements)
+{
+    write_header(file, layout, 'f', sizeof(float));
+    for (size_t i = 0; i < elements->bytes; i += 2)
+        fwrite((uint8_t[]){0, 0, elements->data[i], elements->data[i + 1]}, sizeof(float), 1, file);
+}
+
+static gunichar *string_at(const struct elements *strings, size_t index, glong *length,
+                           bool *altered)
+{
+    size_t size;
+    const char *bytes = (const char *)elements_at(strings, index, &size);
+    g_autofree char *valid = g_utf8_make_valid(bytes, (gssize)size);
+    *altered |= !g_utf8_validate_len(bytes, size, NULL);
+    return g_utf8_to_ucs4_fast(valid, -1, length);
+}
+
+/* Returns whether any had to be altered. */
+static bool write_strings(FILE *file, const struct layout *layout, const struct elements *strings)
+{
+    bool altered = false;
+    glong longest = 1, length;
+    for (size_t i = 0; i < strings->length; i++) {
+        g_free(string_at(strings, i, &length, &altered));
+        longest = MAX(longest, length);
+    }
+    write_header(file, layout, 'U', longest);
+    g_autofree gunichar *padding = g_new0(gunichar, longest);
+    for (size_t i = 0; i < strings->length; i++) {
+        g_autofree gunichar *string = string_at(strings, i, &length, &altered);
+        fwrite(string, sizeof *string, length, file);
+        fwrite(padding, sizeof *padding, longest - length, file);
+    }
+    return altered;
+}
+
+static void write_array(FILE *file, const struct layout *layout, const struct elements *elements,
+                        struct tally *tally)
+{
+    static const char kinds[] = {
+        [DTYPE_FLOAT] = 'f', [DTYPE_SIGNED] = 'i', [DTYPE_UNSIGNED] = 'u', [DTYPE_BOOL] = 'b'};
+    tally->written++;
+    if (layout->dtype->kind == DTYPE_STRING) {
+        tally->altered += write_strings(file, layout, elements);
+    } else if (layout->dtype == dtype_named("bfloat16")) {
+        write_bfloat16(file, layout, elements);
+        tally->widened++;
+    } else {
+        write_header(file, layout, kinds[layout->dtype->kind], layout->dtype->size);
+        fwrite(elements->data, 1, elements->bytes, file);
+    }
+}
+
+static bool write_op(struct log_reader *reader, struct folder *folder, const struct op *op,
+                     struct tally *tally, GError **error)
+{
+    for (enum side side = INPUTS; side < SIDES; side++) {
+        for (unsigned i = 0; i < op->counts[side]; i++) {
+            const struct array *array = &op->arrays[side][i];
+            struct elements elements;
+            g_autofree void *values = log_reader_values(reader, array, &elements);
+            if (!values) {
+                tally->not_kept += array->missing != MISSING_ABSENT;
+                continue;
+            }
+            g_autofree char *stem = g_strdup_printf("%06" PRId64 "-%s-%s%u", op->id, op->name,
+                                                    side == INPUTS ? "input" : "output", i);
+            FILE *file = folder_add(folder, stem, ".npy", error);
+            if (!file)
+                return false;
+            write_array(file, array->layout, &elements, tally);
+        }
+    }
+    return true;
+}
+
+bool export_npy(const struct export_job *job, GError **error)
+{
+    const char *path = job->output ?: "arrays";
+    g_autoptr(Folder) folder = export_folder(path, error);
+    struct tally tally = {0};
+    bool written = folder;
+    for (struct op *op; written && (op = export_next(job)); op_free(op))
+        written = write_op(job->reader, folder, op, &tally, error);
+    if (!written || !log_reader_check(job->reader, error))
+        return false;
+    if (!tally.written && tally.not_kept)
+        return fail(error, "%s kept no values of these ops; record them with --values full",
+                    log_reader_path(job->reader));
+    if (!folder_commit(folder, error))
+        return false;
+    g_autofree char *arrays = text_count(tally.written, "array");
+    cli_say("%s in %s", arrays, path);
+    cli_say_count(tally.not_kept, "array", "left out, since the log has no values");
+    cli_say_count(tally.widened, "array", "of bfloat16, which NumPy lacks, widened to float32");
+    cli_say_count(tally.altered, "array", "of strings with U+FFFD for NULs or invalid bytes");
+    return true;
+}

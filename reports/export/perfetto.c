@@ -1,0 +1,132 @@
+/* A timeline in the JSON form of the Trace Event Format, which Perfetto and Chrome open. */
+#include "base/cli.h"
+#include "reports/export/export.h"
+#include "reports/json.h"
+
+struct timeline {
+    struct log_reader *reader;
+    GString *out;
+    bool started;
+    GHashTable *named;  /* the threads and processes so far */
+    GHashTable *places; /* by stack: the members that it gives, as text */
+};
+
+static GString *begin_event(struct timeline *timeline, const char *phase, const char *name,
+                            const struct thread *thread)
+{
+    GString *out = g_string_assign(timeline->out, timeline->started ? ",\n{" : "\n{");
+    timeline->started = true;
+    json_add_text(out, "ph", phase);
+    json_add_text(out, "name", name);
+    json_add_integer(out, "pid", thread->process->pid);
+    json_add_integer(out, "tid", thread->tid);
+    return out;
+}
+
+static void end_event(GString *out)
+{
+    g_string_append(out, "}}");
+    fwrite(out->str, 1, out->len, stdout);
+}
+
+static void write_name(struct timeline *timeline, const char *kind, const struct thread *thread,
+                       const char *name)
+{
+    GString *out = begin_event(timeline, "M", kind, thread);
+    g_string_append_c(json_member(out, "args"), '{');
+    json_add_text(out, "name", name);
+    end_event(out);
+}
+
+static void add_microseconds(GString *out, const char *name, int64_t ns)
+{
+    ns = MAX(ns, 0);
+    json_add_integer(out, name, ns / 1000);
+    char fraction[] = {'.', (char)('0' + ns / 100 % 10), (char)('0' + ns / 10 % 10),
+                       (char)('0' + ns % 10)};
+    g_string_append_len(out, fraction, sizeof fraction);
+}
+
+static void add_arrays(GString *out, const struct op *op, enum side side)
+{
+    g_string_append_c(json_member(out, side_name(side)), '"');
+    for (unsigned i = 0; i < op->counts[side]; i++) {
+        const struct array *array = &op->arrays[side][i];
+        g_string_append(out, i ? ", " : "");
+        g_string_append(out,
+                        array->layout ? array->layout->dtype->name : missing_name(array->missing));
+        if (array->layout)
+            layout_append_list(out, array->layout->shape, array->layout->rank);
+    }
+    g_string_append_c(out, '"');
+}
+
+static void add_frame(struct log_reader *reader, GString *out, const char *name,
+                      const char *text_name, const struct frame *frame)
+{
+    if (!frame)
+        return;
+    g_autofree char *place = frame_text(frame);
+    g_autofree char *text = log_reader_source(reader, frame, frame->line);
+    json_add_text(out, name, place);
+    if (text)
+        json_add_text(out, text_name, g_strstrip(text));
+}
+
+static void add_place(struct timeline *timeline, GString *out, const struct stack *stack)
+{
+    char *members = g_hash_table_lookup(timeline->places, stack);
+    if (!members) {
+        GString *text = g_string_new(NULL);
+        add_frame(timeline->reader, text, "site", "site_text", stack_site(stack));
+        add_frame(timeline->reader, text, "caller", "caller_text", stack_caller(stack));
+        g_hash_table_insert(timeline->places, (gpointer)stack,
+                            members = g_string_free(text, FALSE));
+    }
+    if (members[0])
+        g_string_append(json_member(out, NULL), members);
+}
+
+static void write_op(struct timeline *timeline, const struct op *op)
+{
+    const struct thread *thread = op->thread;
+    if (g_hash_table_add(timeline->named, (gpointer)thread)) {
+        if (g_hash_table_add(timeline->named, (gpointer)thread->process))
+            write_name(timeline, "process_name", thread, thread->process->command);
+        write_name(timeline, "thread_name", thread, thread->name);
+    }
+    /* An op that was not seen to end only begins, and viewers show it as such. */
+    bool ended = op->duration_ns != NO_TIME;
+    GString *out = begin_event(timeline, ended ? "X" : "B", op->name, thread);
+    json_add_text(out, "cat", op->entry);
+    add_microseconds(out, "ts", op->start_ns);
+    if (ended)
+        add_microseconds(out, "dur", op->duration_ns);
+    g_string_append_c(json_member(out, "args"), '{');
+    json_add_integer(out, "id", op->id);
+    if (op->status != OP_OK)
+        json_add_text(out, "status", op_status_name(op->status));
+    if (op->error)
+        json_add_text(out, "error", op->error);
+    if (op->cpu_ns != NO_TIME)
+        json_add_integer(out, "cpu_ns", op->cpu_ns);
+    add_arrays(out, op, INPUTS);
+    add_arrays(out, op, OUTPUTS);
+    add_place(timeline, out, op->stack);
+    end_event(out);
+}
+
+bool export_perfetto(const struct export_job *job, GError **error)
+{
+    if (!export_redirect(job, error))
+        return false;
+    g_autoptr(GString) out = g_string_new(NULL);
+    g_autoptr(GHashTable) named = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) places = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    struct timeline timeline = {job->reader, out, false, named, places};
+    fputs("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[", stdout);
+    for (struct op *op; !ferror(stdout) && (op = export_next(job)); op_free(op))
+        write_op(&timeline, op);
+    puts("\n]}");
+    return cli_flush(error);
+}
