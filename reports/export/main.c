@@ -8,7 +8,7 @@ static const struct format {
     bool (*write)(const struct export_job *job, GError **error);
 } formats[] = {
     {"json", export_agent},        {"jsonl", export_jsonl}, {"npy", export_npy},
-    {"perfetto", export_perfetto}, {"flame", export_flame},
+    {"perfetto", export_perfetto}, {"flame", export_flame}, {"java", export_java},
 };
 
 static const char examples[] =
