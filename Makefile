@@ -25,7 +25,7 @@ SOURCES := $(wildcard $(foreach layer,base store indexer analysis user reports,\
 UNIT_SOURCES := $(wildcard tests/unit/*.c)
 BENCH_SOURCES := $(wildcard tests/bench/*.c)
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
-PROGRAMS := $(addprefix $(BUILD)/,oplog-bpf oplog-export oplog-compare)
+PROGRAMS := $(addprefix $(BUILD)/,oplog-bpf oplog-index oplog-export oplog-compare)
 PAGE := reports/compare/page
 PAGE_SCRIPTS := $(patsubst %,$(PAGE)/%.js,dom steps findings plot list stacks heat times main)
 PAGE_TEXTS := $(patsubst %,$(BUILD)/$(PAGE)/page.%.inc,html css js)
@@ -48,6 +48,9 @@ LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -Wl,--as-needed $(LIBRARIES) $(LDLIBS
 
 $(BUILD)/oplog-bpf: EXTRA_PACKAGES := $(RECORDER_PACKAGES)
 $(BUILD)/oplog-bpf: $(BUILD)/user/main.o $(ARCHIVE)
+	$(LINK)
+
+$(BUILD)/oplog-index: $(BUILD)/indexer/main.o $(ARCHIVE)
 	$(LINK)
 
 $(BUILD)/oplog-%: $(BUILD)/reports/%/main.o $(ARCHIVE)

@@ -1,8 +1,10 @@
 #include "indexer/site.h"
 
-#include <stdbool.h>
+#include <string.h>
 
 #define JDK_PREFIXES "java.", "javax.", "jdk.", "sun.", "com.sun."
+#define LANGUAGE_PREFIXES                                                                          \
+    "kotlin.", "scala.", "groovy.", "org.codehaus.groovy.", "org.apache.groovy."
 
 /* The classes that only carry an op from the line that asked for it down to libnd4j. */
 static const char *const carriers[] = {
@@ -20,11 +22,12 @@ static const char *const carriers[] = {
     "org.deeplearning4j.nn.updater",
     "org.bytedeco",
     JDK_PREFIXES,
+    LANGUAGE_PREFIXES,
     NULL,
 };
 
 static const char *const libraries[] = {
-    "org.nd4j.", "org.deeplearning4j.", "org.bytedeco.", JDK_PREFIXES, NULL,
+    "org.nd4j.", "org.deeplearning4j.", "org.bytedeco.", JDK_PREFIXES, LANGUAGE_PREFIXES, NULL,
 };
 
 GStrv site_prefixes(const char *const *more)
@@ -34,6 +37,16 @@ GStrv site_prefixes(const char *const *more)
     if (more)
         g_strv_builder_addv(prefixes, (const char **)more);
     return g_strv_builder_end(prefixes);
+}
+
+bool site_check_prefixes(char *const *prefixes, GError **error)
+{
+    for (; prefixes && *prefixes; prefixes++)
+        if (!**prefixes || strpbrk(*prefixes, "*/, "))
+            return fail(error,
+                        "--skip takes the start of a class name, as in com.acme.util., not '%s'",
+                        *prefixes);
+    return true;
 }
 
 static bool starts_with_any(const char *name, const char *const *prefixes)

@@ -1,51 +1,317 @@
 #include "indexer/sources.h"
 
-#include "base/units.h"
+#include "base/text.h"
+#include "indexer/language.h"
+#include "indexer/lines.h"
+#include "indexer/resolve.h"
+#include "indexer/walk.h"
 
-#include <fts.h>
+#include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
+#include <sys/fsuid.h>
 
-enum { MAX_SOURCE_BYTES = 16 << 20 };
+enum outcome { ADDED, REFRESHED, UNCHANGED, REMOVED, SKIPPED, OUTCOMES };
 
-static char *package_of(const char *text)
+struct sources {
+    struct log_index *index;
+    say_function *say;
+    GArray *roots, *files, *frames; /* as the log had them */
+    int64_t counts[OUTCOMES];
+
+    /* All keys are interned. */
+    GHashTable *unvisited;      /* of `files`, by path */
+    GHashTable *visited;        /* paths of files, and whether the log now holds each */
+    GHashTable *walked;         /* paths of roots */
+    GHashTable *frames_by_file; /* lists of struct frame, by file name */
+
+    /* Of the root that is being walked. */
+    bool whole;
+    int64_t held;
+};
+
+struct sources *sources_new(struct log_index *index, say_function *say)
 {
-    /* Comments are stepped over, since one may well hold a line that starts with the word. */
-    g_autoptr(GRegex) declaration = g_regex_new(
-        "(?:/\\*.*?\\*/|//[^\\r\\n]*)(*SKIP)(*FAIL)|\\bpackage\\s+([\\w.]+)|\\b(?:import|class)\\b",
-        G_REGEX_DOTALL, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    g_regex_match(declaration, text, 0, &match);
-    return (g_match_info_matches(match) ? g_match_info_fetch(match, 1) : NULL) ?: g_strdup("");
+    struct sources *sources = g_new(struct sources, 1);
+    *sources = (struct sources){
+        .index = index,
+        .say = say,
+        .roots = log_index_roots(index),
+        .files = log_index_files(index),
+        .frames = log_index_frames(index),
+        .unvisited = g_hash_table_new(NULL, NULL),
+        .visited = g_hash_table_new(NULL, NULL),
+        .walked = g_hash_table_new(NULL, NULL),
+        .frames_by_file =
+            g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref),
+    };
+    for (guint i = 0; i < sources->files->len; i++) {
+        struct source_file *file = &g_array_index(sources->files, struct source_file, i);
+        g_hash_table_insert(sources->unvisited, (gpointer)file->path, file);
+    }
+    for (guint i = 0; i < sources->frames->len; i++) {
+        struct frame *frame = &g_array_index(sources->frames, struct stored_frame, i).frame;
+        gpointer name = (gpointer)resolve_file_name(frame);
+        if (!g_hash_table_contains(sources->frames_by_file, name))
+            g_hash_table_insert(sources->frames_by_file, name, g_ptr_array_new());
+        g_ptr_array_add(g_hash_table_lookup(sources->frames_by_file, name), frame);
+    }
+    return sources;
 }
 
-static bool add_file(struct log_writer *writer, const FTSENT *entry)
+void sources_free(struct sources *sources)
 {
-    g_autofree char *bytes = NULL;
-    gsize size;
-    if (entry->fts_statp->st_size > MAX_SOURCE_BYTES ||
-        !g_file_get_contents(entry->fts_accpath, &bytes, &size, NULL))
+    g_array_unref(sources->roots);
+    g_array_unref(sources->files);
+    g_array_unref(sources->frames);
+    g_hash_table_unref(sources->unvisited);
+    g_hash_table_unref(sources->visited);
+    g_hash_table_unref(sources->walked);
+    g_hash_table_unref(sources->frames_by_file);
+    g_free(sources);
+}
+
+/* A path as the log spells it: text, whatever its bytes. Interned. */
+static const char *spell(const char *path)
+{
+    g_autofree char *text = g_uri_escape_string(path, " !\"#$%&'()*+,/:;<=>?@[\\]^`{|}", TRUE);
+    return g_intern_string(text);
+}
+
+static bool is_under(const char *path, const char *root)
+{
+    if (!g_str_has_prefix(path, root))
         return false;
-    g_autofree char *text = g_utf8_make_valid(bytes, (gssize)size);
-    const char *start = g_str_has_prefix(text, "\ufeff") ? g_utf8_next_char(text) : text;
-    g_autofree char *package = package_of(start);
-    g_autofree char *path = g_utf8_make_valid(entry->fts_path, -1);
-    /* These three end a line for javac, and no others do. */
-    g_auto(GStrv) lines = g_regex_split_simple("\\r\\n|\\r|\\n", start, 0, 0);
-    struct source_file file = {path, package, entry->fts_name,
-                               entry->fts_statp->st_mtime * NS_PER_S, lines};
-    return log_writer_add_source(writer, &file);
+    const char *rest = path + strlen(root);
+    return !*rest || *rest == '/' || g_str_has_prefix(rest, JAR_SEPARATOR) ||
+           g_str_equal(root, "/");
 }
 
-int64_t sources_add(struct log_writer *writer, char *const *folders)
+/* ## Files */
+
+static void pass_over(void *context, const GError *reason)
 {
-    g_autoptr(GHashTable) names = log_writer_source_names(writer);
+    struct sources *sources = context;
+    sources->counts[SKIPPED]++;
+    sources->say("skipped: %s", reason->message);
+}
+
+static bool is_named(const struct sources *sources, const struct source_file *file)
+{
+    const GPtrArray *frames = g_hash_table_lookup(sources->frames_by_file, file->name);
+    for (guint i = 0; frames && i < frames->len; i++)
+        if (!file->declares || resolve_shares_package(file, frames->pdata[i]))
+            return true;
+    return false;
+}
+
+static char *first_package(const char *classes)
+{
+    const char *dot = memrchr(classes, '.', strcspn(classes, "\n"));
+    return g_strndup(classes, dot ? dot - classes : 0);
+}
+
+/* `old` is what the log has at that path, or NULL. False if the file is not stored. */
+static bool store(struct sources *sources, const struct found *found, struct source_file file,
+                  const struct source_file *old)
+{
+    bool wanted = sources->whole || old;
+    /* By its name before it is read, and by its package after. */
+    if (!wanted && !is_named(sources, &file))
+        return false;
+    g_autoptr(GError) reason = NULL;
+    g_autoptr(GString) bytes = found_read(found, &reason);
+    if (!bytes) {
+        pass_over(sources, reason);
+        return false;
+    }
+    bool replaced;
+    g_autofree char *text = lines_decode(bytes, &replaced);
+    g_autofree char *classes = language_classes(file.name, text);
+    g_autofree char *package = first_package(classes);
+    file.declares = classes;
+    file.package = package;
+    if (!wanted && !is_named(sources, &file))
+        return false;
+    if (replaced)
+        sources->say("%s is not all UTF-8: its other bytes are kept as \ufffd", file.path);
+    if (old)
+        log_index_remove_file(sources->index, old->id);
+    g_autoptr(GPtrArray) lines = lines_split(text);
+    log_index_add_file(sources->index, &file, (char **)lines->pdata);
+    sources->counts[old ? REFRESHED : ADDED]++;
+    return true;
+}
+
+static void visit(void *context, const struct found *found)
+{
+    struct sources *sources = context;
+    const char *path = spell(found->path);
+    gpointer held;
+    if (!g_hash_table_lookup_extended(sources->visited, path, NULL, &held)) {
+        const struct source_file *old = g_hash_table_lookup(sources->unvisited, path);
+        struct source_file file = {.path = path,
+                                   .name = g_intern_string(basename(path)),
+                                   .modified_ns = found->modified_ns,
+                                   .bytes = found->bytes};
+        bool same = old && old->modified_ns == file.modified_ns && old->bytes == file.bytes;
+        sources->counts[UNCHANGED] += same;
+        held = GINT_TO_POINTER(same || store(sources, found, file, old));
+        g_hash_table_insert(sources->visited, (gpointer)path, held);
+    }
+    if (held) {
+        g_hash_table_remove(sources->unvisited, path);
+        sources->held++;
+    }
+}
+
+static int64_t remove_unvisited(struct sources *sources, const char *root)
+{
+    const char *prefix = spell(root);
     int64_t count = 0;
-    FTS *walk = fts_open(folders, FTS_LOGICAL | FTS_NOCHDIR, NULL);
-    for (const FTSENT *entry; walk && (entry = fts_read(walk));)
-        if (entry->fts_info == FTS_F && g_hash_table_contains(names, entry->fts_name))
-            count += add_file(writer, entry);
-    if (walk)
-        fts_close(walk);
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, sources->unvisited);
+    for (gpointer path, file; g_hash_table_iter_next(&each, &path, &file);) {
+        if (!is_under(path, prefix))
+            continue;
+        log_index_remove_file(sources->index, ((struct source_file *)file)->id);
+        g_hash_table_iter_remove(&each);
+        count++;
+    }
+    sources->counts[REMOVED] += count;
     return count;
+}
+
+/* ## Roots */
+
+/* With no `rights`, root reads what a JVM named as the user that the log remembers. */
+static bool walk(struct sources *sources, const struct source_root *root,
+                 const struct rights *rights, GError **error)
+{
+    const struct rights remembered = {-1, (uid_t)root->uid, (gid_t)root->gid};
+    if (!rights && root->uid != NO_USER && setfsuid(-1) == 0)
+        rights = &remembered;
+    g_hash_table_add(sources->walked, (gpointer)root->path);
+    sources->whole = root->whole;
+    return walk_sources(root->path, rights, &(struct visitor){visit, pass_over, sources}, error);
+}
+
+/* Sets *touched to the number of its files that the log holds, or held. */
+static bool update(struct sources *sources, const struct source_root *root,
+                   const struct rights *rights, int64_t *touched, GError **error)
+{
+    sources->held = 0;
+    if (!walk(sources, root, rights, error))
+        return false;
+    /* A root inside this one may lie where a walk does not go, as in a hidden folder. */
+    for (guint i = 0; i < sources->roots->len; i++) {
+        const struct source_root *inner = &g_array_index(sources->roots, struct source_root, i);
+        if (inner->path != root->path && is_under(inner->path, root->path))
+            walk(sources, inner, rights, NULL);
+    }
+    *touched = sources->held + remove_unvisited(sources, root->path);
+    return true;
+}
+
+/* Interned. Links are resolved where they are ours to follow, and lead somewhere. */
+static const char *absolute(const char *path, const struct rights *rights)
+{
+    g_autofree char *real = rights ? NULL : realpath(path, NULL);
+    g_autofree char *plain = g_canonicalize_filename(path, NULL);
+    return g_intern_string(real ?: plain);
+}
+
+static struct source_root root_at(const char *path, bool whole, const struct rights *rights)
+{
+    return (struct source_root){absolute(path, rights), whole,
+                                rights ? (int64_t)rights->uid : NO_USER,
+                                rights ? (int64_t)rights->gid : NO_USER};
+}
+
+bool sources_add(struct sources *sources, const char *path, const struct rights *rights,
+                 GError **error)
+{
+    if (!*path)
+        return fail(error, "an empty path names no sources");
+    struct source_root root = root_at(path, true, rights);
+    int64_t touched;
+    if (!update(sources, &root, rights, &touched, error))
+        return false;
+    if (!touched)
+        return fail(error, "%s holds no Java, Kotlin, Scala or Groovy sources that can be read%s",
+                    path, g_str_has_suffix(path, ".jar") ? "; is it a -sources.jar?" : "");
+    log_index_add_root(sources->index, &root);
+    return true;
+}
+
+static void refresh(struct sources *sources, const struct source_root *root,
+                    const struct rights *rights)
+{
+    g_autoptr(GError) error = NULL;
+    int64_t touched;
+    if (g_hash_table_contains(sources->walked, root->path) ||
+        update(sources, root, rights, &touched, &error))
+        return;
+    if (root->whole)
+        sources->say("%s; its sources stay as they were last indexed", error->message);
+    else if (error->code != ENOENT)
+        pass_over(sources, error);
+}
+
+void sources_add_library(struct sources *sources, const char *jar, const struct rights *rights)
+{
+    struct source_root root = root_at(jar, false, rights);
+    log_index_add_root(sources->index, &root);
+    refresh(sources, &root, rights);
+}
+
+static void refresh_known(struct sources *sources, bool whole)
+{
+    for (guint i = 0; i < sources->roots->len; i++) {
+        const struct source_root *root = &g_array_index(sources->roots, struct source_root, i);
+        if (root->whole == whole)
+            refresh(sources, root, NULL);
+    }
+}
+
+void sources_refresh(struct sources *sources)
+{
+    refresh_known(sources, true);
+}
+
+void sources_refresh_libraries(struct sources *sources)
+{
+    refresh_known(sources, false);
+}
+
+bool sources_forget(struct sources *sources, const char *path, GError **error)
+{
+    const char *gone = absolute(path, NULL);
+    int64_t count = remove_unvisited(sources, gone);
+    for (guint i = sources->roots->len; i-- > 0;) {
+        const char *root = g_array_index(sources->roots, struct source_root, i).path;
+        if (!is_under(root, gone))
+            continue;
+        log_index_remove_root(sources->index, root);
+        g_array_remove_index(sources->roots, i);
+        count++;
+    }
+    return count || fail(error, "the log has no sources under %s", gone);
+}
+
+bool sources_finish(struct sources *sources)
+{
+    static const char *const names[OUTCOMES] = {"added", "refreshed", "unchanged", "removed",
+                                                "skipped"};
+    int64_t ties = ties_make(sources->index, sources->frames, sources->say), total = 0;
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (enum outcome outcome = 0; outcome < OUTCOMES; outcome++) {
+        g_autofree char *count = text_count(sources->counts[outcome], NULL);
+        g_string_append_printf(text, "%s%s %s", outcome ? ", " : "", count, names[outcome]);
+        total += sources->counts[outcome];
+    }
+    if (total)
+        sources->say("source files: %s", text->str);
+    if (total && !ties && sources->frames->len)
+        sources->say("no frame of any stack has its source in the log");
+    return total;
 }

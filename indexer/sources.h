@@ -1,10 +1,35 @@
-/* Putting into a log the source files that its stacks name, so that it explains itself anywhere. */
+/*
+ * Bringing the sources in a log up to date with their roots, so that it explains itself anywhere.
+ * A file is read again only if its size or its time has changed, and goes if it has vanished.
+ */
 #pragma once
 
-#include "store/writer.h"
+#include "indexer/rights.h"
+#include "indexer/ties.h"
+
+struct sources;
+
+/* Whatever is passed over, altered or in doubt is said at once. */
+struct sources *sources_new(struct log_index *index, say_function *say);
+void sources_free(struct sources *sources);
+typedef struct sources Sources;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sources, sources_free)
 
 /*
- * Searches the folders for files with the name and the package of some frame. Returns how many it
- * stored. What cannot be read is passed over; of two such files, the first found is taken.
+ * Indexes a folder, a jar or a file, whole. `rights` are those of the JVM that named it, by an
+ * absolute path, or NULL for the user's own. Fails if it cannot be read or holds no sources.
  */
-int64_t sources_add(struct log_writer *writer, char *const *folders);
+bool sources_add(struct sources *sources, const char *path, const struct rights *rights,
+                 GError **error);
+/* Takes the files that stacks name from a jar, which need not exist yet. */
+void sources_add_library(struct sources *sources, const char *jar, const struct rights *rights);
+
+/* These go over the roots that the log knew. One that cannot be read keeps its files. */
+void sources_refresh(struct sources *sources);
+void sources_refresh_libraries(struct sources *sources);
+
+/* Drops the files and the roots at or under a path. Fails if there are none. */
+bool sources_forget(struct sources *sources, const char *path, GError **error);
+
+/* Ties the frames to their files again, and says what was done. False if no file was met. */
+bool sources_finish(struct sources *sources);

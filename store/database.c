@@ -14,6 +14,9 @@ static void note_failure(struct database *database)
     else if (code == SQLITE_CORRUPT)
         error_set(&database->failure, "%s is damaged or cut short (%s); copy or record it again",
                   database->path, text);
+    else if (code == SQLITE_BUSY)
+        error_set(&database->failure,
+                  "%s is in use by another program; try again when that is done", database->path);
     else if ((code == SQLITE_IOERR || code == SQLITE_CANTOPEN) && cause)
         error_set(&database->failure, "%s: %s: %s", database->path, text, g_strerror(cause));
     else
@@ -40,10 +43,15 @@ void database_open(struct database *database, const char *path, int flags)
     database->statements = g_hash_table_new_full(NULL, NULL, NULL, finalize);
     /* SQLite gives names such as ":memory:" and "file:x" a meaning of their own. */
     g_autofree char *plain = g_strconcat(g_path_is_absolute(path) ? "" : "./", path, NULL);
-    if (sqlite3_open_v2(plain, &database->handle, flags | SQLITE_OPEN_NOMUTEX, NULL) != SQLITE_OK)
+    if (sqlite3_open_v2(plain, &database->handle, flags | SQLITE_OPEN_NOMUTEX, NULL) != SQLITE_OK) {
         note_failure(database);
-    else
-        sqlite3_busy_timeout(database->handle, BUSY_TIMEOUT_MS);
+        return;
+    }
+    sqlite3_busy_timeout(database->handle, BUSY_TIMEOUT_MS);
+    /* These are the ways in which a file could make a statement run its code. */
+    sqlite3_db_config(database->handle, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL);
+    sqlite3_db_config(database->handle, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);
+    sqlite3_db_config(database->handle, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
 }
 
 void database_close(struct database *database)
@@ -131,4 +139,18 @@ bool database_row(struct database *database, sqlite3_stmt *statement)
     if (status != SQLITE_ROW && status != SQLITE_DONE)
         note_failure(database);
     return status == SQLITE_ROW;
+}
+
+const char *database_text(sqlite3_stmt *row, int column)
+{
+    return (const char *)sqlite3_column_text(row, column) ?: "";
+}
+
+struct frame database_frame(sqlite3_stmt *row, int first)
+{
+    bool has_line = sqlite3_column_type(row, first + 3) != SQLITE_NULL;
+    return (struct frame){g_intern_string(database_text(row, first)),
+                          g_intern_string(database_text(row, first + 1)),
+                          g_intern_string((const char *)sqlite3_column_text(row, first + 2)),
+                          has_line ? sqlite3_column_int64(row, first + 3) : LINE_UNKNOWN};
 }

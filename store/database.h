@@ -7,6 +7,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "store/stack.h"
 
 #include <sqlite3.h>
 #include <stdint.h>
@@ -45,6 +46,11 @@ void database_script(struct database *database, const char *sql);
 sqlite3_stmt *database_query(struct database *database, const char *sql, const char *types, ...);
 /* Steps to the next row. False at the end or on failure. */
 bool database_row(struct database *database, sqlite3_stmt *statement);
+
+/* A column of the current row, with "" for NULL. It lasts until the next step. */
+const char *database_text(sqlite3_stmt *row, int column);
+/* The columns class, method, file and line, from `first` on. */
+struct frame database_frame(sqlite3_stmt *row, int first);
 
 /* Binds and runs a statement that returns no rows. */
 #define database_run(database, ...)                                                                \

@@ -1,12 +1,14 @@
 #include "store/log_file.h"
 
 #include "base/fd.h"
+#include "store/index.h"
 #include "store/reader.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <sys/file.h>
+#include <sys/fsuid.h>
 #include <sys/stat.h>
 
 /* A killed recorder leaves its last commits beside the log, so they move with it. */
@@ -31,7 +33,7 @@ static bool keep_old_log(const char *path, GError **error)
         return fail(error, "cannot write the log %s: it is not a regular file", path);
     auto_close int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
     if (fd >= 0 && flock(fd, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK)
-        return fail(error, "another oplog-bpf is recording into %s", path);
+        return fail(error, "another oplog-bpf is recording into %s, or it is being indexed", path);
 
     if (status.st_size && !log_is_at(path))
         return fail(error, "%s exists, and is not a log that can be read", path);
@@ -60,4 +62,37 @@ int log_file_create(const char *path, GError **error)
     else
         flock(fd, LOCK_EX | LOCK_NB);
     return fd;
+}
+
+int log_file_lock(const char *path, GError **error)
+{
+    auto_close int fd = open(path, O_RDWR | O_CLOEXEC | O_NONBLOCK);
+    if (fd < 0)
+        error_set_errno(error, "cannot change the log %s", path);
+    else if (flock(fd, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+        error_set(error, "%s is being recorded or indexed; try again when that has ended", path);
+    else
+        return g_steal_fd(&fd);
+    return -1;
+}
+
+static bool has_sources(const char *path)
+{
+    g_autoptr(LogIndex) index = log_index_open(path, INDEX_READ, NULL);
+    g_autoptr(GArray) roots = index ? log_index_roots(index) : NULL;
+    for (guint i = 0; roots && i < roots->len; i++)
+        if (g_array_index(roots, struct source_root, i).whole)
+            return true;
+    return false;
+}
+
+int log_file_reuse(const char *path)
+{
+    if (g_file_test(path, G_FILE_TEST_IS_SYMLINK) || !log_is_at(path))
+        return -1;
+    auto_close int fd = log_file_lock(path, NULL);
+    /* It is about to hold the program's data, so it must be as private as a new log. */
+    bool usable = fd >= 0 && holds_no_ops(path) && has_sources(path) &&
+                  fchown(fd, setfsuid(-1), -1) == 0 && fchmod(fd, S_IRUSR | S_IWUSR) == 0;
+    return usable ? g_steal_fd(&fd) : -1;
 }

@@ -1,4 +1,5 @@
-/* Making room for a new log without losing the last one. Private to store/. */
+/* One writer to a log, and making room for a new log without losing the last one. Private to
+ * store/. */
 #pragma once
 
 #include "base/error.h"
@@ -9,3 +10,9 @@
  * Close it after SQLite's own: closing any descriptor of a file drops the process's POSIX locks.
  */
 int log_file_create(const char *path, GError **error);
+
+/* The same for a log that has sources and no ops, which stays in place. Otherwise -1. */
+int log_file_reuse(const char *path);
+
+/* The same mark, for changing a log. Fails if someone else has it. */
+int log_file_lock(const char *path, GError **error);

@@ -77,8 +77,7 @@ static gpointer load_stack(struct log_reader *reader, int64_t id)
             struct native_frame frame = {text(row, 2), text(row, 5)};
             g_array_append_val(stack->native, frame);
         } else {
-            struct frame frame = {text(row, 1), text(row, 2), optional_text(row, 3),
-                                  integer_or(row, 4, LINE_UNKNOWN)};
+            struct frame frame = database_frame(row, 1);
             g_array_append_val(stack->frames, frame);
         }
     }
@@ -261,11 +260,6 @@ struct log_reader *log_reader_open(const char *path, GError **error)
 
     struct database *database = &reader->database;
     database_open(database, path, SQLITE_OPEN_READONLY);
-    if (!database_check(database, error))
-        return NULL;
-    /* Views and a trusted schema are the ways in which a file could make a query run its code. */
-    sqlite3_db_config(database->handle, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL);
-    sqlite3_db_config(database->handle, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
     database_script(database, "PRAGMA cell_size_check = ON; BEGIN");
     if (!check_format(database, error))
         return NULL;

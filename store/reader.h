@@ -49,3 +49,14 @@ void *log_reader_elements(struct log_reader *reader, const struct layout *layout
 
 /* A line of a frame's source file, for the caller to free; NULL if the log lacks it. */
 char *log_reader_source(struct log_reader *reader, const struct frame *frame, int64_t line);
+
+/* A row of the view SourceCodeLine. Its strings last until the next call that returns one. */
+struct source_line {
+    const char *package, *class_name, *path;
+    const char *modified; /* in UTC: "2024-01-31 23:59:59" */
+    int64_t number;
+    const char *text;
+};
+
+/* One pass over all sources, in order of package, class, path and line. False at its end. */
+bool log_reader_next_source(struct log_reader *reader, struct source_line *line);

@@ -1,16 +1,31 @@
 /* The reader's source files. */
 #include "store/reading.h"
 
-/* A class is interned, and its frames all lie in one file. */
-static GHashTable *load_files_by_class(struct database *database)
+#include <string.h>
+#include <xxhash.h>
+
+static guint frame_hash(gconstpointer frame)
 {
-    GHashTable *files = g_hash_table_new(NULL, NULL);
-    sqlite3_stmt *row = database_query(
-        database, "SELECT class, frame_source.file FROM frame_source JOIN frame ON id = frame", "");
-    while (database_row(database, row))
-        g_hash_table_insert(files,
-                            (gpointer)g_intern_string((const char *)sqlite3_column_text(row, 0)),
-                            GSIZE_TO_POINTER(sqlite3_column_int64(row, 1)));
+    return (guint)XXH3_64bits(frame, sizeof(struct frame));
+}
+
+static gboolean frame_equal(gconstpointer a, gconstpointer b)
+{
+    return memcmp(a, b, sizeof(struct frame)) == 0;
+}
+
+static GHashTable *load_files_by_frame(struct database *database)
+{
+    GHashTable *files = g_hash_table_new_full(frame_hash, frame_equal, g_free, NULL);
+    sqlite3_stmt *row = database_query(database,
+                                       "SELECT frame_source.file, class, method, frame.file, line"
+                                       " FROM frame_source JOIN frame ON id = frame",
+                                       "");
+    while (database_row(database, row)) {
+        struct frame frame = database_frame(row, 1);
+        g_hash_table_insert(files, g_memdup2(&frame, sizeof frame),
+                            GSIZE_TO_POINTER(sqlite3_column_int64(row, 0)));
+    }
     return files;
 }
 
@@ -18,12 +33,41 @@ char *log_reader_source(struct log_reader *reader, const struct frame *frame, in
 {
     struct database *database = &reader->database;
     if (!reader->source_files)
-        reader->source_files = load_files_by_class(database);
-    int64_t file =
-        (int64_t)GPOINTER_TO_SIZE(g_hash_table_lookup(reader->source_files, frame->class_name));
+        reader->source_files = load_files_by_frame(database);
+    int64_t file = (int64_t)GPOINTER_TO_SIZE(g_hash_table_lookup(reader->source_files, frame));
     if (!file || frame->line < 0)
         return NULL;
     sqlite3_stmt *row = database_query(
         database, "SELECT text FROM source_line WHERE file = ? AND line = ?", "ii", file, line);
-    return database_row(database, row) ? g_strdup((const char *)sqlite3_column_text(row, 0)) : NULL;
+    return database_row(database, row) ? g_strdup(database_text(row, 0)) : NULL;
+}
+
+/* Two statements, so that only the files are sorted and not their lines. */
+bool log_reader_next_source(struct log_reader *reader, struct source_line *line)
+{
+    struct database *database = &reader->database;
+    if (!reader->indexed_files)
+        reader->indexed_files = database_query(
+            database,
+            "SELECT id, package, class, path, datetime(modified_ns / 1000000000, 'unixepoch')"
+            " FROM source_file ORDER BY package, class, path",
+            "");
+    sqlite3_stmt *file = reader->indexed_files;
+    while (!reader->indexed_lines || !database_row(database, reader->indexed_lines)) {
+        reader->indexed_lines = NULL;
+        if (!database_row(database, file))
+            return false;
+        reader->indexed_lines = database_query(
+            database, "SELECT line, text FROM source_line WHERE file = ? ORDER BY line", "i",
+            (int64_t)sqlite3_column_int64(file, 0));
+    }
+    *line = (struct source_line){
+        .package = database_text(file, 1),
+        .class_name = database_text(file, 2),
+        .path = database_text(file, 3),
+        .modified = database_text(file, 4),
+        .number = sqlite3_column_int64(reader->indexed_lines, 0),
+        .text = database_text(reader->indexed_lines, 1),
+    };
+    return true;
 }

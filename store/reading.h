@@ -16,5 +16,6 @@ struct log_reader {
     sqlite3_stmt *contents;
     int64_t contents_read;
     sqlite3_blob *chunk;
-    GHashTable *source_files; /* NULL until first needed */
+    GHashTable *source_files; /* their ids, by struct frame; NULL until first needed */
+    sqlite3_stmt *indexed_files, *indexed_lines;
 };

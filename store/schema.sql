@@ -164,15 +164,29 @@ CREATE TABLE operand (
 
 -- ## Sources
 
+-- Where sources come from: a folder, a jar or one file. Its files are those under its path.
+CREATE TABLE source_root (
+    path  TEXT PRIMARY KEY,         -- absolute, in the file system's own bytes
+    whole INTEGER NOT NULL,         -- 0 for the -sources.jar beside a jar that a JVM had open. That
+                                    -- need not exist, and gives only the files that stacks name
+    uid   INTEGER,                  -- the JVM's user and group, if a JVM named it: root reads it
+    gid   INTEGER                   -- with their rights
+) WITHOUT ROWID;
+
 CREATE TABLE source_file (
     id          INTEGER PRIMARY KEY,
-    path        TEXT NOT NULL UNIQUE,
-    package     TEXT NOT NULL,
-    name        TEXT NOT NULL,      -- as in frame.file
-    class       TEXT NOT NULL,
-    modified_ns INTEGER NOT NULL
+    path        TEXT NOT NULL UNIQUE,   -- "JAR!/ENTRY" in a jar; a byte that is no text is "%XX"
+    package     TEXT NOT NULL,          -- of its first class
+    name        TEXT NOT NULL,          -- as in frame.file
+    class       TEXT NOT NULL,          -- the name, up to its first dot
+    modified_ns INTEGER NOT NULL,       -- of the file, or of its jar
+    bytes       INTEGER NOT NULL,
+    declares    TEXT NOT NULL           -- its top-level classes, with their packages, one a line
 );
 
+CREATE INDEX source_file_by_name ON source_file (name);
+
+-- Lines count from 1, and end at LF, CRLF or CR, as they do for javac.
 CREATE TABLE source_line (
     file INTEGER NOT NULL REFERENCES source_file,
     line INTEGER NOT NULL,
@@ -180,7 +194,7 @@ CREATE TABLE source_line (
     PRIMARY KEY (file, line)
 ) WITHOUT ROWID;
 
--- The file that holds a frame's line, where the log has it.
+-- The file that holds a frame's line, where the log has it and no other could as well be the one.
 CREATE TABLE frame_source (
     frame INTEGER PRIMARY KEY REFERENCES frame,
     file  INTEGER NOT NULL REFERENCES source_file

@@ -27,7 +27,14 @@ static gboolean layout_equal(gconstpointer first, gconstpointer second)
            memcmp(a->strides, b->strides, a->rank * sizeof a->strides[0]) == 0;
 }
 
-static void write_header(struct log_writer *writer)
+/* All that a log with no ops can hold, but for its sources. */
+static const char forget_run[] =
+    "DELETE FROM run; DELETE FROM process; DELETE FROM thread; DELETE FROM environment;"
+    "DELETE FROM loss; DELETE FROM frame; DELETE FROM stack; DELETE FROM stack_frame;"
+    "DELETE FROM skipped_prefix; DELETE FROM layout; DELETE FROM content; DELETE FROM chunk;"
+    "DELETE FROM op_name; DELETE FROM argument; DELETE FROM operand; DELETE FROM frame_source";
+
+static void write_header(struct log_writer *writer, bool reused)
 {
     struct database *database = &writer->database;
     /* Nothing is synced: the log survives a killed recorder, though not a power cut. */
@@ -37,7 +44,7 @@ static void write_header(struct log_writer *writer)
                         "BEGIN; PRAGMA application_id = %d; PRAGMA user_version = %d",
                         LOG_APPLICATION_ID, LOG_FORMAT);
     database_script(database, pragmas);
-    database_script(database, schema);
+    database_script(database, reused ? forget_run : schema);
     database_run(database, "INSERT INTO run (started_ns) VALUES (?)", "i",
                  writer->options.started_ns);
     for (const char *const *prefix = writer->options.skipped_prefixes; prefix && *prefix; prefix++)
@@ -48,8 +55,9 @@ static void write_header(struct log_writer *writer)
 struct log_writer *log_writer_create(const char *path, const struct log_options *options,
                                      GError **error)
 {
-    int lock = log_file_create(path, error);
-    if (lock < 0)
+    int lock = log_file_reuse(path);
+    bool reused = lock >= 0;
+    if (!reused && (lock = log_file_create(path, error)) < 0)
         return NULL;
     struct log_writer *writer = g_new(struct log_writer, 1);
     *writer = (struct log_writer){
@@ -63,7 +71,7 @@ struct log_writer *log_writer_create(const char *path, const struct log_options 
         .key = g_byte_array_new(),
     };
     database_open(&writer->database, path, SQLITE_OPEN_READWRITE);
-    write_header(writer);
+    write_header(writer, reused);
     if (!database_check(&writer->database, error))
         g_clear_pointer(&writer, log_writer_free);
     return writer;

@@ -28,6 +28,7 @@ struct log_totals {
     bool still_read; /* when it was finished, so that part of it stays in FILE-wal */
 };
 
+/* If a log with sources and no ops is there, the new one keeps its sources. */
 struct log_writer *log_writer_create(const char *path, const struct log_options *options,
                                      GError **error);
 bool log_writer_commit(struct log_writer *writer, GError **error);
@@ -52,16 +53,5 @@ int64_t log_writer_content(struct log_writer *writer, const struct elements *ele
 
 /* Adds an op, which may still be running: store it `again` when there is more to say. */
 void log_writer_add_op(struct log_writer *writer, const struct op *op, bool again);
-
-struct source_file {
-    const char *path, *package, *name;
-    int64_t modified_ns;
-    char *const *lines;
-};
-
-/* The set of the file names that the stacks so far hold. */
-GHashTable *log_writer_source_names(struct log_writer *writer);
-/* False, and nothing is stored, if no frame lacks such a file. */
-bool log_writer_add_source(struct log_writer *writer, const struct source_file *file);
 
 struct log_totals log_writer_totals(const struct log_writer *writer);

@@ -12,6 +12,6 @@ struct log_writer {
     struct log_totals totals;
     struct known *frames, *names, *argument_lists, *contents;
     GHashTable *layouts;
-    int64_t chunks, sources;
+    int64_t chunks;
     GByteArray *key; /* scratch */
 };

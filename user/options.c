@@ -13,6 +13,7 @@ static const char examples[] =
     "Examples:\n"
     "  oplog-bpf -- java -jar app.jar                 record into oplog.db, using sudo by itself\n"
     "  oplog-bpf -o b.db --values summary -- mvn test keep summaries only\n"
+    "  oplog-bpf --source src -- java -jar app.jar    keep the sources in the log\n"
     "  sudo oplog-bpf -p 4711 --duration 30s          attach for half a minute\n";
 
 const char *values_name(enum values values)
@@ -31,9 +32,6 @@ static bool parse_values(const char *text, enum values *values, GError **error)
 
 static bool check_target(const struct options *options, const char *pid, GError **error)
 {
-    for (char **source = options->sources; source && *source; source++)
-        if (!g_file_test(*source, G_FILE_TEST_IS_DIR))
-            return fail(error, "--source takes a folder, and %s is none", *source);
     if (pid && options->command)
         return fail(error, "give a command or -p PID, not both");
     if (options->check && options->command)
@@ -52,6 +50,7 @@ bool options_parse(struct options *options, char **argv, GError **error)
     g_autofree char *from = NULL;
     g_autofree char *to = NULL;
     g_auto(GStrv) skip = NULL;
+    gboolean clear_skips = FALSE;
     const GOptionEntry entries[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &options->log,
          "The log (oplog.db); an existing one is kept as FILE.old", "FILE"},
@@ -66,9 +65,11 @@ bool options_parse(struct options *options, char **argv, GError **error)
         {"to", 0, 0, G_OPTION_ARG_STRING, &to, "Keep values only up to this op id", "N"},
         {"duration", 0, 0, G_OPTION_ARG_STRING, &duration, "Stop after this long", "TIME"},
         {"source", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->sources,
-         "Keep the source files under this folder that stacks name", "PATH"},
+         "Index this folder, -sources.jar or source file; can be repeated", "PATH"},
         {"skip", 0, 0, G_OPTION_ARG_STRING_ARRAY, &skip,
          "One more class prefix that is never an op's site", "PREFIX"},
+        {"clear-skips", 0, 0, G_OPTION_ARG_NONE, &clear_skips,
+         "Skip only the prefixes given with --skip, and not the defaults", NULL},
         {"perf-map", 0, 0, G_OPTION_ARG_NONE, &options->perf_map,
          "Name Java frames from the perf map, not from HotSpot's tables", NULL},
         {"check", 0, 0, G_OPTION_ARG_NONE, &options->check,
@@ -87,7 +88,10 @@ bool options_parse(struct options *options, char **argv, GError **error)
         g_clear_pointer(&options->command, g_strfreev);
     if (!options->log)
         options->log = g_strdup("oplog.db");
-    options->skipped_prefixes = site_prefixes((const char *const *)skip);
+    if (!site_check_prefixes(skip, error))
+        return false;
+    options->skipped_prefixes = clear_skips ? g_strdupv(skip ?: (char *[]){NULL})
+                                            : site_prefixes((const char *const *)skip);
 
     gint64 number = 0;
     if (pid && !g_ascii_string_to_signed(pid, 10, 1, INT32_MAX, &number, NULL))

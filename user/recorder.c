@@ -211,8 +211,9 @@ int recorder_run(const struct options *options, pid_t root, int control)
     }
     struct voice *voice = voice_new();
     struct catalog *catalog = catalog_new((const char *const *)options->skipped_prefixes, voice);
+    g_autoptr(Leads) leads = leads_new();
     struct recorder recorder = {
-        .tracing = {options, probes, entries, catalog, voice},
+        .tracing = {options, probes, entries, catalog, voice, leads},
         .root = root,
         .control = control,
         .signals = signals,
@@ -221,6 +222,8 @@ int recorder_run(const struct options *options, pid_t root, int control)
     struct log_totals totals = {0};
     bool recorded = run(&recorder, &totals, &error);
     voice_free(voice);
+    if (recorded && !recorder.not_started)
+        leads_follow(leads, options->log, options->sources);
     int status = recorded && (recorder.not_started || closing_print(options, &totals, &error))
                      ? EXIT_SUCCESS
                      : cli_fail(error);

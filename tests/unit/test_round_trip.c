@@ -274,10 +274,11 @@ TEST(the_event_view_shows_arrays_stack_and_source)
     assert_text(sample_sql(path, "SELECT stackTrace FROM OpLogEvent"),
                 "org.nd4j.Cpu.exec(Native Method)\napp.Made.run(Unknown Source)\n"
                 "app.Lib.f(Lib.java)\napp.Demo.main(Demo.java:12)\n... cut: too deep");
-    assert_text(sample_sql(path, "INSERT INTO source_file VALUES (1, 'D', 'app', 'D', 'Demo', 0);"
-                                 "INSERT INTO source_line VALUES (1, 12, '  a.add(b);');"
-                                 "INSERT INTO frame_source SELECT id, 1 FROM frame WHERE line = 12;"
-                                 "SELECT sourceCodeLine FROM OpLogEvent"),
+    assert_text(sample_sql(path,
+                           "INSERT INTO source_file VALUES (1, 'D', 'app', 'D', 'Demo', 0, 0, '');"
+                           "INSERT INTO source_line VALUES (1, 12, '  a.add(b);');"
+                           "INSERT INTO frame_source SELECT id, 1 FROM frame WHERE line = 12;"
+                           "SELECT sourceCodeLine FROM OpLogEvent"),
                 "a.add(b);");
 }
 

@@ -1,7 +1,6 @@
 #include "user/ops/collector.h"
 
 #include "base/units.h"
-#include "indexer/sources.h"
 #include "user/launch/caller.h"
 #include "user/ops/assembler.h"
 
@@ -91,9 +90,6 @@ static void finish(struct collector *collector)
         ;
     assembler_finish(collector->assembler, collector->shared->next_op);
     note_totals(collector);
-    char *const *sources = collector->tracing->options->sources;
-    if (sources && !sources_add(collector->writer, sources) && collector->totals.ops)
-        voice_say(collector->tracing->voice, "--source holds no file that any stack names");
     if (!collector->failure)
         log_writer_finish(collector->writer, collector->ending, collector->exit_status,
                           &collector->failure);

@@ -74,16 +74,26 @@ bool proc_is_alive(const struct proc *proc)
     return pages && pages[0] != '0';
 }
 
-long proc_status(const struct proc *proc, const char *name)
+GArray *proc_status_list(const struct proc *proc, const char *name)
 {
+    GArray *numbers = g_array_new(FALSE, FALSE, sizeof(guint32));
     g_autofree char *status = read_file(proc->folder, "status", NULL);
     g_autofree char *label = g_strconcat("\n", name, ":", NULL);
     char *line = status ? strstr(status, label) : NULL;
     if (!line)
-        return -1;
-    line++;
-    const char *last = strrchr(strsep(&line, "\n"), '\t');
-    return last ? strtol(last, NULL, 10) : -1;
+        return numbers;
+    line += strlen(label);
+    g_auto(GStrv) words = g_strsplit_set(strsep(&line, "\n"), " \t", -1);
+    for (char **word = words; *word; word++)
+        if (**word)
+            g_array_append_vals(numbers, &(guint32){strtoul(*word, NULL, 10)}, 1);
+    return numbers;
+}
+
+long proc_status(const struct proc *proc, const char *name)
+{
+    g_autoptr(GArray) numbers = proc_status_list(proc, name);
+    return numbers->len ? (long)g_array_index(numbers, guint32, numbers->len - 1) : -1;
 }
 
 time_t proc_start_time(const struct proc *proc)
@@ -117,6 +127,36 @@ GStrv proc_read_words(const struct proc *proc, const char *name)
     for (const char *word = text; word < text + size; word += strlen(word) + 1)
         g_strv_builder_add(words, word);
     return g_strv_builder_end(words);
+}
+
+static char *read_link(const struct proc *proc, const char *name)
+{
+    g_autofree char *path = g_strdup_printf("/proc/self/fd/%d/%s", proc->folder, name);
+    return g_file_read_link(path, NULL);
+}
+
+char *proc_read_link(const struct proc *proc, const char *name)
+{
+    /* The kernel spells a path from our root, which a process in a chroot does not share. */
+    g_autofree char *root = read_link(proc, "root");
+    g_autofree char *path = read_link(proc, name);
+    if (!root || !path || !g_str_has_prefix(path, root))
+        return NULL;
+    return g_build_filename("/", path + strlen(root), NULL);
+}
+
+GStrv proc_open_files(const struct proc *proc)
+{
+    g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
+    g_autofree char *folder = g_strdup_printf("/proc/self/fd/%d/fd", proc->folder);
+    g_autoptr(GDir) descriptors = g_dir_open(folder, 0, NULL);
+    for (const char *number; descriptors && (number = g_dir_read_name(descriptors));) {
+        g_autofree char *name = g_strconcat("fd/", number, NULL);
+        g_autofree char *path = proc_read_link(proc, name);
+        if (path)
+            g_strv_builder_add(paths, path);
+    }
+    return g_strv_builder_end(paths);
 }
 
 static void mapping_free(gpointer data)

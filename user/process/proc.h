@@ -19,6 +19,8 @@ bool proc_is_alive(const struct proc *proc);
 
 /* The last number on a line of its "status" file, such as "Seccomp" or "NSpid"; or -1. */
 long proc_status(const struct proc *proc, const char *name);
+/* All the numbers on such a line, as an array of guint32. */
+GArray *proc_status_list(const struct proc *proc, const char *name);
 /* When it started, in seconds since 1970; a little early rather than late. */
 time_t proc_start_time(const struct proc *proc);
 /* Opens a path as the process sees it. */
@@ -26,6 +28,11 @@ int proc_open_path(const struct proc *proc, const char *path, int flags);
 
 /* The words of a file such as "cmdline" or "environ", or NULL. */
 GStrv proc_read_words(const struct proc *proc, const char *name);
+
+/* Where a link such as "cwd" or "fd/3" leads, as the process sees it, or NULL. */
+char *proc_read_link(const struct proc *proc, const char *name);
+/* The paths of the files that it has open. */
+GStrv proc_open_files(const struct proc *proc);
 
 /* The lowest mapping of a file. */
 struct mapping {

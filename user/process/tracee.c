@@ -108,6 +108,9 @@ uint32_t tracee_name_stack(struct tracee *tracee, const struct stack_request *re
 void tracee_finish(struct tracee *tracee)
 {
     namer_finish(tracee->namer);
+    /* It may have opened more jars since it loaded libnd4j. */
+    if (tracee->state == TRACEE_RECORDED && proc_is_alive(&tracee->proc))
+        leads_note(tracee->tracing->leads, &tracee->proc);
 }
 
 static bool watch_linker(struct tracee *tracee, GError **error)
@@ -164,6 +167,7 @@ static void describe(const struct tracee *tracee, const GPtrArray *mappings,
     catalog_add_setting(catalog, process.id, "build", "%s", release->build);
     catalog_add_setting(catalog, process.id, "build id", "%s", libnd4j->build_id ?: "none");
     environment_add_process(catalog, process.id, &tracee->proc, mappings);
+    leads_note(tracee->tracing->leads, &tracee->proc);
 }
 
 static struct instrumenting job_of(const struct tracee *tracee)

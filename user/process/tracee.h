@@ -7,6 +7,7 @@
 #include "user/catalog.h"
 #include "user/options.h"
 #include "user/probes/probes.h"
+#include "user/sources/leads.h"
 
 /* What all tracees of a run share. */
 struct tracing {
@@ -15,6 +16,7 @@ struct tracing {
     const GArray *entries;
     struct catalog *catalog;
     struct voice *voice;
+    struct leads *leads;
 };
 
 struct tracee;

@@ -1,0 +1,18 @@
+/* Opening a path that a JVM named as that JVM would: in its file system, and as its user. */
+#pragma once
+
+#include <glib.h>
+#include <sys/types.h>
+
+struct rights {
+    int root; /* the folder that "/" means, or -1 for our own */
+    uid_t uid;
+    gid_t gid;
+    GArray *groups; /* of gid_t; NULL for none */
+};
+
+/*
+ * As open(). With NULL rights, and wherever this process is not root, the thread's own apply.
+ * It never waits for a FIFO or a device.
+ */
+int rights_open(const struct rights *rights, const char *path, int flags);

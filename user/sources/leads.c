@@ -1,0 +1,137 @@
+#include "user/sources/leads.h"
+
+#include "base/cli.h"
+#include "base/fd.h"
+#include "indexer/sources.h"
+#include "indexer/walk.h"
+#include "user/launch/caller.h"
+#include "user/sources/property.h"
+
+#include <fcntl.h>
+#include <string.h>
+
+/* The ND4J Log Analyzer's. */
+#define SOURCE_PROPERTY "sourceCodeIndexerPath"
+
+/* What one look at a JVM gave. */
+struct lead {
+    struct rights rights;
+    int mounts; /* its namespace, whose mounts would otherwise go when it ends */
+    char *path; /* or NULL */
+    GPtrArray *jars;
+};
+
+struct leads {
+    GPtrArray *all;
+    GHashTable *noted; /* "UID:PATH", since a build's JVMs are much alike */
+};
+
+static void lead_free(gpointer data)
+{
+    struct lead *lead = data;
+    fd_clear(&lead->rights.root);
+    fd_clear(&lead->mounts);
+    g_array_unref(lead->rights.groups);
+    g_ptr_array_unref(lead->jars);
+    g_free(lead->path);
+    g_free(lead);
+}
+
+struct leads *leads_new(void)
+{
+    struct leads *leads = g_new(struct leads, 1);
+    leads->all = g_ptr_array_new_with_free_func(lead_free);
+    leads->noted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    return leads;
+}
+
+void leads_free(struct leads *leads)
+{
+    g_ptr_array_unref(leads->all);
+    g_hash_table_unref(leads->noted);
+    g_free(leads);
+}
+
+static bool is_new(struct leads *leads, const struct lead *lead, const char *path)
+{
+    return g_hash_table_add(leads->noted, g_strdup_printf("%u:%s", lead->rights.uid, path));
+}
+
+static void note_property(struct leads *leads, struct lead *lead, const struct proc *proc)
+{
+    g_autofree char *folder = proc_read_link(proc, "cwd");
+    g_autofree char *value =
+        folder ? property_find(proc, &lead->rights, folder, SOURCE_PROPERTY) : NULL;
+    g_autofree char *path = value && *value ? g_canonicalize_filename(value, folder) : NULL;
+    if (path && is_new(leads, lead, path))
+        lead->path = g_steal_pointer(&path);
+}
+
+/* However its class path was given, ND4J's search for a backend has opened all of it. */
+static void note_jars(struct leads *leads, struct lead *lead, const struct proc *proc)
+{
+    g_auto(GStrv) files = proc_open_files(proc);
+    for (char **file = files; *file; file++) {
+        if (!g_str_has_suffix(*file, ".jar") || !is_new(leads, lead, *file))
+            continue;
+        *strrchr(*file, '.') = '\0';
+        g_ptr_array_add(lead->jars, g_strconcat(*file, SOURCES_JAR_SUFFIX, NULL));
+    }
+}
+
+void leads_note(struct leads *leads, const struct proc *proc)
+{
+    /* The last of a process's ids are those that count for files. */
+    long uid = proc_status(proc, "Uid"), gid = proc_status(proc, "Gid");
+    struct lead *lead = g_new(struct lead, 1);
+    *lead = (struct lead){
+        .rights = {proc_open_path(proc, "/", O_PATH), uid, gid, proc_status_list(proc, "Groups")},
+        .mounts = openat(proc->folder, "ns/mnt", O_RDONLY | O_CLOEXEC),
+        .jars = g_ptr_array_new_with_free_func(g_free),
+    };
+    if (uid >= 0 && gid >= 0 && lead->rights.root >= 0) {
+        note_property(leads, lead, proc);
+        note_jars(leads, lead, proc);
+    }
+    if (lead->path || lead->jars->len)
+        g_ptr_array_add(leads->all, lead);
+    else
+        lead_free(lead);
+}
+
+static void add(struct sources *sources, const char *origin, const char *path,
+                const struct rights *rights)
+{
+    g_autoptr(GError) error = NULL;
+    if (path && !sources_add(sources, path, rights, &error))
+        cli_say("%s: %s", origin, error->message);
+}
+
+static bool follow(const struct leads *leads, const char *log, char *const *paths, GError **error)
+{
+    g_autoptr(LogIndex) index = log_index_open(log, INDEX_WRITE, error);
+    if (!index)
+        return false;
+    g_autoptr(Sources) sources = sources_new(index, cli_say);
+    struct lead **all = (struct lead **)leads->all->pdata;
+    for (; paths && *paths; paths++)
+        add(sources, "--source", *paths, NULL);
+    for (guint i = 0; i < leads->all->len; i++)
+        add(sources, "-D" SOURCE_PROPERTY, all[i]->path, &all[i]->rights);
+    sources_refresh(sources);
+    for (guint i = 0; i < leads->all->len; i++)
+        for (guint j = 0; j < all[i]->jars->len; j++)
+            sources_add_library(sources, all[i]->jars->pdata[j], &all[i]->rights);
+    sources_finish(sources);
+    return log_index_finish(index, error);
+}
+
+void leads_follow(const struct leads *leads, const char *log, char *const *paths)
+{
+    g_autoptr(GError) error = NULL;
+    caller_borrow_files();
+    if (!follow(leads, log, paths, &error))
+        cli_say("the ops are safe, but no sources were added (oplog-index can, later): %s",
+                error->message);
+    caller_return_files();
+}
