@@ -3,6 +3,7 @@
 #include "analysis/passes.h"
 #include "base/text.h"
 #include "reports/compare/element.h"
+#include "reports/compare/source.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -52,8 +53,18 @@ static char *describe_line(const struct view *view)
 static char *describe_source(const struct view *view)
 {
     const struct frame *caller = view->op ? stack_caller(view->op->stack) : NULL;
-    char *text = caller ? log_reader_source(view->trace->reader, caller, caller->line) : NULL;
-    return text ? g_strstrip(g_strdelimit(text, "\t", ' ')) : NULL;
+    return caller ? source_text(view->trace->reader, caller, caller->line) : NULL;
+}
+
+static bool has_own_site(const struct op *op)
+{
+    return op && stack_site(op->stack) && op->stack->site != op->stack->caller;
+}
+
+static char *describe_site_source(const struct view *view)
+{
+    const struct frame *site = has_own_site(view->op) ? stack_site(view->op->stack) : NULL;
+    return site ? source_text(view->trace->reader, site, site->line) : NULL;
 }
 
 /* The site, or where that is the user's own line, the method that it called. */
@@ -109,6 +120,7 @@ static const struct {
     {"line", describe_line},
     {"source", describe_source},
     {"in", describe_library_frame},
+    {"source", describe_site_source},
     {"argument", describe_argument},
     {"array", describe_array},
 };
@@ -166,6 +178,17 @@ static void add_distance(GArray *lines, const struct comparison *comparison,
                                   : g_strdup("with no tolerance"));
 }
 
+static void add_edit(GArray *lines, const struct comparison *comparison,
+                     const struct finding *finding, frame_chooser *choose)
+{
+    if (!source_differs(comparison, finding, choose))
+        return;
+    const struct frame *frame = choose(finding->ops[A]->stack);
+    lines_add_once(lines, "edited",
+                   g_strdup_printf("the source of this line of %s.%s differs between the runs",
+                                   frame->class_name, frame->method));
+}
+
 void finding_lines_add(GArray *lines, const struct comparison *comparison,
                        const struct finding *finding)
 {
@@ -174,5 +197,8 @@ void finding_lines_add(GArray *lines, const struct comparison *comparison,
     for (size_t i = 0; i < G_N_ELEMENTS(describers); i++)
         lines_add(lines, describers[i].label, describers[i].describe(&a),
                   describers[i].describe(&b));
+    add_edit(lines, comparison, finding, stack_caller);
+    if (has_own_site(a.op) || has_own_site(b.op))
+        add_edit(lines, comparison, finding, stack_site);
     add_distance(lines, comparison, finding);
 }

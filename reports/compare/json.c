@@ -3,6 +3,7 @@
 #include "analysis/passes.h"
 #include "analysis/times.h"
 #include "reports/compare/element.h"
+#include "reports/compare/source.h"
 #include "reports/compare/views.h"
 #include "reports/compare/wording.h"
 #include "reports/op_json.h"
@@ -81,6 +82,8 @@ static void add_finding(GString *out, const char *name, const struct comparison 
         if (finding->ops[run])
             json_add_integer(out, run == A ? "a_pass" : "b_pass",
                              passes_number(comparison->traces[run], finding->ops[run]));
+    json_add_flag(out, "site_source_differs", source_differs(comparison, finding, stack_site));
+    json_add_flag(out, "caller_source_differs", source_differs(comparison, finding, stack_caller));
     if (finding->slots[A].op)
         add_array(out, comparison, finding);
     if (finding->argument)
