@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.Base64;
 import java.util.Comparator;
 import java.util.List;
+import org.bytedeco.javacpp.BytePointer;
 import org.bytedeco.javacpp.LongPointer;
 import org.bytedeco.javacpp.Pointer;
 
@@ -198,8 +199,8 @@ final class Array {
         return ByteBuffer.allocate(bytes).order(ByteOrder.LITTLE_ENDIAN);
     }
 
-    /** A bare address: not every native method heeds a pointer's position. */
-    private static final class Raw extends Pointer {
+    /** A pointer whose position is 0, and so means the same to Java and to libnd4j. */
+    private static final class Raw extends BytePointer {
         Raw(long value) { address = value; }
     }
 }

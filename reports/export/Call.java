@@ -91,6 +91,8 @@ final class Call {
     }
 
     private boolean compare() {
+        if (outputs.stream().allMatch(output -> output.recorded == null))
+            return verdict(true, "the op returned again, and has no values to compare");
         boolean identical = true, allowed = true;
         for (int i = 0; i < outputs.size(); i++) {
             if (outputs.get(i).recorded == null) continue;

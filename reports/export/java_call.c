@@ -139,18 +139,13 @@ static void write_layout(FILE *out, const char *method, const struct array *arra
         fprintf(out, ".at(0x%" PRIx64 "L)", address_of(array));
 }
 
-/* The log has the output that an op adds to as one more input. */
+/* The log has the output that an op adds to as one more input, after x and y. */
 static bool is_earlier_output(const struct op *op, enum side side, unsigned position)
 {
     int beta = reads_output_unless_zero(op->name);
     struct elements t;
-    if (side != INPUTS || position + 1 != op->counts[INPUTS] || java_is_shapes_only(op) ||
-        beta < 0 || !op_argument(op, "t", &t) || t.length <= (size_t)beta ||
-        elements_number(&t, beta) == 0)
-        return false;
-    return op->counts[OUTPUTS]
-               ? address_of(&op->arrays[INPUTS][position]) == address_of(op->arrays[OUTPUTS])
-               : op->status != OP_OK;
+    return side == INPUTS && position > 1 && position + 1 == op->counts[INPUTS] && beta >= 0 &&
+           op_argument(op, "t", &t) && t.length > (size_t)beta && elements_number(&t, beta) != 0;
 }
 
 static void write_array(struct call *call, enum side side, unsigned position)
