@@ -9,6 +9,7 @@ static const struct format {
 } formats[] = {
     {"json", export_agent},        {"jsonl", export_jsonl}, {"npy", export_npy},
     {"perfetto", export_perfetto}, {"flame", export_flame}, {"java", export_java},
+    {"index", export_index},
 };
 
 static const char examples[] =
