@@ -1,5 +1,5 @@
-import java.io.InputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.Arrays;
@@ -131,7 +131,8 @@ final class Libnd4j {
         for (int i = 0; i < buffers.length; i++) {
             Array array = arrays.get(i);
             if (isBeta6) {
-                invoke("setGraphContext" + side + "Array", context, i, array.data, array.shapeInfo, null, null);
+                invoke("setGraphContext" + side + "Array", context, i, array.data, array.shapeInfo,
+                        null, null);
                 continue;
             }
             if (array.data != null)

@@ -27,9 +27,14 @@ variant() {
     sed -e "s/class $2 /class $1 /; s/$2::/$1::/" -e "$3" "parts/$2.java" >"parts/$1.java"
 }
 
+awkward_ids() {
+    sql awkward "SELECT op.id FROM op JOIN op_name n ON n.id = op.name WHERE $1 ORDER BY 1"
+}
+
 record_program() {
     case $1 in
-    awkward) use M2.1 && record awkward -- "${QUICK[@]}" witness.Awkward awkward.seen ;;
+    # The budget leaves out only the large arrays of its last, legacy, ops.
+    awkward) use M2.1 && record awkward --budget 1M -- "${QUICK[@]}" witness.Awkward awkward.seen ;;
     scenes) use beta7 && record scenes --source "$BATS_TEST_DIRNAME/../java" -- "${QUICK[@]}" Reproducible ;;
     esac
 }
@@ -37,8 +42,7 @@ record_program() {
 export_all() {
     mkdir parts
     for name in "${SCENES[@]}"; do part "$name" scenes --op "$name"; done
-    for id in $(sql awkward "SELECT op.id FROM op JOIN op_name n ON n.id = op.name
-                             WHERE entry = 'execCustomOp2'"); do
+    for id in $(awkward_ids "entry = 'execCustomOp2'"); do
         part "Op$id" awkward --from "$id" --to "$id"
         AWKWARD+=("Op$id")
     done
@@ -145,7 +149,7 @@ MATCH: the result is identical, bit for bit"
 @test "awkward ops match, and libnd4j is handed the arrays and arguments that it first had" {
     local count same='{op, status, args, arrays: (.inputs + .outputs | map(
         select(.unread | not) | {dtype, shape, strides, order, length, hash}))}'
-    count=$(ops awkward "$CUSTOM | length")
+    count=$(awkward_ids "entry = 'execCustomOp2'" | wc -l)
     ((count > 50))
     assert_equal "$(grep -c '^MATCH: ' M2.1.out)" "$count"
     assert_equal "$(ops M2.1 "$CUSTOM | .[-$count:][] | $same")" "$(ops awkward "$CUSTOM | .[] | $same")"
@@ -202,7 +206,7 @@ MATCH: the result is identical, bit for bit"
 
 @test "of several ops it takes the first and says so; a legacy op leaves no file" {
     capture several oplog-export --format java --op identity awkward.db
-    read -r first second < <(ops awkward 'map(select(.op == "identity").id)[:2] | join(" ")')
+    read -r first second _ < <(awkward_ids "n.name = 'identity'" | xargs)
     assert_exit several 0
     assert_contains "$(<several.err)" "the first, op $first (identity)"
     assert_contains "$(<several.err)" "--from $second --to $second"
