@@ -145,9 +145,10 @@ enum { MAX_PACKAGE_BYTES = 1024, MAX_CLASSES_BYTES = 1 << 20 };
 struct parser {
     struct lexer lexer;
     GString *classes;
+    GString *file_class; /* without its package */
     GString *package;    /* with a dot at its end, unless it is empty */
     GArray *blocks;      /* for each open package block, the length of `package` outside it */
-    GString *file_class; /* without its package */
+    gssize indented;     /* the same for the outermost `package a:` of Scala 3, or -1 */
     int depth;           /* of braces, other than those of package blocks */
 };
 
@@ -176,6 +177,8 @@ static void parse_package(struct parser *parser)
         g_string_truncate(parser->package, outside);
     } else if (nests && take(lexer, "{")) {
         g_array_append_val(parser->blocks, outside);
+    } else if (nests && take(lexer, ":") && parser->indented < 0) {
+        parser->indented = (gssize)outside;
     }
 }
 
@@ -193,6 +196,10 @@ static void close_brace(struct parser *parser)
 static void parse_top_level(struct parser *parser)
 {
     struct lexer *lexer = &parser->lexer;
+    if (parser->indented >= 0 && strchr("\r\n", lexer->text[-1])) {
+        g_string_truncate(parser->package, parser->indented);
+        parser->indented = -1;
+    }
     if (take(lexer, "package")) {
         parse_package(parser);
     } else if (take_any(lexer, lexer->language->class_words)) {
@@ -218,7 +225,7 @@ char *language_classes(const char *file_name, const char *text)
     g_autoptr(GString) file_class =
         g_string_new_len(file_name, (gssize)(strlen(file_name) - strlen(language->extension)));
     g_string_append(file_class, language->file_class ?: "");
-    struct parser parser = {{language, text}, g_string_new(NULL), package, blocks, file_class};
+    struct parser parser = {{language, text}, g_string_new(NULL), file_class, package, blocks, -1};
 
     for (advance(&parser.lexer); parser.lexer.kind != TOKEN_END;) {
         if (take(&parser.lexer, "{"))

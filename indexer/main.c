@@ -88,12 +88,15 @@ static bool change_sources(struct log_index *index, const struct request *reques
     if (only_refreshes(request))
         sources_refresh(sources);
     sources_refresh_libraries(sources);
-    if (!sources_finish(sources))
+    if (!sources_finish(sources, error))
+        return false;
+    if (!sources_count(sources) && !request->forget)
         cli_say("found no sources to index; name a folder or a -sources.jar after the log");
     return true;
 }
 
-static void change_skips(struct log_index *index, const struct request *request)
+/* Returns how many sites moved. */
+static int64_t change_skips(struct log_index *index, const struct request *request)
 {
     g_auto(GStrv) start =
         request->default_skips ? site_prefixes(NULL) : log_index_skipped_prefixes(index);
@@ -103,9 +106,7 @@ static void change_skips(struct log_index *index, const struct request *request)
     if (request->skip)
         g_strv_builder_addv(builder, (const char **)request->skip);
     g_auto(GStrv) prefixes = g_strv_builder_end(builder);
-    g_autofree char *moved =
-        text_count(log_index_skip(index, (const char *const *)prefixes, site_choose), "stack");
-    cli_say("the site moved in %s", moved);
+    return log_index_skip(index, (const char *const *)prefixes, site_choose);
 }
 
 static bool change(const struct request *request, GError **error)
@@ -114,11 +115,15 @@ static bool change(const struct request *request, GError **error)
     if (!sources && !changes_skips(request))
         return true;
     g_autoptr(LogIndex) index = log_index_open(request->operands[0], INDEX_WRITE, error);
-    if (!index || (sources && !change_sources(index, request, error)))
+    if (!index)
         return false;
-    if (changes_skips(request))
-        change_skips(index, request);
-    return log_index_finish(index, error);
+    g_autofree char *moved =
+        changes_skips(request) ? text_count(change_skips(index, request), "stack") : NULL;
+    if (sources ? !change_sources(index, request, error) : !log_index_finish(index, error))
+        return false;
+    if (moved)
+        cli_say("the site moved in %s", moved);
+    return true;
 }
 
 static bool create_and_change(const struct request *request, GError **error)

@@ -298,20 +298,30 @@ bool sources_forget(struct sources *sources, const char *path, GError **error)
     return count || fail(error, "the log has no sources under %s", gone);
 }
 
-bool sources_finish(struct sources *sources)
+int64_t sources_count(const struct sources *sources)
+{
+    int64_t total = 0;
+    for (enum outcome outcome = 0; outcome < OUTCOMES; outcome++)
+        total += sources->counts[outcome];
+    return total;
+}
+
+bool sources_finish(struct sources *sources, GError **error)
 {
     static const char *const names[OUTCOMES] = {"added", "refreshed", "unchanged", "removed",
                                                 "skipped"};
-    int64_t ties = ties_make(sources->index, sources->frames, sources->say), total = 0;
+    int64_t ties = ties_make(sources->index, sources->frames, sources->say);
+    if (!log_index_finish(sources->index, error))
+        return false;
+    if (!sources_count(sources))
+        return true;
     g_autoptr(GString) text = g_string_new(NULL);
     for (enum outcome outcome = 0; outcome < OUTCOMES; outcome++) {
         g_autofree char *count = text_count(sources->counts[outcome], NULL);
         g_string_append_printf(text, "%s%s %s", outcome ? ", " : "", count, names[outcome]);
-        total += sources->counts[outcome];
     }
-    if (total)
-        sources->say("source files: %s", text->str);
-    if (total && !ties && sources->frames->len)
+    sources->say("source files: %s", text->str);
+    if (!ties && sources->frames->len)
         sources->say("no frame of any stack has its source in the log");
-    return total;
+    return true;
 }

@@ -31,5 +31,7 @@ void sources_refresh_libraries(struct sources *sources);
 /* Drops the files and the roots at or under a path. Fails if there are none. */
 bool sources_forget(struct sources *sources, const char *path, GError **error);
 
-/* Ties the frames to their files again, and says what was done. False if no file was met. */
-bool sources_finish(struct sources *sources);
+/* Ties the frames to their files again, finishes the index, and only then says what was done. */
+bool sources_finish(struct sources *sources, GError **error);
+/* How many files were met, whatever came of them. */
+int64_t sources_count(const struct sources *sources);

@@ -23,7 +23,7 @@ static char *doubt_about(struct log_index *index, const struct frame *frame, con
                                file->path);
     /* A jar's time tells when it was fetched, not when it was made. */
     if (file->modified_ns > log_index_started_ns(index) && !strstr(file->path, JAR_SEPARATOR))
-        return g_strdup_printf("%s is newer than the recording, and may not be the text that ran",
+        return g_strdup_printf("%s was saved after the recording began, and may not be what ran",
                                file->path);
     return NULL;
 }

@@ -98,10 +98,9 @@ char *log_index_line(struct log_index *index, int64_t file, int64_t line)
 
 bool log_index_mentions(struct log_index *index, int64_t file, int64_t last, const char *word)
 {
-    sqlite3_stmt *row =
-        database_query(&index->database,
-                       "SELECT 1 FROM source_line WHERE file = ?1 AND line <= ?2"
-                       " AND ' ' || text || ' ' GLOB '*' || ?4 || ?3 || ?4 || '*'",
-                       "iitt", file, last, word, "[^A-Za-z0-9_]");
+    sqlite3_stmt *row = database_query(&index->database,
+                                       "SELECT 1 FROM source_line WHERE file = ?1 AND line <= ?2"
+                                       " AND ' ' || text || ' ' GLOB '*' || ?4 || ?3 || ?4 || '*'",
+                                       "iitt", file, last, word, "[^A-Za-z0-9_]");
     return database_row(&index->database, row);
 }

@@ -33,6 +33,8 @@ TEST(scala)
                    "package d { object B; package e { trait C } }\n"
                    "package object p { class Inner }\ncase class D(x: Int)",
                    "a.b.c.A a.b.c.d.B a.b.c.d.e.C a.b.c.p.package a.b.c.D a.b.c.F$package");
+    assert_classes("F.scala", "package a:\n  class A\n\npackage b:\n  enum B:\n    case C",
+                   "a.A b.B b.F$package");
 }
 
 TEST(groovy)

@@ -122,8 +122,7 @@ static bool follow(const struct leads *leads, const char *log, char *const *path
     for (guint i = 0; i < leads->all->len; i++)
         for (guint j = 0; j < all[i]->jars->len; j++)
             sources_add_library(sources, all[i]->jars->pdata[j], &all[i]->rights);
-    sources_finish(sources);
-    return log_index_finish(index, error);
+    return sources_finish(sources, error);
 }
 
 void leads_follow(const struct leads *leads, const char *log, char *const *paths)

@@ -84,8 +84,7 @@ static bool try_index(const char *path, const struct rights *rights, GError **er
     else if (!sources_add(sources, path, rights, error))
         return false;
     sources_refresh_libraries(sources);
-    sources_finish(sources);
-    return log_index_finish(index, error);
+    return sources_finish(sources, error);
 }
 
 static void index_path(const char *path)
@@ -245,8 +244,8 @@ TEST(a_library_gives_only_what_stacks_name_and_may_come_later)
     struct log_index *index = log_index_open(LOG, INDEX_WRITE, NULL);
     struct sources *sources = sources_new(index, hear);
     sources_add_library(sources, "x-sources.jar", NULL);
-    assert_false(sources_finish(sources));
-    assert_true(log_index_finish(index, NULL));
+    assert_true(sources_finish(sources, NULL));
+    assert_int_equal(sources_count(sources), 0);
     sources_free(sources);
     log_index_free(index);
 
