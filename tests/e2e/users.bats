@@ -107,6 +107,23 @@ take() {
     assert_equal "$(sql attached 'SELECT ending FROM run')" stopped
 }
 
+@test "sources are read as the user who names them: the caller, or the JVM's own" {
+    local sources=$STAGE/sources
+    mkdir -m 755 "$sources" "$sources"/{given,named}
+    for folder in given named; do
+        for owner in 0 $SUDOER_ID $COMMONER_ID; do
+            "${AS_ROOT[@]}" install -m 600 -o "$owner" /dev/null "$sources/$folder/$folder$owner.java"
+        done
+    done
+    capture app "${AS[@]}" sudoer oplog-bpf -o sources.db --source "$sources/given" -- \
+        sudo -u commoner java -DsourceCodeIndexerPath=../sources/named -jar app.jar <<<1
+    assert_exit app 0
+    take sources.db app
+    assert_equal "$(sql app 'SELECT class FROM source_file ORDER BY 1')" \
+        "given$SUDOER_ID"$'\n'"named$COMMONER_ID"
+    assert_contains "$(<app.err)" "named0.java: Permission denied"
+}
+
 @test "a log is not written where only root could write it" {
     capture it "${AS[@]}" sudoer oplog-bpf -o "$STAGE/etc/oplog.db" -- true
     assert_refused it oplog-bpf "Permission denied"

@@ -1,0 +1,4 @@
+package lib;
+
+/** No stack names this. */
+public class Unused {}
