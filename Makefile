@@ -12,7 +12,7 @@ PACKAGES := glib-2.0 sqlite3 libxxhash libzip yajl
 RECORDER_PACKAGES := libbpf libelf libcjson
 INCLUDES = $(eval INCLUDES := $(patsubst -I%,-isystem %,\
 	$(shell pkg-config --cflags $(PACKAGES) $(RECORDER_PACKAGES))))$(INCLUDES)
-LIBRARIES = $(shell pkg-config --libs $(PACKAGES) $(EXTRA_PACKAGES)) -lm
+LIBRARIES = $(shell pkg-config --libs $(PACKAGES) $(EXTRA_PACKAGES)) -lm -l:libstdc++.so.6
 
 # A fused multiply-add would make summaries depend on the CPU.
 C_OPTIONS = -std=gnu17 -D_GNU_SOURCE -DOPLOG_VERSION='"$(VERSION)"' -ffp-contract=off \

@@ -56,7 +56,8 @@ static void append_block(struct alignment *alignment, const GArray *steps,
         g_array_append_val(alignment->steps, step);
         for (int run = A; run < RUNS; run++)
             if (step.ops[run])
-                alignment->step_of[run][step.ops[run]->id] = alignment->steps->len;
+                alignment->step_of[run][trace_index(alignment->traces[run], step.ops[run])] =
+                    alignment->steps->len;
     }
 }
 
@@ -82,6 +83,7 @@ struct alignment *alignment_new(struct trace *const traces[RUNS])
         g_array_sized_new(FALSE, FALSE, sizeof(struct step), steps->len),
         g_array_new(FALSE, FALSE, sizeof(struct stretch)),
         {g_new0(guint, traces[A]->unbroken), g_new0(guint, traces[B]->unbroken)},
+        {traces[A], traces[B]},
     };
     for (guint i = 0; i < blocks->len; i++)
         append_block(alignment, steps, &g_array_index(blocks, struct block, i));
@@ -99,7 +101,7 @@ void alignment_free(struct alignment *alignment)
 
 struct step *alignment_step_of(const struct alignment *alignment, int run, const struct op *op)
 {
-    guint number = alignment->step_of[run][op->id];
+    guint number = alignment->step_of[run][trace_index(alignment->traces[run], op)];
     return number ? step_at(alignment->steps, number - 1) : NULL;
 }
 

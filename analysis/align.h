@@ -6,7 +6,8 @@
 struct alignment {
     GArray *steps;        /* of struct step, in the order in which A ran them */
     GArray *stretches;    /* of struct stretch, in the same order */
-    guint *step_of[RUNS]; /* by op id: the index of its step + 1, or 0 */
+    guint *step_of[RUNS]; /* by an op's index: that of its step + 1, or 0 */
+    const struct trace *traces[RUNS];
 };
 
 /* Ops are left out where the other log may only have lost their partners. */

@@ -14,7 +14,7 @@ const char *verdict_name(enum verdict verdict)
 static void list_gaps_of_run(const struct trace *trace, GPtrArray *gaps)
 {
     const struct run *run = log_reader_run(trace->reader);
-    const char *path = log_reader_path(trace->reader);
+    const char *path = trace->name;
     if (trace->ops->len == 0)
         g_ptr_array_add(gaps, g_strdup_printf("%s holds no ops", path));
     if (run_cut_short(run))
@@ -26,7 +26,8 @@ static void list_gaps_of_run(const struct trace *trace, GPtrArray *gaps)
         const struct loss *loss = &g_array_index(run->losses, struct loss, i);
         g_autofree char *text = loss_text(loss);
         if (!g_str_equal(loss->kind, LOSS_STACKS))
-            g_ptr_array_add(gaps, g_strdup_printf("%s: lost: %s", path, text));
+            g_ptr_array_add(
+                gaps, g_strdup_printf("%s: %s%s", path, trace->is_folder ? "" : "lost: ", text));
     }
 }
 
@@ -118,6 +119,10 @@ struct comparison *comparison_new(char *const paths[RUNS], const struct toleranc
         list_gaps_of_run(traces[run], comparison->gaps);
     comparison->restructurings = alignment_restructurings(comparison->alignment);
     comparison->line_times = times_by_line(traces, comparison->alignment);
+    if (traces[A]->is_folder) {
+        g_array_set_size(comparison->times, 0);
+        g_array_set_size(comparison->line_times, 0);
+    }
     judge_steps(comparison);
     comparison->verdict = decide(comparison);
     return log_reader_check(traces[A]->reader, error) && log_reader_check(traces[B]->reader, error)

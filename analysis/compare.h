@@ -26,6 +26,7 @@ struct comparison {
     double worst_error; /* relative, of any array: the least rtol that would let them all pass */
     bool estimated;     /* some arrays were compared by their summaries */
     GPtrArray *gaps;    /* sentences that say what could not be compared */
+    const char *caveat; /* what the verdict must be read with, or NULL */
     GArray *times, *line_times; /* of struct time_row, by op and by line */
     GArray *changes;            /* of struct change */
 };

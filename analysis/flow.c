@@ -110,9 +110,9 @@ GPtrArray *flow_writers(const struct trace *trace, const struct op *op, const st
 {
     GPtrArray *writers = g_ptr_array_new();
     struct range wanted = range_of(input);
-    int64_t earliest = wanted.high ? 0 : op->id;
-    for (int64_t id = op->id - 1; id >= earliest; id--) {
-        struct op *other = trace->ops->pdata[id];
+    int64_t own = trace_index(trace, op), earliest = wanted.high ? 0 : own;
+    for (int64_t index = own - 1; index >= earliest; index--) {
+        struct op *other = trace->ops->pdata[index];
         const struct array *output =
             other->thread->process == op->thread->process ? touching(other, OUTPUTS, input) : NULL;
         if (!output)
@@ -124,15 +124,16 @@ GPtrArray *flow_writers(const struct trace *trace, const struct op *op, const st
         if (written.low <= wanted.low && written.high >= wanted.high &&
             output->layout->length >= input->layout->length)
             break;
-        earliest = MAX(earliest, ((struct op *)writers->pdata[0])->id - REACH);
+        earliest = MAX(earliest, (int64_t)trace_index(trace, writers->pdata[0]) - REACH);
     }
     return writers;
 }
 
 bool flow_is_read(const struct trace *trace, const struct op *op, const struct array *output)
 {
-    for (int64_t id = op->id + 1; id < MIN(trace->unbroken, op->id + REACH); id++) {
-        const struct op *other = trace->ops->pdata[id];
+    guint own = trace_index(trace, op);
+    for (guint index = own + 1; index < MIN(trace->unbroken, own + REACH); index++) {
+        const struct op *other = trace->ops->pdata[index];
         if (other->thread->process != op->thread->process)
             continue;
         const struct array *input = touching(other, INPUTS, output);

@@ -13,9 +13,15 @@ static struct fingerprint fingerprint_of(const struct content *content)
 static gpointer load(gpointer data)
 {
     struct trace *trace = data;
+    const struct run *run = log_reader_run(trace->reader);
+    const char *folder = run_setting(run, SETTING_FOLDER);
+    trace->is_folder = folder;
+    trace->name = folder ?: log_reader_path(trace->reader);
+    bool may_skip_ids = trace->is_folder && run->losses->len == 0;
     log_reader_scan(trace->reader, 0, INT64_MAX);
     for (struct op *op; (op = log_reader_next(trace->reader));) {
-        trace->unbroken += op->id == trace->ops->len && trace->unbroken == trace->ops->len;
+        trace->unbroken +=
+            (may_skip_ids || op->id == trace->ops->len) && trace->unbroken == trace->ops->len;
         g_ptr_array_add(trace->ops, op);
     }
     g_array_set_size(trace->fingerprints, 1);
@@ -32,6 +38,7 @@ bool traces_load(struct trace *traces[RUNS], char *const paths[RUNS], GError **e
         struct trace trace = {log_reader_open(paths[run], error)};
         if (!trace.reader)
             return false;
+
         trace.ops = g_ptr_array_new_with_free_func((GDestroyNotify)op_free);
         trace.fingerprints = g_array_new(FALSE, FALSE, sizeof(struct fingerprint));
         traces[run] = g_memdup2(&trace, sizeof trace);
@@ -50,6 +57,20 @@ void trace_free(struct trace *trace)
     g_ptr_array_unref(trace->ops);
     log_reader_free(trace->reader);
     g_free(trace);
+}
+
+static int by_id(const void *key, const void *element)
+{
+    const struct op *a = key, *b = *(struct op *const *)element;
+    return (a->id > b->id) - (a->id < b->id);
+}
+
+guint trace_index(const struct trace *trace, const struct op *op)
+{
+    gpointer *ops = trace->ops->pdata;
+    if ((uint64_t)op->id < trace->ops->len && ops[op->id] == op)
+        return op->id;
+    return (gpointer *)bsearch(op, ops, trace->ops->len, sizeof *ops, by_id) - ops;
 }
 
 const struct fingerprint *trace_fingerprint(const struct trace *trace, const struct array *array)

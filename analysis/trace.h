@@ -15,15 +15,20 @@ struct fingerprint {
 
 struct trace {
     struct log_reader *reader;
+    const char *name;     /* as the user knows it */
+    bool is_folder;       /* it has no times, and its ids need not be consecutive */
     GPtrArray *ops;       /* of struct op, by id */
     GArray *fingerprints; /* by content id */
-    /* Up to here an op's id is its index. Past a missing op, no order can be trusted. */
+    /* Up to this index no op is missing. Past one that is, no order can be trusted. */
     guint unbroken;
 };
 
 /* Loads both at once. */
 bool traces_load(struct trace *traces[RUNS], char *const paths[RUNS], GError **error);
 void trace_free(struct trace *trace);
+
+/* The op's index in `ops`. */
+guint trace_index(const struct trace *trace, const struct op *op);
 
 /* NULL if the array has no content. */
 const struct fingerprint *trace_fingerprint(const struct trace *trace, const struct array *array);

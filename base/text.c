@@ -3,14 +3,14 @@
 #include <fnmatch.h>
 #include <string.h>
 
-static inline void append(GString *out, const char *text, size_t size)
+/* Lengthens the string, and returns the new part. GLib's own takes a call even if there is room. */
+static inline char *make_room(GString *out, size_t size)
 {
-    if (out->len + size >= out->allocated_len) {
-        g_string_append_len(out, text, (gssize)size);
-        return;
-    }
-    memcpy(out->str + out->len, text, size);
-    out->str[out->len += size] = '\0';
+    if (out->len + size < out->allocated_len)
+        out->str[out->len += size] = '\0';
+    else
+        g_string_set_size(out, out->len + size);
+    return out->str + out->len - size;
 }
 
 static void append_escaped(GString *out, const char *text, gssize size, bool quoted)
@@ -42,20 +42,24 @@ void text_append_json(GString *out, const char *text, gssize size)
         g_string_append(out, "null");
         return;
     }
-    const char *end = text + (size < 0 ? (gssize)strlen(text) : size);
-    const char *plain = text;
-    while (plain < end && *plain >= ' ' && *plain <= '~' && *plain != '"' && *plain != '\\')
-        plain++;
-    g_string_append_c(out, '"');
-    append(out, text, plain - text);
-    text = plain;
+    size_t bytes = size < 0 ? strlen(text) : (size_t)size, plain = 0;
+    char *to = make_room(out, bytes + 2);
+    *to++ = '"';
+    for (char c; plain < bytes && (c = text[plain]) >= ' ' && c <= '~' && c != '"' && c != '\\';)
+        to[plain++] = c;
+    if (plain == bytes) {
+        to[plain] = '"';
+        return;
+    }
+    g_string_truncate(out, to + plain - out->str);
+    const char *end = text + bytes;
+    text += plain;
     /* A Java string may hold NULs, which GLib would take for invalid bytes. */
     for (const char *nul; (nul = memchr(text, 0, end - text)); text = nul + 1) {
         append_escaped(out, text, nul - text, true);
         g_string_append(out, "\\u0000");
     }
-    if (text < end)
-        append_escaped(out, text, end - text, true);
+    append_escaped(out, text, end - text, true);
     g_string_append_c(out, '"');
 }
 
@@ -68,7 +72,7 @@ void text_append_integer(GString *out, gint64 number)
     while (rest /= 10);
     if (number < 0)
         *--first = '-';
-    append(out, first, end - first);
+    memcpy(make_room(out, end - first), first, end - first);
 }
 
 char *text_count(gint64 count, const char *noun)

@@ -10,7 +10,7 @@
 #include <sys/file.h>
 #include <sys/stat.h>
 #define XXH_STATIC_LINKING_ONLY
-#include <xxhash.h>
+#include <xxh_x86dispatch.h>
 
 #define LIST ".oplog-files" /* lines of "HASH NAME" */
 #define NEW ".oplog-new"
@@ -25,7 +25,7 @@ struct folder {
     FILE *list, *file;
     char *name; /* of `file` */
     int64_t written;
-    char buffer[BLOCK_BYTES];
+    char buffer[4 * BLOCK_BYTES];
 };
 
 typedef FILE Stream;
@@ -100,8 +100,10 @@ static int open_passage(int folder, const char *name)
 
 struct folder *folder_open(const char *path, GError **error)
 {
-    g_autoptr(Folder) folder = g_new(struct folder, 1);
-    *folder = (struct folder){g_strdup(path), !g_file_test(path, G_FILE_TEST_EXISTS), -1, -1, -1};
+    g_autoptr(Folder) folder = g_new0(struct folder, 1);
+    folder->path = g_strdup(path);
+    folder->created = !g_file_test(path, G_FILE_TEST_EXISTS);
+    folder->fd = folder->new = folder->old = -1;
     if (g_mkdir_with_parents(path, ACCESSPERMS) == 0)
         folder->fd = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (folder->fd >= 0 && flock(folder->fd, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {

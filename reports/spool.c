@@ -62,7 +62,23 @@ static bool write_block(struct spool *spool, struct group *group)
     spool->held -= head.size;
     group->first = group->first == NO_BLOCK ? at : group->first;
     group->last = at;
-    group_clear(group);
+    return true;
+}
+
+static bool write_blocks(struct spool *spool)
+{
+    for (guint i = 0; i < spool->groups->len; i++) {
+        struct group *group = &g_array_index(spool->groups, struct group, i);
+        if (!group->held)
+            continue;
+        if (group->held->len && !write_block(spool, group))
+            return false;
+        /* A group that filled its room is likely to again, and fresh memory is slow. */
+        if (group->held->len > group->held->allocated_len / 4)
+            g_string_truncate(group->held, 0);
+        else
+            group_clear(group);
+    }
     return true;
 }
 
@@ -73,11 +89,7 @@ bool spool_add(struct spool *spool, guint index, const GString *piece)
     struct group *groups = (struct group *)spool->groups->data;
     groups[index].held = g_string_append_len(groups[index].held ?: g_string_new(NULL), piece->str,
                                              (gssize)piece->len);
-    if ((spool->held += piece->len) > HELD_BYTES)
-        for (guint i = 0; i < spool->groups->len; i++)
-            if (groups[i].held && !write_block(spool, &groups[i]))
-                return false;
-    return true;
+    return (spool->held += piece->len) <= HELD_BYTES || write_blocks(spool);
 }
 
 bool spool_drain(struct spool *spool, guint index, spool_taker *take, void *context)

@@ -65,6 +65,9 @@ static const struct dtype dtypes[] = {
     {"uint64", DTYPE_UNSIGNED, 8, 0, widen_uint64},
     {"bool", DTYPE_BOOL, 1, 0, widen_bool},
     {"utf8", DTYPE_STRING, 0, 0, NULL},
+    /* Never recorded: numbers read from text, with all their digits but a narrower type's noise. */
+    {"number", DTYPE_FLOAT, 8, FLT_EPSILON, widen_float64},
+    {"half number", DTYPE_FLOAT, 8, 0x1p-7, widen_float64},
 };
 
 const struct dtype *dtype_named(const char *name)
@@ -119,16 +122,35 @@ double elements_number(const struct elements *elements, size_t index)
     return number;
 }
 
+/*
+ * The C library cannot print the fewest digits that read back as the same number. C++'s can, with
+ * std::to_chars, whose symbols are as stable as any in it.
+ */
+struct to_chars_result {
+    char *end;
+    int error;
+};
+enum chars_format { CHARS_SCIENTIFIC = 1, CHARS_FIXED = 2 };
+struct to_chars_result
+float_to_chars(char *first, char *last, float number,
+               enum chars_format format) __asm__("_ZSt8to_charsPcS_fSt12chars_format");
+struct to_chars_result
+double_to_chars(char *first, char *last, double number,
+                enum chars_format format) __asm__("_ZSt8to_charsPcS_dSt12chars_format");
+
 static void append_shortest(GString *out, double number, bool single)
 {
-    char text[32];
-    for (int digits = single ? FLT_DIG : DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
-        snprintf(text, sizeof text, "%.*g", digits, number);
-        if ((single ? strtof(text, NULL) : strtod(text, NULL)) == number)
-            break;
-    }
+    char text[32], *last = text + sizeof text;
+    double size = fabs(number);
+    enum chars_format format = size == 0 || (size >= 1e-4 && size < (single ? 1e7 : 1e15))
+                                   ? CHARS_FIXED
+                                   : CHARS_SCIENTIFIC;
+    struct to_chars_result result = single ? float_to_chars(text, last, (float)number, format)
+                                           : double_to_chars(text, last, number, format);
+    g_string_append_len(out, text, result.end - text);
     /* Parsers take "-0" for the integer 0. */
-    g_string_append(out, strcmp(text, "-0") == 0 ? "-0.0" : text);
+    if (size == 0 && signbit(number))
+        g_string_append(out, ".0");
 }
 
 static const char *nonfinite_name(double number)
@@ -156,7 +178,7 @@ void elements_append_json(GString *out, const struct elements *elements, size_t 
     case DTYPE_SIGNED: {
         size_t spare_bits = 64 - 8 * size;
         int64_t extended = (int64_t)(cursor_uint(&cursor, size) << spare_bits) >> spare_bits;
-        g_string_append_printf(out, "%" PRId64, extended);
+        text_append_integer(out, extended);
         break;
     }
     case DTYPE_UNSIGNED:

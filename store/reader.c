@@ -254,6 +254,7 @@ struct log_reader *log_reader_open(const char *path, GError **error)
     g_autoptr(LogReader) reader = g_new0(struct log_reader, 1);
     for (enum table table = 0; table < TABLES; table++)
         reader->loaded[table] = g_hash_table_new_full(NULL, NULL, NULL, tables[table].free);
+    reader->lent_sources = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     reader->run.processes = g_ptr_array_new_with_free_func(g_free);
     reader->run.environment = g_array_new(FALSE, FALSE, sizeof(struct setting));
     reader->run.losses = g_array_new(FALSE, FALSE, sizeof(struct loss));
@@ -274,6 +275,7 @@ void log_reader_free(struct log_reader *reader)
     for (enum table table = 0; table < TABLES; table++)
         g_hash_table_unref(reader->loaded[table]);
     g_clear_pointer(&reader->source_files, g_hash_table_unref);
+    g_hash_table_unref(reader->lent_sources);
     g_ptr_array_unref(reader->run.processes);
     g_array_unref(reader->run.environment);
     g_array_unref(reader->run.losses);

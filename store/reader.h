@@ -50,6 +50,9 @@ void *log_reader_elements(struct log_reader *reader, const struct layout *layout
 /* A line of a frame's source file, for the caller to free; NULL if the log lacks it. */
 char *log_reader_source(struct log_reader *reader, const struct frame *frame, int64_t line);
 
+/* Gives one frame of one of the reader's stacks a line that the log does not hold. */
+void log_reader_lend_source(struct log_reader *reader, const struct frame *frame, const char *text);
+
 /* A row of the view SourceCodeLine. Its strings last until the next call that returns one. */
 struct source_line {
     const char *package, *class_name, *path;

@@ -29,8 +29,16 @@ static GHashTable *load_files_by_frame(struct database *database)
     return files;
 }
 
+void log_reader_lend_source(struct log_reader *reader, const struct frame *frame, const char *text)
+{
+    g_hash_table_insert(reader->lent_sources, (gpointer)frame, g_strdup(text));
+}
+
 char *log_reader_source(struct log_reader *reader, const struct frame *frame, int64_t line)
 {
+    const char *lent = g_hash_table_lookup(reader->lent_sources, frame);
+    if (lent)
+        return line == frame->line ? g_strdup(lent) : NULL;
     struct database *database = &reader->database;
     if (!reader->source_files)
         reader->source_files = load_files_by_frame(database);

@@ -17,5 +17,6 @@ struct log_reader {
     int64_t contents_read;
     sqlite3_blob *chunk;
     GHashTable *source_files; /* their ids, by struct frame; NULL until first needed */
+    GHashTable *lent_sources; /* by the address of their frame */
     sqlite3_stmt *indexed_files, *indexed_lines;
 };

@@ -233,11 +233,11 @@ void event_writer_expand(const struct event_writer *writer, FILE *file, const ch
 {
     const char *end = text + size;
     for (char *mark; (mark = memchr(text, PLACE_MARK, end - text)); text = mark) {
-        fwrite(text, 1, mark - text, file);
+        fwrite_unlocked(text, 1, mark - text, file);
         const struct place *place = writer->places->pdata[strtoul(mark + 1, &mark, 10)];
-        fwrite(place->members, 1, place->size, file);
+        fwrite_unlocked(place->members, 1, place->size, file);
     }
-    fwrite(text, 1, end - text, file);
+    fwrite_unlocked(text, 1, end - text, file);
 }
 
 struct destination {

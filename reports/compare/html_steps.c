@@ -147,10 +147,12 @@ static const struct {
     {"result", result_cell}, {"stack", stack_cell},
 };
 
-static void add_run(GString *out, struct pools *pools, const GArray *steps, int run)
+static void add_run(GString *out, struct pools *pools, const struct comparison *comparison, int run)
 {
+    const GArray *steps = comparison->alignment->steps;
+    pools->reader = comparison->traces[run]->reader;
     g_string_append_c(json_member(out, NULL), '{');
-    json_add_text(out, "log", log_reader_path(pools->reader));
+    json_add_text(out, "log", comparison->traces[run]->name);
     for (size_t column = 0; column < G_N_ELEMENTS(columns); column++) {
         g_string_append_c(json_member(out, columns[column].name), '[');
         for (guint i = 0; i < steps->len; i++) {
@@ -178,10 +180,8 @@ void html_add_steps(GString *out, const struct comparison *comparison)
         .stacks = {g_hash_table_new(NULL, NULL), g_string_new("")},
     };
     g_string_append(out, "],\"runs\":[");
-    for (int run = A; run < RUNS; run++) {
-        pools.reader = comparison->traces[run]->reader;
-        add_run(out, &pools, steps, run);
-    }
+    for (int run = A; run < RUNS; run++)
+        add_run(out, &pools, comparison, run);
     g_string_append_c(out, ']');
     pool_finish(&pools.stacks, out, "stacks");
     pool_finish(&pools.strings, out, "strings");

@@ -1,8 +1,11 @@
 #include "base/cli.h"
+#include "reports/agent/differences.h"
+#include "reports/agent/folders.h"
 #include "reports/compare/html.h"
 #include "reports/compare/views.h"
 
 #include <math.h>
+#include <sys/stat.h>
 
 static const char examples[] =
     "Verdicts and exit status:\n"
@@ -15,7 +18,8 @@ static const char examples[] =
     "Examples:\n"
     "  oplog-compare before.db after.db\n"
     "  oplog-compare --html report.html before.db after.db\n"
-    "  oplog-compare --json --rtol 1e-2 before.db after.db | jq .cause.a.caller\n";
+    "  oplog-compare --json --rtol 1e-2 before.db after.db | jq .cause.a.caller\n"
+    "  oplog-compare --reports reports before/jsonReports after/jsonReports\n";
 
 static const int exit_statuses[VERDICTS] = {
     [VERDICT_IDENTICAL] = 0, [VERDICT_NOISE] = 0,      [VERDICT_DRIFT] = 1,
@@ -32,16 +36,41 @@ static bool parse_limit(const char *option, const char *text, double *limit, GEr
            fail(error, "%s takes a number from 0, such as 1e-3, not '%s'", option, text);
 }
 
+static bool is_same_folder(const char *a, const char *b)
+{
+    struct stat x, y;
+    return stat(a, &x) == 0 && stat(b, &y) == 0 && x.st_dev == y.st_dev && x.st_ino == y.st_ino;
+}
+
+static bool check_folders(char *const paths[RUNS], const char *reports, GError **error)
+{
+    for (int run = A; run < RUNS; run++) {
+        if (!g_file_test(paths[run], G_FILE_TEST_EXISTS))
+            return fail_errno(error, "cannot read %s", paths[run]);
+        if (!g_file_test(paths[run], G_FILE_TEST_IS_DIR))
+            return fail(error, "give two logs or two folders; oplog-export makes a folder of %s",
+                        paths[run]);
+        if (is_same_folder(paths[run], reports))
+            return fail(error,
+                        "the reports would land among the ops in %s; give --reports another folder",
+                        paths[run]);
+    }
+    return true;
+}
+
 static bool compare(char **argv, enum verdict *verdict, GError **error)
 {
     gboolean json = FALSE;
     g_autofree char *html = NULL;
+    g_autofree char *reports = NULL;
     g_autofree char *rtol = NULL;
     g_autofree char *atol = NULL;
     const GOptionEntry options[] = {
         {"json", 0, 0, G_OPTION_ARG_NONE, &json, "Print one JSON object", NULL},
         {"html", 0, 0, G_OPTION_ARG_FILENAME, &html, "Also write a page to explore in a browser",
          "FILE"},
+        {"reports", 0, 0, G_OPTION_ARG_FILENAME, &reports,
+         "Also write the ND4J Log Analyzer's reports (. if A and B are folders)", "DIR"},
         {"rtol", 0, 0, G_OPTION_ARG_STRING, &rtol,
          "Let arrays differ by this share of their L2 norm (1e-3)", "X"},
         {"atol", 0, 0, G_OPTION_ARG_STRING, &atol,
@@ -57,21 +86,30 @@ static bool compare(char **argv, enum verdict *verdict, GError **error)
         !parse_limit("--atol", atol, &tolerance.atol, error))
         return false;
     if (g_strv_length(logs) != RUNS)
-        return fail(error, "give two logs, as in oplog-compare before.db after.db");
+        return fail(error, "give two logs, as in oplog-compare before.db after.db, or two folders");
+    bool folders =
+        g_file_test(logs[A], G_FILE_TEST_IS_DIR) || g_file_test(logs[B], G_FILE_TEST_IS_DIR);
+    if (folders && !reports)
+        reports = g_strdup(".");
+    if (folders && !check_folders(logs, reports, error))
+        return false;
 
     g_autoptr(HtmlFile) page = html ? html_file_open(html, error) : NULL;
     if (html && !page)
         return false;
-    g_autoptr(Comparison) comparison = comparison_new(logs, &tolerance, error);
+    g_autoptr(Comparison) comparison =
+        (folders ? folders_compare : comparison_new)(logs, &tolerance, error);
     if (!comparison || (page && !html_file_write(page, comparison, error)))
         return false;
     (json ? print_as_json : print_as_text)(comparison);
     *verdict = comparison->verdict;
-    return cli_flush(error);
+    return cli_flush(error) && (!reports || differences_write(reports, comparison, error));
 }
 
 int main(G_GNUC_UNUSED int argc, char **argv)
 {
+    /* Reports hold the program's data, as logs do. */
+    umask(S_IRWXG | S_IRWXO);
     g_autoptr(GError) error = NULL;
     enum verdict verdict;
     return compare(argv, &verdict, &error) ? exit_statuses[verdict] : cli_fail(error);

@@ -206,19 +206,21 @@ static void add_gaps(GArray *sections, const struct comparison *comparison)
 static char *describe_log(const struct trace *trace)
 {
     g_autofree char *ops = text_count(trace->ops->len, "op");
-    return g_strdup_printf("%s, %s", log_reader_path(trace->reader), ops);
+    return g_strdup_printf("%s, %s", trace->name, ops);
 }
 
 static void add_runs(GArray *sections, const struct comparison *comparison)
 {
     GArray *lines = add_section(sections, "Runs", NULL);
-    lines_add(lines, "log", describe_log(comparison->traces[A]),
-              describe_log(comparison->traces[B]));
+    lines_add(lines, comparison->traces[A]->is_folder ? "folder" : "log",
+              describe_log(comparison->traces[A]), describe_log(comparison->traces[B]));
     for (guint i = 0; i < comparison->changes->len; i++) {
         const struct change *change = &g_array_index(comparison->changes, struct change, i);
         lines_add(lines, change->name, g_strdup(change->values[A] ?: "not set"),
                   g_strdup(change->values[B] ?: "not set"));
     }
+    if (comparison->verdict != VERDICT_IDENTICAL)
+        lines_add_once(lines, "mind", g_strdup(comparison->caveat));
     if (comparison->verdict == VERDICT_DRIFT && isfinite(comparison->worst_error))
         lines_add_once(lines, "tolerance",
                        g_strdup_printf("all ops would pass with --rtol %g",

@@ -69,9 +69,9 @@ static void spool_op(struct filing *filing, const struct op *op)
 }
 
 /* A comparison of folders has only their files to tell it that ops are missing. */
-static char *file_ending(const struct log_reader *reader)
+static char *file_ending(const struct run *run)
 {
-    g_autoptr(GPtrArray) gaps = export_gaps(reader, true);
+    g_autoptr(GPtrArray) gaps = export_gaps(run, true);
     GString *out = g_string_new("\n]}");
     if (gaps->len) {
         g_string_append_c(json_member(out, "oplogGaps"), '[');
@@ -113,11 +113,11 @@ bool export_agent(const struct export_job *job, GError **error)
     g_autoptr(EventWriter) events = event_writer_new(job->reader, EVENT_IN_FOLDER);
     g_autoptr(GHashTable) groups = g_hash_table_new_full(group_hash, group_equal, g_free, NULL);
     struct filing filing = {events, spool, groups};
-    for (struct op *op; !filing.spool_errno && (op = export_next(job)); op_free(op))
+    for (const struct op *op; !filing.spool_errno && (op = export_next(job));)
         spool_op(&filing, op);
 
-    g_autofree char *ending = file_ending(job->reader);
-    if (!log_reader_check(job->reader, error) || !write_files(&filing, folder, ending, error))
+    g_autofree char *ending = file_ending(job->run);
+    if (!export_check(job, error) || !write_files(&filing, folder, ending, error))
         return false;
     if (filing.spool_errno)
         return fail(error, "cannot write in %s: %s", path, g_strerror(filing.spool_errno));

@@ -4,22 +4,31 @@
 
 #include <stdio.h>
 
-struct op *export_next(const struct export_job *job)
+const struct op *export_next(const struct export_job *job)
 {
-    struct op *op;
-    while ((op = log_reader_next(job->reader)) && !text_matches_any(job->op_globs, op->name))
-        op_free(op);
+    const struct op *op;
+    while ((op = read_ahead_next(job->ops)) && !text_matches_any(job->op_globs, op->name))
+        ;
     return op;
+}
+
+bool export_check(const struct export_job *job, GError **error)
+{
+    return read_ahead_check(job->ops, error) && log_reader_check(job->reader, error);
 }
 
 bool export_redirect(const struct export_job *job, GError **error)
 {
-    if (!job->output || g_str_equal(job->output, "-"))
-        return true;
+    bool to_file = job->output && !g_str_equal(job->output, "-");
     /* A slip of the hand must not cost a recording, least of all the one being read. */
-    if (log_is_at(job->output))
+    if (to_file && log_is_at(job->output))
         return fail(error, "%s is a log; give -o another name", job->output);
-    return freopen(job->output, "we", stdout) || fail_errno(error, "cannot write %s", job->output);
+    if (to_file && !freopen(job->output, "we", stdout))
+        return fail_errno(error, "cannot write %s", job->output);
+    /* Ops can come to a gigabyte of text a second. */
+    static char buffer[1 << 18];
+    setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
+    return true;
 }
 
 struct folder *export_folder(const char *path, GError **error)
@@ -30,9 +39,8 @@ struct folder *export_folder(const char *path, GError **error)
     return NULL;
 }
 
-GPtrArray *export_gaps(const struct log_reader *reader, bool with_stop)
+GPtrArray *export_gaps(const struct run *run, bool with_stop)
 {
-    const struct run *run = log_reader_run(reader);
     GPtrArray *gaps = g_ptr_array_new_with_free_func(g_free);
     if (run_cut_short(run) && (with_stop || run->ending != ENDING_STOPPED))
         g_ptr_array_add(gaps, g_strdup(run_cut_short(run)));

@@ -2,16 +2,20 @@
 #pragma once
 
 #include "reports/folder.h"
-#include "store/reader.h"
+#include "store/read_ahead.h"
 
 struct export_job {
-    struct log_reader *reader; /* with a pass started over the chosen ids */
+    struct log_reader *reader; /* for all but the ops */
+    struct read_ahead *ops;    /* those with the chosen ids */
+    const struct run *run;     /* as it was when those were there */
     char *const *op_globs;     /* NULL for every op */
     const char *output;        /* NULL for the format's default */
 };
 
-/* The next of the chosen ops, or NULL. */
-struct op *export_next(const struct export_job *job);
+/* The next of the chosen ops, which lasts until the next call; or NULL. */
+const struct op *export_next(const struct export_job *job);
+/* Whether all that was asked of the log so far could be read. */
+bool export_check(const struct export_job *job, GError **error);
 
 /* Sends standard output to the job's output, if it names one. */
 bool export_redirect(const struct export_job *job, GError **error);
@@ -19,7 +23,7 @@ bool export_redirect(const struct export_job *job, GError **error);
 struct folder *export_folder(const char *path, GError **error);
 
 /* Sentences that say what the log lacks. A recording that was stopped lacks nothing of its own. */
-GPtrArray *export_gaps(const struct log_reader *reader, bool with_stop);
+GPtrArray *export_gaps(const struct run *run, bool with_stop);
 bool export_agent(const struct export_job *job, GError **error);
 bool export_npy(const struct export_job *job, GError **error);
 bool export_perfetto(const struct export_job *job, GError **error);

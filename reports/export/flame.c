@@ -68,7 +68,7 @@ bool export_flame(const struct export_job *job, GError **error)
 {
     g_autoptr(GHashTable) weights = g_hash_table_new_full(weight_hash, weight_equal, g_free, NULL);
     int64_t untimed = 0;
-    for (struct op *op; (op = export_next(job)); op_free(op)) {
+    for (const struct op *op; (op = export_next(job));) {
         if (op->duration_ns == NO_TIME) {
             untimed++;
             continue;
@@ -79,7 +79,7 @@ bool export_flame(const struct export_job *job, GError **error)
             g_hash_table_add(weights, weight = g_memdup2(&key, sizeof key));
         add_time(&weight->ns, op->duration_ns);
     }
-    if (!log_reader_check(job->reader, error) || !export_redirect(job, error))
+    if (!export_check(job, error) || !export_redirect(job, error))
         return false;
     g_autoptr(GTree) lines = g_tree_new_full(text_compare, NULL, g_free, NULL);
     g_hash_table_foreach(weights, add_line, lines);

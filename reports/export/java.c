@@ -77,9 +77,8 @@ static void remove_output(const struct export_job *job)
 
 bool export_java(const struct export_job *job, GError **error)
 {
-    g_autoptr(Op) op = export_next(job);
-    g_autoptr(Op) next = op ? export_next(job) : NULL;
-    if (!log_reader_check(job->reader, error))
+    const struct op *op = export_next(job);
+    if (!export_check(job, error))
         return false;
     if (!op)
         return fail(error, "no op of %s matches; --format jsonl lists them",
@@ -92,9 +91,10 @@ bool export_java(const struct export_job *job, GError **error)
         remove_output(job);
         return false;
     }
+    const struct op taken = *op, *next = export_next(job);
     if (next)
         cli_say("several ops match, and this is the first, op %" PRId64 " (%s); choose another "
                 "with --op, or as in --from %" PRId64 " --to %" PRId64,
-                op->id, op->name, next->id, next->id);
+                taken.id, taken.name, next->id, next->id);
     return true;
 }

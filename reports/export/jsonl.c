@@ -8,7 +8,7 @@ bool export_jsonl(const struct export_job *job, GError **error)
         return false;
     g_autoptr(OpJson) json = op_json_new(job->reader, stdout);
     g_autoptr(GString) line = g_string_new(NULL);
-    for (struct op *op; !ferror(stdout) && (op = export_next(job)); op_free(op)) {
+    for (const struct op *op; !ferror(stdout) && (op = export_next(job));) {
         op_json_append(json, g_string_truncate(line, 0), op);
         g_string_append_c(line, '\n');
         fwrite(line->str, 1, line->len, stdout);

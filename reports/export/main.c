@@ -43,7 +43,7 @@ static const struct format *find_format(const char *name, GError **error)
 /* An export of a log with gaps has the same gaps, and nothing in it shows them. */
 static void say_what_is_missing(const struct log_reader *reader)
 {
-    g_autoptr(GPtrArray) gaps = export_gaps(reader, false);
+    g_autoptr(GPtrArray) gaps = export_gaps(log_reader_run(reader), false);
     for (guint i = 0; i < gaps->len; i++)
         cli_say("%s: %s", log_reader_path(reader), (char *)gaps->pdata[i]);
 }
@@ -73,16 +73,20 @@ static bool export(char **argv, GError **error)
         return false;
     if (g_strv_length(logs) != 1)
         return fail(error, "give one log, as in oplog-export oplog.db");
-    g_autoptr(LogReader) reader = log_reader_open(logs[0], error);
+    /* Of a log that is growing, the second reader sees all that the first one's ops refer to. */
+    g_autoptr(LogReader) op_reader = log_reader_open(logs[0], error);
+    g_autoptr(LogReader) reader = op_reader ? log_reader_open(logs[0], error) : NULL;
     const struct format *format = reader ? find_format(format_name ?: "json", error) : NULL;
     if (!format)
         return false;
+    if (log_reader_run(reader)->started_ns != log_reader_run(op_reader)->started_ns)
+        return fail(error, "%s has just been replaced by a new recording; try again", logs[0]);
 
-    log_reader_scan(reader, first, last);
-    if (!format->write(&(struct export_job){reader, op_globs, output}, error) ||
-        !log_reader_check(reader, error))
+    g_autoptr(ReadAhead) ops = read_ahead_new(op_reader, first, last);
+    const struct export_job job = {reader, ops, log_reader_run(op_reader), op_globs, output};
+    if (!format->write(&job, error) || !export_check(&job, error))
         return false;
-    say_what_is_missing(reader);
+    say_what_is_missing(op_reader);
     return true;
 }
 
@@ -90,9 +94,6 @@ int main(G_GNUC_UNUSED int argc, char **argv)
 {
     /* An export holds the program's data, as the log does. */
     umask(S_IRWXG | S_IRWXO);
-    /* Ops can come to a gigabyte of text a second. */
-    static char buffer[1 << 16];
-    setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
     g_autoptr(GError) error = NULL;
     return export(argv, &error) ? EXIT_SUCCESS : cli_fail(error);
 }

@@ -45,33 +45,40 @@ static void write_bfloat16(FILE *file, const struct layout *layout, const struct
         fwrite((uint8_t[]){0, 0, elements->data[i], elements->data[i + 1]}, sizeof(float), 1, file);
 }
 
-static gunichar *string_at(const struct elements *strings, size_t index, glong *length,
-                           bool *altered)
+/* A Java string may hold NULs, which GLib takes for invalid bytes. Returns whether all was valid.
+ */
+static bool decode_string(const struct elements *strings, size_t index, GArray *characters)
 {
     size_t size;
-    const char *bytes = (const char *)elements_at(strings, index, &size);
-    g_autofree char *valid = g_utf8_make_valid(bytes, (gssize)size);
-    *altered |= !g_utf8_validate_len(bytes, size, NULL);
-    return g_utf8_to_ucs4_fast(valid, -1, length);
+    const char *at = (const char *)elements_at(strings, index, &size), *end = at + size;
+    bool valid = true;
+    g_array_set_size(characters, 0);
+    while (at < end) {
+        gunichar character = *at ? g_utf8_get_char_validated(at, end - at) : 0;
+        bool is_character = g_unichar_validate(character);
+        g_array_append_vals(characters, &(gunichar){is_character ? character : U'\ufffd'}, 1);
+        at = is_character ? g_utf8_next_char(at) : at + 1;
+        valid &= is_character;
+    }
+    return valid;
 }
 
-/* Returns whether any had to be altered. */
+/* Returns whether all were valid. */
 static bool write_strings(FILE *file, const struct layout *layout, const struct elements *strings)
 {
-    bool altered = false;
-    glong longest = 1, length;
+    g_autoptr(GArray) characters = g_array_new(FALSE, TRUE, sizeof(gunichar));
+    bool valid = true;
+    guint longest = 1;
     for (size_t i = 0; i < strings->length; i++) {
-        g_free(string_at(strings, i, &length, &altered));
-        longest = MAX(longest, length);
+        valid &= decode_string(strings, i, characters);
+        longest = MAX(longest, characters->len);
     }
     write_header(file, layout, 'U', longest);
-    g_autofree gunichar *padding = g_new0(gunichar, longest);
     for (size_t i = 0; i < strings->length; i++) {
-        g_autofree gunichar *string = string_at(strings, i, &length, &altered);
-        fwrite(string, sizeof *string, length, file);
-        fwrite(padding, sizeof *padding, longest - length, file);
+        decode_string(strings, i, characters);
+        fwrite(g_array_set_size(characters, longest)->data, sizeof(gunichar), longest, file);
     }
-    return altered;
+    return valid;
 }
 
 static void write_array(FILE *file, const struct layout *layout, const struct elements *elements,
@@ -81,7 +88,7 @@ static void write_array(FILE *file, const struct layout *layout, const struct el
         [DTYPE_FLOAT] = 'f', [DTYPE_SIGNED] = 'i', [DTYPE_UNSIGNED] = 'u', [DTYPE_BOOL] = 'b'};
     tally->written++;
     if (layout->dtype->kind == DTYPE_STRING) {
-        tally->altered += write_strings(file, layout, elements);
+        tally->altered += !write_strings(file, layout, elements);
     } else if (layout->dtype == dtype_named("bfloat16")) {
         write_bfloat16(file, layout, elements);
         tally->widened++;
@@ -120,9 +127,9 @@ bool export_npy(const struct export_job *job, GError **error)
     g_autoptr(Folder) folder = export_folder(path, error);
     struct tally tally = {0};
     bool written = folder;
-    for (struct op *op; written && (op = export_next(job)); op_free(op))
+    for (const struct op *op; written && (op = export_next(job));)
         written = write_op(job->reader, folder, op, &tally, error);
-    if (!written || !log_reader_check(job->reader, error))
+    if (!written || !export_check(job, error))
         return false;
     if (!tally.written && tally.not_kept)
         return fail(error, "%s kept no values of these ops; record them with --values full",
@@ -133,6 +140,6 @@ bool export_npy(const struct export_job *job, GError **error)
     cli_say("%s in %s", arrays, path);
     cli_say_count(tally.not_kept, "array", "left out, since the log has no values");
     cli_say_count(tally.widened, "array", "of bfloat16, which NumPy lacks, widened to float32");
-    cli_say_count(tally.altered, "array", "of strings with U+FFFD for NULs or invalid bytes");
+    cli_say_count(tally.altered, "array", "of strings with U+FFFD for bytes that are not UTF-8");
     return true;
 }

@@ -125,7 +125,7 @@ bool export_perfetto(const struct export_job *job, GError **error)
     g_autoptr(GHashTable) places = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     struct timeline timeline = {job->reader, out, false, named, places};
     fputs("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[", stdout);
-    for (struct op *op; !ferror(stdout) && (op = export_next(job)); op_free(op))
+    for (const struct op *op; !ferror(stdout) && (op = export_next(job));)
         write_op(&timeline, op);
     puts("\n]}");
     return cli_flush(error);

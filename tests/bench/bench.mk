@@ -15,3 +15,13 @@ bench-index:
 	@scripts/install-packages build test bench
 	@$(MAKE) -s $(SUBMAKE_OPTIONS) $(PROGRAMS)
 	@tests/bench/index $(BUILD)
+
+BENCH_CLASS_PATH = $(CLASSES)/M2.1:$(JARS)/M2.1/*
+
+.PHONY: bench-programs bench-export
+bench-programs:
+	@scripts/install-packages build java bench
+	@$(MAKE) -s $(SUBMAKE_OPTIONS) $(PROGRAMS) $(CLASSES)/M2.1/.compiled
+
+bench-export: bench-programs
+	@tests/bench/export $(BUILD) '$(BENCH_CLASS_PATH)'

@@ -172,3 +172,21 @@ need_two_cores() {
     compared RollAlongAxis-a captured 1 different
     assert_equal "$(jq -c '.cause | [.estimated, .first.a, .first.b]' json.out)" '[false,10,40]'
 }
+
+@test "exported folders get the verdict and the cause that their logs get" {
+    local summary='[.verdict, (.cause | .kind, .a.id, .b.id, .a.site)]'
+    for program in RollAlongAxis ExponentialSamples LayerL2Overridden ShuffleIgnoresSeed \
+        RowOfSingleRowMatrix GatherGradientMatrixIndex SeededGaussian; do
+        oplog-export -o a "$program-a.db"
+        oplog-export -o b "$program-b.db"
+        assert_equal "$(oplog-compare --json a b | jq -c "$summary")" \
+            "$(oplog-compare --json "$program"-{a,b}.db | jq -c "$summary")"
+    done
+}
+
+@test "--reports writes the agent's reports for two logs" {
+    run -1 oplog-compare --reports reports RollAlongAxis-{a,b}.db
+    assert_equal "$(jq -c '[.opLog1.opName, .differenceType, .opLog2.outputs["0"]]' \
+        reports/earliest_difference_0.001.json)" '["roll","outputs","[40,50,10,20,30]"]'
+    assert_contains "$(jq -r 'keys_unsorted[0]' reports/comparison_report_1.0E-12.json)" '// <- here'
+}

@@ -1,0 +1,138 @@
+#include "reports/agent/folders.h"
+
+#include "base/fd.h"
+#include "reports/agent/import.h"
+
+#include <fcntl.h>
+#include <glib/gstdio.h>
+#include <sys/wait.h>
+
+/* A temporary folder. A child empties it when this process lets go of it, or is killed. */
+struct scratch {
+    char *path;
+    int lifeline;
+    pid_t sweeper;
+};
+
+static void sweep(const char *path, int lifeline)
+{
+    setsid();
+    while (read(lifeline, &(char){0}, 1) > 0)
+        ;
+    g_autoptr(GDir) listing = g_dir_open(path, 0, NULL);
+    auto_close int folder = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    for (const char *name; listing && (name = g_dir_read_name(listing));)
+        unlinkat(folder, name, 0);
+    rmdir(path);
+}
+
+static bool scratch_open(struct scratch *scratch, GError **error)
+{
+    int ends[2];
+    if (!(scratch->path = g_dir_make_tmp("oplog-XXXXXX", error)))
+        return false;
+    if (pipe2(ends, O_CLOEXEC) != 0 || (scratch->sweeper = fork()) < 0)
+        return fail_errno(error, "cannot look after %s", scratch->path);
+    close(ends[scratch->sweeper == 0]);
+    if (scratch->sweeper == 0) {
+        sweep(scratch->path, ends[0]);
+        _exit(EXIT_SUCCESS);
+    }
+    scratch->lifeline = ends[1];
+    return true;
+}
+
+static void scratch_close(struct scratch *scratch)
+{
+    if (scratch->sweeper > 0) {
+        close(scratch->lifeline);
+        waitpid(scratch->sweeper, NULL, 0);
+    }
+    g_free(scratch->path);
+}
+
+struct side_job {
+    const char *folder;
+    char *log;
+    bool with_details;
+    struct import import;
+    GError *failure;
+};
+
+static gpointer import_side(gpointer data)
+{
+    struct side_job *job = data;
+    import_clear(&job->import);
+    import_folder(&job->import, job->folder, job->log, job->with_details, &job->failure);
+    return NULL;
+}
+
+static bool import_both(struct side_job jobs[RUNS], GError **error)
+{
+    GThread *other = g_thread_new("oplog-import", import_side, &jobs[B]);
+    import_side(&jobs[A]);
+    g_thread_join(other);
+    const GError *failure = jobs[A].failure ?: jobs[B].failure;
+    if (failure)
+        g_propagate_error(error, g_error_copy(failure));
+    return !failure;
+}
+
+static void lend_lines(const struct trace *trace, const GPtrArray *lines)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < trace->ops->len; i++) {
+        const struct stack *stack = ((const struct op *)trace->ops->pdata[i])->stack;
+        if (!g_hash_table_add(seen, (gpointer)stack))
+            continue;
+        g_autofree char *frame = frame_text(stack_site(stack));
+        if (!g_str_equal(frame, lines->pdata[stack->id]))
+            log_reader_lend_source(trace->reader, stack_site(stack), lines->pdata[stack->id]);
+    }
+}
+
+static struct comparison *compare(struct side_job jobs[RUNS], const struct tolerance *tolerance,
+                                  GError **error)
+{
+    if (!import_both(jobs, error))
+        return NULL;
+    /* What only one side knows would seem to be a difference. */
+    bool plain = jobs[A].import.lacks_details || jobs[B].import.lacks_details;
+    bool mixed = plain && (jobs[A].import.has_details || jobs[B].import.has_details);
+    jobs[A].with_details = jobs[B].with_details = false;
+    if (mixed && !import_both(jobs, error))
+        return NULL;
+
+    struct comparison *comparison =
+        comparison_new((char *[]){jobs[A].log, jobs[B].log}, tolerance, error);
+    if (!comparison)
+        return NULL;
+    for (int run = A; run < RUNS; run++)
+        lend_lines(comparison->traces[run], jobs[run].import.lines);
+    if (plain)
+        comparison->caveat =
+            mixed ? "one folder is the agent's and one oplog's, and the two do not list the same "
+                    "ops and inputs; a difference may be theirs"
+                  : "the agent keeps no arguments, and an in-place op's inputs only as they were "
+                    "after it; the kind of a difference may be another";
+    return comparison;
+}
+
+struct comparison *folders_compare(char *const folders[RUNS], const struct tolerance *tolerance,
+                                   GError **error)
+{
+    __attribute__((cleanup(scratch_close))) struct scratch scratch = {0};
+    if (!scratch_open(&scratch, error))
+        return NULL;
+    struct side_job jobs[RUNS];
+    for (int run = A; run < RUNS; run++)
+        jobs[run] =
+            (struct side_job){folders[run], g_strdup_printf("%s/%d.db", scratch.path, run), true};
+    struct comparison *comparison = compare(jobs, tolerance, error);
+    for (int run = A; run < RUNS; run++) {
+        import_clear(&jobs[run].import);
+        g_clear_error(&jobs[run].failure);
+        g_free(jobs[run].log);
+    }
+    return comparison;
+}

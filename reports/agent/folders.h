@@ -1,0 +1,7 @@
+/* Comparing two folders of the agent's files. */
+#pragma once
+
+#include "analysis/compare.h"
+
+struct comparison *folders_compare(char *const folders[RUNS], const struct tolerance *tolerance,
+                                   GError **error);

@@ -1,0 +1,17 @@
+/* A pass over a log's ops on a thread of its own, so that reading one overlaps using the last. */
+#pragma once
+
+#include "store/reader.h"
+
+struct read_ahead;
+
+/* The reader is the thread's until this is freed, but for the ops and what they point to. */
+struct read_ahead *read_ahead_new(struct log_reader *reader, int64_t first, int64_t last);
+void read_ahead_free(struct read_ahead *ahead);
+typedef struct read_ahead ReadAhead;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ReadAhead, read_ahead_free)
+
+/* The next op, which lasts until the next call; or NULL at the end, and from then on. */
+const struct op *read_ahead_next(struct read_ahead *ahead);
+/* As log_reader_check(), for the ops that have been handed over. */
+bool read_ahead_check(const struct read_ahead *ahead, GError **error);
