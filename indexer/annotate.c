@@ -76,7 +76,11 @@ bool annotate_trace(struct log_index *index, const char *path, GError **error)
     if (!bytes)
         return fail_errno(error, "cannot read %s", name);
     g_autofree char *text = lines_decode(bytes, &replaced);
-    g_autoptr(GPtrArray) lines = lines_split(text);
+    /* A chat or a JSON log runs the frames together. */
+    g_autoptr(GRegex) joint =
+        g_regex_new("(?<=\\))(?:[ \\t]+|(?:\\\\[rnt])+)(?=at \\S+\\()", 0, 0, NULL);
+    g_autofree char *apart = g_regex_replace_literal(joint, text, -1, 0, "\n\t", 0, NULL);
+    g_autoptr(GPtrArray) lines = lines_split(apart ?: text);
     g_auto(GStrv) prefixes = log_index_skipped_prefixes(index);
     g_autoptr(GArray) trace =
         stack_trace_parse((char **)lines->pdata, (const char *const *)prefixes);

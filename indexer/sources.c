@@ -16,6 +16,7 @@ struct sources {
     struct log_index *index;
     say_function *say;
     GArray *roots, *files, *frames; /* as the log had them */
+    GPtrArray *forgotten;
     int64_t counts[OUTCOMES];
 
     /* All keys are interned. */
@@ -25,6 +26,7 @@ struct sources {
     GHashTable *frames_by_file; /* lists of struct frame, by file name */
 
     /* Of the root that is being walked. */
+    const char *root;
     bool whole;
     int64_t held;
 };
@@ -38,6 +40,7 @@ struct sources *sources_new(struct log_index *index, say_function *say)
         .roots = log_index_roots(index),
         .files = log_index_files(index),
         .frames = log_index_frames(index),
+        .forgotten = log_index_forgotten(index),
         .unvisited = g_hash_table_new(NULL, NULL),
         .visited = g_hash_table_new(NULL, NULL),
         .walked = g_hash_table_new(NULL, NULL),
@@ -63,6 +66,7 @@ void sources_free(struct sources *sources)
     g_array_unref(sources->roots);
     g_array_unref(sources->files);
     g_array_unref(sources->frames);
+    g_ptr_array_unref(sources->forgotten);
     g_hash_table_unref(sources->unvisited);
     g_hash_table_unref(sources->visited);
     g_hash_table_unref(sources->walked);
@@ -88,11 +92,31 @@ static bool is_under(const char *path, const char *root)
 
 /* ## Files */
 
-static void pass_over(void *context, const GError *reason)
+/* What cannot be read has not vanished, and the log may hold the only copy. */
+static void pass_over(void *context, const char *path, const GError *reason)
 {
     struct sources *sources = context;
+    bool kept = false;
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, sources->unvisited);
+    for (gpointer held, prefix = (gpointer)spell(path); g_hash_table_iter_next(&each, &held, NULL);)
+        if (is_under(held, prefix)) {
+            g_hash_table_iter_remove(&each);
+            kept = true;
+        }
     sources->counts[SKIPPED]++;
-    sources->say("skipped: %s", reason->message);
+    sources->say("skipped: %s%s", reason->message, kept ? "; the log keeps what it had of it" : "");
+}
+
+/* By a path inside the root that is being walked. */
+static bool is_forgotten(const struct sources *sources, const char *path)
+{
+    for (guint i = 0; i < sources->forgotten->len; i++) {
+        const char *forgotten = sources->forgotten->pdata[i];
+        if (is_under(path, forgotten) && !is_under(sources->root, forgotten))
+            return true;
+    }
+    return false;
 }
 
 static bool is_named(const struct sources *sources, const struct source_file *file)
@@ -121,7 +145,7 @@ static bool store(struct sources *sources, const struct found *found, struct sou
     g_autoptr(GError) reason = NULL;
     g_autoptr(GString) bytes = found_read(found, &reason);
     if (!bytes) {
-        pass_over(sources, reason);
+        pass_over(sources, found->path, reason);
         return false;
     }
     bool replaced;
@@ -145,6 +169,8 @@ static bool store(struct sources *sources, const struct found *found, struct sou
 static void visit(void *context, const struct found *found)
 {
     struct sources *sources = context;
+    if (is_forgotten(sources, found->path))
+        return;
     const char *path = spell(found->path);
     gpointer held;
     if (!g_hash_table_lookup_extended(sources->visited, path, NULL, &held)) {
@@ -191,13 +217,14 @@ static bool walk(struct sources *sources, const struct source_root *root,
     if (!rights && root->uid != NO_USER && setfsuid(-1) == 0)
         rights = &remembered;
     g_hash_table_add(sources->walked, (gpointer)root->path);
+    sources->root = root->path;
     sources->whole = root->whole;
     return walk_sources(root->path, rights, &(struct visitor){visit, pass_over, sources}, error);
 }
 
-/* Sets *touched to the number of its files that the log holds, or held. */
+/* A whole root with nothing in it is more likely not mounted than emptied, and fails. */
 static bool update(struct sources *sources, const struct source_root *root,
-                   const struct rights *rights, int64_t *touched, GError **error)
+                   const struct rights *rights, GError **error)
 {
     sources->held = 0;
     if (!walk(sources, root, rights, error))
@@ -208,7 +235,11 @@ static bool update(struct sources *sources, const struct source_root *root,
         if (inner->path != root->path && is_under(inner->path, root->path))
             walk(sources, inner, rights, NULL);
     }
-    *touched = sources->held + remove_unvisited(sources, root->path);
+    if (root->whole && !sources->held)
+        return fail(error, "%s holds no Java, Kotlin, Scala or Groovy sources that can be read%s",
+                    root->path,
+                    g_str_has_suffix(root->path, ".jar") ? "; is it a -sources.jar?" : "");
+    remove_unvisited(sources, root->path);
     return true;
 }
 
@@ -233,12 +264,12 @@ bool sources_add(struct sources *sources, const char *path, const struct rights 
     if (!*path)
         return fail(error, "an empty path names no sources");
     struct source_root root = root_at(path, true, rights);
-    int64_t touched;
-    if (!update(sources, &root, rights, &touched, error))
+    for (guint i = sources->forgotten->len; i-- > 0;)
+        if (is_under(sources->forgotten->pdata[i], root.path))
+            log_index_forget(sources->index, g_ptr_array_remove_index(sources->forgotten, i),
+                             false);
+    if (!update(sources, &root, rights, error))
         return false;
-    if (!touched)
-        return fail(error, "%s holds no Java, Kotlin, Scala or Groovy sources that can be read%s",
-                    path, g_str_has_suffix(path, ".jar") ? "; is it a -sources.jar?" : "");
     log_index_add_root(sources->index, &root);
     return true;
 }
@@ -247,14 +278,12 @@ static void refresh(struct sources *sources, const struct source_root *root,
                     const struct rights *rights)
 {
     g_autoptr(GError) error = NULL;
-    int64_t touched;
-    if (g_hash_table_contains(sources->walked, root->path) ||
-        update(sources, root, rights, &touched, &error))
+    if (g_hash_table_contains(sources->walked, root->path) || update(sources, root, rights, &error))
         return;
     if (root->whole)
         sources->say("%s; its sources stay as they were last indexed", error->message);
     else if (error->code != ENOENT)
-        pass_over(sources, error);
+        pass_over(sources, root->path, error);
 }
 
 void sources_add_library(struct sources *sources, const char *jar, const struct rights *rights)
@@ -295,6 +324,8 @@ bool sources_forget(struct sources *sources, const char *path, GError **error)
         g_array_remove_index(sources->roots, i);
         count++;
     }
+    log_index_forget(sources->index, gone, true);
+    g_ptr_array_add(sources->forgotten, (gpointer)gone);
     return count || fail(error, "the log has no sources under %s", gone);
 }
 

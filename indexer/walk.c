@@ -106,7 +106,7 @@ static bool walk_folder(const struct walk *walk, const char *path, GError **erro
         if (!is_wanted_file(inner) && (exists ? !S_ISDIR(status.st_mode) : reason->code != EACCES))
             continue;
         if (!exists || !walk_path(walk, inner, &status, &reason))
-            walk->visitor->pass_over(walk->visitor->context, reason);
+            walk->visitor->pass_over(walk->visitor->context, inner, reason);
     }
     return paths;
 }

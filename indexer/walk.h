@@ -25,7 +25,7 @@ struct found {
 struct visitor {
     void (*visit)(void *context, const struct found *found);
     /* Told of what may be or hold sources, and cannot be read. */
-    void (*pass_over)(void *context, const GError *reason);
+    void (*pass_over)(void *context, const char *path, const GError *reason);
     void *context;
 };
 

@@ -50,6 +50,8 @@ DEFINE_WIDEN(uint32, uint32_t, element)
 DEFINE_WIDEN(uint64, uint64_t, (double)element)
 DEFINE_WIDEN(bool, uint8_t, element != 0)
 
+#define WIDENED "+"
+
 static const struct dtype dtypes[] = {
     {"float32", DTYPE_FLOAT, 4, FLT_EPSILON, widen_float32},
     {"float64", DTYPE_FLOAT, 8, DBL_EPSILON, widen_float64},
@@ -65,9 +67,16 @@ static const struct dtype dtypes[] = {
     {"uint64", DTYPE_UNSIGNED, 8, 0, widen_uint64},
     {"bool", DTYPE_BOOL, 1, 0, widen_bool},
     {"utf8", DTYPE_STRING, 0, 0, NULL},
-    /* Never recorded: numbers read from text, with all their digits but a narrower type's noise. */
-    {"number", DTYPE_FLOAT, 8, FLT_EPSILON, widen_float64},
-    {"half number", DTYPE_FLOAT, 8, 0x1p-7, widen_float64},
+    /* Never recorded: elements read from text. They keep all its digits, and their type's noise. */
+    {"float32" WIDENED, DTYPE_FLOAT, 8, FLT_EPSILON, widen_float64},
+    {"float16" WIDENED, DTYPE_FLOAT, 8, 0x1p-10, widen_float64},
+    {"bfloat16" WIDENED, DTYPE_FLOAT, 8, 0x1p-7, widen_float64},
+    {"int8" WIDENED, DTYPE_SIGNED, 8, 0, widen_int64},
+    {"int16" WIDENED, DTYPE_SIGNED, 8, 0, widen_int64},
+    {"int32" WIDENED, DTYPE_SIGNED, 8, 0, widen_int64},
+    {"uint8" WIDENED, DTYPE_UNSIGNED, 8, 0, widen_uint64},
+    {"uint16" WIDENED, DTYPE_UNSIGNED, 8, 0, widen_uint64},
+    {"uint32" WIDENED, DTYPE_UNSIGNED, 8, 0, widen_uint64},
 };
 
 const struct dtype *dtype_named(const char *name)
@@ -76,6 +85,14 @@ const struct dtype *dtype_named(const char *name)
         if (g_strcmp0(dtypes[i].name, name) == 0)
             return &dtypes[i];
     return NULL;
+}
+
+const struct dtype *dtype_widened(const struct dtype *dtype)
+{
+    char name[32];
+    g_strlcpy(name, dtype->name, sizeof name);
+    g_strlcat(name, WIDENED, sizeof name);
+    return dtype_named(name) ?: dtype;
 }
 
 static bool strings_are_sound(const struct elements *strings)

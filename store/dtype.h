@@ -19,6 +19,8 @@ struct dtype {
 
 /* NULL if there is no such type. */
 const struct dtype *dtype_named(const char *name);
+/* A type of number, held in 64 bits. */
+const struct dtype *dtype_widened(const struct dtype *dtype);
 
 /* An array's elements in the form that store/schema.sql describes under `content`. */
 struct elements {

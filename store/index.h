@@ -45,6 +45,10 @@ GArray *log_index_roots(struct log_index *index);
 void log_index_add_root(struct log_index *index, const struct source_root *root);
 void log_index_remove_root(struct log_index *index, const char *path);
 
+/* The paths that a refresh leaves out. */
+GPtrArray *log_index_forgotten(struct log_index *index);
+void log_index_forget(struct log_index *index, const char *path, bool forgotten);
+
 /* Of struct source_file: all of them, or those of one name by path. */
 GArray *log_index_files(struct log_index *index);
 GArray *log_index_files_named(struct log_index *index, const char *name);

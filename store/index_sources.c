@@ -38,6 +38,23 @@ void log_index_remove_root(struct log_index *index, const char *path)
     database_run(&index->database, "DELETE FROM source_root WHERE path = ?", "t", path);
 }
 
+GPtrArray *log_index_forgotten(struct log_index *index)
+{
+    GPtrArray *paths = g_ptr_array_new();
+    sqlite3_stmt *row = database_query(&index->database, "SELECT path FROM source_forgotten", "");
+    while (database_row(&index->database, row))
+        g_ptr_array_add(paths, (gpointer)interned(row, 0));
+    return paths;
+}
+
+void log_index_forget(struct log_index *index, const char *path, bool forgotten)
+{
+    database_run(&index->database,
+                 forgotten ? "INSERT OR IGNORE INTO source_forgotten VALUES (?)"
+                           : "DELETE FROM source_forgotten WHERE path = ?",
+                 "t", path);
+}
+
 static GArray *load_files(struct database *database, sqlite3_stmt *row)
 {
     GArray *files = g_array_new(FALSE, FALSE, sizeof(struct source_file));

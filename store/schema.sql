@@ -173,6 +173,9 @@ CREATE TABLE source_root (
     gid   INTEGER                   -- with their rights
 ) WITHOUT ROWID;
 
+-- Paths inside those that the user dropped, and that a refresh leaves out.
+CREATE TABLE source_forgotten (path TEXT PRIMARY KEY) WITHOUT ROWID;
+
 CREATE TABLE source_file (
     id          INTEGER PRIMARY KEY,
     path        TEXT NOT NULL UNIQUE,   -- "JAR!/ENTRY" in a jar; a byte that is no text is "%XX"

@@ -6,8 +6,9 @@
 #include "reports/agent/event.h"
 #include "reports/json.h"
 
-#include <inttypes.h>
+#include <errno.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 enum { EPSILONS = 3 };
 static const double epsilons[EPSILONS] = {1e-3, 1e-6, 1e-12};
@@ -122,9 +123,11 @@ static bool write_file(const struct reports *reports, const char *stem, const ch
                        int which, GError **error)
 {
     g_autofree char *path = g_strdup_printf("%s/%s_%s.json", reports->folder, stem, rest);
-    FILE *file = fopen(path, "we");
+    /* A new file, so that it is private and no link is followed. */
+    FILE *file = unlink(path) == 0 || errno == ENOENT ? fopen(path, "wxe") : NULL;
     if (!file)
-        return fail_errno(error, "cannot write %s", path);
+        return fail(error, "cannot write %s: %s; give --reports another folder", path,
+                    g_strerror(errno));
     write(reports, file, which);
     bool written = fputc('\n', file) != EOF && !ferror(file);
     return (fclose(file) == 0 && written) || fail_errno(error, "cannot write %s", path);

@@ -88,7 +88,7 @@ static const struct stack *stack_of(struct importer *importer, const struct even
 }
 
 static const struct layout *store_layout(struct log_writer *writer, struct layout layout,
-                                         const struct dtype *dtype)
+                                         const struct dtype *dtype, bool empty)
 {
     layout.dtype = dtype;
     layout.order = 'c';
@@ -98,6 +98,7 @@ static const struct layout *store_layout(struct log_writer *writer, struct layou
         if (__builtin_mul_overflow(layout.length, layout.shape[i], &layout.length))
             return NULL;
     }
+    layout.length *= !empty;
     return log_writer_layout(writer, &layout);
 }
 
@@ -110,14 +111,20 @@ static struct array store_array(struct log_writer *writer, const struct spelled 
 {
     if (!spelled || spelled->is_null) {
         const struct dtype *dtype = spelled_dtype(&(struct spelled){0}, details->dtype);
-        return (struct array){details->dtype ? store_layout(writer, details->layout, dtype) : NULL,
+        return (struct array){details->dtype ? store_layout(writer, details->layout, dtype, false)
+                                             : NULL,
                               .missing = details->missing ?: MISSING_OMITTED};
     }
     struct elements elements;
     g_autofree void *data =
         spelled_elements(spelled, spelled_dtype(spelled, details->dtype), &elements);
     int64_t content = log_writer_content(writer, &elements);
-    return (struct array){store_layout(writer, spelled->layout, elements.dtype), content,
+    /* An empty array is spelled alike whatever its shape. */
+    bool empty = !elements.length && details->dtype;
+    const struct layout *layout =
+        store_layout(writer, empty ? details->layout : spelled->layout, elements.dtype, empty);
+    return (struct array){layout, layout ? content : 0,
+                          layout ? MISSING_NOTHING : MISSING_UNREADABLE,
                           .buffer = (uint64_t)content << ADDRESS_SHIFT};
 }
 
@@ -125,10 +132,7 @@ static void store_arrays(struct log_writer *writer, const struct event *event, e
 {
     struct op *op = event->op;
     for (guint i = 0; i < event->arrays[side]->len; i++) {
-        const GArray *all = event->array_details[side];
-        const struct array_details *details = i < all->len
-                                                  ? &g_array_index(all, struct array_details, i)
-                                                  : &(const struct array_details){0};
+        const struct array_details *details = event_array_details(event, side, i);
         struct array array = store_array(writer, event->arrays[side]->pdata[i], details);
         /* That is how a log shows an input that only lends the op its memory. */
         if (details->unread && op->counts[OUTPUTS])

@@ -164,6 +164,14 @@ static void read_details(struct tokens *tokens, struct event *event)
     }
 }
 
+const struct array_details *event_array_details(const struct event *event, enum side side,
+                                                guint position)
+{
+    static const struct array_details none;
+    const GArray *all = event->array_details[side];
+    return position < all->len ? &g_array_index(all, struct array_details, position) : &none;
+}
+
 struct event *event_read(struct tokens *tokens, const char *op_name, bool with_details)
 {
     struct event *event = g_new(struct event, 1);
@@ -190,6 +198,10 @@ struct event *event_read(struct tokens *tokens, const char *op_name, bool with_d
         else
             tokens_skip(tokens, tokens_next(tokens));
     }
+    for (enum side side = INPUTS; side < SIDES; side++)
+        for (guint i = 0; i < event->arrays[side]->len; i++)
+            spelled_settle((struct spelled **)&event->arrays[side]->pdata[i], tokens,
+                           event_array_details(event, side, i)->dtype);
     if (op->id == NO_OP)
         tokens_fail(tokens, "the event that ends here has no eventId");
     return event;

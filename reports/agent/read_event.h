@@ -25,3 +25,7 @@ struct event *event_read(struct tokens *tokens, const char *name, bool with_deta
 void event_free(struct event *event);
 typedef struct event Event;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Event, event_free)
+
+/* Never NULL. */
+const struct array_details *event_array_details(const struct event *event, enum side side,
+                                                guint position);

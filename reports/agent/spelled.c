@@ -12,6 +12,9 @@ static bool parse_number(const char *text, double *number)
 {
     char *end;
     bool negative = text[0] == '-';
+    /* That is how Java 8 formats a NaN. */
+    if (g_str_equal(text, "\ufffd"))
+        text = AGENT_NAN;
     if (g_str_equal(text + negative, AGENT_INFINITY))
         text = negative ? "-inf" : "inf";
     *number = g_ascii_strtod(text, &end);
@@ -23,7 +26,8 @@ static void add_element(struct spelled *array, struct token token)
     double number;
     bool quoted = token.kind == TOKEN_STRING;
     if (token.kind == TOKEN_NUMBER || (quoted && parse_number(token.text, &number))) {
-        array->has_numbers = true;
+        array->has_numbers |= !quoted;
+        array->has_quoted_numbers |= quoted;
         array->has_fractions |= token.text[strspn(token.text, "-0123456789")] != '\0';
     } else if (g_str_equal(token.text, "true") || g_str_equal(token.text, "false")) {
         array->has_flags = true;
@@ -71,14 +75,27 @@ struct spelled *spelled_read(struct tokens *tokens, struct token first)
     array->layout = (struct layout){.order = 'c', .rank = NOT_KNOWN};
     for (int i = 0; i < LAYOUT_MAX_RANK; i++)
         array->layout.shape[i] = NOT_KNOWN;
-    if (first.kind == TOKEN_STRING && first.text[0] == '[') {
-        g_autoptr(Tokens) inside = tokens_inside(tokens, &first);
-        read_value(inside, tokens_next(inside), 0, array);
-        tokens_check(inside, NULL);
-    } else if (!array->is_null) {
+    if (!array->is_null)
         read_value(tokens, first, 0, array);
-    }
     return array;
+}
+
+void spelled_settle(struct spelled **array, struct tokens *tokens, const struct dtype *recorded)
+{
+    const struct spelled *outer = *array;
+    if (!outer || (recorded && recorded->kind == DTYPE_STRING))
+        return;
+    if (outer->layout.rank == 0 && outer->texts->data[sizeof(size_t)] == '[') {
+        const struct token string = {TOKEN_STRING, (char *)outer->texts->data + sizeof(size_t),
+                                     outer->texts->len - sizeof(size_t) - 1};
+        g_autoptr(Spelled) text = g_steal_pointer(array);
+        g_autoptr(Tokens) inside = tokens_inside(tokens, &string);
+        *array = spelled_read(inside, tokens_next(inside));
+        tokens_check(inside, NULL);
+    }
+    if ((*array)->has_numbers && ((*array)->has_strings || (*array)->has_flags))
+        tokens_fail(tokens,
+                    "the event that ends here has an array of both numbers and other things");
 }
 
 void spelled_free(struct spelled *array)
@@ -91,15 +108,14 @@ void spelled_free(struct spelled *array)
 const struct dtype *spelled_dtype(const struct spelled *array, const struct dtype *recorded)
 {
     enum dtype_kind kind = recorded ? recorded->kind : DTYPE_FLOAT;
-    if (kind == DTYPE_STRING || array->has_strings || (array->has_flags && array->has_numbers))
+    bool has_numbers = array->has_numbers || array->has_quoted_numbers;
+    if (kind == DTYPE_STRING || array->has_strings || (array->has_flags && has_numbers))
         return dtype_named("utf8");
-    if (array->has_flags || (kind == DTYPE_BOOL && !array->has_numbers))
+    if (array->has_flags || (kind == DTYPE_BOOL && !has_numbers))
         return dtype_named("bool");
-    if (kind != DTYPE_FLOAT && !array->has_fractions)
-        return dtype_named(kind == DTYPE_SIGNED ? "int64" : "uint64");
-    return dtype_named(!recorded || recorded->epsilon == FLT_EPSILON ? "number"
-                       : recorded->epsilon > FLT_EPSILON             ? "half number"
-                                                                     : "float64");
+    if (kind != DTYPE_FLOAT && !array->has_fractions && kind != DTYPE_BOOL)
+        return dtype_widened(recorded);
+    return dtype_widened(recorded && kind == DTYPE_FLOAT ? recorded : dtype_named("float32"));
 }
 
 static const char *next_text(struct cursor *texts, size_t *size)

@@ -121,6 +121,8 @@ bool export_agent(const struct export_job *job, GError **error)
         return false;
     if (filing.spool_errno)
         return fail(error, "cannot write in %s: %s", path, g_strerror(filing.spool_errno));
+    if (!filing.count)
+        return export_refuse_no_ops(job, error);
     if (!folder_commit(folder, error))
         return false;
     g_autofree char *ops = text_count(filing.count, "op");

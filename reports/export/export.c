@@ -50,3 +50,9 @@ GPtrArray *export_gaps(const struct run *run, bool with_stop)
     }
     return gaps;
 }
+
+bool export_refuse_no_ops(const struct export_job *job, GError **error)
+{
+    return fail(error, "no op of %s matches; --format jsonl lists them",
+                log_reader_path(job->reader));
+}

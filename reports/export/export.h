@@ -17,6 +17,9 @@ const struct op *export_next(const struct export_job *job);
 /* Whether all that was asked of the log so far could be read. */
 bool export_check(const struct export_job *job, GError **error);
 
+/* Fails, as an export does that would replace another with nothing. */
+bool export_refuse_no_ops(const struct export_job *job, GError **error);
+
 /* Sends standard output to the job's output, if it names one. */
 bool export_redirect(const struct export_job *job, GError **error);
 

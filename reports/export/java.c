@@ -81,8 +81,7 @@ bool export_java(const struct export_job *job, GError **error)
     if (!export_check(job, error))
         return false;
     if (!op)
-        return fail(error, "no op of %s matches; --format jsonl lists them",
-                    log_reader_path(job->reader));
+        return export_refuse_no_ops(job, error);
     if (!java_check(job->reader, op, error) || !export_redirect(job, error))
         return false;
 

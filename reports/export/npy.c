@@ -134,6 +134,8 @@ bool export_npy(const struct export_job *job, GError **error)
     if (!tally.written && tally.not_kept)
         return fail(error, "%s kept no values of these ops; record them with --values full",
                     log_reader_path(job->reader));
+    if (!tally.written)
+        return export_refuse_no_ops(job, error);
     if (!folder_commit(folder, error))
         return false;
     g_autofree char *arrays = text_count(tally.written, "array");

@@ -70,6 +70,8 @@ agrees() {
     assert_contains "$(<it.err)" "1 other JSON file left"
     assert_equal "$(echo again/*)" "again/add.json again/mine.json again/notes.txt"
 
+    capture it oplog-export -o again --op misspelt awkward.db
+    assert_refused it oplog-export "no op of awkward.db matches"
     echo mine >again/matmul.json
     capture it oplog-export -o again awkward.db
     assert_refused it oplog-export "again/matmul.json is in the way"

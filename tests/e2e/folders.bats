@@ -25,7 +25,10 @@ counts() {
 
 @test "equal folders are identical, and the reports are written by default" {
     folder b
+    echo mine >mine
+    ln -s mine first_in_order.json
     run -0 oplog-compare a b
+    assert_equal "$(<mine)" mine
     assert_contains "$output" "identical: the same 5 ops"
     assert_equal "$(counts .)" "0 0 0"
     assert_equal "$(cat earliest_difference_*.json | xargs)" "null null null"
@@ -71,7 +74,7 @@ counts() {
     folder b wider
     run -1 oplog-compare a b
     assert_equal "$(jq -c '[.differenceValue1, .differenceValue2]' earliest_difference_0.001.json)" \
-        '["number[2,2]","number[1,4]"]'
+        '["float32+[2,2]","float32+[1,4]"]'
 }
 
 @test "files as editors and other tools save them give the same result" {

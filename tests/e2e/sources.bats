@@ -198,3 +198,23 @@ differs() {
     assert_equal "$(<notes.txt) $(echo absent.db* kept.db*)" "precious absent.db* kept.db"
     assert_equal "$(sql kept .dump)" "$(sql given .dump)"
 }
+
+@test "a refresh keeps what it cannot read, and leaves out what was forgotten" {
+    cd "$BATS_TEST_TMPDIR"
+    mkdir -p s/a s/b
+    echo 'class A {}' | tee s/a/A.java s/b/B.java >C.java
+    jar cf s/c-sources.jar C.java
+    oplog-index kept.db s
+    oplog-index kept.db --forget s/b
+    truncate -s 20 s/c-sources.jar
+    run -0 oplog-index kept.db
+    assert_contains "$output" "the log keeps what it had"
+    mv s away && mkdir s
+    oplog-index kept.db
+    assert_equal "$(sql kept 'SELECT className FROM SourceCodeLine ORDER BY 1' | xargs)" "A C"
+    rmdir s && mv away s
+    oplog-index kept.db s
+    assert_equal "$(sql kept 'SELECT className FROM SourceCodeLine ORDER BY 1' | xargs)" "A B C"
+    run -0 oplog-index kept.db --trace - <<<'E: x at A.f(A.java:1) at B.g(B.java:1)'
+    assert_equal "$(grep -c '1 | class A' <<<"$output")" 2
+}

@@ -45,6 +45,17 @@ TEST(an_event_keeps_its_details_and_every_digit)
     assert_text(frame_text(stack_site(op->stack)), "a.B.c(B.java:3)");
 }
 
+TEST(types_shapes_and_strings_follow_the_details)
+{
+    assert_true(import_text(
+        FILE_OF("{\"eventId\":0,\"inputs\":{\"0\":[],\"1\":[1],\"2\":\"[CLS]\"},"
+                "\"oplog\":{\"inputs\":[{\"dtype\":\"float16\",\"shape\":[0,3]},"
+                "{\"dtype\":\"int32\",\"shape\":[1]},{\"dtype\":\"utf8\",\"shape\":[]}]}}"),
+        -1, NULL));
+    assert_text(sample_sql("in.db", "SELECT dtype, shape FROM layout"),
+                "float16+|[0,3]\nint32+|[1]\nutf8|[]");
+}
+
 TEST(a_file_cut_anywhere_is_refused_at_that_place)
 {
     for (int size = 1; whole[size]; size++) {
@@ -73,6 +84,7 @@ TEST(what_is_json_but_no_event_is_refused)
         {FILE_OF("{\"inputs\":{\"0\":[[1],2]}}"), "mixes lists and elements"},
         {FILE_OF("{\"inputs\":{\"0\":[1,null]}}"), "expected a number"},
         {FILE_OF("{\"inputs\":{\"0\":\"[1,\"}}"), "in this string, at 1:3"},
+        {FILE_OF("{\"inputs\":{\"0\":[1,\"x\"]}}"), "both numbers and other things"},
         {FILE_OF("{\"stackTrace\":[1]}"), "expected a list of frames"},
         {FILE_OF("") "{}", "broken JSON"},
         {too_deep, "more than 32 dimensions"},
@@ -90,6 +102,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         folder_test(an_event_keeps_its_details_and_every_digit),
+        folder_test(types_shapes_and_strings_follow_the_details),
         folder_test(a_file_cut_anywhere_is_refused_at_that_place),
         folder_test(what_is_json_but_no_event_is_refused),
     };
