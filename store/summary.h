@@ -23,6 +23,8 @@ struct hash hash_of(const struct elements *elements);
 bool hash_equal(const struct hash *a, const struct hash *b);
 
 struct summary summary_of(const struct elements *elements);
+/* The same bits, with AVX2 or without it. */
+struct summary summary_by(const struct elements *elements, bool vectors);
 
 /*
  * Estimates the L2 distance between the finite elements of two arrays of one length. It can be 0

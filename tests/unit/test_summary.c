@@ -109,6 +109,42 @@ TEST(summaries_follow_the_schema_at_any_length_and_scale)
     }
 }
 
+static void assert_same_either_way(struct elements elements)
+{
+    struct summary plain = summary_by(&elements, false), fast = summary_by(&elements, true);
+    assert_int_equal(fast.nan, plain.nan);
+    assert_int_equal(fast.inf, plain.inf);
+    assert_same_double(fast.min, plain.min);
+    assert_same_double(fast.max, plain.max);
+    assert_same_double(fast.mean, plain.mean);
+    assert_same_double(fast.l2, plain.l2);
+    assert_memory_equal(fast.sketch, plain.sketch, sizeof fast.sketch);
+}
+
+TEST(vectors_give_the_same_bits)
+{
+    if (!__builtin_cpu_supports("avx2"))
+        skip();
+    const size_t lengths[] = {63, 64, 65, 1024, 1088, 5003};
+    const double specials[] = {1, NAN, -INFINITY, -0.0, 1e38, 1e200};
+    for (size_t n = 0; n < G_N_ELEMENTS(lengths) * G_N_ELEMENTS(specials); n++) {
+        size_t length = lengths[n / G_N_ELEMENTS(specials)];
+        g_autofree double *doubles = random_numbers(length, n);
+        g_autofree float *floats = g_new(float, length);
+        doubles[length / 2] = specials[n % G_N_ELEMENTS(specials)];
+        for (size_t i = 0; i < length; i++)
+            floats[i] = (float)doubles[i];
+        assert_same_either_way(
+            (struct elements){dtype_named("float64"), length, (uint8_t *)doubles, length * 8});
+        assert_same_either_way(
+            (struct elements){dtype_named("float32"), length, (uint8_t *)floats, length * 4});
+        assert_same_either_way(
+            (struct elements){dtype_named("int16"), length, (uint8_t *)floats, length * 2});
+    }
+    const float zeros[128] = {[0] = -0.0F, [5] = -0.0F};
+    assert_same_either_way(ELEMENTS_OF("float32", zeros));
+}
+
 TEST(integers_are_summarised_as_numbers)
 {
     struct summary got = summary(ELEMENTS("int8", int8_t, -12, -4, -3, -84));
@@ -172,6 +208,7 @@ int main(void)
         cmocka_unit_test(the_hash_covers_only_the_bytes),
         cmocka_unit_test(the_signs_are_splitmix64s_published_outputs),
         cmocka_unit_test(summaries_follow_the_schema_at_any_length_and_scale),
+        cmocka_unit_test(vectors_give_the_same_bits),
         cmocka_unit_test(integers_are_summarised_as_numbers),
         cmocka_unit_test(the_ends_of_the_range_do_not_overflow_or_vanish),
         cmocka_unit_test(some_arrays_have_no_numbers),
