@@ -11,9 +11,12 @@
 #define CHEAP_GAP 256
 /* Past this, gaps may only double what is copied, since the loader holds all of it at once. */
 #define SMALL_COPY_BYTES (16 << 20)
-#define CHUNK_BYTES (64 << 10)
+/* An array that fits one chunk is hashed and summarised where it lies in the ring. */
+#define CHUNK_BYTES (1 << 20)
 #define GATHER_CHUNK_BYTES (16 << 10)
 #define STRING_OFFSET_BYTES 8
+#define USUAL_RANK 4
+#define SHAPE_BYTES(rank) ((2 * (rank) + 4) * sizeof(__u64))
 
 /* 0 for a type that is not known. A string array is addressed in bytes. */
 static __always_inline __u64 element_bytes(__u64 flags)
@@ -36,6 +39,11 @@ static __always_inline __u64 element_bytes(__u64 flags)
     default:
         return 0;
     }
+}
+
+static __always_inline bool is_argument(__u8 use)
+{
+    return use > (USE_INPUT | USE_OUTPUT);
 }
 
 static __always_inline struct dimension *dimension(struct thread *thread, __u64 index)
@@ -72,10 +80,15 @@ GLOBAL int read_shape(struct thread *thread, __u64 shape_info)
     if (!thread)
         return false;
     struct array_event *array = &thread->array;
-    __u64 rank;
     array->state = shape_info ? ARRAY_NO_SHAPE : ARRAY_ABSENT;
-    if (read_user(&rank, sizeof rank, shape_info) || rank > MAX_RANK ||
-        read_user(thread->shape_info, (2 * at_most(rank, MAX_RANK) + 4) * sizeof rank, shape_info))
+    /* One read has most shapes whole. It fails for one that lies at the very end of a mapping. */
+    bool has_start = !read_user(thread->shape_info, SHAPE_BYTES(USUAL_RANK), shape_info);
+    if (!has_start && read_user(thread->shape_info, sizeof(__u64), shape_info))
+        return false;
+    __u64 rank = thread->shape_info[0];
+    if (rank > MAX_RANK ||
+        ((!has_start || rank > USUAL_RANK) &&
+         read_user(thread->shape_info, SHAPE_BYTES(at_most(rank, MAX_RANK)), shape_info)))
         return false;
     array->state = ARRAY_COPIED;
     array->rank = rank;
@@ -129,6 +142,13 @@ static long widen_run(__u32 index, struct thread **thread)
     return array->runs == 1 ? LOOP_DONE : LOOP_ON;
 }
 
+static long note_outer(__u32 index, struct thread **thread)
+{
+    if (!((*thread)->array.inner >> index & 1))
+        (*thread)->last_outer = index;
+    return LOOP_ON;
+}
+
 /* Strings are one offset more than there are elements, and then their bytes. */
 static __always_inline void plan_strings(struct array_event *array)
 {
@@ -157,6 +177,9 @@ GLOBAL int plan_copy(struct thread *thread)
         plan_strings(array);
     else
         bpf_loop(array->rank * array->rank, widen_run, &thread, 0);
+    thread->runs_in_row = 0;
+    if (array->runs > 1)
+        bpf_loop(array->rank, note_outer, &thread, 0);
     return array->run_bytes > MAX_ARRAY_BYTES / array->runs ? ARRAY_TOO_LARGE : ARRAY_COPIED;
 }
 
@@ -218,10 +241,23 @@ struct gather {
     struct data_event *chunk;
 };
 
+/* Along the last dimension that is outside a run, runs lie evenly apart and need no division. */
+static __always_inline void start_row(struct thread *thread)
+{
+    const struct dimension *row = dimension(thread, thread->last_outer);
+    thread->run_address = copy_address(thread);
+    thread->run_step = row->stride * thread->element_bytes;
+    thread->runs_in_row = row->size;
+}
+
 static long gather_run(__u32 index, struct gather *gather)
 {
     struct thread *thread = gather->thread;
-    __u64 address = copy_address(thread);
+    if (thread->runs_in_row == 0)
+        start_row(thread);
+    __u64 address = thread->run_address;
+    thread->run_address += thread->run_step;
+    thread->runs_in_row--;
     __u64 at = at_most(thread->chunk_bytes, GATHER_CHUNK_BYTES);
     __u64 bytes = at_most(thread->array.run_bytes, GATHER_CHUNK_BYTES / 4);
     thread->unreadable = read_user(gather->chunk->data + at, bytes, address) != 0;
@@ -252,8 +288,12 @@ GLOBAL int send_chunk(struct thread *thread)
     if (thread->array.runs > 1 && thread->array.run_bytes <= GATHER_CHUNK_BYTES / 4)
         return send_runs(thread);
     __u64 bytes = left_in_run(thread);
+    if (bytes <= CHUNK_BYTES / 16384)
+        return send_stretch(thread, CHUNK_BYTES / 16384);
     if (bytes <= CHUNK_BYTES / 1024)
         return send_stretch(thread, CHUNK_BYTES / 1024);
+    if (bytes <= CHUNK_BYTES / 256)
+        return send_stretch(thread, CHUNK_BYTES / 256);
     if (bytes <= CHUNK_BYTES / 64)
         return send_stretch(thread, CHUNK_BYTES / 64);
     if (bytes <= CHUNK_BYTES / 16)
@@ -275,11 +315,11 @@ GLOBAL int send_header(struct thread *thread)
     if (!thread)
         return false;
     struct array_event *array = &thread->array;
-    bool is_argument = array->use > (USE_INPUT | USE_OUTPUT);
+    bool argument = is_argument(array->use);
     if (array->state == ARRAY_COPIED)
-        array->state = !is_argument && thread->target.on_device ? ARRAY_ON_DEVICE
-                       : is_argument || thread->copying         ? plan_copy(thread)
-                                                                : ARRAY_OMITTED;
+        array->state = !argument && thread->target.on_device ? ARRAY_ON_DEVICE
+                       : argument || thread->copying         ? plan_copy(thread)
+                                                             : ARRAY_OMITTED;
     if (array->state != ARRAY_COPIED)
         array->runs = 0;
     thread->copied_bytes = 0;

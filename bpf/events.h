@@ -24,6 +24,7 @@
 #define MAX_ERROR_PIECE 512
 #define MAX_SYMBOL_BYTES 256
 #define HOLD_SLOTS 1024
+#define OBJECT_WORDS 8
 
 /* ---- What the loader tells the probes ---- */
 
@@ -44,7 +45,10 @@ enum {
     ARRAY_TYPE_BITS = 0x1fff800,
 };
 
-/* Where one release of libnd4j keeps things: byte offsets into its classes. */
+/*
+ * Where one release of libnd4j keeps things: byte offsets into its classes. Those of an interop, a
+ * buffer and an array are listed in rising order, and lie within OBJECT_WORDS.
+ */
 struct nd4j_abi {
     __u16 context_t_args, context_i_args, context_b_args;
     __u16 context_d_args; /* 0 if there are none */
@@ -67,7 +71,7 @@ struct jvm_abi {
         __u64 segment_shift;
     } heaps[MAX_CODE_HEAPS];
     __s32 bcp_slot;
-    __u32 heap_block_size;
+    __u32 heap_block_size, heap_block_used;
     __u32 blob_frame_size, nmethod_compile_id, nmethod_original_pc;
     __u32 nmethod_deopt[2];
     __u32 deopt_is_offset;                 /* from the blob, in 32 bits, and not an address */
@@ -139,7 +143,7 @@ struct operand_spec {
     __u8 order, transposed; /* of a matrix; without an order it is row-major */
     __u8 job;               /* LAPACK's letter for whether it is written at all */
     struct extent rows, columns;
-};
+} __attribute__((aligned(8))); /* so that a probe copies it by words */
 
 enum entry_kind {
     ENTRY_LEGACY, /* argument 1 is the op's number */

@@ -16,33 +16,50 @@ struct bit_vector {
     __u32 end_bit;
 };
 
+/* Reads an object's fields up to the one at `last`: a read costs far more than its bytes do. */
+static __always_inline void read_object(struct thread *thread, __u64 address, __u64 last)
+{
+    read_user(thread->object, at_most(last + sizeof(__u64), sizeof thread->object), address);
+}
+
+static __always_inline __u64 field(const struct thread *thread, __u64 offset)
+{
+    return thread->object[at_most(offset / sizeof(__u64), OBJECT_WORDS - 1)];
+}
+
 static __always_inline void locate_in_buffer(struct thread *thread, __u64 data_buffer, __s64 start)
 {
     const struct nd4j_abi *abi = &thread->target.nd4j;
-    thread->array.buffer = read_value(__u64, data_buffer + abi->buffer_data);
+    read_object(thread, data_buffer, abi->buffer_bytes);
+    thread->array.buffer = field(thread, abi->buffer_data);
     if (!abi->buffer_bytes_unreliable)
-        thread->array.buffer_bytes = read_value(__u64, data_buffer + abi->buffer_bytes);
+        thread->array.buffer_bytes = field(thread, abi->buffer_bytes);
     thread->array.start = start;
 }
 
 static __always_inline bool describe_buffer(struct thread *thread, __u64 interop, __u64 shape_info)
 {
     const struct nd4j_abi *abi = &thread->target.nd4j;
-    if (read_shape(thread, shape_info) && interop)
-        locate_in_buffer(thread, read_value(__u64, interop + abi->interop_buffer),
-                         read_value(__s64, interop + abi->interop_offset));
+    if (read_shape(thread, shape_info) && interop) {
+        read_object(thread, interop, abi->interop_offset);
+        locate_in_buffer(thread, field(thread, abi->interop_buffer),
+                         (__s64)field(thread, abi->interop_offset));
+    }
     return true;
 }
 
 static __always_inline bool describe_ndarray(struct thread *thread, __u64 ndarray)
 {
     const struct nd4j_abi *abi = &thread->target.nd4j;
-    if (!ndarray)
+    if (!ndarray) {
         thread->array.state = ARRAY_ABSENT;
-    else if (read_shape(thread, read_value(__u64, ndarray + abi->array_shape)))
-        locate_in_buffer(thread, read_value(__u64, ndarray + abi->array_buffer),
-                         read_value(__s64, ndarray + abi->array_offset) *
-                             (__s64)element_bytes(thread->array.flags));
+        return true;
+    }
+    read_object(thread, ndarray, abi->array_shape);
+    if (read_shape(thread, field(thread, abi->array_shape)))
+        locate_in_buffer(
+            thread, field(thread, abi->array_buffer),
+            (__s64)(field(thread, abi->array_offset) * element_bytes(thread->array.flags)));
     else
         thread->array.state = ARRAY_NO_SHAPE;
     return true;

@@ -37,15 +37,11 @@ GLOBAL int describe_item(struct thread *thread)
     if (!thread)
         return false;
     const struct operand_spec *spec = &thread->spec;
-    if (thread->item == 0) {
-        thread->spec = entry_of(thread)->operands[at_most(thread->operand, MAX_ENTRY_OPERANDS - 1)];
-        if (spec->form == FORM_ALIKE && spec->other)
-            count_targets(thread);
-    }
-    bool is_argument = spec->use > (USE_INPUT | USE_OUTPUT);
-    if (!((is_argument ? USE_INPUT : spec->use) & thread->phase) || !has_item(thread))
+    if (thread->item == 0 && spec->form == FORM_ALIKE && spec->other)
+        count_targets(thread);
+    if (!has_item(thread))
         return false;
-    start_array(thread, is_argument ? spec->use : thread->phase);
+    start_array(thread, is_argument(spec->use) ? spec->use : thread->phase);
     __u64 data = call_arg(thread, spec->data), shape = call_arg(thread, spec->shape);
 
     switch (spec->form) {
@@ -86,6 +82,26 @@ GLOBAL int describe_item(struct thread *thread)
     }
 }
 
+/* Makes thread->spec the first operand from `first` on that belongs to the phase, if any does. */
+GLOBAL int find_operand(struct thread *thread, __u32 first)
+{
+    if (!thread)
+        return false;
+    const volatile struct entry_spec *entry = entry_of(thread);
+    thread->item = 0;
+    thread->operand = MAX_ENTRY_OPERANDS;
+#pragma unroll
+    for (__u32 i = MAX_ENTRY_OPERANDS; i-- > 0;) {
+        __u8 use = entry->operands[i].use;
+        if (i >= first && (is_argument(use) ? USE_INPUT : use) & thread->phase)
+            thread->operand = i;
+    }
+    if (thread->operand < MAX_ENTRY_OPERANDS)
+        thread->spec = *(const struct operand_spec *)&entry
+                            ->operands[at_most(thread->operand, MAX_ENTRY_OPERANDS - 1)];
+    return true;
+}
+
 /* One flat loop over operands, items and chunks, since calls may nest only eight deep. */
 static long take_step(__u32 index, struct thread **context)
 {
@@ -93,13 +109,15 @@ static long take_step(__u32 index, struct thread **context)
     if (thread->partial || thread->operand >= MAX_ENTRY_OPERANDS)
         return LOOP_DONE;
     if (!is_copied(thread)) {
-        thread->partial = !await(RING_EVENTS, 0) || !send_chunk(thread);
+        /* Other threads may take the room first; the next step then waits again. */
+        thread->partial = !await(RING_EVENTS, 0);
+        if (!thread->partial)
+            send_chunk(thread);
     } else if (describe_item(thread)) {
         if (++thread->item > MAX_OPERANDS || !await(RING_EVENTS, 0) || !send_header(thread))
             thread->partial = true;
     } else {
-        thread->operand++;
-        thread->item = 0;
+        find_operand(thread, thread->operand + 1);
     }
     return LOOP_ON;
 }
@@ -108,7 +126,7 @@ static long take_step(__u32 index, struct thread **context)
 static __always_inline void send_operands(struct thread *thread, enum use phase)
 {
     thread->phase = phase;
-    thread->operand = thread->item = 0;
+    find_operand(thread, 0);
     thread->array.runs = 0;
     bpf_loop(MAX_STEPS, take_step, &thread, 0);
     if (thread->operand < MAX_ENTRY_OPERANDS)

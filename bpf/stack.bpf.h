@@ -12,6 +12,7 @@
 #define FREE_SEGMENT 0xff
 #define MAX_SEGMENT_HOPS 4096
 #define MAX_FRAME_BYTES (1 << 20)
+#define KNOWN_PCS (1 << 15)
 
 /* Slots of an interpreted frame and of the frame through which C calls Java, from fp. */
 enum {
@@ -112,25 +113,71 @@ static __always_inline bool is_deopt_handler(const struct jvm_abi *jvm, __u64 bl
     return false;
 }
 
-static __always_inline bool step_compiled(struct thread *thread)
+/* One word, so that no thread can see half of what another wrote. */
+union known_pc {
+    __u64 word;
+    struct {
+        __u64 compile_id : 32, from_blob : 20, frame_words : 12;
+    };
+};
+
+/* By a hash of the process and the pc. Looking a pc up afresh takes three times as many reads. */
+volatile __u64 known_pcs[KNOWN_PCS];
+
+static __always_inline volatile __u64 *slot_of_pc(const struct thread *thread)
+{
+    return &known_pcs[at_most(mix(thread->begin.image, thread->walk.pc) % KNOWN_PCS,
+                              KNOWN_PCS - 1)];
+}
+
+/*
+ * Sets walk.frame, and returns the frame's size in words, if the slot is this pc's and its method
+ * is still there; or else 0. Freed code keeps its header, but not the mark of being in use.
+ */
+static __always_inline __s32 recall_pc(struct thread *thread)
+{
+    const struct jvm_abi *jvm = &thread->target.jvm;
+    union known_pc known = {*slot_of_pc(thread)};
+    __u64 blob = thread->walk.pc - known.from_blob;
+    if (!known.word || read_value(__u32, blob + jvm->nmethod_compile_id) != known.compile_id ||
+        read_value(__u8, blob - jvm->heap_block_size + jvm->heap_block_used) != true)
+        return 0;
+    thread->walk.frame = (struct raw_frame){blob, thread->walk.pc, known.compile_id};
+    return known.frame_words;
+}
+
+/* The same, from HotSpot's own tables. */
+static __always_inline __s32 look_up_pc(struct thread *thread)
 {
     struct walk *walk = &thread->walk;
     const struct jvm_abi *jvm = &thread->target.jvm;
     __u64 blob = find_blob(thread);
     __s32 frame_words = blob ? read_value(__s32, blob + jvm->blob_frame_size) : 0;
     if (frame_words <= 0)
-        return end_walk(walk, WALK_UNKNOWN_FRAME);
+        return 0;
+    walk->frame =
+        (struct raw_frame){blob, walk->pc, read_value(__u32, blob + jvm->nmethod_compile_id)};
+    union known_pc known = {.compile_id = walk->frame.compile_id,
+                            .from_blob = walk->pc - blob,
+                            .frame_words = frame_words};
 
     /* A deoptimised frame returns to a handler, and keeps its real pc in a slot of its own. */
     if (is_deopt_handler(jvm, blob, walk->pc)) {
         __s32 slot = read_value(__s32, blob + jvm->nmethod_original_pc);
-        walk->pc = read_value(__u64, walk->sp + slot);
+        walk->frame.position = read_value(__u64, walk->sp + slot);
+    } else if (known.compile_id && known.from_blob == walk->pc - blob &&
+               known.frame_words == frame_words) {
+        *slot_of_pc(thread) = known.word;
     }
-    walk->frame = (struct raw_frame){
-        .owner = blob,
-        .position = walk->pc,
-        .compile_id = read_value(__u32, blob + jvm->nmethod_compile_id),
-    };
+    return frame_words;
+}
+
+static __always_inline bool step_compiled(struct thread *thread)
+{
+    struct walk *walk = &thread->walk;
+    __s32 frame_words = recall_pc(thread) ?: look_up_pc(thread);
+    if (!frame_words)
+        return end_walk(walk, WALK_UNKNOWN_FRAME);
 
     struct {
         __u64 fp, pc;

@@ -64,8 +64,9 @@ struct thread {
     __u32 phase, operand, item;
     struct operand_spec spec;
     struct array_event array;
-    __u64 shape_info[2 * MAX_RANK + 4];
+    __u64 shape_info[2 * MAX_RANK + 4], object[OBJECT_WORDS];
     __u64 element_bytes, affordable_bytes, copied_bytes, chunk_bytes, run_offset, run_rest;
+    __u64 last_outer, run_address, run_step, runs_in_row;
     bool unreadable;
 };
 

@@ -103,6 +103,8 @@ static void read_frame_layout(struct reading *reading, struct jvm_abi *abi)
     read_code_heaps(reading, abi);
 
     abi->heap_block_size = get(reading, "HeapBlock");
+    abi->heap_block_used =
+        get(reading, "HeapBlock::_header") + get(reading, "HeapBlock::Header::_used");
     abi->blob_frame_size = get(reading, "CodeBlob::_frame_size");
     abi->nmethod_compile_id = get(reading, "nmethod::_compile_id");
     abi->nmethod_original_pc = get(reading, "nmethod::_orig_pc_offset");
