@@ -4,6 +4,7 @@
 #include "user/libnd4j/entries.h"
 #include "user/libnd4j/op_names.h"
 #include "user/ops/gather.h"
+#include "user/ops/repeats.h"
 
 #include <signal.h>
 
@@ -27,6 +28,7 @@ struct assembler {
     const GArray *entries;
     int64_t origin_ns;
     GHashTable *strands; /* by thread number */
+    struct repeats *repeats;
     uint64_t begun, ended;
 };
 
@@ -75,6 +77,23 @@ static void add_argument(struct op *op, const struct array_event *header, enum m
         op_add_argument(op, name, elements);
 }
 
+static enum missing store_content(struct assembler *assembler, const struct array_event *header,
+                                  const uint8_t *copied, struct array *array)
+{
+    int64_t *content = gather_reorders(header, array->layout)
+                           ? repeats_content(assembler->repeats, header, array->layout, copied)
+                           : &array->content;
+    struct elements elements;
+    g_autofree void *gathered = NULL;
+    enum missing missing =
+        *content ? MISSING_NOTHING
+                 : gather_elements(header, array->layout, copied, &elements, &gathered);
+    if (!*content && !missing)
+        *content = log_writer_content(assembler->writer, &elements);
+    array->content = *content;
+    return missing;
+}
+
 /* Ends the array being received, with all its bytes or with the reason why there are none. */
 static void end_array(struct assembler *assembler, struct strand *strand, const uint8_t *copied,
                       enum missing missing)
@@ -84,25 +103,24 @@ static void end_array(struct assembler *assembler, struct strand *strand, const 
     bool shaped = header->state < ARRAY_ABSENT && gather_layout(header, &layout);
     if (!shaped && header->state < ARRAY_ABSENT)
         missing = MISSING_UNREADABLE;
-    struct elements elements = {0};
-    g_autofree void *gathered = NULL;
-    if (shaped && !missing)
-        missing = gather_elements(header, &layout, copied, &elements, &gathered);
 
     if (header->use != USE_INPUT && header->use != USE_OUTPUT) {
+        struct elements elements = {0};
+        g_autofree void *gathered = NULL;
+        if (shaped && !missing)
+            missing = gather_elements(header, &layout, copied, &elements, &gathered);
         add_argument(strand->op, header, missing, &elements);
     } else {
         struct array array = {
             .layout = shaped ? log_writer_layout(assembler->writer, &layout) : NULL,
-            .content = missing ? 0 : log_writer_content(assembler->writer, &elements),
-            .missing = missing,
             .buffer = header->buffer,
             .buffer_bytes = header->buffer_bytes,
             .start = header->start,
         };
+        array.missing = missing ?: store_content(assembler, header, copied, &array);
         op_add_array(strand->op, header->use == USE_INPUT ? INPUTS : OUTPUTS, &array);
-        if (array_losses[missing])
-            lose(assembler, LOSS_ARRAYS, array_losses[missing], strand->op->id);
+        if (array_losses[array.missing])
+            lose(assembler, LOSS_ARRAYS, array_losses[array.missing], strand->op->id);
     }
     g_clear_pointer(&strand->copied, g_free);
     strand->receiving = false;
@@ -343,14 +361,19 @@ static void strand_free(gpointer data)
 struct assembler *assembler_new(struct log_writer *writer, struct catalog *catalog,
                                 const GArray *entries, int64_t origin_ns)
 {
-    struct assembler assembler = {writer, catalog, entries, origin_ns,
-                                  g_hash_table_new_full(NULL, NULL, NULL, strand_free)};
+    struct assembler assembler = {writer,
+                                  catalog,
+                                  entries,
+                                  origin_ns,
+                                  g_hash_table_new_full(NULL, NULL, NULL, strand_free),
+                                  repeats_new()};
     return g_memdup2(&assembler, sizeof assembler);
 }
 
 void assembler_free(struct assembler *assembler)
 {
     g_hash_table_unref(assembler->strands);
+    repeats_free(assembler->repeats);
     g_free(assembler);
 }
 

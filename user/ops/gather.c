@@ -1,6 +1,7 @@
 #include "user/ops/gather.h"
 
 #include "base/cursor.h"
+#include "user/ops/route.h"
 
 G_STATIC_ASSERT(MAX_RANK == LAYOUT_MAX_RANK);
 
@@ -29,7 +30,7 @@ bool gather_layout(const struct array_event *header, struct layout *layout)
     *layout = (struct layout){.length = !(header->flags & ARRAY_EMPTY),
                               .order = header->order == 'f' ? 'f' : 'c',
                               .rank = header->rank};
-    for (size_t i = 0; i < G_N_ELEMENTS(types); i++)
+    for (size_t i = 0; i < G_N_ELEMENTS(types) && !layout->dtype; i++)
         if (types[i].flags == (header->flags & ARRAY_TYPE_BITS))
             layout->dtype = dtype_named(types[i].name);
     if (!layout->dtype || header->rank > MAX_RANK)
@@ -44,72 +45,6 @@ bool gather_layout(const struct array_event *header, struct layout *layout)
     return true;
 }
 
-/* A way through memory that meets the elements in row-major order. Innermost dimension first. */
-struct route {
-    int rank;
-    int64_t first;
-    int64_t sizes[MAX_RANK], steps[MAX_RANK];
-};
-
-/* Adds the next dimension outwards, merged into the last one if it just carries on from it. */
-static void add_dimension(struct route *route, int64_t size, int64_t step)
-{
-    int last = route->rank - 1;
-    int64_t carry_on;
-    if (size == 1)
-        return;
-    if (last >= 0 && !__builtin_mul_overflow(route->sizes[last], route->steps[last], &carry_on) &&
-        step == carry_on) {
-        route->sizes[last] *= size;
-    } else {
-        route->sizes[route->rank] = size;
-        route->steps[route->rank++] = step;
-    }
-}
-
-/* Whether every place on the route lies from 0 to `last`. */
-static bool stays_within(const struct route *route, int64_t last)
-{
-    int64_t low = route->first, high = route->first, reach;
-    for (int i = 0; i < route->rank; i++) {
-        int64_t *end = route->steps[i] < 0 ? &low : &high;
-        if (__builtin_mul_overflow(route->sizes[i] - 1, route->steps[i], &reach) ||
-            __builtin_add_overflow(*end, reach, end))
-            return false;
-    }
-    return low >= 0 && high <= last;
-}
-
-/* Moves *place to the next index of the dimensions from `dimension` outwards. False at the end. */
-static bool advance(const struct route *route, int dimension, int64_t *index, int64_t *place)
-{
-    for (; dimension < route->rank; dimension++) {
-        if (++index[dimension] < route->sizes[dimension]) {
-            *place += route->steps[dimension];
-            return true;
-        }
-        *place -= (route->sizes[dimension] - 1) * route->steps[dimension];
-        index[dimension] = 0;
-    }
-    return false;
-}
-
-/* Inlined for each element size, so that its memcpy() becomes one move. */
-__attribute__((always_inline)) static inline void
-copy_along(const struct route *route, const uint8_t *from, uint8_t *to, size_t size)
-{
-    int64_t index[MAX_RANK] = {0}, place = route->first;
-    int64_t count = route->sizes[0], step = route->steps[0];
-    do {
-        if (step == (int64_t)size)
-            memcpy(to, from + place, count * size);
-        else
-            for (int64_t i = 0; i < count; i++)
-                memcpy(to + i * size, from + place + i * step, size);
-        to += count * size;
-    } while (advance(route, 1, index, &place));
-}
-
 static bool plan_route(const struct array_event *header, const struct layout *layout,
                        struct route *route)
 {
@@ -121,9 +56,9 @@ static bool plan_route(const struct array_event *header, const struct layout *la
                 ? __builtin_mul_overflow(layout->shape[i] > 1 ? layout->strides[i] : 0, size, &step)
                 : __builtin_mul_overflow(run_step, layout->shape[i], &run_step))
             return false;
-        add_dimension(route, layout->shape[i], step);
+        route_add(route, layout->shape[i], step);
     }
-    return stays_within(route, (int64_t)(header->runs * header->run_bytes) - size);
+    return route_stays_within(route, (int64_t)(header->runs * header->run_bytes) - size);
 }
 
 static enum missing gather_numbers(const struct array_event *header, const struct layout *layout,
@@ -136,19 +71,14 @@ static enum missing gather_numbers(const struct array_event *header, const struc
     if (!plan_route(header, layout, &route))
         return MISSING_UNREADABLE;
     elements->bytes = layout->length * size;
-    if (route.rank == 0 || (route.rank == 1 && route.steps[0] == (int64_t)size)) {
+    if (route_is_straight(&route, size)) {
         elements->data = copied + route.first;
         return MISSING_NOTHING;
     }
     elements->data = *owned = g_try_malloc(elements->bytes);
     if (!*owned)
         return MISSING_TOO_LARGE;
-    if (size == sizeof(uint32_t))
-        copy_along(&route, copied, *owned, sizeof(uint32_t));
-    else if (size == sizeof(uint64_t))
-        copy_along(&route, copied, *owned, sizeof(uint64_t));
-    else
-        copy_along(&route, copied, *owned, size);
+    route_copy(&route, copied, *owned, size);
     return MISSING_NOTHING;
 }
 
@@ -183,8 +113,9 @@ static enum missing gather_strings(const struct array_event *header, const struc
     struct elements buffer = {layout->dtype, 0, copied, header->runs * header->run_bytes};
     struct route route = {.first = header->start};
     for (int i = layout->rank - 1; i >= 0; i--)
-        add_dimension(&route, layout->shape[i], layout->strides[i]);
-    if (!find_strings(header, layout, &buffer) || !stays_within(&route, (int64_t)buffer.length - 1))
+        route_add(&route, layout->shape[i], layout->strides[i]);
+    if (!find_strings(header, layout, &buffer) ||
+        !route_stays_within(&route, (int64_t)buffer.length - 1))
         return MISSING_UNREADABLE;
 
     /* Twice along the route: to measure, and then to copy. */
@@ -196,7 +127,7 @@ static enum missing gather_strings(const struct array_event *header, const struc
     do {
         elements_at(&buffer, place, &size);
         elements->bytes += size;
-    } while (elements->bytes <= MAX_ARRAY_BYTES && advance(&route, 0, index, &place));
+    } while (elements->bytes <= MAX_ARRAY_BYTES && route_advance(&route, 0, index, &place));
     uint64_t *end = elements->bytes <= MAX_ARRAY_BYTES ? g_try_malloc(elements->bytes) : NULL;
     if (!end)
         return MISSING_TOO_LARGE;
@@ -207,8 +138,16 @@ static enum missing gather_strings(const struct array_event *header, const struc
         memcpy((uint8_t *)*owned + head + end[0], text, size);
         end[1] = end[0] + size;
         end++;
-    } while (advance(&route, 0, index, &place));
+    } while (route_advance(&route, 0, index, &place));
     return MISSING_NOTHING;
+}
+
+bool gather_reorders(const struct array_event *header, const struct layout *layout)
+{
+    struct route route;
+    size_t size = layout->dtype->size;
+    return size && layout->length && (uint64_t)layout->length <= MAX_ARRAY_BYTES / size &&
+           plan_route(header, layout, &route) && !route_is_straight(&route, size);
 }
 
 enum missing gather_elements(const struct array_event *header, const struct layout *layout,

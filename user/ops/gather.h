@@ -13,3 +13,5 @@ bool gather_layout(const struct array_event *header, struct layout *layout);
  */
 enum missing gather_elements(const struct array_event *header, const struct layout *layout,
                              const uint8_t *copied, struct elements *elements, void **owned);
+/* Whether that takes a second copy, in another order. */
+bool gather_reorders(const struct array_event *header, const struct layout *layout);
