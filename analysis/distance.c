@@ -101,7 +101,7 @@ static bool find_content(struct trace *trace, const struct array *array, bool wi
                          struct content *content)
 {
     const struct fingerprint *known = trace_fingerprint(trace, array);
-    *content = (struct content){.hash = known->hash, .chunk = known->chunk};
+    *content = (struct content){.hash = known->hash, .place = known->place};
     return (!with_summary && array->layout->dtype->size &&
             !__builtin_mul_overflow(array->layout->length, array->layout->dtype->size,
                                     &content->bytes)) ||
@@ -150,7 +150,7 @@ struct distance distances_between(struct distances *distances, const struct arra
     if (known->contents[A] != a->content || known->contents[B] != b->content) {
         *known =
             (struct remembered){{a->content, b->content},
-                                read_and_measure(distances->traces, a, b, x->chunk && y->chunk)};
+                                read_and_measure(distances->traces, a, b, x->place && y->place)};
         known->distance.norm = fmax(x->l2, y->l2);
     }
     return known->distance;

@@ -7,7 +7,7 @@ static struct fingerprint fingerprint_of(const struct content *content)
     for (int i = 0; i < SKETCH_SUMS && summary->l2 > 0; i++)
         halves[i % 2] += summary->sketch[i] / summary->l2;
     return (struct fingerprint){
-        content->hash, content->chunk, summary->l2, {(float)halves[0], (float)halves[1]}};
+        content->hash, content->place, summary->l2, {(float)halves[0], (float)halves[1]}};
 }
 
 static gpointer load(gpointer data)

@@ -8,7 +8,7 @@ enum { A, B, RUNS };
 /* What is kept in memory of each content: enough to tell equal ones, and to guess at near ones. */
 struct fingerprint {
     struct hash hash;
-    int64_t chunk; /* as in struct content */
+    int64_t place; /* as in struct content */
     double l2;
     float halves[2]; /* the sums of the sketch's halves, over l2 */
 };

@@ -130,6 +130,7 @@ static bool create_and_change(const struct request *request, GError **error)
 {
     g_auto(GStrv) prefixes = site_prefixes(NULL);
     const struct log_options options = {.started_ns = g_get_real_time() * 1000,
+                                        .keep_values = true, /* as its recording may */
                                         .skipped_prefixes = (const char *const *)prefixes};
     const char *log = request->operands[0];
     struct log_writer *writer = log_writer_create(log, &options, error);

@@ -143,7 +143,7 @@ static void add_content(struct op_json *json, GString *out, const struct array *
     struct content content;
     if (!kept->members->len && log_reader_content(json->reader, array, &content)) {
         add_summary(kept->members, &content);
-        kept->has_values = content.chunk;
+        kept->has_values = content.place;
     }
     if (kept->members->len)
         add_kept(out, kept);

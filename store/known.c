@@ -3,7 +3,7 @@
 #include <glib.h>
 #include <xxhash.h>
 
-enum { GENERATION_KEYS = 1 << 18 };
+enum { GENERATION_KEYS = 1 << 16 };
 
 /* Keys are told apart by a 128-bit hash, as contents are. */
 struct entry {

@@ -1,7 +1,7 @@
 /*
  * Gives each distinct key a row id, counting from 1, in bounded memory. Private to store/.
  *
- * A key that goes unused while a quarter of a million others come and go is forgotten, and gets a
+ * A key that goes unused while 65,536 others come and go is forgotten, and gets a
  * new id if it returns. That costs a second copy of its row, and nothing else.
  */
 #pragma once

@@ -42,7 +42,7 @@ struct content {
     struct hash hash;
     struct summary summary;
     int64_t bytes;
-    int64_t chunk; /* 0 if the values were not kept */
+    int64_t place; /* of its values; 0 if they were not kept */
 };
 
 /* A named list of numbers that steers an op, such as "t" or "dimensions". */

@@ -270,7 +270,7 @@ struct log_reader *log_reader_open(const char *path, GError **error)
 
 void log_reader_free(struct log_reader *reader)
 {
-    sqlite3_blob_close(reader->chunk);
+    values_reader_close(&reader->values);
     database_close(&reader->database);
     for (enum table table = 0; table < TABLES; table++)
         g_hash_table_unref(reader->loaded[table]);

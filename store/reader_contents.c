@@ -4,7 +4,7 @@
 #include <string.h>
 
 #define CONTENT_COLUMNS                                                                            \
-    "SELECT hash, bytes, chunk, nan, inf, min, max, mean, l2, sketch, id FROM content"
+    "SELECT hash, bytes, place, nan, inf, min, max, mean, l2, sketch, id FROM content"
 
 static bool copy_blob(sqlite3_stmt *row, int column, void *to, size_t size)
 {
@@ -25,7 +25,7 @@ static bool read_content(sqlite3_stmt *row, struct content *content)
                     .mean = sqlite3_column_double(row, 7),
                     .l2 = sqlite3_column_double(row, 8)},
         .bytes = sqlite3_column_int64(row, 1),
-        .chunk = sqlite3_column_int64(row, 2),
+        .place = sqlite3_column_int64(row, 2),
     };
     struct summary *summary = &content->summary;
     summary->has_numbers = copy_blob(row, 9, summary->sketch, sizeof summary->sketch);
@@ -62,32 +62,16 @@ bool log_reader_content(struct log_reader *reader, const struct array *array,
     return false;
 }
 
-/* A blob handle skips the query engine, and reads straight into place. */
-static bool read_chunks(struct log_reader *reader, const struct content *content, uint8_t *to)
-{
-    for (int64_t at = 0, id = content->chunk; at < content->bytes; id++) {
-        if (reader->database.failure ||
-            (reader->chunk ? sqlite3_blob_reopen(reader->chunk, id)
-                           : sqlite3_blob_open(reader->database.handle, "main", "chunk", "data", id,
-                                               0, &reader->chunk)) != SQLITE_OK)
-            return false;
-        int size = sqlite3_blob_bytes(reader->chunk);
-        if (size == 0 || size > content->bytes - at ||
-            sqlite3_blob_read(reader->chunk, to + at, size, 0) != SQLITE_OK)
-            return false;
-        at += size;
-    }
-    return true;
-}
-
 void *log_reader_elements(struct log_reader *reader, const struct layout *layout,
                           const struct content *content, struct elements *elements)
 {
-    if (!content->chunk)
+    if (!content->place)
         return NULL;
     g_autofree uint8_t *data = content->bytes >= 0 ? g_try_malloc(MAX(content->bytes, 1)) : NULL;
     *elements = (struct elements){layout->dtype, layout->length, data, content->bytes};
-    if (data && read_chunks(reader, content, data) && elements_are_sound(elements)) {
+    if (data &&
+        values_read(&reader->values, &reader->database, content->place, data, content->bytes) &&
+        elements_are_sound(elements)) {
         struct hash hash = hash_of(elements);
         if (hash_equal(&hash, &content->hash))
             return g_steal_pointer(&data);

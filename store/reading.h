@@ -3,6 +3,7 @@
 
 #include "store/database.h"
 #include "store/reader.h"
+#include "store/values.h"
 
 /* The rows that many ops share, loaded when first needed. */
 enum table { THREADS, NAMES, STACKS, LAYOUTS, ARGUMENT_LISTS, TABLES };
@@ -15,7 +16,7 @@ struct log_reader {
     sqlite3_stmt *operands;     /* on its next unused row; NULL when there is none */
     sqlite3_stmt *contents;
     int64_t contents_read;
-    sqlite3_blob *chunk;
+    struct values_reader values;
     GHashTable *source_files; /* their ids, by struct frame; NULL until first needed */
     GHashTable *lent_sources; /* by the address of their frame */
     sqlite3_stmt *indexed_files, *indexed_lines;

@@ -95,7 +95,7 @@ CREATE TABLE content (
     id     INTEGER PRIMARY KEY,
     hash   BLOB NOT NULL,           -- XXH3-128 of those bytes, in its canonical (big-endian) form
     bytes  INTEGER NOT NULL,
-    chunk  INTEGER,                 -- the first of its consecutive chunks; NULL if not kept
+    place  INTEGER,                 -- of their first byte among the chunks; NULL if not kept
     nan    INTEGER NOT NULL,
     inf    INTEGER NOT NULL,
     min    REAL,                    -- these four cover the finite elements; NULL if there are none
@@ -107,6 +107,8 @@ CREATE TABLE content (
     sketch BLOB
 );
 
+-- The kept elements of all contents, end to end. Every chunk but the last has 65,280 bytes, and
+-- place p is byte p % 65280 of the chunk whose id is p / 65280.
 CREATE TABLE chunk (id INTEGER PRIMARY KEY, data BLOB NOT NULL);
 
 -- ## Ops

@@ -7,7 +7,19 @@
 #include <string.h>
 #include <xxhash.h>
 
-enum { CHUNK_BYTES = 4 << 20 };
+enum {
+    /* A log without values has small pages, or its empty tables would be most of a short one. */
+    SMALL_PAGE_BYTES = 4096,
+    /* Values are written twice, first to the WAL. This much of it stays in the CPU's cache. */
+    WAL_BYTES = 8 << 20,
+};
+
+#define OP_ROW                                                                                     \
+    "op (id, thread, name, status, partial, start_ns, duration_ns, cpu_ns, wait_ns, stack,"        \
+    " arguments, rng_root, rng_node)"
+#define OPERAND_ROW                                                                                \
+    "operand (op, output, position, layout, content, missing, buffer, buffer_bytes, start)"
+enum { OP_COLUMNS = 13, OPERAND_COLUMNS = 9 };
 
 static const char schema[] =
 #include "store/schema.sql.inc"
@@ -38,11 +50,12 @@ static void write_header(struct log_writer *writer, bool reused)
 {
     struct database *database = &writer->database;
     /* Nothing is synced: the log survives a killed recorder, though not a power cut. */
-    g_autofree char *pragmas =
-        g_strdup_printf("PRAGMA page_size = 16384; PRAGMA synchronous = OFF;"
-                        "PRAGMA secure_delete = OFF; PRAGMA cache_size = -8192;"
-                        "BEGIN; PRAGMA application_id = %d; PRAGMA user_version = %d",
-                        LOG_APPLICATION_ID, LOG_FORMAT);
+    int page_bytes = writer->options.keep_values ? VALUES_PAGE_BYTES : SMALL_PAGE_BYTES;
+    g_autofree char *pragmas = g_strdup_printf(
+        "PRAGMA page_size = %d; PRAGMA wal_autocheckpoint = %d;"
+        "PRAGMA synchronous = OFF; PRAGMA secure_delete = OFF; PRAGMA temp_store = MEMORY;"
+        "BEGIN; PRAGMA application_id = %d; PRAGMA user_version = %d",
+        page_bytes, WAL_BYTES / page_bytes, LOG_APPLICATION_ID, LOG_FORMAT);
     database_script(database, pragmas);
     database_script(database, reused ? forget_run : schema);
     database_run(database, "INSERT INTO run (started_ns) VALUES (?)", "i",
@@ -62,12 +75,15 @@ struct log_writer *log_writer_create(const char *path, const struct log_options 
     struct log_writer *writer = g_new(struct log_writer, 1);
     *writer = (struct log_writer){
         .lock = lock,
+        .sweeper = options->uncached ? sweeper_new(lock) : NULL,
         .options = *options,
         .frames = known_new(),
         .names = known_new(),
         .argument_lists = known_new(),
         .contents = known_new(),
         .layouts = g_hash_table_new_full(layout_hash, layout_equal, g_free, NULL),
+        .ops = batch_new(&writer->database, OP_ROW, OP_COLUMNS),
+        .operands = batch_new(&writer->database, OPERAND_ROW, OPERAND_COLUMNS),
         .key = g_byte_array_new(),
     };
     database_open(&writer->database, path, SQLITE_OPEN_READWRITE);
@@ -77,16 +93,31 @@ struct log_writer *log_writer_create(const char *path, const struct log_options 
     return writer;
 }
 
+static void flush(struct log_writer *writer)
+{
+    batch_flush(writer->ops);
+    batch_flush(writer->operands);
+    values_flush(&writer->values, &writer->database);
+}
+
 bool log_writer_commit(struct log_writer *writer, GError **error)
 {
+    flush(writer);
+    writer->committed_bytes = writer->totals.value_bytes;
     database_script(&writer->database, "COMMIT; BEGIN");
     return database_check(&writer->database, error);
+}
+
+bool log_writer_is_full(const struct log_writer *writer)
+{
+    return writer->totals.value_bytes - writer->committed_bytes >= WAL_BYTES;
 }
 
 bool log_writer_finish(struct log_writer *writer, enum ending ending, int exit_status,
                        GError **error)
 {
     struct database *database = &writer->database;
+    flush(writer);
     database_run(database, "UPDATE run SET ending = ?, exit_status = ?", "tn",
                  run_ending_name(ending), (int64_t)exit_status);
     database_script(database, "COMMIT");
@@ -99,6 +130,7 @@ bool log_writer_finish(struct log_writer *writer, enum ending ending, int exit_s
 
 void log_writer_free(struct log_writer *writer)
 {
+    g_clear_pointer(&writer->sweeper, sweeper_free);
     database_close(&writer->database);
     fd_clear(&writer->lock);
     known_free(writer->frames);
@@ -106,6 +138,8 @@ void log_writer_free(struct log_writer *writer)
     known_free(writer->argument_lists);
     known_free(writer->contents);
     g_hash_table_unref(writer->layouts);
+    batch_free(writer->ops);
+    batch_free(writer->operands);
     g_byte_array_unref(writer->key);
     g_free(writer);
 }
@@ -195,22 +229,19 @@ const struct layout *log_writer_layout(struct log_writer *writer, const struct l
     return stored;
 }
 
-/* Returns the first chunk, or 0 if the values are not kept. */
+/* Returns their place, or 0 if they are not kept. */
 static int64_t add_values(struct log_writer *writer, const struct elements *elements)
 {
     struct log_totals *totals = &writer->totals;
-    int64_t bytes = (int64_t)elements->bytes, first = writer->chunks + 1;
+    int64_t bytes = (int64_t)elements->bytes;
     if (!writer->options.keep_values)
         return 0;
     if (bytes > writer->options.budget - totals->value_bytes)
         totals->over_budget = true;
     if (totals->over_budget && bytes > TINY_ARRAY_BYTES)
         return 0;
-    for (size_t at = 0; at < elements->bytes; at += CHUNK_BYTES)
-        database_run(&writer->database, "INSERT INTO chunk VALUES (?, ?)", "ib", ++writer->chunks,
-                     elements->data + at, MIN((size_t)CHUNK_BYTES, elements->bytes - at));
     totals->value_bytes += bytes;
-    return first;
+    return values_append(&writer->values, &writer->database, elements->data, elements->bytes);
 }
 
 int64_t log_writer_content(struct log_writer *writer, const struct elements *elements)
@@ -226,10 +257,10 @@ int64_t log_writer_content(struct log_writer *writer, const struct elements *ele
     struct summary summary = summary_of(elements);
     if (!summary.has_numbers)
         summary.min = summary.max = summary.mean = summary.l2 = NAN;
-    int64_t chunk = add_values(writer, elements);
+    int64_t place = add_values(writer, elements);
     database_run(&writer->database, "INSERT INTO content VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                  "ibiziiddddb", id, key.hash.bytes, sizeof key.hash.bytes, (int64_t)elements->bytes,
-                 chunk, summary.nan, summary.inf, summary.min, summary.max, summary.mean,
+                 place, summary.nan, summary.inf, summary.min, summary.max, summary.mean,
                  summary.l2, summary.has_numbers ? summary.sketch : NULL, sizeof summary.sketch);
     return id;
 }
@@ -273,23 +304,50 @@ static int64_t argument_list_id(struct log_writer *writer, const GArray *list)
     return id;
 }
 
+static struct cell reference(int64_t id)
+{
+    return (struct cell){id, id == 0};
+}
+
+static struct cell time_cell(int64_t ns)
+{
+    return (struct cell){ns, ns < 0};
+}
+
 void log_writer_add_op(struct log_writer *writer, const struct op *op, bool again)
 {
     int64_t name = name_id(writer, op), arguments = argument_list_id(writer, op->arguments);
-    database_run(&writer->database,
-                 "INSERT OR REPLACE INTO op VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                 "iiiiiinnnzzppt", op->id, op->thread->id, name, (int64_t)op->status,
-                 (int64_t)op->partial, op->start_ns, op->duration_ns, op->cpu_ns, op->wait_ns,
-                 op->stack ? op->stack->id : 0, arguments, op->has_rng ? &op->rng[0] : NULL,
-                 op->has_rng ? &op->rng[1] : NULL, op->error);
-    for (int64_t side = INPUTS; side < SIDES; side++) {
-        for (int64_t position = 0; position < op->counts[side]; position++) {
+    batch_add(writer->ops, (struct cell[OP_COLUMNS]){{op->id},
+                                                     {op->thread->id},
+                                                     {name},
+                                                     {op->status},
+                                                     {op->partial},
+                                                     {op->start_ns},
+                                                     time_cell(op->duration_ns),
+                                                     time_cell(op->cpu_ns),
+                                                     time_cell(op->wait_ns),
+                                                     reference(op->stack ? op->stack->id : 0),
+                                                     reference(arguments),
+                                                     {op->rng[0], !op->has_rng},
+                                                     {op->rng[1], !op->has_rng}});
+    if (op->error) {
+        batch_flush(writer->ops);
+        database_run(&writer->database, "UPDATE op SET error = ? WHERE id = ?", "ti", op->error,
+                     op->id);
+    }
+    for (enum side side = INPUTS; side < SIDES; side++) {
+        for (unsigned position = 0; position < op->counts[side]; position++) {
             const struct array *array = &op->arrays[side][position];
-            database_run(&writer->database,
-                         "INSERT OR REPLACE INTO operand VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)",
-                         "iiizziiii", op->id, side, position, array->layout ? array->layout->id : 0,
-                         array->content, (int64_t)array->missing, (int64_t)array->buffer,
-                         (int64_t)array->buffer_bytes, array->start);
+            batch_add(writer->operands, (struct cell[OPERAND_COLUMNS]){
+                                            {op->id},
+                                            {side},
+                                            {position},
+                                            reference(array->layout ? array->layout->id : 0),
+                                            reference(array->content),
+                                            {array->missing},
+                                            {(int64_t)array->buffer},
+                                            {(int64_t)array->buffer_bytes},
+                                            {array->start}});
         }
     }
     writer->totals.ops += !again;

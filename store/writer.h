@@ -19,6 +19,7 @@ struct log_options {
     bool keep_values; /* and not only summaries */
     int64_t budget;   /* bytes of values */
     const char *const *skipped_prefixes;
+    bool uncached; /* let the values leave memory once they are on disk */
 };
 
 struct log_totals {
@@ -32,6 +33,8 @@ struct log_totals {
 struct log_writer *log_writer_create(const char *path, const struct log_options *options,
                                      GError **error);
 bool log_writer_commit(struct log_writer *writer, GError **error);
+/* Whether it is time to commit, for writing to stay fast. */
+bool log_writer_is_full(const struct log_writer *writer);
 /* Commits, records how the run ended, and leaves the log as a single file. */
 bool log_writer_finish(struct log_writer *writer, enum ending ending, int exit_status,
                        GError **error);

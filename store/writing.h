@@ -1,17 +1,22 @@
 /* The state of a writer. Private to store/. */
 #pragma once
 
-#include "store/database.h"
+#include "store/batch.h"
 #include "store/known.h"
+#include "store/sweeper.h"
+#include "store/values.h"
 #include "store/writer.h"
 
 struct log_writer {
     struct database database;
     int lock;
+    struct sweeper *sweeper; /* or NULL */
     struct log_options options;
     struct log_totals totals;
     struct known *frames, *names, *argument_lists, *contents;
     GHashTable *layouts;
-    int64_t chunks;
-    GByteArray *key; /* scratch */
+    struct batch *ops, *operands;
+    struct values_writer values;
+    int64_t committed_bytes; /* of values */
+    GByteArray *key;         /* scratch */
 };

@@ -87,7 +87,7 @@ rows_in() {
 }
 
 @test "without values, a sentence takes the place of the heat map" {
-    edited summaries element 'UPDATE content SET chunk = NULL'
+    edited summaries element 'UPDATE content SET place = NULL'
     page estimate plain summaries
     browse estimate
     assert_contains "$(shown estimate)" "were not kept, so there is no map"

@@ -253,9 +253,7 @@ TEST(arrays_with_equal_hashes_are_never_read)
 {
     for (int run = A; run < RUNS; run++) {
         write_around(run, exact, (struct call){SCALE, .t = run == A ? 1 : 2});
-        g_free(
-            sample_sql(machine_log(run),
-                       "DELETE FROM chunk WHERE id IN (SELECT chunk FROM content WHERE id <= 2)"));
+        g_free(sample_sql(machine_log(run), "UPDATE content SET place = 1e9 WHERE id <= 2"));
     }
     g_autoptr(Comparison) comparison = machine_compare(NULL);
     assert_finding(comparison->cause, "args", 2, 2);
@@ -295,8 +293,8 @@ TEST(damaged_and_odd_logs_do_not_crash_it)
         "UPDATE layout SET dtype = 'int32'",
         "UPDATE layout SET dtype = 'utf8'",
         "UPDATE layout SET shape = '[0,16]', length = 0",
-        "UPDATE content SET l2 = 9e999, chunk = NULL",
-        "UPDATE content SET l2 = NULL, sketch = NULL, chunk = NULL",
+        "UPDATE content SET l2 = 9e999, place = NULL",
+        "UPDATE content SET l2 = NULL, sketch = NULL, place = NULL",
         "UPDATE chunk SET data = x'00'",
         "UPDATE argument SET dtype = 'int8'",
     };

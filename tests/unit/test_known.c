@@ -2,7 +2,7 @@
 #include "tests/unit/check.h"
 
 /* How many other keys store/known.h promises that a key outlasts. */
-enum { MEMORY = 250000 };
+enum { MEMORY = 1 << 16 };
 
 TEST(distinct_keys_count_from_one)
 {

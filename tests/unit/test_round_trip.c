@@ -184,17 +184,20 @@ TEST(a_scan_includes_both_ends)
 
 TEST(values_of_any_size_come_back_from_their_chunks)
 {
-    enum { CHUNK = 4 << 20, MOST = 2 * CHUNK + 1 };
+    enum { CHUNK = 65280, MOST = 3 * CHUNK + 1 };
     const size_t sizes[] = {0, 1, CHUNK, 0, MOST, 2};
     g_autofree uint8_t *data = g_malloc(MOST);
     for (size_t i = 0; i < MOST; i++)
         data[i] = i % 251;
     struct log_writer *writer = sample_writer(path, NULL);
-    for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++)
+    for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++) {
         sample_add(writer, (int64_t)i, bytes(data, sizes[i]));
+        assert_true(log_writer_commit(writer, NULL));
+    }
     sample_finish(writer);
 
-    assert_text(sample_sql(path, "SELECT count(*), max(length(data)) FROM chunk"), "6|4194304");
+    assert_text(sample_sql(path, "SELECT length(data) FROM chunk"),
+                "65280\n65280\n65280\n65280\n4");
     g_autoptr(LogReader) reader = sample_reader(path);
     for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++)
         assert_next_output(reader, bytes(data, sizes[i]), true);

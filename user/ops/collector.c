@@ -10,6 +10,7 @@
 
 enum {
     NAP_MS = 20,
+    FILLING_US = 200,
     COMMIT_EVERY_US = 250000,
     /* How long ops that are running when the recording stops get to end. */
     LINGER_US = 1000000,
@@ -51,7 +52,8 @@ static void note_totals(struct collector *collector)
 static bool commit_if_due(struct collector *collector)
 {
     if (!collector->failure &&
-        g_get_monotonic_time() - collector->last_commit_us >= COMMIT_EVERY_US) {
+        (log_writer_is_full(collector->writer) ||
+         g_get_monotonic_time() - collector->last_commit_us >= COMMIT_EVERY_US)) {
         assembler_flush(collector->assembler);
         note_totals(collector);
         log_writer_commit(collector->writer, &collector->failure);
@@ -73,10 +75,13 @@ static int on_event(void *context, void *event, size_t size)
 static bool collect_a_while(struct collector *collector)
 {
     collector->shared->collector_asleep = true;
-    ring_buffer__poll(collector->events, NAP_MS);
+    int taken = ring_buffer__poll(collector->events, NAP_MS);
     collector->shared->collector_asleep = false;
     if (!collector->failure)
-        ring_buffer__consume(collector->events);
+        taken += ring_buffer__consume(collector->events);
+    /* An event shows while it is still being filled, which for a large one takes a while. */
+    if (taken == 0)
+        g_usleep(FILLING_US);
     return commit_if_due(collector);
 }
 
@@ -118,6 +123,7 @@ static struct log_writer *create_log(const struct options *options, GError **err
     struct log_options log = {
         .started_ns = g_get_real_time() * 1000,
         .keep_values = options->values == VALUES_FULL,
+        .uncached = options->values == VALUES_FULL,
         .budget = options->budget,
         .skipped_prefixes = (const char *const *)options->skipped_prefixes,
     };

@@ -1,0 +1,14 @@
+/*
+ * Keeps a growing log out of the page cache. Private to store/.
+ *
+ * Values come by the gigabyte and are not read again soon. Left alone they would push out the
+ * program's own files, and each would need a fresh page, which in a virtual machine can cost more
+ * than all the rest of storing it. The writer never waits for the disk on this account.
+ */
+#pragma once
+
+struct sweeper;
+
+/* The descriptor must outlive it. */
+struct sweeper *sweeper_new(int log);
+void sweeper_free(struct sweeper *sweeper);

@@ -1,0 +1,66 @@
+#include "store/values.h"
+
+#include <string.h>
+
+static void store_chunk(const struct values_writer *writer, struct database *database,
+                        const uint8_t *data, size_t bytes)
+{
+    database_run(database, "INSERT OR REPLACE INTO chunk VALUES (?, ?)", "ib", writer->chunks + 1,
+                 data, bytes);
+}
+
+int64_t values_append(struct values_writer *writer, struct database *database, const uint8_t *data,
+                      size_t bytes)
+{
+    int64_t place = (writer->chunks + 1) * CHUNK_BYTES + (int64_t)writer->filled;
+    for (size_t piece; bytes; data += piece, bytes -= piece) {
+        piece = MIN(bytes, CHUNK_BYTES - writer->filled);
+        if (piece < CHUNK_BYTES)
+            memcpy(writer->last + writer->filled, data, piece);
+        writer->filled = (writer->filled + piece) % CHUNK_BYTES;
+        writer->changed = writer->filled;
+        if (writer->filled == 0) {
+            store_chunk(writer, database, piece < CHUNK_BYTES ? writer->last : data, CHUNK_BYTES);
+            writer->chunks++;
+        }
+    }
+    return place;
+}
+
+void values_flush(struct values_writer *writer, struct database *database)
+{
+    if (writer->changed)
+        store_chunk(writer, database, writer->last, writer->filled);
+    writer->changed = false;
+}
+
+/* A blob handle skips the query engine, and reads straight into place. */
+static bool open_chunk(struct values_reader *reader, struct database *database, int64_t chunk)
+{
+    if (reader->blob && reader->chunk == chunk)
+        return true;
+    reader->chunk = chunk;
+    if ((reader->blob ? sqlite3_blob_reopen(reader->blob, chunk)
+                      : sqlite3_blob_open(database->handle, "main", "chunk", "data", chunk, 0,
+                                          &reader->blob)) != SQLITE_OK)
+        values_reader_close(reader);
+    return reader->blob;
+}
+
+bool values_read(struct values_reader *reader, struct database *database, int64_t place,
+                 uint8_t *to, int64_t bytes)
+{
+    int64_t chunk = place / CHUNK_BYTES, at = place % CHUNK_BYTES;
+    for (int64_t piece; bytes > 0; to += piece, bytes -= piece, chunk++, at = 0) {
+        piece = MIN(bytes, CHUNK_BYTES - at);
+        if (database->failure || !open_chunk(reader, database, chunk) ||
+            sqlite3_blob_read(reader->blob, to, (int)piece, (int)at) != SQLITE_OK)
+            return false;
+    }
+    return true;
+}
+
+void values_reader_close(struct values_reader *reader)
+{
+    g_clear_pointer(&reader->blob, sqlite3_blob_close);
+}

@@ -1,0 +1,34 @@
+/*
+ * The elements of all kept arrays, end to end, in the table `chunk`. Private to store/.
+ *
+ * A chunk just fills a page of the largest size. A row for each array would waste up to a third of
+ * the file, and a larger row makes SQLite walk a chain of pages to reach its middle.
+ */
+#pragma once
+
+#include "store/database.h"
+
+enum { CHUNK_BYTES = 65280, VALUES_PAGE_BYTES = 65536 };
+
+struct values_writer {
+    int64_t chunks; /* that are full */
+    size_t filled;
+    bool changed;
+    uint8_t last[CHUNK_BYTES];
+};
+
+/* Returns their place, which is never 0. */
+int64_t values_append(struct values_writer *writer, struct database *database, const uint8_t *data,
+                      size_t bytes);
+/* Stores the last chunk as it is so far. */
+void values_flush(struct values_writer *writer, struct database *database);
+
+struct values_reader {
+    sqlite3_blob *blob;
+    int64_t chunk; /* that it is open on */
+};
+
+/* False if they are not all there. */
+bool values_read(struct values_reader *reader, struct database *database, int64_t place,
+                 uint8_t *to, int64_t bytes);
+void values_reader_close(struct values_reader *reader);
