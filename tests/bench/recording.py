@@ -1,0 +1,230 @@
+"""Measures what recording costs. Run `make bench` on an idle machine.
+
+Every figure is set against an unrecorded run of the same round. Rounds repeat all the variants in
+a new order, and a cell is the median of the rounds, with their range.
+"""
+import argparse
+import dataclasses
+import glob
+import os
+import random
+import re
+import statistics
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+
+LEVELS = ("none", "summary", "full")
+CHECKS = {"NaN and Inf check": "panic", "op profiler": "profile"}
+UNRECORDED = "unrecorded"
+# The first quarter of the steps warms the JVM up, and is not timed.
+STEPS = {"mlp": 800, "lenet": 20, "lstm": 40}
+PANIC_SHARE = 4  # it is so slow that it gets this much fewer
+LONGER = 10
+SAMPLE_SECONDS = 0.02
+ENDED = "jvm_ended"
+MB = 1e6
+
+
+@dataclasses.dataclass
+class Run:
+    said: str = ""
+    seconds: float = 0
+    wait: float = 0
+    cpu: float = 0
+    memory: float = 0
+    log_bytes: int = 0
+
+    def number(self, name: str) -> float:
+        found = re.search(rf"\b{name} (\S+)", self.said)
+        return float(found[1]) if found else sys.exit(f"no {name} in:\n{self.said}")
+
+    def ops(self) -> int:
+        found = re.search(r"([\d,]+) ops? and", self.said)
+        return int(found[1].replace(",", "")) if found else 0
+
+
+def read(path: str) -> str:
+    with open(path, errors="replace") as file:
+        return file.read()
+
+
+def find_recorder() -> str:
+    """Only a recorder has a collector. The newest one is ours."""
+    found = []
+    for path in glob.glob("/proc/[0-9]*"):
+        try:
+            if read(f"{path}/comm") == "oplog-bpf\n" and any(
+                    read(name) == "oplog-collect\n" for name in glob.glob(f"{path}/task/*/comm")):
+                found.append((int(read(f"{path}/stat").split()[21]), path))
+        except OSError:
+            pass
+    return max(found)[1] if found else ""
+
+
+def watch(run: Run, over: threading.Event) -> None:
+    """The recorder is no child of ours under sudo, so its use of the machine is sampled."""
+    recorder = ""
+    while not over.wait(SAMPLE_SECONDS):
+        recorder = recorder or find_recorder()
+        try:
+            ticks = read(f"{recorder}/stat").split()[13:15]
+            run.memory = int(read(f"{recorder}/status").split("VmHWM:")[1].split()[0]) * 1024
+            run.cpu = sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
+        except (OSError, IndexError):
+            pass
+
+
+@dataclasses.dataclass
+class Bench:
+    programs: str
+    class_path: str
+    folder: str
+    rounds: int
+
+    def run(self, variant: str, words: list[str], one_thread: bool = True) -> Run:
+        log = f"{self.folder}/bench.db"
+        command = ["bash", "-c", f'"$@" && echo {ENDED} $EPOCHREALTIME', "-",
+                   "java", "-cp", self.class_path, *words]
+        if variant in LEVELS:
+            command = [f"{self.programs}/oplog-bpf", "-o", log, "--values", variant,
+                       "--budget", "1T", "--", *command]
+        environment = {name: value for name, value in os.environ.items()
+                       if not name.endswith("_NUM_THREADS")} | {"LC_ALL": "C"}
+        if one_thread:
+            environment["OMP_NUM_THREADS"] = "1"
+        run, over = Run(), threading.Event()
+        if variant in LEVELS:
+            threading.Thread(target=watch, args=(run, over), daemon=True).start()
+        start = time.time()
+        run.said = subprocess.run(command, env=environment, text=True, stdout=subprocess.PIPE,
+                                  stderr=subprocess.STDOUT, check=False, timeout=1800).stdout
+        run.seconds = time.time() - start
+        over.set()
+        run.wait = start + run.seconds - run.number(ENDED)
+        if variant in LEVELS:
+            if "nothing lost" not in run.said or "only summaries" in run.said:
+                sys.exit(f"the recording is not whole:\n{run.said}")
+            run.log_bytes = os.path.getsize(log)
+            os.remove(log)
+        # Neither this run's writing nor its probes' removal may fall into the next.
+        os.sync()
+        while find_recorder():
+            time.sleep(SAMPLE_SECONDS)
+        return run
+
+    def interleave(self, variants: list[str], words_of, one_thread: bool = True):
+        runs: dict[str, list[Run]] = {variant: [] for variant in variants}
+        for number in range(self.rounds):
+            for variant in random.Random(number).sample(variants, len(variants)):
+                runs[variant].append(self.run(variant, words_of(variant), one_thread))
+        return runs
+
+
+def spread(values: list[float], digits: int = 2) -> str:
+    low, middle, high = (f"{value:.{digits}f}"
+                         for value in (min(values), statistics.median(values), max(values)))
+    return f"{middle} ({low} to {high})"
+
+
+def print_row(*cells: str) -> None:
+    print("| " + " | ".join(cells) + " |", flush=True)
+
+
+def print_head(title: str, *columns: str) -> None:
+    print(f"\n{title}\n")
+    print_row(*columns)
+    print("|---" * len(columns) + "|")
+
+
+def label(variant: str) -> str:
+    return f"`--values {variant}`" if variant in LEVELS else variant
+
+
+def training_words(model: str, variant: str) -> list[str]:
+    if variant not in CHECKS:
+        return ["Train", model, str(STEPS[model])]
+    steps = STEPS[model] // (PANIC_SHARE if CHECKS[variant] == "panic" else 1)
+    return ["Checked", CHECKS[variant], model, str(steps)]
+
+
+def training(bench: Bench, models: list[str], variants: list[str], one_thread: bool) -> None:
+    print_head(f"Training with {'OMP_NUM_THREADS=1' if one_thread else 'the default threads'}",
+               "model", "variant", "time a step", "best to best", "recorder's CPU", "its memory", "log",
+               "bytes an op", "wait at the end")
+    for model in models:
+        runs = bench.interleave([UNRECORDED, *variants],
+                                lambda variant, model=model: training_words(model, variant),
+                                one_thread)
+        plain = [run.number("ms_per_step") for run in runs[UNRECORDED]]
+        print_row(model, UNRECORDED, spread(plain, 1) + " ms", *[""] * 6)
+        for variant in variants:
+            these = runs[variant]
+            times = [run.number("ms_per_step") for run in these]
+            ratios = [own / base for own, base in zip(times, plain)]
+            costs = [f"{statistics.median(run.cpu for run in these):.1f} s",
+                     f"{max(run.memory for run in these) / MB:.0f} MB",
+                     f"{these[0].log_bytes / MB:.1f} MB",
+                     f"{these[0].log_bytes // these[0].ops():,}",
+                     f"{max(run.wait for run in these):.2f} s"] if variant in LEVELS else [""] * 5
+            print_row(model, label(variant), spread(ratios), f"{min(times) / min(plain):.2f}",
+                      *costs)
+
+
+def small_programs(bench: Bench) -> None:
+    print_head("Added to small things", "variant", "a tiny op, µs", "a short program, s")
+    variants = [UNRECORDED, *LEVELS]
+    tiny = bench.interleave(variants, lambda _: ["TinyOps"])
+    short = bench.interleave(variants, lambda _: ["Train", "mlp", "1"])
+
+    def microseconds(run: Run) -> float:
+        """The mean over the five seconds for which it runs, and not its best batch."""
+        return 5e6 / run.number("ops")
+
+    def added(runs, level: str, measure) -> str:
+        pairs = zip(runs[level], runs[UNRECORDED])
+        return spread([measure(run) - measure(base) for run, base in pairs])
+
+    for level in LEVELS:
+        print_row(label(level), added(tiny, level, microseconds),
+                  added(short, level, lambda run: run.seconds))
+
+
+def long_runs(bench: Bench) -> None:
+    print_head(f"A run {LONGER} times as long", "model", "variant", "ops", "recorder's memory",
+               "wait at the end")
+    for model, level, steps in ("lstm", "summary", 20), ("mlp", "full", 100):
+        short, long = (bench.run(level, ["Train", model, str(count)])
+                       for count in (steps, steps * LONGER))
+        print_row(model, label(level), f"{short.ops():,} and {long.ops():,}",
+                  f"{short.memory / MB:.0f} and {long.memory / MB:.0f} MB",
+                  f"{short.wait:.2f} and {long.wait:.2f} s")
+
+
+def main() -> None:
+    parts = ["one-thread", "default-threads", "small", "long"]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("programs")
+    parser.add_argument("class_path")
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
+    parser.add_argument("--models", nargs="+", choices=list(STEPS), default=list(STEPS))
+    parser.add_argument("--no-checks", action="store_true", help="leave out ND4J's own")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory(dir=options.programs) as folder:
+        bench = Bench(options.programs, options.class_path, folder, options.rounds)
+        bench.run(UNRECORDED, ["Train", "mlp", "1"])  # JavaCPP unpacks its libraries once
+        if "one-thread" in options.parts:
+            training(bench, options.models, [*([] if options.no_checks else CHECKS), *LEVELS], True)
+        if "default-threads" in options.parts:
+            training(bench, options.models, list(LEVELS), False)
+        if "small" in options.parts:
+            small_programs(bench)
+        if "long" in options.parts:
+            long_runs(bench)
+
+
+if __name__ == "__main__":
+    main()
