@@ -116,9 +116,9 @@ static struct array store_array(struct log_writer *writer, const struct spelled 
                               .missing = details->missing ?: MISSING_OMITTED};
     }
     struct elements elements;
-    g_autofree void *data =
-        spelled_elements(spelled, spelled_dtype(spelled, details->dtype), &elements);
+    void *data = spelled_elements(spelled, spelled_dtype(spelled, details->dtype), &elements);
     int64_t content = log_writer_content(writer, &elements);
+    g_free(data);
     /* An empty array is spelled alike whatever its shape. */
     bool empty = !elements.length && details->dtype;
     const struct layout *layout =

@@ -82,16 +82,17 @@ struct spelled *spelled_read(struct tokens *tokens, struct token first)
 
 void spelled_settle(struct spelled **array, struct tokens *tokens, const struct dtype *recorded)
 {
-    const struct spelled *outer = *array;
+    struct spelled *outer = *array;
     if (!outer || (recorded && recorded->kind == DTYPE_STRING))
         return;
     if (outer->layout.rank == 0 && outer->texts->data[sizeof(size_t)] == '[') {
         const struct token string = {TOKEN_STRING, (char *)outer->texts->data + sizeof(size_t),
                                      outer->texts->len - sizeof(size_t) - 1};
-        g_autoptr(Spelled) text = g_steal_pointer(array);
-        g_autoptr(Tokens) inside = tokens_inside(tokens, &string);
+        struct tokens *inside = tokens_inside(tokens, &string);
         *array = spelled_read(inside, tokens_next(inside));
         tokens_check(inside, NULL);
+        tokens_free(inside);
+        spelled_free(outer);
     }
     if ((*array)->has_numbers && ((*array)->has_strings || (*array)->has_flags))
         tokens_fail(tokens,

@@ -88,7 +88,7 @@ static bool write_files(struct filing *filing, struct folder *folder, const char
     g_autoptr(GList) groups =
         g_list_sort(g_hash_table_get_keys(filing->groups), by_name_and_first_op);
     for (const GList *link = groups; link && !filing->spool_errno; link = link->next) {
-        const struct group *group = link->data, *next = link->next ? link->next->data : NULL;
+        const struct group *group = link->data;
         g_autoptr(GString) head = g_string_new(filing->file ? "\n],\n" : "{\"opLogEvents\":{\n");
         if (!filing->file && !(filing->file = folder_add(folder, group->name, ".json", error)))
             return false;
@@ -96,7 +96,7 @@ static bool write_files(struct filing *filing, struct folder *folder, const char
         fprintf(filing->file, "%s:[\n", head->str);
         if (!spool_drain(filing->spool, group->number, to_file, filing))
             filing->spool_errno = errno;
-        if (!next || next->name != group->name)
+        if (!link->next || ((const struct group *)link->next->data)->name != group->name)
             fputs(ending, g_steal_pointer(&filing->file));
     }
     return true;

@@ -152,8 +152,8 @@ def training_words(model: str, variant: str) -> list[str]:
 
 def training(bench: Bench, models: list[str], variants: list[str], one_thread: bool) -> None:
     print_head(f"Training with {'OMP_NUM_THREADS=1' if one_thread else 'the default threads'}",
-               "model", "variant", "time a step", "best to best", "recorder's CPU", "its memory", "log",
-               "bytes an op", "wait at the end")
+               "model", "variant", "time a step", "best to best", "recorder's CPU", "its memory",
+               "log", "bytes an op", "wait at the end")
     for model in models:
         runs = bench.interleave([UNRECORDED, *variants],
                                 lambda variant, model=model: training_words(model, variant),
