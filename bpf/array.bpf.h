@@ -287,6 +287,8 @@ GLOBAL int send_chunk(struct thread *thread)
         return false;
     if (thread->array.runs > 1 && thread->array.run_bytes <= GATHER_CHUNK_BYTES / 4)
         return send_runs(thread);
+    /* Many threads that see the last room at once must not take all the slack. */
+    bool crowded = bpf_ringbuf_query(&events, BPF_RB_AVAIL_DATA) > EVENTS_BYTES / 2;
     __u64 bytes = left_in_run(thread);
     if (bytes <= CHUNK_BYTES / 16384)
         return send_stretch(thread, CHUNK_BYTES / 16384);
@@ -296,7 +298,7 @@ GLOBAL int send_chunk(struct thread *thread)
         return send_stretch(thread, CHUNK_BYTES / 256);
     if (bytes <= CHUNK_BYTES / 64)
         return send_stretch(thread, CHUNK_BYTES / 64);
-    if (bytes <= CHUNK_BYTES / 16)
+    if (bytes <= CHUNK_BYTES / 16 || crowded)
         return send_stretch(thread, CHUNK_BYTES / 16);
     if (bytes <= CHUNK_BYTES / 4)
         return send_stretch(thread, CHUNK_BYTES / 4);

@@ -17,7 +17,7 @@
 #define LOOPS_A_WAIT 256
 
 /* Kept free by waiting, for threads that saw room at the same time and events that cannot wait. */
-#define EVENTS_SLACK (16 << 20)
+#define EVENTS_SLACK (8 << 20)
 #define REQUESTS_SLACK (2 << 20)
 #define WAKE_COLLECTOR_BYTES (256 << 10)
 

@@ -33,11 +33,15 @@ void database_damaged(struct database *database, const char *what);
 void database_script(struct database *database, const char *sql);
 
 /*
- * Binds a statement, which is prepared once: `sql` must stay where it is. Each letter of `types`
- * takes i  an int64_t z  an int64_t, with NULL for 0: a reference to no row n  an int64_t, with
- * NULL for a negative one: no time, depth, status or op p  a pointer to an int64_t, or NULL d  a
- * double, with NULL for NaN t  a string, or NULL b  a pointer, or NULL, and a size_t Strings and
- * blobs must outlive the statement's last step. Returns NULL after a failure.
+ * Binds a statement, which is prepared once: `sql` must never move. Each letter of `types` takes
+ *   i  an int64_t
+ *   z  an int64_t, with NULL for 0: a reference to no row
+ *   n  an int64_t, with NULL for a negative one: no time, depth, status or op
+ *   p  a pointer to an int64_t, or NULL
+ *   d  a double, with NULL for NaN
+ *   t  a string, or NULL
+ *   b  a pointer, or NULL, and a size_t
+ * Strings and blobs must outlive the statement's last step. Returns NULL after a failure.
  */
 sqlite3_stmt *database_query(struct database *database, const char *sql, const char *types, ...);
 /* Steps to the next row. False at the end or on failure. */

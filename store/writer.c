@@ -53,9 +53,10 @@ static void write_header(struct log_writer *writer, bool reused)
     int page_bytes = writer->options.keep_values ? VALUES_PAGE_BYTES : SMALL_PAGE_BYTES;
     g_autofree char *pragmas = g_strdup_printf(
         "PRAGMA page_size = %d; PRAGMA wal_autocheckpoint = %d;"
+        "PRAGMA journal_size_limit = %d;"
         "PRAGMA synchronous = OFF; PRAGMA secure_delete = OFF; PRAGMA temp_store = MEMORY;"
         "BEGIN; PRAGMA application_id = %d; PRAGMA user_version = %d",
-        page_bytes, WAL_BYTES / page_bytes, LOG_APPLICATION_ID, LOG_FORMAT);
+        page_bytes, WAL_BYTES / page_bytes, 4 * WAL_BYTES, LOG_APPLICATION_ID, LOG_FORMAT);
     database_script(database, pragmas);
     database_script(database, reused ? forget_run : schema);
     database_run(database, "INSERT INTO run (started_ns) VALUES (?)", "i",
@@ -120,7 +121,8 @@ bool log_writer_finish(struct log_writer *writer, enum ending ending, int exit_s
     flush(writer);
     database_run(database, "UPDATE run SET ending = ?, exit_status = ?", "tn",
                  run_ending_name(ending), (int64_t)exit_status);
-    database_script(database, "COMMIT");
+    /* Leaving WAL mode locks readers out, so it is left with nothing to copy. */
+    database_script(database, "COMMIT; PRAGMA wal_checkpoint(PASSIVE)");
     if (!database_check(database, error))
         return false;
     writer->totals.still_read = sqlite3_exec(database->handle, "PRAGMA journal_mode = DELETE", NULL,

@@ -21,16 +21,20 @@ CHECKS = {"NaN and Inf check": "panic", "op profiler": "profile"}
 UNRECORDED = "unrecorded"
 # The first quarter of the steps warms the JVM up, and is not timed.
 STEPS = {"mlp": 800, "lenet": 20, "lstm": 40}
-PANIC_SHARE = 4  # it is so slow that it gets this much fewer
+# The NaN check is so slow that it gets this many times fewer, and so does what it is set against.
+PANIC_SHARE = 4
+AS_SHORT = "unrecorded, and as short"
 LONGER = 10
 SAMPLE_SECONDS = 0.02
 ENDED = "jvm_ended"
 MB = 1e6
+TICKS_A_SECOND = os.sysconf("SC_CLK_TCK")
 
 
 @dataclasses.dataclass
 class Run:
     said: str = ""
+    recorder: str = ""
     seconds: float = 0
     wait: float = 0
     cpu: float = 0
@@ -51,28 +55,27 @@ def read(path: str) -> str:
         return file.read()
 
 
-def find_recorder() -> str:
-    """Only a recorder has a collector. The newest one is ours."""
-    found = []
+def find_recorder(since: float) -> str:
+    """The folder in /proc of the recorder that started after that many seconds of uptime."""
     for path in glob.glob("/proc/[0-9]*"):
         try:
-            if read(f"{path}/comm") == "oplog-bpf\n" and any(
-                    read(name) == "oplog-collect\n" for name in glob.glob(f"{path}/task/*/comm")):
-                found.append((int(read(f"{path}/stat").split()[21]), path))
+            if (read(f"{path}/comm") == "oplog-bpf\n"
+                    and int(read(f"{path}/stat").split()[21]) >= int(since * TICKS_A_SECOND)
+                    and "oplog-collect\n" in map(read, glob.glob(f"{path}/task/*/comm"))):
+                return path
         except OSError:
             pass
-    return max(found)[1] if found else ""
+    return ""
 
 
-def watch(run: Run, over: threading.Event) -> None:
+def watch(run: Run, since: float, over: threading.Event) -> None:
     """The recorder is no child of ours under sudo, so its use of the machine is sampled."""
-    recorder = ""
     while not over.wait(SAMPLE_SECONDS):
-        recorder = recorder or find_recorder()
+        run.recorder = recorder = run.recorder or find_recorder(since)
         try:
             ticks = read(f"{recorder}/stat").split()[13:15]
             run.memory = int(read(f"{recorder}/status").split("VmHWM:")[1].split()[0]) * 1024
-            run.cpu = sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
+            run.cpu = sum(map(int, ticks)) / TICKS_A_SECOND
         except (OSError, IndexError):
             pass
 
@@ -97,7 +100,8 @@ class Bench:
             environment["OMP_NUM_THREADS"] = "1"
         run, over = Run(), threading.Event()
         if variant in LEVELS:
-            threading.Thread(target=watch, args=(run, over), daemon=True).start()
+            since = time.clock_gettime(time.CLOCK_BOOTTIME)
+            threading.Thread(target=watch, args=(run, since, over), daemon=True).start()
         start = time.time()
         run.said = subprocess.run(command, env=environment, text=True, stdout=subprocess.PIPE,
                                   stderr=subprocess.STDOUT, check=False, timeout=1800).stdout
@@ -111,7 +115,7 @@ class Bench:
             os.remove(log)
         # Neither this run's writing nor its probes' removal may fall into the next.
         os.sync()
-        while find_recorder():
+        while run.recorder and os.path.exists(f"{run.recorder}/exe"):
             time.sleep(SAMPLE_SECONDS)
         return run
 
@@ -144,10 +148,9 @@ def label(variant: str) -> str:
 
 
 def training_words(model: str, variant: str) -> list[str]:
-    if variant not in CHECKS:
-        return ["Train", model, str(STEPS[model])]
-    steps = STEPS[model] // (PANIC_SHARE if CHECKS[variant] == "panic" else 1)
-    return ["Checked", CHECKS[variant], model, str(steps)]
+    short = variant == AS_SHORT or CHECKS.get(variant) == "panic"
+    program = ["Checked", CHECKS[variant]] if variant in CHECKS else ["Train"]
+    return [*program, model, str(STEPS[model] // (PANIC_SHARE if short else 1))]
 
 
 def training(bench: Bench, models: list[str], variants: list[str], one_thread: bool) -> None:
@@ -155,13 +158,15 @@ def training(bench: Bench, models: list[str], variants: list[str], one_thread: b
                "model", "variant", "time a step", "best to best", "recorder's CPU", "its memory",
                "log", "bytes an op", "wait at the end")
     for model in models:
-        runs = bench.interleave([UNRECORDED, *variants],
+        runs = bench.interleave([UNRECORDED, *variants, *[AS_SHORT] * (variants[0] in CHECKS)],
                                 lambda variant, model=model: training_words(model, variant),
                                 one_thread)
         plain = [run.number("ms_per_step") for run in runs[UNRECORDED]]
         print_row(model, UNRECORDED, spread(plain, 1) + " ms", *[""] * 6)
         for variant in variants:
             these = runs[variant]
+            bases = runs[AS_SHORT if CHECKS.get(variant) == "panic" else UNRECORDED]
+            plain = [run.number("ms_per_step") for run in bases]
             times = [run.number("ms_per_step") for run in these]
             ratios = [own / base for own, base in zip(times, plain)]
             costs = [f"{statistics.median(run.cpu for run in these):.1f} s",
