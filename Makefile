@@ -10,8 +10,9 @@ WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wno-missing-field-initializers $(
 # Asked of pkg-config only when first used, since `make demo` may have yet to install it.
 PACKAGES := glib-2.0 sqlite3 libxxhash libzip yajl
 RECORDER_PACKAGES := libbpf libelf libcjson
+SHELL_PACKAGES := libedit
 INCLUDES = $(eval INCLUDES := $(patsubst -I%,-isystem %,\
-	$(shell pkg-config --cflags $(PACKAGES) $(RECORDER_PACKAGES))))$(INCLUDES)
+	$(shell pkg-config --cflags $(PACKAGES) $(RECORDER_PACKAGES) $(SHELL_PACKAGES))))$(INCLUDES)
 LIBRARIES = $(shell pkg-config --libs $(PACKAGES) $(EXTRA_PACKAGES)) -lm -l:libstdc++.so.6
 
 # A fused multiply-add would make summaries depend on the CPU.
@@ -25,7 +26,7 @@ SOURCES := $(wildcard $(foreach layer,base store indexer analysis user reports,\
 UNIT_SOURCES := $(wildcard tests/unit/*.c)
 BENCH_SOURCES := $(wildcard tests/bench/*.c)
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
-PROGRAMS := $(addprefix $(BUILD)/,oplog-bpf oplog-index oplog-export oplog-compare)
+PROGRAMS := $(addprefix $(BUILD)/,oplog oplog-bpf oplog-index oplog-export oplog-compare)
 PAGE := reports/compare/page
 PAGE_SCRIPTS := $(patsubst %,$(PAGE)/%.js,dom steps findings plot list stacks heat times main)
 PAGE_TEXTS := $(patsubst %,$(BUILD)/$(PAGE)/page.%.inc,html css js)
@@ -48,6 +49,10 @@ LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -Wl,--as-needed $(LIBRARIES) $(LDLIBS
 
 $(BUILD)/oplog-bpf: EXTRA_PACKAGES := $(RECORDER_PACKAGES)
 $(BUILD)/oplog-bpf: $(BUILD)/user/main.o $(ARCHIVE)
+	$(LINK)
+
+$(BUILD)/oplog: EXTRA_PACKAGES := $(SHELL_PACKAGES)
+$(BUILD)/oplog: $(BUILD)/reports/shell/main.o $(ARCHIVE)
 	$(LINK)
 
 $(BUILD)/oplog-index: $(BUILD)/indexer/main.o $(ARCHIVE)

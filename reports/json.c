@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 
+#include <stdio.h>
+
 GString *json_member(GString *out, const char *name)
 {
     if (out->len && out->str[out->len - 1] != '{' && out->str[out->len - 1] != '[')
@@ -26,4 +28,18 @@ void json_add_integer(GString *out, const char *name, int64_t number)
 void json_add_flag(GString *out, const char *name, bool flag)
 {
     g_string_append(json_member(out, name), flag ? "true" : "false");
+}
+
+void json_print(const GString *out)
+{
+    puts(out->str);
+}
+
+/* The last character stays, since it tells json_member() whether a comma is due. */
+void json_spill(GString *out)
+{
+    if (out->len < BUFSIZ)
+        return;
+    fwrite(out->str, 1, out->len - 1, stdout);
+    g_string_erase(out, 0, (gssize)out->len - 1);
 }

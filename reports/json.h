@@ -15,3 +15,8 @@ GString *json_member(GString *out, const char *name);
 void json_add_text(GString *out, const char *name, const char *text);
 void json_add_integer(GString *out, const char *name, int64_t number);
 void json_add_flag(GString *out, const char *name, bool flag);
+
+/* Prints the text as one line of standard output. */
+void json_print(const GString *out);
+/* Between two members of a long list: prints most of the text so far, and drops it from `out`. */
+void json_spill(GString *out);

@@ -26,3 +26,15 @@ void terminal_newline(void)
 {
     putchar('\n');
 }
+
+void terminal_indent(int spaces)
+{
+    printf("%*s", spaces, "");
+}
+
+void terminal_heading(const char *text)
+{
+    terminal_newline();
+    terminal_print(STYLE_HEADING, "%s", text);
+    terminal_newline();
+}

@@ -10,3 +10,7 @@ void terminal_print(enum style style, const char *format, ...) G_GNUC_PRINTF(2, 
 void terminal_newline(void);
 /* Plain text, and a newline. */
 #define terminal_line(...) (terminal_print(STYLE_PLAIN, __VA_ARGS__), terminal_newline())
+
+void terminal_indent(int spaces);
+/* On a line of its own, after an empty one. */
+void terminal_heading(const char *text);

@@ -8,6 +8,8 @@
 
 /* Argument lists can be as many as ops, so only this many stay loaded. */
 enum { LOADED_ARGUMENT_LISTS = 4096 };
+/* Of SQLite's machine, which counts them for each statement over all its runs. */
+enum { WATCH_INSTRUCTIONS = 10000 };
 
 struct op_name {
     const char *name, *entry;
@@ -287,6 +289,19 @@ bool log_reader_check(const struct log_reader *reader, GError **error)
     return database_check(&reader->database, error);
 }
 
+static int should_stop(void *data)
+{
+    struct log_reader *reader = data;
+    return !reader->goes_on(reader->watcher);
+}
+
+void log_reader_watch(struct log_reader *reader, bool (*goes_on)(void *data), void *data)
+{
+    reader->goes_on = goes_on;
+    reader->watcher = data;
+    sqlite3_progress_handler(reader->database.handle, WATCH_INSTRUCTIONS, should_stop, reader);
+}
+
 const char *log_reader_path(const struct log_reader *reader)
 {
     return reader->database.path;
@@ -377,4 +392,16 @@ struct op *log_reader_next(struct log_reader *reader)
         database_damaged(&reader->database, "an op");
     read_operands(reader, op);
     return reader->database.failure ? NULL : g_steal_pointer(&op);
+}
+
+struct op *log_reader_op(struct log_reader *reader, int64_t id)
+{
+    log_reader_scan(reader, id, id);
+    return log_reader_next(reader);
+}
+
+int64_t log_reader_last_op(struct log_reader *reader)
+{
+    sqlite3_stmt *row = database_query(&reader->database, "SELECT max(id) FROM op", "");
+    return database_row(&reader->database, row) ? integer_or(row, 0, NO_OP) : NO_OP;
 }

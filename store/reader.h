@@ -23,6 +23,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(LogReader, log_reader_free)
 
 bool log_reader_check(const struct log_reader *reader, GError **error);
 
+/* Asks `goes_on` many times a second while it reads. At the first "no" the reader fails. */
+void log_reader_watch(struct log_reader *reader, bool (*goes_on)(void *data), void *data);
+
 const char *log_reader_path(const struct log_reader *reader);
 const struct run *log_reader_run(const struct log_reader *reader);
 
@@ -33,6 +36,11 @@ int64_t log_reader_count(struct log_reader *reader, enum op_status status, int64
 void log_reader_scan(struct log_reader *reader, int64_t first, int64_t last);
 /* The next op of the pass, for the caller to free, or NULL at its end. */
 struct op *log_reader_next(struct log_reader *reader);
+
+/* One op, for the caller to free, or NULL if the log lacks it. This ends a pass. */
+struct op *log_reader_op(struct log_reader *reader, int64_t id);
+/* The highest id, or NO_OP. */
+int64_t log_reader_last_op(struct log_reader *reader);
 
 /* One pass over all contents, whose ids count from 1. False at its end. */
 bool log_reader_next_content(struct log_reader *reader, struct content *content);

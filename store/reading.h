@@ -20,4 +20,6 @@ struct log_reader {
     GHashTable *source_files; /* their ids, by struct frame; NULL until first needed */
     GHashTable *lent_sources; /* by the address of their frame */
     sqlite3_stmt *indexed_files, *indexed_lines;
+    bool (*goes_on)(void *data);
+    void *watcher;
 };

@@ -160,7 +160,6 @@ CREATE TABLE operand (
     buffer       INTEGER NOT NULL,  -- the address of the memory that it views
     buffer_bytes INTEGER NOT NULL,  -- 0 if unknown
     start        INTEGER NOT NULL,  -- of its first element, in bytes from the buffer's
-    producer     INTEGER REFERENCES op,         -- of an input: who last wrote it; NULL if unknown
     PRIMARY KEY (op, output, position)
 ) WITHOUT ROWID;
 

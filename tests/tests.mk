@@ -43,7 +43,7 @@ UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(UNIT_MAINS))
 
 unit-tests: $(UNIT_TESTS)
 
-$(UNIT_TESTS): EXTRA_PACKAGES := $(RECORDER_PACKAGES) cmocka
+$(UNIT_TESTS): EXTRA_PACKAGES := $(RECORDER_PACKAGES) $(SHELL_PACKAGES) cmocka
 $(UNIT_TESTS): %: %.o $(call objects,$(UNIT_HELPERS)) $(ARCHIVE)
 	@$(LINK)
 

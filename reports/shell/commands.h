@@ -1,0 +1,20 @@
+/* The shell's commands: finding one, reading its words and running it. */
+#pragma once
+
+#include "reports/shell/command.h"
+
+extern const struct command *const commands[]; /* ends with NULL */
+
+extern const struct command command_load, command_use, command_clean, command_exit, command_help,
+    command_info, command_ls, command_describe, command_print, command_tree, command_list,
+    command_warning, command_compare, command_sql;
+
+/* The error, if one is asked for, suggests the nearest name. */
+const struct command *commands_find(const char *name, GError **error);
+
+/*
+ * Each runs one command, says what went wrong if anything did, and returns its exit status.
+ * A line is in shell quoting. If it is blank, or a comment after '#', nothing runs.
+ */
+int commands_run_words(struct session *session, char **words);
+int commands_run_line(struct session *session, const char *line);

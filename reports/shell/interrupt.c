@@ -1,0 +1,20 @@
+#include "reports/shell/interrupt.h"
+
+#include <signal.h>
+
+static volatile sig_atomic_t pending;
+
+void interrupt_raise(void)
+{
+    pending = true;
+}
+
+void interrupt_clear(void)
+{
+    pending = false;
+}
+
+bool interrupt_pending(void)
+{
+    return pending;
+}

@@ -1,0 +1,85 @@
+#include "base/cli.h"
+#include "reports/shell/commands.h"
+#include "reports/shell/console.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char examples[] =
+    "With no command, it is a console at a terminal, and otherwise reads commands from its input.\n"
+    "'oplog help' lists the commands, and 'oplog help COMMAND' explains one.\n"
+    "\n"
+    "Examples:\n"
+    "  oplog oplog.db\n"
+    "  oplog oplog.db warning check\n"
+    "  oplog oplog.db ls --op matmul --sort time --limit 5 --json\n"
+    "  oplog before.db after.db compare\n"
+    "  printf 'describe 17\\nprint 17 out0\\n' | oplog oplog.db\n";
+
+/* A word that is no command is a log if it comes first, looks like a path, or names a file. */
+static bool is_log(const char *word, bool first)
+{
+    if (commands_find(word, NULL))
+        return first && log_is_at(word);
+    return first || strpbrk(word, "./") || g_file_test(word, G_FILE_TEST_EXISTS);
+}
+
+static char **find_command(char **argv)
+{
+    char **word = argv + 1;
+    for (bool first = true; *word; word++) {
+        if (**word == '-')
+            continue;
+        if (!is_log(*word, first))
+            break;
+        first = false;
+    }
+    return word;
+}
+
+/* Goes on after an error, and returns the last status that was not 0. */
+static int run_input(struct session *session)
+{
+    int status = EXIT_SUCCESS;
+    g_autofree char *line = NULL;
+    for (size_t room = 0; !session->ended && getline(&line, &room, stdin) >= 0;) {
+        static const char byte_order_mark[] = "\xef\xbb\xbf";
+        size_t mark = g_str_has_prefix(line, byte_order_mark) ? strlen(byte_order_mark) : 0;
+        status = commands_run_line(session, line + mark) ?: status;
+    }
+    return status;
+}
+
+static bool start(struct session *session, char **argv, char **command, GError **error)
+{
+    gboolean json = FALSE;
+    const GOptionEntry options[] = {
+        {"json", 0, 0, G_OPTION_ARG_NONE, &json, "Print JSON from every command", NULL},
+        {0},
+    };
+    const struct cli cli = {"oplog", "[LOG...] [COMMAND...]",
+                            "Explore recorded runs, and find their problems.", examples, options};
+    g_autofree char **own = g_new0(char *, command - argv + 1);
+    g_auto(GStrv) logs = cli_parse(&cli, memcpy(own, argv, (command - argv) * sizeof *own), error);
+    session->json = json;
+    for (char **log = logs; log && *log; log++)
+        if (!session_load(session, *log, error))
+            return false;
+    return logs;
+}
+
+int main(G_GNUC_UNUSED int argc, char **argv)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Session) session = session_new();
+    char **command = find_command(argv);
+    if (!start(session, argv, command, &error))
+        return cli_fail(error);
+    if (*command)
+        return console_run_once(session, command);
+    if (!isatty(STDIN_FILENO))
+        return run_input(session);
+    console_run(session);
+    return EXIT_SUCCESS;
+}

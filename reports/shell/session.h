@@ -1,0 +1,34 @@
+/*
+ * The logs that the shell has loaded. None stays open between commands: each command sees a log as
+ * it is by then, and an idle shell is never in a recorder's way.
+ */
+#pragma once
+
+#include "store/reader.h"
+
+struct log {
+    char *path;
+    int64_t started_ns; /* tells a new recording at the same path */
+};
+
+struct session {
+    GPtrArray *logs;     /* of struct log, in the order of their loading */
+    struct log *current; /* NULL if there are none */
+    bool json;           /* every command prints JSON */
+    bool interactive;
+    bool ended;
+};
+
+struct session *session_new(void);
+void session_free(struct session *session);
+typedef struct session Session;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Session, session_free)
+
+/* Makes it the current log. One that is loaded already keeps its place. */
+bool session_load(struct session *session, const char *path, GError **error);
+/* By its path, or by its number from 1. */
+struct log *session_find(const struct session *session, const char *name, GError **error);
+void session_forget(struct session *session, struct log *log);
+
+/* A reader that gives up when the command is interrupted. */
+struct log_reader *log_open(struct log *log, GError **error);
