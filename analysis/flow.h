@@ -2,9 +2,8 @@
 #pragma once
 
 #include "analysis/trace.h"
+#include "analysis/view.h"
 
-/* Whether two arrays share an element. Views interleave, so their ranges alone do not tell. */
-bool flow_overlap(const struct array *a, const struct array *b);
 /* Whether one of an op's inputs, or outputs, shares an element with an array. */
 bool flow_touches(const struct op *op, enum side side, const struct array *array);
 

@@ -98,6 +98,11 @@ bool writes_outputs(const struct op *op)
            (op_argument(op, "b", &zeroed) && zeroed.length && elements_number(&zeroed, 0) != 0);
 }
 
+bool reads_rows_and_columns(const struct op *op)
+{
+    return habits_of(op->name) & (ADDS_TO_OUTPUT | MAY_READ_LAST);
+}
+
 bool reads_rng(const struct op *op)
 {
     return op->has_rng && habits_of(op->name) & DRAWS;

@@ -17,6 +17,9 @@ enum reading reads_input(const struct op *op, unsigned position);
 /* False for an op that only makes room, and leaves in it what was there. */
 bool writes_outputs(const struct op *op);
 
+/* Whether it is a product of matrices, in which no element comes from those in the same place. */
+bool reads_rows_and_columns(const struct op *op);
+
 /* Java hands every custom op a generator, seeded from the clock. Few draw from it. */
 bool reads_rng(const struct op *op);
 

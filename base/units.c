@@ -15,6 +15,8 @@ static const struct unit size_units[] = {
 };
 
 static const struct unit time_units[] = {
+    {"^ns$", 1},
+    {"^us$", 1000},
     {"^ms$", NS_PER_MS},
     {"^s?$", NS_PER_S},
     {"^m(in)?$", 60 * NS_PER_S},

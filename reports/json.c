@@ -25,6 +25,14 @@ void json_add_integer(GString *out, const char *name, int64_t number)
     text_append_integer(json_member(out, name), number);
 }
 
+void json_add_count(GString *out, const char *name, int64_t number)
+{
+    if (number < 0)
+        json_add_text(out, name, NULL);
+    else
+        json_add_integer(out, name, number);
+}
+
 void json_add_flag(GString *out, const char *name, bool flag)
 {
     g_string_append(json_member(out, name), flag ? "true" : "false");

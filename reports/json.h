@@ -14,6 +14,8 @@ GString *json_member(GString *out, const char *name);
 /* NULL gives null. */
 void json_add_text(GString *out, const char *name, const char *text);
 void json_add_integer(GString *out, const char *name, int64_t number);
+/* A negative number gives null: no time, no op, no status. */
+void json_add_count(GString *out, const char *name, int64_t number);
 void json_add_flag(GString *out, const char *name, bool flag);
 
 /* Prints the text as one line of standard output. */

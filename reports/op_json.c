@@ -53,14 +53,6 @@ static void add_kept(GString *out, const struct kept *kept)
     g_string_append_len(json_member(out, NULL), kept->members->str, (gssize)kept->members->len);
 }
 
-static void add_time(GString *out, const char *name, int64_t ns)
-{
-    if (ns == NO_TIME)
-        json_add_text(out, name, NULL);
-    else
-        json_add_integer(out, name, ns);
-}
-
 void op_json_add_arguments(GString *out, const struct op *op)
 {
     static const char *const always[] = {"i", "t", "b"};
@@ -167,8 +159,8 @@ static void add_array(struct op_json *json, GString *out, const struct array *ar
     g_string_append_c(out, '}');
 }
 
-static void add_frame(struct log_reader *reader, GString *out, const char *name,
-                      const struct frame *frame)
+void op_json_add_frame(struct log_reader *reader, GString *out, const char *name,
+                       const struct frame *frame)
 {
     g_string_append(json_member(out, name), frame ? "{" : "null");
     if (!frame)
@@ -186,11 +178,11 @@ static void add_frame(struct log_reader *reader, GString *out, const char *name,
 
 static void add_stack(struct log_reader *reader, GString *out, const struct stack *stack)
 {
-    add_frame(reader, out, "site", stack_site(stack));
-    add_frame(reader, out, "caller", stack_caller(stack));
+    op_json_add_frame(reader, out, "site", stack_site(stack));
+    op_json_add_frame(reader, out, "caller", stack_caller(stack));
     g_string_append_c(json_member(out, "stack"), '[');
     for (int depth = 0; stack_frame(stack, depth); depth++)
-        add_frame(reader, out, NULL, stack_frame(stack, depth));
+        op_json_add_frame(reader, out, NULL, stack_frame(stack, depth));
     g_string_append_c(out, ']');
     json_add_text(out, "stack_cut", stack ? stack->cut : "lost");
     g_string_append_c(json_member(out, "native"), '[');
@@ -204,7 +196,7 @@ static void add_stack(struct log_reader *reader, GString *out, const struct stac
     g_string_append_c(out, ']');
 }
 
-void op_json_append(struct op_json *json, GString *out, const struct op *op)
+void op_json_append_open(struct op_json *json, GString *out, const struct op *op)
 {
     g_string_append_c(out, '{');
     json_add_integer(out, "id", op->id);
@@ -219,9 +211,9 @@ void op_json_append(struct op_json *json, GString *out, const struct op *op)
     if (op->partial)
         json_add_flag(out, "partial", true);
     json_add_integer(out, "start_ns", op->start_ns);
-    add_time(out, "duration_ns", op->duration_ns);
-    add_time(out, "cpu_ns", op->cpu_ns);
-    add_time(out, "wait_ns", op->wait_ns);
+    json_add_count(out, "duration_ns", op->duration_ns);
+    json_add_count(out, "cpu_ns", op->cpu_ns);
+    json_add_count(out, "wait_ns", op->wait_ns);
     op_json_add_arguments(out, op);
     for (enum side side = INPUTS; side < SIDES; side++) {
         g_string_append_c(json_member(out, side_name(side)), '[');
@@ -234,5 +226,10 @@ void op_json_append(struct op_json *json, GString *out, const struct op *op)
     if (!kept->members->len)
         add_stack(json->reader, kept->members, op->stack);
     add_kept(out, kept);
+}
+
+void op_json_append(struct op_json *json, GString *out, const struct op *op)
+{
+    op_json_append_open(json, out, op);
     g_string_append_c(out, '}');
 }

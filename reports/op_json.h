@@ -17,5 +17,10 @@ typedef struct op_json OpJson;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OpJson, op_json_free)
 
 void op_json_append(struct op_json *json, GString *out, const struct op *op);
+/* Without the closing brace, so that more members can follow. */
+void op_json_append_open(struct op_json *json, GString *out, const struct op *op);
 /* Only its member "args". */
 void op_json_add_arguments(GString *out, const struct op *op);
+/* A frame, or null. One with a `name` has its line of source too. */
+void op_json_add_frame(struct log_reader *reader, GString *out, const char *name,
+                       const struct frame *frame);

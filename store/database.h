@@ -14,6 +14,9 @@
 
 enum { LOG_APPLICATION_ID = 0x4f504c47, LOG_FORMAT = 1 };
 
+/* The text of store/schema.sql. */
+extern const char log_schema[];
+
 struct database {
     sqlite3 *handle;
     char *path;             /* as the user wrote it */

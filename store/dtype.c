@@ -175,6 +175,14 @@ static const char *nonfinite_name(double number)
     return isnan(number) ? "NaN" : number > 0 ? "Infinity" : "-Infinity";
 }
 
+void number_append_text(GString *out, double number, const struct dtype *dtype)
+{
+    if (isfinite(number))
+        append_shortest(out, number, dtype->kind == DTYPE_FLOAT && dtype->size < sizeof(double));
+    else
+        g_string_append(out, nonfinite_name(number));
+}
+
 void number_append_json(GString *out, double number)
 {
     if (isfinite(number))
@@ -212,15 +220,10 @@ void elements_append_json(GString *out, const struct elements *elements, size_t 
 
 void elements_append_text(GString *out, const struct elements *elements, size_t index)
 {
-    if (elements->dtype->kind != DTYPE_FLOAT) {
-        elements_append_json(out, elements, index);
-        return;
-    }
-    double number = elements_number(elements, index);
-    if (isfinite(number))
-        append_shortest(out, number, elements->dtype->size < sizeof(double));
+    if (elements->dtype->kind == DTYPE_FLOAT)
+        number_append_text(out, elements_number(elements, index), elements->dtype);
     else
-        g_string_append(out, nonfinite_name(number));
+        elements_append_json(out, elements, index);
 }
 
 void elements_append_json_list(GString *out, const struct elements *elements)

@@ -44,5 +44,7 @@ void elements_append_text(GString *out, const struct elements *elements, size_t 
 /* All of them, as a JSON array. */
 void elements_append_json_list(GString *out, const struct elements *elements);
 
+/* A double for people, with the digits of a type: one that holds it exactly, or else rounds it. */
+void number_append_text(GString *out, double number, const struct dtype *dtype);
 /* A double as JSON: exact, with "NaN", "Infinity" and "-Infinity" as strings. */
 void number_append_json(GString *out, double number);

@@ -24,6 +24,13 @@ static bool holds_no_ops(const char *path)
     return !op && log_reader_check(reader, NULL);
 }
 
+bool log_file_is_locked(int fd)
+{
+    bool locked = flock(fd, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+    flock(fd, LOCK_UN);
+    return locked;
+}
+
 static bool keep_old_log(const char *path, GError **error)
 {
     struct stat status;
@@ -32,7 +39,7 @@ static bool keep_old_log(const char *path, GError **error)
     if (!S_ISREG(status.st_mode))
         return fail(error, "cannot write the log %s: it is not a regular file", path);
     auto_close int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
-    if (fd >= 0 && flock(fd, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+    if (fd >= 0 && log_file_is_locked(fd))
         return fail(error, "another oplog-bpf is recording into %s, or it is being indexed", path);
 
     if (status.st_size && !log_is_at(path))

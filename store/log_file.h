@@ -16,3 +16,6 @@ int log_file_reuse(const char *path);
 
 /* The same mark, for changing a log. Fails if someone else has it. */
 int log_file_lock(const char *path, GError **error);
+
+/* Whether someone has the mark on an open log. */
+bool log_file_is_locked(int fd);

@@ -88,6 +88,38 @@ void layout_append_list(GString *out, const int64_t *numbers, int rank)
     g_string_append_c(out, ']');
 }
 
+void layout_place(const struct layout *layout, int64_t index, int64_t *place)
+{
+    for (int i = layout->rank - 1; i >= 0; index /= layout->shape[i--])
+        place[i] = index % layout->shape[i];
+}
+
+void layout_append_place(GString *out, const struct layout *layout, int64_t index)
+{
+    int64_t place[LAYOUT_MAX_RANK];
+    layout_place(layout, index, place);
+    layout_append_list(out, place, layout->rank);
+}
+
+void op_append_arguments(GString *out, const struct op *op, size_t most)
+{
+    for (guint i = 0; op->arguments && i < op->arguments->len; i++) {
+        const struct argument *argument = &g_array_index(op->arguments, struct argument, i);
+        struct elements elements = argument_elements(argument);
+        if (!elements.length)
+            continue;
+        g_string_append_printf(out, " %s=[", argument->name);
+        for (size_t at = 0; at < MIN(elements.length, most); at++)
+            elements_append_text(at ? g_string_append_c(out, ',') : out, &elements, at);
+        g_string_append(out, elements.length > most ? ",...]" : "]");
+    }
+}
+
+const char *side_noun(enum side side)
+{
+    return side == INPUTS ? "input" : "output";
+}
+
 const char *side_name(enum side side)
 {
     return side == INPUTS ? "inputs" : "outputs";

@@ -93,7 +93,15 @@ struct elements argument_elements(const struct argument *argument);
 bool layout_same_shape(const struct layout *a, const struct layout *b);
 /* "[2,3]": a shape or strides, as JSON and as text. */
 void layout_append_list(GString *out, const int64_t *numbers, int rank);
+/* "[2,0]": where the element with a row-major index is. */
+void layout_place(const struct layout *layout, int64_t index, int64_t *place);
+void layout_append_place(GString *out, const struct layout *layout, int64_t index);
 
+/* " i=[0] t=[0.5]": those that are not empty, and of each at most `most` numbers. */
+void op_append_arguments(GString *out, const struct op *op, size_t most);
+
+/* "inputs", and "input". */
 const char *side_name(enum side side);
+const char *side_noun(enum side side);
 const char *op_status_name(enum op_status status);
 const char *missing_name(enum missing missing);

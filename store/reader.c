@@ -1,6 +1,7 @@
 #include "store/reading.h"
 
 #include "base/fd.h"
+#include "store/log_file.h"
 
 #include <fcntl.h>
 #include <string.h>
@@ -10,10 +11,6 @@
 enum { LOADED_ARGUMENT_LISTS = 4096 };
 /* Of SQLite's machine, which counts them for each statement over all its runs. */
 enum { WATCH_INSTRUCTIONS = 10000 };
-
-struct op_name {
-    const char *name, *entry;
-};
 
 static int64_t integer_or(sqlite3_stmt *row, int column, int64_t otherwise)
 {
@@ -154,12 +151,8 @@ static const struct {
     [ARGUMENT_LISTS] = {"an argument list", load_argument_list, (GDestroyNotify)g_array_unref},
 };
 
-/* The row that a column refers to, or NULL if the column is NULL or the log is damaged. */
-static gpointer referent(struct log_reader *reader, enum table table, sqlite3_stmt *row, int column)
+gpointer log_reader_referent(struct log_reader *reader, enum table table, int64_t id)
 {
-    if (sqlite3_column_type(row, column) == SQLITE_NULL)
-        return NULL;
-    int64_t id = sqlite3_column_int64(row, column);
     gpointer found = g_hash_table_lookup(reader->loaded[table], GSIZE_TO_POINTER(id));
     if (found)
         return found;
@@ -169,6 +162,13 @@ static gpointer referent(struct log_reader *reader, enum table table, sqlite3_st
     else
         database_damaged(&reader->database, tables[table].what);
     return found;
+}
+
+static gpointer referent(struct log_reader *reader, enum table table, sqlite3_stmt *row, int column)
+{
+    return sqlite3_column_type(row, column) == SQLITE_NULL
+               ? NULL
+               : log_reader_referent(reader, table, sqlite3_column_int64(row, column));
 }
 
 static void load_run(struct log_reader *reader)
@@ -213,12 +213,13 @@ static void load_run(struct log_reader *reader)
     }
 }
 
-static bool check_file(const char *path, GError **error)
+static bool check_file(const char *path, bool *locked, GError **error)
 {
     struct stat status;
     auto_close int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (fd < 0 || fstat(fd, &status) != 0)
         return fail_errno(error, "cannot read the log %s", path);
+    *locked = log_file_is_locked(fd);
     return S_ISREG(status.st_mode) ||
            fail(error, "%s is not an oplog log, nor even a file; record one with oplog-bpf", path);
 }
@@ -251,7 +252,8 @@ bool log_is_at(const char *path)
 
 struct log_reader *log_reader_open(const char *path, GError **error)
 {
-    if (!check_file(path, error))
+    bool locked;
+    if (!check_file(path, &locked, error))
         return NULL;
     g_autoptr(LogReader) reader = g_new0(struct log_reader, 1);
     for (enum table table = 0; table < TABLES; table++)
@@ -267,6 +269,8 @@ struct log_reader *log_reader_open(const char *path, GError **error)
     if (!check_format(database, error))
         return NULL;
     load_run(reader);
+    reader->run.is_live = locked && reader->run.ending == ENDING_NONE;
+    survey_prepare(reader);
     return database_check(database, error) ? g_steal_pointer(&reader) : NULL;
 }
 
@@ -310,16 +314,6 @@ const char *log_reader_path(const struct log_reader *reader)
 const struct run *log_reader_run(const struct log_reader *reader)
 {
     return &reader->run;
-}
-
-int64_t log_reader_count(struct log_reader *reader, enum op_status status, int64_t *first)
-{
-    sqlite3_stmt *row =
-        database_query(&reader->database, "SELECT count(*), min(id) FROM op WHERE status = ?", "i",
-                       (int64_t)status);
-    bool found = database_row(&reader->database, row);
-    *first = found ? integer_or(row, 1, NO_OP) : NO_OP;
-    return found ? sqlite3_column_int64(row, 0) : 0;
 }
 
 static void advance(struct log_reader *reader, sqlite3_stmt **statement)

@@ -29,9 +29,6 @@ void log_reader_watch(struct log_reader *reader, bool (*goes_on)(void *data), vo
 const char *log_reader_path(const struct log_reader *reader);
 const struct run *log_reader_run(const struct log_reader *reader);
 
-/* How many ops have a status, and the id of the first, or NO_OP. */
-int64_t log_reader_count(struct log_reader *reader, enum op_status status, int64_t *first);
-
 /* Starts a pass over the ops with ids from `first` to `last`, both included. */
 void log_reader_scan(struct log_reader *reader, int64_t first, int64_t last);
 /* The next op of the pass, for the caller to free, or NULL at its end. */
@@ -57,6 +54,13 @@ void *log_reader_elements(struct log_reader *reader, const struct layout *layout
 
 /* A line of a frame's source file, for the caller to free; NULL if the log lacks it. */
 char *log_reader_source(struct log_reader *reader, const struct frame *frame, int64_t line);
+/* The same without its indentation, and with spaces for tabs. */
+char *log_reader_bare_source(struct log_reader *reader, const struct frame *frame, int64_t line);
+/* The path of that file, or NULL. Interned, as those below are. */
+const char *log_reader_source_path(struct log_reader *reader, const struct frame *frame);
+GPtrArray *log_reader_source_paths(struct log_reader *reader);
+/* The lines of one of those files, from the first. */
+GPtrArray *log_reader_source_lines(struct log_reader *reader, const char *path);
 
 /* Gives one frame of one of the reader's stacks a line that the log does not hold. */
 void log_reader_lend_source(struct log_reader *reader, const struct frame *frame, const char *text);

@@ -1,19 +1,6 @@
 /* The reader's source files. */
 #include "store/reading.h"
 
-#include <string.h>
-#include <xxhash.h>
-
-static guint frame_hash(gconstpointer frame)
-{
-    return (guint)XXH3_64bits(frame, sizeof(struct frame));
-}
-
-static gboolean frame_equal(gconstpointer a, gconstpointer b)
-{
-    return memcmp(a, b, sizeof(struct frame)) == 0;
-}
-
 static GHashTable *load_files_by_frame(struct database *database)
 {
     GHashTable *files = g_hash_table_new_full(frame_hash, frame_equal, g_free, NULL);
@@ -34,20 +21,61 @@ void log_reader_lend_source(struct log_reader *reader, const struct frame *frame
     g_hash_table_insert(reader->lent_sources, (gpointer)frame, g_strdup(text));
 }
 
+static int64_t file_of(struct log_reader *reader, const struct frame *frame)
+{
+    if (!reader->source_files)
+        reader->source_files = load_files_by_frame(&reader->database);
+    return (int64_t)GPOINTER_TO_SIZE(g_hash_table_lookup(reader->source_files, frame));
+}
+
+const char *log_reader_source_path(struct log_reader *reader, const struct frame *frame)
+{
+    int64_t file = file_of(reader, frame);
+    sqlite3_stmt *row =
+        database_query(&reader->database, "SELECT path FROM source_file WHERE id = ?", "i", file);
+    return database_row(&reader->database, row) ? g_intern_string(database_text(row, 0)) : NULL;
+}
+
+GPtrArray *log_reader_source_paths(struct log_reader *reader)
+{
+    GPtrArray *paths = g_ptr_array_new();
+    sqlite3_stmt *row =
+        database_query(&reader->database, "SELECT path FROM source_file ORDER BY path", "");
+    while (database_row(&reader->database, row))
+        g_ptr_array_add(paths, (gpointer)g_intern_string(database_text(row, 0)));
+    return paths;
+}
+
+GPtrArray *log_reader_source_lines(struct log_reader *reader, const char *path)
+{
+    GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
+    sqlite3_stmt *row = database_query(&reader->database,
+                                       "SELECT text FROM source_line JOIN source_file ON id = file"
+                                       " WHERE path = ? ORDER BY line",
+                                       "t", path);
+    while (database_row(&reader->database, row))
+        g_ptr_array_add(lines, g_strdup(database_text(row, 0)));
+    return lines;
+}
+
 char *log_reader_source(struct log_reader *reader, const struct frame *frame, int64_t line)
 {
     const char *lent = g_hash_table_lookup(reader->lent_sources, frame);
     if (lent)
         return line == frame->line ? g_strdup(lent) : NULL;
     struct database *database = &reader->database;
-    if (!reader->source_files)
-        reader->source_files = load_files_by_frame(database);
-    int64_t file = (int64_t)GPOINTER_TO_SIZE(g_hash_table_lookup(reader->source_files, frame));
+    int64_t file = file_of(reader, frame);
     if (!file || frame->line < 0)
         return NULL;
     sqlite3_stmt *row = database_query(
         database, "SELECT text FROM source_line WHERE file = ? AND line = ?", "ii", file, line);
     return database_row(database, row) ? g_strdup(database_text(row, 0)) : NULL;
+}
+
+char *log_reader_bare_source(struct log_reader *reader, const struct frame *frame, int64_t line)
+{
+    char *text = log_reader_source(reader, frame, line);
+    return text ? g_strstrip(g_strdelimit(text, "\t", ' ')) : NULL;
 }
 
 /* Two statements, so that only the files are sorted and not their lines. */

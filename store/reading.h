@@ -8,6 +8,10 @@
 /* The rows that many ops share, loaded when first needed. */
 enum table { THREADS, NAMES, STACKS, LAYOUTS, ARGUMENT_LISTS, TABLES };
 
+struct op_name {
+    const char *name, *entry;
+};
+
 struct log_reader {
     struct database database;
     struct run run;
@@ -22,4 +26,12 @@ struct log_reader {
     sqlite3_stmt *indexed_files, *indexed_lines;
     bool (*goes_on)(void *data);
     void *watcher;
+    const struct survey *survey; /* the innermost that is under way */
+    int64_t surveyed;
 };
+
+/* A shared row. NULL, and a failure, if the log lacks it. */
+gpointer log_reader_referent(struct log_reader *reader, enum table table, int64_t id);
+
+/* Gives SQLite the functions through which surveys visit. */
+void survey_prepare(struct log_reader *reader);

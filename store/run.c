@@ -21,11 +21,11 @@ char *loss_text(const struct loss *loss)
 const char *run_cut_short(const struct run *run)
 {
     static const char *const reasons[ENDINGS] = {
-        [ENDING_NONE] = "it was cut short, or is still being written",
+        [ENDING_NONE] = "it was cut short, as when the recorder is killed",
         [ENDING_STOPPED] = "it was stopped while the program ran on",
         [ENDING_FAILED] = "it was cut short by an error of the recorder",
     };
-    return reasons[run->ending];
+    return run->is_live ? "it is still being written" : reasons[run->ending];
 }
 
 const char *run_setting(const struct run *run, const char *name)

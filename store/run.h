@@ -59,6 +59,7 @@ char *loss_text(const struct loss *loss);
 struct run {
     int64_t started_ns;
     enum ending ending;
+    bool is_live; /* a recorder was writing the log when it was opened */
     int exit_status;
     GPtrArray *processes; /* of struct process, by id */
     GArray *environment;  /* of struct setting */

@@ -43,6 +43,16 @@ gboolean stack_equal(gconstpointer a, gconstpointer b)
            array_equal(first->native, second->native);
 }
 
+guint frame_hash(gconstpointer frame)
+{
+    return (guint)XXH3_64bits(frame, sizeof(struct frame));
+}
+
+gboolean frame_equal(gconstpointer a, gconstpointer b)
+{
+    return memcmp(a, b, sizeof(struct frame)) == 0;
+}
+
 const struct frame *stack_frame(const struct stack *stack, int depth)
 {
     if (!stack || depth < 0 || (guint)depth >= stack->frames->len)

@@ -37,6 +37,8 @@ void stack_free(struct stack *stack);
 /* By their frames, for hash tables. */
 guint stack_hash(gconstpointer stack);
 gboolean stack_equal(gconstpointer a, gconstpointer b);
+guint frame_hash(gconstpointer frame);
+gboolean frame_equal(gconstpointer a, gconstpointer b);
 
 /* NULL if there is no such stack or frame. */
 const struct frame *stack_frame(const struct stack *stack, int depth);

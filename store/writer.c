@@ -21,7 +21,7 @@ enum {
     "operand (op, output, position, layout, content, missing, buffer, buffer_bytes, start)"
 enum { OP_COLUMNS = 13, OPERAND_COLUMNS = 9 };
 
-static const char schema[] =
+const char log_schema[] =
 #include "store/schema.sql.inc"
     ;
 
@@ -58,7 +58,7 @@ static void write_header(struct log_writer *writer, bool reused)
         "BEGIN; PRAGMA application_id = %d; PRAGMA user_version = %d",
         page_bytes, WAL_BYTES / page_bytes, 4 * WAL_BYTES, LOG_APPLICATION_ID, LOG_FORMAT);
     database_script(database, pragmas);
-    database_script(database, reused ? forget_run : schema);
+    database_script(database, reused ? forget_run : log_schema);
     database_run(database, "INSERT INTO run (started_ns) VALUES (?)", "i",
                  writer->options.started_ns);
     for (const char *const *prefix = writer->options.skipped_prefixes; prefix && *prefix; prefix++)

@@ -56,7 +56,7 @@ C_FILES := $(SOURCES) $(UNIT_SOURCES) $(BENCH_SOURCES) $(BPF_SOURCES) \
 	$(wildcard $(addsuffix *.h,$(sort $(dir $(SOURCES) $(UNIT_SOURCES) $(BPF_SOURCES)))))
 SHELL_FILES := .ci/run examples/demo tests/run tests/tally tests/e2e/as-user \
 	$(addprefix tests/kernel/,boot fetch init recording.bats run scenes) \
-	$(wildcard $(addprefix tests/bench/,compare export index) scripts/* tests/e2e/*.bash tests/e2e/*.bats)
+	$(wildcard $(addprefix tests/bench/,compare export index shell) scripts/* tests/e2e/*.bash tests/e2e/*.bats)
 LINTS := lint-format lint-shell lint-python lint-js $(TIDY_BPF) $(TIDY_HOST)
 
 .PHONY: $(LINTS)

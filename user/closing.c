@@ -1,13 +1,14 @@
 #include "user/closing.h"
 
+#include "analysis/warnings/warnings.h"
 #include "base/cli.h"
 #include "base/text.h"
 #include "base/units.h"
-#include "store/reader.h"
 #include "user/launch/caller.h"
 
-#include <inttypes.h>
 #include <sys/stat.h>
+
+enum { SAID_OF_A_KIND = 3, CHECK_NS = NS_PER_S };
 
 static void print_totals(const struct options *options, const struct log_totals *totals,
                          const struct run *run)
@@ -19,10 +20,6 @@ static void print_totals(const struct options *options, const struct log_totals 
     g_autofree char *size = units_format_size(file.st_size);
     cli_say("%s and %s of values in %s (%s); %s", ops, values, options->log, size,
             run->losses->len ? "some data is lost" : "nothing lost");
-    for (guint i = 0; i < run->losses->len; i++) {
-        g_autofree char *text = loss_text(&g_array_index(run->losses, struct loss, i));
-        cli_say("lost: %s", text);
-    }
     g_autofree char *log = text_for_shell(options->log);
     if (totals->still_read)
         cli_say("the log is open elsewhere, so part of it stays in %s-wal; before you copy it, "
@@ -33,24 +30,31 @@ static void print_totals(const struct options *options, const struct log_totals 
                 "and --to");
 }
 
-static void print_troubled_ops(struct log_reader *reader, enum op_status status)
+static void print_warnings(const struct warnings *warnings, const char *log)
 {
-    int64_t first, count = log_reader_count(reader, status, &first);
-    log_reader_scan(reader, first, first);
-    g_autoptr(Op) op = log_reader_next(reader);
-    if (!op)
-        return;
-    g_autoptr(GString) text = g_string_new(NULL);
-    g_string_printf(text, "%s: op %" PRId64 ", %s", op_status_name(status), op->id, op->name);
-    const struct frame *frame = stack_headline(op->stack);
-    g_autofree char *place = frame ? frame_text(frame) : NULL;
-    if (place)
-        g_string_append_printf(text, ", at %s", place);
-    if (op->error)
-        g_string_append_printf(text, ": %s", op->error);
-    if (count > 1)
-        g_string_append_printf(text, " (and %" PRId64 " more)", count - 1);
-    cli_say("%s", text->str);
+    int64_t counts[WARNING_KINDS] = {0}, unsaid = 0;
+    for (guint i = 0; i < warnings->found->len; i++) {
+        const struct warning *warning = &g_array_index(warnings->found, struct warning, i);
+        g_autofree char *text = warning_text(warning);
+        if (++counts[warning->kind] <= SAID_OF_A_KIND || warning->kind == WARNING_LOST)
+            cli_say("%s: %s", warning_kind_name(warning->kind), text);
+        else
+            unsaid++;
+    }
+    g_autofree char *more = text_count(unsaid, "more warning");
+    if (unsaid)
+        cli_say("and %s; list them with: oplog %s warning check", more, log);
+    if (warnings->ran_out)
+        cli_say("the log is too long to check its arrays now; run: oplog %s warning check", log);
+}
+
+static bool say_unfinished(const struct glance *op, void *count)
+{
+    if (op->status != OP_UNFINISHED || ++*(int64_t *)count > SAID_OF_A_KIND)
+        return true;
+    g_autofree char *text = glance_text(op);
+    cli_say("unfinished: %s", text);
+    return true;
 }
 
 static bool print(const struct options *options, const struct log_totals *totals, GError **error)
@@ -69,11 +73,15 @@ static bool print(const struct options *options, const struct log_totals *totals
         return true;
     }
     print_totals(options, totals, run);
-    for (enum op_status status = OP_FAILED; status < OP_STATUSES; status++)
-        print_troubled_ops(reader, status);
     g_autofree char *log = text_for_shell(options->log);
+    g_auto(Warnings) warnings = warnings_find(reader, CHECK_NS);
+    print_warnings(&warnings, log);
+    int64_t unfinished = 0;
+    if (warnings.unfinished)
+        survey_troubled_ops(reader, say_unfinished, &unfinished);
+    cli_say_count(MAX(unfinished - SAID_OF_A_KIND, 0), "more op", "did not finish");
     if (totals->ops)
-        cli_say("next: oplog-compare OTHER.db %s, or oplog-export --format jsonl %s", log, log);
+        cli_say("next: oplog %s, or oplog-compare OTHER.db %s", log, log);
     return log_reader_check(reader, error);
 }
 

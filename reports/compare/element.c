@@ -2,13 +2,7 @@
 
 void element_append_index(GString *out, const struct finding *finding, int64_t index)
 {
-    const struct layout *layout = finding_array(finding, A)->layout;
-    int64_t place[LAYOUT_MAX_RANK];
-    for (int i = layout->rank - 1; i >= 0; i--) {
-        place[i] = index % layout->shape[i];
-        index /= layout->shape[i];
-    }
-    layout_append_list(out, place, layout->rank);
+    layout_append_place(out, finding_array(finding, A)->layout, index);
 }
 
 void element_append_value(GString *out, element_style *style, const struct comparison *comparison,

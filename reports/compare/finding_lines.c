@@ -53,7 +53,7 @@ static char *describe_line(const struct view *view)
 static char *describe_source(const struct view *view)
 {
     const struct frame *caller = view->op ? stack_caller(view->op->stack) : NULL;
-    return caller ? source_text(view->trace->reader, caller, caller->line) : NULL;
+    return caller ? log_reader_bare_source(view->trace->reader, caller, caller->line) : NULL;
 }
 
 static bool has_own_site(const struct op *op)
@@ -64,7 +64,7 @@ static bool has_own_site(const struct op *op)
 static char *describe_site_source(const struct view *view)
 {
     const struct frame *site = has_own_site(view->op) ? stack_site(view->op->stack) : NULL;
-    return site ? source_text(view->trace->reader, site, site->line) : NULL;
+    return site ? log_reader_bare_source(view->trace->reader, site, site->line) : NULL;
 }
 
 /* The site, or where that is the user's own line, the method that it called. */

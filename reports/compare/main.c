@@ -4,7 +4,6 @@
 #include "reports/compare/html.h"
 #include "reports/compare/views.h"
 
-#include <math.h>
 #include <sys/stat.h>
 
 static const char examples[] =
@@ -20,21 +19,6 @@ static const char examples[] =
     "  oplog-compare --html report.html before.db after.db\n"
     "  oplog-compare --json --rtol 1e-2 before.db after.db | jq .cause.a.caller\n"
     "  oplog-compare --reports reports before/jsonReports after/jsonReports\n";
-
-static const int exit_statuses[VERDICTS] = {
-    [VERDICT_IDENTICAL] = 0, [VERDICT_NOISE] = 0,      [VERDICT_DRIFT] = 1,
-    [VERDICT_DIFFERENT] = 1, [VERDICT_INCOMPLETE] = 3,
-};
-
-static bool parse_limit(const char *option, const char *text, double *limit, GError **error)
-{
-    if (!text)
-        return true;
-    char *end;
-    *limit = g_ascii_strtod(text, &end);
-    return (end != text && !*end && isfinite(*limit) && *limit >= 0) ||
-           fail(error, "%s takes a number from 0, such as 1e-3, not '%s'", option, text);
-}
 
 static bool is_same_folder(const char *a, const char *b)
 {
@@ -81,9 +65,8 @@ static bool compare(char **argv, enum verdict *verdict, GError **error)
                             "Say whether two recorded runs agree, and which op is to blame if not.",
                             examples, options};
     g_auto(GStrv) logs = cli_parse(&cli, argv, error);
-    struct tolerance tolerance = {.rtol = DEFAULT_RTOL, .chosen = rtol || atol};
-    if (!logs || !parse_limit("--rtol", rtol, &tolerance.rtol, error) ||
-        !parse_limit("--atol", atol, &tolerance.atol, error))
+    struct tolerance tolerance;
+    if (!logs || !tolerance_parse(rtol, atol, &tolerance, error))
         return false;
     if (g_strv_length(logs) != RUNS)
         return fail(error, "give two logs, as in oplog-compare before.db after.db, or two folders");
@@ -112,5 +95,5 @@ int main(G_GNUC_UNUSED int argc, char **argv)
     umask(S_IRWXG | S_IRWXO);
     g_autoptr(GError) error = NULL;
     enum verdict verdict;
-    return compare(argv, &verdict, &error) ? exit_statuses[verdict] : cli_fail(error);
+    return compare(argv, &verdict, &error) ? verdict_exit_status(verdict) : cli_fail(error);
 }

@@ -2,12 +2,6 @@
 
 #include <string.h>
 
-char *source_text(struct log_reader *reader, const struct frame *frame, int64_t line)
-{
-    char *text = log_reader_source(reader, frame, line);
-    return text ? g_strstrip(g_strdelimit(text, "\t", ' ')) : NULL;
-}
-
 static bool in_same_file(const struct frame *a, const struct frame *b)
 {
     const char *dot = strrchr(a->class_name, '.');
@@ -19,7 +13,7 @@ static bool in_same_file(const struct frame *a, const struct frame *b)
 static int64_t count_lines(struct log_reader *reader, const struct frame *frame, const char *text)
 {
     int64_t count = 0, line = 1;
-    for (char *other; (other = source_text(reader, frame, line++)); g_free(other))
+    for (char *other; (other = log_reader_bare_source(reader, frame, line++)); g_free(other))
         count += g_str_equal(other, text);
     return count;
 }
@@ -33,8 +27,8 @@ bool source_differs(const struct comparison *comparison, const struct finding *f
         return false;
     struct log_reader *a_log = comparison->traces[A]->reader,
                       *b_log = comparison->traces[B]->reader;
-    g_autofree char *a_text = source_text(a_log, a, a->line);
-    g_autofree char *b_text = source_text(b_log, b, b->line);
+    g_autofree char *a_text = log_reader_bare_source(a_log, a, a->line);
+    g_autofree char *b_text = log_reader_bare_source(b_log, b, b->line);
     /* Runs of the same source can take different branches. */
     return a_text && b_text && !g_str_equal(a_text, b_text) &&
            (count_lines(a_log, a, a_text) != count_lines(b_log, b, a_text) ||

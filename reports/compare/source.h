@@ -1,10 +1,7 @@
-/* The source text of a finding's frames, and whether it was edited between the runs. */
+/* Whether the source text of a finding's frames was edited between the runs. */
 #pragma once
 
 #include "analysis/compare.h"
-
-/* A line of a frame's file without its indentation, or NULL if the log lacks it. */
-char *source_text(struct log_reader *reader, const struct frame *frame, int64_t line);
 
 /* stack_site() or stack_caller(). */
 typedef const struct frame *frame_chooser(const struct stack *stack);

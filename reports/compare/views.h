@@ -1,7 +1,12 @@
-/* The ways to print a comparison. */
+/* A comparison on a command line: its options, the ways to print it, and its exit status. */
 #pragma once
 
 #include "analysis/compare.h"
+
+/* The values of --rtol and --atol, either of which may be NULL. */
+bool tolerance_parse(const char *rtol, const char *atol, struct tolerance *tolerance,
+                     GError **error);
+int verdict_exit_status(enum verdict verdict);
 
 void print_as_text(const struct comparison *comparison);
 void print_as_json(const struct comparison *comparison);

@@ -10,6 +10,15 @@
 
 const struct command *const commands[] = {
     // clang-format off
+    &command_info,
+    &command_ls,
+    &command_describe,
+    &command_print,
+    &command_tree,
+    &command_list,
+    &command_warning,
+    &command_compare,
+    &command_sql,
     &command_load,
     &command_use,
     &command_clean,

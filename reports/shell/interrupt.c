@@ -18,3 +18,8 @@ bool interrupt_pending(void)
 {
     return pending;
 }
+
+bool interrupt_allows(__attribute__((unused)) void *unused)
+{
+    return !pending;
+}

@@ -10,3 +10,5 @@ void interrupt_raise(void);
 void interrupt_clear(void);
 /* A loop that prints or computes for long, and reads no log meanwhile, must ask this. */
 bool interrupt_pending(void);
+/* The opposite, for log_reader_watch(). */
+bool interrupt_allows(void *unused);

@@ -5,6 +5,7 @@
 static void log_free(gpointer data)
 {
     struct log *log = data;
+    memory_free(log->memory);
     g_free(log->path);
     g_free(log);
 }
@@ -30,14 +31,21 @@ static struct log *find_path(const struct session *session, const char *path)
     return NULL;
 }
 
-bool session_load(struct session *session, const char *path, GError **error)
+char *session_expand_path(const char *path)
 {
+    return g_str_has_prefix(path, "~/") ? g_strconcat(g_get_home_dir(), path + 1, NULL)
+                                        : g_strdup(path);
+}
+
+bool session_load(struct session *session, const char *typed, GError **error)
+{
+    g_autofree char *path = session_expand_path(typed);
     g_autoptr(LogReader) reader = log_reader_open(path, error);
     if (!reader)
         return false;
     session->current = find_path(session, path);
     if (!session->current) {
-        struct log log = {g_strdup(path), log_reader_run(reader)->started_ns};
+        struct log log = {g_strdup(path), memory_new()};
         g_ptr_array_add(session->logs, session->current = g_memdup2(&log, sizeof log));
     }
     return true;
@@ -63,17 +71,10 @@ void session_forget(struct session *session, struct log *log)
         session->current = session->logs->len ? session->logs->pdata[session->logs->len - 1] : NULL;
 }
 
-static bool goes_on(G_GNUC_UNUSED void *unused)
-{
-    return !interrupt_pending();
-}
-
 struct log_reader *log_open(struct log *log, GError **error)
 {
     struct log_reader *reader = log_reader_open(log->path, error);
-    if (!reader)
-        return NULL;
-    log_reader_watch(reader, goes_on, NULL);
-    log->started_ns = log_reader_run(reader)->started_ns;
+    if (reader)
+        log_reader_watch(reader, interrupt_allows, NULL);
     return reader;
 }

@@ -4,18 +4,18 @@
  */
 #pragma once
 
-#include "store/reader.h"
+#include "reports/shell/memory.h"
 
 struct log {
     char *path;
-    int64_t started_ns; /* tells a new recording at the same path */
+    struct memory *memory;
+    bool is_too_slow; /* the user did not wait for its status line */
 };
 
 struct session {
     GPtrArray *logs;     /* of struct log, in the order of their loading */
     struct log *current; /* NULL if there are none */
     bool json;           /* every command prints JSON */
-    bool interactive;
     bool ended;
 };
 
@@ -24,8 +24,11 @@ void session_free(struct session *session);
 typedef struct session Session;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Session, session_free)
 
+/* With a first "~/" as the user's home. */
+char *session_expand_path(const char *path);
+
 /* Makes it the current log. One that is loaded already keeps its place. */
-bool session_load(struct session *session, const char *path, GError **error);
+bool session_load(struct session *session, const char *typed, GError **error);
 /* By its path, or by its number from 1. */
 struct log *session_find(const struct session *session, const char *name, GError **error);
 void session_forget(struct session *session, struct log *log);

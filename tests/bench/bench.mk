@@ -18,13 +18,16 @@ bench-index:
 
 BENCH_CLASS_PATH = $(CLASSES)/M2.1:$(JARS)/M2.1/*
 
-.PHONY: bench bench-programs bench-export
+.PHONY: bench bench-programs bench-export bench-shell
 bench-programs:
 	@scripts/install-packages build java bench
 	@$(MAKE) -s $(SUBMAKE_OPTIONS) $(PROGRAMS) $(CLASSES)/M2.1/.compiled
 
 bench-export: bench-programs
 	@tests/bench/export $(BUILD) '$(BENCH_CLASS_PATH)'
+
+bench-shell: bench-programs
+	@tests/bench/shell $(BUILD) '$(BENCH_CLASS_PATH)'
 
 # BENCH takes the script's options, as in BENCH='--parts one-thread --models lstm --rounds 5'.
 bench: bench-programs

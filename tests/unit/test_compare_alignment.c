@@ -265,8 +265,8 @@ static bool overlap(struct matrix first, struct matrix second)
 {
     struct layout layouts[2];
     struct array a = matrix_array(first, &layouts[0]), b = matrix_array(second, &layouts[1]);
-    assert_int_equal(flow_overlap(&a, &b), flow_overlap(&b, &a));
-    return flow_overlap(&a, &b);
+    assert_int_equal(view_overlap(&a, &b), view_overlap(&b, &a));
+    return view_overlap(&a, &b);
 }
 
 TEST(views_overlap_only_if_they_share_an_element)

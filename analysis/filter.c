@@ -1,0 +1,210 @@
+#include "analysis/filter.h"
+
+#include "base/text.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+enum {
+    BLOCK_OPS = 1 << 15, /* whose arrays are looked at before any of them is visited */
+    SEEK_OPS = 8,        /* passing over this many costs as much as starting anew after them */
+};
+
+bool place_parse(const char *text, struct place *place, GError **error)
+{
+    g_auto(GStrv) parts = g_regex_split_simple("^([^:].*?)(?::(\\d{1,9})(-?)(\\d{0,9}))?$", text,
+                                               G_REGEX_RAW | G_REGEX_DOTALL, 0);
+    guint count = g_strv_length(parts);
+    *place = (struct place){g_strdup(count > 1 ? parts[1] : ""), INT64_MIN, INT64_MAX};
+    if (count > 4 && parts[2][0]) {
+        place->first = g_ascii_strtoll(parts[2], NULL, 10);
+        if (!parts[3][0] || parts[4][0])
+            place->last = parts[3][0] ? g_ascii_strtoll(parts[4], NULL, 10) : place->first;
+    }
+    if (place->file[0] && !strchr(place->file, ':') && place->first && place->first <= place->last)
+        return true;
+    place_clear(place);
+    return fail(error, "'%s' is not a file and its lines; write Demo.java:12 or Demo.java:10-20",
+                text);
+}
+
+void place_clear(struct place *place)
+{
+    g_clear_pointer(&place->file, g_free);
+}
+
+/* A package has its subpackages, and a class its inner ones. A class needs no package. */
+static bool class_matches(const char *pattern, const char *name)
+{
+    const char *dot = strrchr(name, '.');
+    g_autofree char *within =
+        g_strconcat(pattern, g_str_has_suffix(pattern, ".") ? "*" : "[.$]*", NULL);
+    return fnmatch(pattern, name, 0) == 0 || fnmatch(within, name, 0) == 0 ||
+           (dot && class_matches(pattern, dot + 1));
+}
+
+bool place_holds(const struct place *place, const struct frame *frame)
+{
+    if (frame->line < place->first || frame->line > place->last)
+        return false;
+    const char *dot = strrchr(frame->class_name, '.');
+    g_autofree char *folder = g_strndup(frame->class_name, dot ? dot + 1 - frame->class_name : 0);
+    g_autofree char *own = g_strconcat("/", g_strdelimit(folder, ".", '/'), frame->file, NULL);
+    g_autofree char *given = g_strconcat("/", place->file, NULL);
+    return (frame->file && (g_str_has_suffix(own, given) || g_str_has_suffix(given, own))) ||
+           class_matches(place->file, frame->class_name);
+}
+
+void filter_clear(struct filter *filter)
+{
+    g_clear_pointer(&filter->places, g_array_unref);
+    g_clear_pointer(&filter->shapes, g_strfreev);
+}
+
+static bool has_class(const struct stack *stack, char *const *patterns)
+{
+    for (int depth = 0; stack_frame(stack, depth); depth++)
+        for (char *const *pattern = patterns; *pattern; pattern++)
+            if (class_matches(*pattern, stack_frame(stack, depth)->class_name))
+                return true;
+    return false;
+}
+
+static bool has_place(const struct stack *stack, const GArray *places)
+{
+    for (int depth = 0; stack_frame(stack, depth); depth++)
+        for (guint i = 0; i < places->len; i++)
+            if (place_holds(&g_array_index(places, struct place, i), stack_frame(stack, depth)))
+                return true;
+    return false;
+}
+
+static bool name_passes(const struct filter *filter, const void *name)
+{
+    return text_matches_any(filter->names, name);
+}
+
+static bool stack_passes(const struct filter *filter, const void *stack)
+{
+    return (!filter->classes || has_class(stack, filter->classes)) &&
+           (!filter->excluded || !has_class(stack, filter->excluded)) &&
+           (!filter->places || has_place(stack, filter->places));
+}
+
+static bool thread_passes(const struct filter *filter, const void *data)
+{
+    const struct thread *thread = data;
+    g_autofree char *tid = g_strdup_printf("%" G_GINT64_FORMAT, thread->tid);
+    return text_matches_any(filter->threads, thread->name) ||
+           text_matches_any(filter->threads, tid);
+}
+
+static bool shape_matches(const char *pattern, const struct layout *layout)
+{
+    g_autoptr(GString) shape = g_string_new(NULL);
+    layout_append_list(shape, layout->shape, layout->rank);
+    /* As paths, so that a star stands for one size. */
+    g_autofree char *glob = g_strdelimit(g_strdup(pattern), "[,]", '/');
+    return fnmatch(glob, g_strdelimit(shape->str, "[,]", '/'), FNM_PATHNAME) == 0 &&
+           (layout->rank > 0 || g_str_equal(pattern, "[]"));
+}
+
+static bool layout_passes(const struct filter *filter, const void *data)
+{
+    const struct layout *layout = data;
+    bool shaped = !filter->shapes;
+    for (char **shape = filter->shapes; !shaped && *shape; shape++)
+        shaped = shape_matches(*shape, layout);
+    return shaped && text_matches_any(filter->dtypes, layout->dtype->name);
+}
+
+struct pass {
+    const struct filter *filter;
+    GHashTable *verdicts; /* 1 + whether it passes, by name, stack, thread or layout */
+    bool statuses[OP_STATUSES];
+    GArray *ids; /* of the ops in this block whose arrays pass */
+    guint next;
+    glance_visitor *visit;
+    void *data;
+    bool ended;
+};
+
+static bool passes(struct pass *pass, bool (*test)(const struct filter *filter, const void *part),
+                   const void *part)
+{
+    int verdict = GPOINTER_TO_INT(g_hash_table_lookup(pass->verdicts, part));
+    if (!verdict) {
+        verdict = 1 + test(pass->filter, part);
+        g_hash_table_insert(pass->verdicts, (gpointer)part, GINT_TO_POINTER(verdict));
+    }
+    return verdict - 1;
+}
+
+static bool take_op(const struct glance *op, void *data)
+{
+    struct pass *pass = data;
+    const struct filter *filter = pass->filter;
+    int64_t ns = op->duration_ns < 0 ? INT64_MAX : op->duration_ns;
+    bool by_stack = filter->classes || filter->excluded || filter->places;
+    if (pass->statuses[op->status] && ns >= filter->shortest_ns && ns <= filter->longest_ns &&
+        (!filter->names || passes(pass, name_passes, op->name)) &&
+        (!by_stack || passes(pass, stack_passes, op->stack)) &&
+        (!filter->threads || passes(pass, thread_passes, op->thread)))
+        pass->ended = !pass->visit(op, pass->data);
+    return !pass->ended;
+}
+
+static int64_t id_at(const struct pass *pass, guint index)
+{
+    return g_array_index(pass->ids, int64_t, index);
+}
+
+static bool note_array(int64_t op, const struct array *array, void *data)
+{
+    struct pass *pass = data;
+    if ((!pass->ids->len || id_at(pass, pass->ids->len - 1) != op) &&
+        passes(pass, layout_passes, array->layout))
+        g_array_append_val(pass->ids, op);
+    return true;
+}
+
+static bool take_noted_op(const struct glance *op, void *data)
+{
+    struct pass *pass = data;
+    while (pass->next + 1 < pass->ids->len && id_at(pass, pass->next) < op->id)
+        pass->next++;
+    return id_at(pass, pass->next) != op->id || take_op(op, pass);
+}
+
+static void take_block(struct pass *pass, struct log_reader *reader, int64_t first, int64_t last)
+{
+    g_array_set_size(pass->ids, 0);
+    survey_operands(reader, SURVEY_LAYOUTS, first, last, note_array, pass);
+    for (guint start = 0, end = 0; start < pass->ids->len && !pass->ended; start = ++end) {
+        while (end + 1 < pass->ids->len && id_at(pass, end + 1) - id_at(pass, end) <= SEEK_OPS)
+            end++;
+        pass->next = start;
+        survey_ops(reader, id_at(pass, start), id_at(pass, end), take_noted_op, pass);
+    }
+}
+
+void filter_ops(const struct filter *filter, struct log_reader *reader, glance_visitor *visit,
+                void *data)
+{
+    g_autoptr(GHashTable) verdicts = g_hash_table_new(NULL, NULL);
+    g_autoptr(GArray) ids = g_array_new(FALSE, FALSE, sizeof(int64_t));
+    struct pass pass = {filter, verdicts, .ids = ids, .visit = visit, .data = data};
+    for (enum op_status status = 0; status < OP_STATUSES; status++)
+        pass.statuses[status] = text_matches_any(filter->statuses, op_status_name(status));
+    if (!filter->dtypes && !filter->shapes) {
+        survey_ops(reader, filter->first, filter->last, take_op, &pass);
+        return;
+    }
+    for (int64_t last = filter->first - 1; last < filter->last && !pass.ended;) {
+        int64_t first = survey_next_op(reader, last + 1);
+        if (first <= last || first > filter->last)
+            break;
+        last = first + MIN(filter->last - first, BLOCK_OPS);
+        take_block(&pass, reader, first, last);
+    }
+}

@@ -1,0 +1,31 @@
+/* What oplog-compare and the shell's compare do alike, apart from printing. */
+#include "reports/compare/views.h"
+
+#include <math.h>
+
+static bool parse_limit(const char *option, const char *text, double *limit, GError **error)
+{
+    if (!text)
+        return true;
+    char *end;
+    *limit = g_ascii_strtod(text, &end);
+    return (end != text && !*end && isfinite(*limit) && *limit >= 0) ||
+           fail(error, "%s takes a number from 0, such as 1e-3, not '%s'", option, text);
+}
+
+bool tolerance_parse(const char *rtol, const char *atol, struct tolerance *tolerance,
+                     GError **error)
+{
+    *tolerance = (struct tolerance){.rtol = DEFAULT_RTOL, .chosen = rtol || atol};
+    return parse_limit("--rtol", rtol, &tolerance->rtol, error) &&
+           parse_limit("--atol", atol, &tolerance->atol, error);
+}
+
+int verdict_exit_status(enum verdict verdict)
+{
+    static const int exit_statuses[VERDICTS] = {
+        [VERDICT_IDENTICAL] = 0, [VERDICT_NOISE] = 0,      [VERDICT_DRIFT] = 1,
+        [VERDICT_DIFFERENT] = 1, [VERDICT_INCOMPLETE] = 3,
+    };
+    return exit_statuses[verdict];
+}

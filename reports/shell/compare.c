@@ -1,0 +1,52 @@
+#include "reports/compare/views.h"
+#include "reports/shell/commands.h"
+
+/* A name that is not loaded is taken for a path. */
+static char *path_of(const struct session *session, char *name)
+{
+    const struct log *log = session_find(session, name, NULL);
+    return log ? log->path : name;
+}
+
+static bool compare(struct request *request, GError **error)
+{
+    const struct session *session = request->session;
+    const GPtrArray *logs = session->logs;
+    char **names = request->operands;
+    guint given = g_strv_length(names);
+    if (given == 0 ? logs->len != RUNS : given == 1 && !session->current)
+        return fail(error, "compare takes two logs, unless just two are loaded; see help compare");
+    char *paths[RUNS];
+    for (guint run = A; run < RUNS; run++)
+        paths[run] = given == 0           ? ((struct log *)logs->pdata[run])->path
+                     : run + given < RUNS ? session->current->path
+                                          : path_of(session, names[run + given - RUNS]);
+    struct tolerance tolerance;
+    if (!tolerance_parse(request_value(request, "rtol"), request_value(request, "atol"), &tolerance,
+                         error))
+        return false;
+    g_autoptr(Comparison) comparison = comparison_new(paths, &tolerance, error);
+    if (!comparison)
+        return false;
+    (request->json ? print_as_json : print_as_text)(comparison);
+    request->exit_status = verdict_exit_status(comparison->verdict);
+    return true;
+}
+
+const struct command command_compare = {
+    .name = "compare",
+    .operands = "[[A] B]",
+    .summary = "Compare two logs, as oplog-compare does",
+    .details = "Each is a path or a loaded log's number. A is the current log if only B is given,\n"
+               "and with neither they are the two that are loaded.\n",
+    .examples = "compare\ncompare before.db after.db --rtol 1e-2\n",
+    .options =
+        (const struct option[]){
+            {"rtol", 0, "X", "Let arrays differ by this share of their L2 norm (1e-3)"},
+            {"atol", 0, "X", "And by this much an element, as a root mean square (0)"},
+            {0},
+        },
+    .topic = TOPIC_LOG,
+    .most_operands = RUNS,
+    .run = compare,
+};

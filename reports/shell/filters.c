@@ -1,0 +1,94 @@
+#include "reports/shell/filters.h"
+
+#include "base/cli.h"
+#include "base/units.h"
+
+#include <string.h>
+
+static const char *const statuses[] = {"ok", "failed", "crashed", "unfinished", NULL};
+
+const struct option filter_options[] = {
+    {"op", 0, "GLOB", "Only ops of this name", TOPIC_OP_NAME},
+    {"class", 'c', "NAME", "Only ops with this class or package on their stack", TOPIC_CLASS},
+    {"exclude", 'x', "NAME", "No ops with this class or package on their stack", TOPIC_CLASS},
+    {"line", 0, "FILE:N[-M]", "Only ops with such a line on their stack", TOPIC_SOURCE_FILE},
+    {"thread", 0, "GLOB", "Only ops of threads with this name or tid", TOPIC_THREAD},
+    {"type", 0, "DTYPE", "Only ops with an array of this type", TOPIC_DTYPE},
+    {"shape", 0, "SHAPE", "Only ops with an array of this shape, as in 64,784 or '64,*'"},
+    {"status", 0, "STATUS", "Only ops that ended so", .choices = statuses},
+    {"slower", 0, "TIME", "Only ops that took at least this long, as in 2ms"},
+    {"faster", 0, "TIME", "Only ops that took at most this long"},
+    {"from", 0, "N", "Only ops from this id on"},
+    {"to", 0, "N", "Only ops up to this id"},
+    {0},
+};
+
+void filters_add_place(struct filter *filter, const struct place *place)
+{
+    if (!filter->places) {
+        filter->places = g_array_new(FALSE, FALSE, sizeof(struct place));
+        g_array_set_clear_func(filter->places, (GDestroyNotify)place_clear);
+    }
+    g_array_append_vals(filter->places, place, 1);
+}
+
+/* "[2, 3]", "(2,3)", "2x3" and "2,3" all become "[2,3]". */
+static char *parse_shape(const char *text, GError **error)
+{
+    if (!g_regex_match_simple("^[[(]? *((\\d+|\\*) *([,x] *(?=[\\d*])|,? *(?![ \\d*])))*[])]?$",
+                              text, G_REGEX_RAW, 0)) {
+        error_set(error, "'%s' is not a shape; write it like 64,784, with * for any size", text);
+        return NULL;
+    }
+    g_auto(GStrv) sizes = g_strsplit_set(text, "[](), x", -1);
+    GString *shape = g_string_new("[");
+    for (char **size = sizes; *size; size++)
+        if (**size)
+            g_string_append_printf(shape, "%s%s", shape->len > 1 ? "," : "", *size);
+    return g_string_free(g_string_append_c(shape, ']'), FALSE);
+}
+
+static bool parse_lists(const struct request *request, struct filter *filter, GError **error)
+{
+    for (char *const *line = request_values(request, "line"); line && *line; line++) {
+        struct place place;
+        if (!place_parse(*line, &place, error))
+            return false;
+        filters_add_place(filter, &place);
+    }
+    char *const *shapes = request_values(request, "shape");
+    filter->shapes = shapes ? g_new0(char *, g_strv_length((char **)shapes) + 1) : NULL;
+    for (size_t i = 0; shapes && shapes[i]; i++)
+        if (!(filter->shapes[i] = parse_shape(shapes[i], error)))
+            return false;
+    for (char *const *dtype = filter->dtypes; dtype && *dtype; dtype++)
+        if (!strpbrk(*dtype, "*?[") && !dtype_named(*dtype))
+            return fail(error, "'%s' is not a type; spell it as NumPy does, as in float32", *dtype);
+    return true;
+}
+
+bool filters_parse(const struct request *request, struct filter *filter, GError **error)
+{
+    *filter = FILTER_ALL;
+    filter->names = request_values(request, "op");
+    filter->classes = request_values(request, "class");
+    filter->excluded = request_values(request, "exclude");
+    filter->threads = request_values(request, "thread");
+    filter->statuses = request_values(request, "status");
+    filter->dtypes = request_values(request, "type");
+    const char *slower = request_value(request, "slower"),
+               *faster = request_value(request, "faster");
+    return parse_lists(request, filter, error) &&
+           (!slower || units_parse_time(slower, &filter->shortest_ns, error)) &&
+           (!faster || units_parse_time(faster, &filter->longest_ns, error)) &&
+           cli_parse_op_range(request_value(request, "from"), request_value(request, "to"),
+                              &filter->first, &filter->last, error);
+}
+
+bool filters_given(const struct request *request)
+{
+    for (const struct option *option = filter_options; option->name; option++)
+        if (request_flag(request, option->name))
+            return true;
+    return false;
+}

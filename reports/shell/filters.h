@@ -1,0 +1,12 @@
+/* The options with which a command chooses ops. */
+#pragma once
+
+#include "analysis/filter.h"
+#include "reports/shell/command.h"
+
+extern const struct option filter_options[];
+
+/* The filter borrows from the request. Clear it even if this fails. */
+bool filters_parse(const struct request *request, struct filter *filter, GError **error);
+bool filters_given(const struct request *request);
+void filters_add_place(struct filter *filter, const struct place *place);
