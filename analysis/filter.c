@@ -1,14 +1,12 @@
 #include "analysis/filter.h"
 
+#include "analysis/sieve.h"
 #include "base/text.h"
 
 #include <fnmatch.h>
 #include <string.h>
 
-enum {
-    BLOCK_OPS = 1 << 15, /* whose arrays are looked at before any of them is visited */
-    SEEK_OPS = 8,        /* passing over this many costs as much as starting anew after them */
-};
+enum { SEEK_OPS = 8 }; /* passing over this many costs as much as starting anew after them */
 
 bool place_parse(const char *text, struct place *place, GError **error)
 {
@@ -99,28 +97,9 @@ static bool thread_passes(const struct filter *filter, const void *data)
            text_matches_any(filter->threads, tid);
 }
 
-static bool shape_matches(const char *pattern, const struct layout *layout)
-{
-    g_autoptr(GString) shape = g_string_new(NULL);
-    layout_append_list(shape, layout->shape, layout->rank);
-    /* As paths, so that a star stands for one size. */
-    g_autofree char *glob = g_strdelimit(g_strdup(pattern), "[,]", '/');
-    return fnmatch(glob, g_strdelimit(shape->str, "[,]", '/'), FNM_PATHNAME) == 0 &&
-           (layout->rank > 0 || g_str_equal(pattern, "[]"));
-}
-
-static bool layout_passes(const struct filter *filter, const void *data)
-{
-    const struct layout *layout = data;
-    bool shaped = !filter->shapes;
-    for (char **shape = filter->shapes; !shaped && *shape; shape++)
-        shaped = shape_matches(*shape, layout);
-    return shaped && text_matches_any(filter->dtypes, layout->dtype->name);
-}
-
 struct pass {
     const struct filter *filter;
-    GHashTable *verdicts; /* 1 + whether it passes, by name, stack, thread or layout */
+    GHashTable *verdicts; /* 1 + whether it passes, by name, stack or thread */
     bool statuses[OP_STATUSES];
     GArray *ids; /* of the ops in this block whose arrays pass */
     guint next;
@@ -159,15 +138,6 @@ static int64_t id_at(const struct pass *pass, guint index)
     return g_array_index(pass->ids, int64_t, index);
 }
 
-static bool note_array(int64_t op, const struct array *array, void *data)
-{
-    struct pass *pass = data;
-    if ((!pass->ids->len || id_at(pass, pass->ids->len - 1) != op) &&
-        passes(pass, layout_passes, array->layout))
-        g_array_append_val(pass->ids, op);
-    return true;
-}
-
 static bool take_noted_op(const struct glance *op, void *data)
 {
     struct pass *pass = data;
@@ -176,10 +146,8 @@ static bool take_noted_op(const struct glance *op, void *data)
     return id_at(pass, pass->next) != op->id || take_op(op, pass);
 }
 
-static void take_block(struct pass *pass, struct log_reader *reader, int64_t first, int64_t last)
+static void take_block(struct pass *pass, struct log_reader *reader)
 {
-    g_array_set_size(pass->ids, 0);
-    survey_operands(reader, SURVEY_LAYOUTS, first, last, note_array, pass);
     for (guint start = 0, end = 0; start < pass->ids->len && !pass->ended; start = ++end) {
         while (end + 1 < pass->ids->len && id_at(pass, end + 1) - id_at(pass, end) <= SEEK_OPS)
             end++;
@@ -192,19 +160,16 @@ void filter_ops(const struct filter *filter, struct log_reader *reader, glance_v
                 void *data)
 {
     g_autoptr(GHashTable) verdicts = g_hash_table_new(NULL, NULL);
-    g_autoptr(GArray) ids = g_array_new(FALSE, FALSE, sizeof(int64_t));
-    struct pass pass = {filter, verdicts, .ids = ids, .visit = visit, .data = data};
+    struct pass pass = {filter, verdicts, .visit = visit, .data = data};
     for (enum op_status status = 0; status < OP_STATUSES; status++)
         pass.statuses[status] = text_matches_any(filter->statuses, op_status_name(status));
     if (!filter->dtypes && !filter->shapes) {
         survey_ops(reader, filter->first, filter->last, take_op, &pass);
         return;
     }
-    for (int64_t last = filter->first - 1; last < filter->last && !pass.ended;) {
-        int64_t first = survey_next_op(reader, last + 1);
-        if (first <= last || first > filter->last)
-            break;
-        last = first + MIN(filter->last - first, BLOCK_OPS);
-        take_block(&pass, reader, first, last);
+    g_autoptr(Sieve) sieve = sieve_new(filter, reader);
+    while (!pass.ended && log_reader_check(reader, NULL) && (pass.ids = sieve_next(sieve))) {
+        take_block(&pass, reader);
+        g_array_unref(pass.ids);
     }
 }

@@ -250,11 +250,8 @@ bool log_is_at(const char *path)
     return is_log;
 }
 
-struct log_reader *log_reader_open(const char *path, GError **error)
+static struct log_reader *open_database(const char *path, bool locked, GError **error)
 {
-    bool locked;
-    if (!check_file(path, &locked, error))
-        return NULL;
     g_autoptr(LogReader) reader = g_new0(struct log_reader, 1);
     for (enum table table = 0; table < TABLES; table++)
         reader->loaded[table] = g_hash_table_new_full(NULL, NULL, NULL, tables[table].free);
@@ -272,6 +269,18 @@ struct log_reader *log_reader_open(const char *path, GError **error)
     reader->run.is_live = locked && reader->run.ending == ENDING_NONE;
     survey_prepare(reader);
     return database_check(database, error) ? g_steal_pointer(&reader) : NULL;
+}
+
+struct log_reader *log_reader_open(const char *path, GError **error)
+{
+    bool locked;
+    return check_file(path, &locked, error) ? open_database(path, locked, error) : NULL;
+}
+
+/* Closing a descriptor of the file, as its check does, would drop the first reader's locks. */
+struct log_reader *log_reader_open_again(const struct log_reader *reader)
+{
+    return open_database(reader->database.path, reader->run.is_live, NULL);
 }
 
 void log_reader_free(struct log_reader *reader)

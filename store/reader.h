@@ -16,6 +16,8 @@ struct log_reader;
 bool log_is_at(const char *path);
 
 struct log_reader *log_reader_open(const char *path, GError **error);
+/* Another reader of the same log, for another thread; or NULL. It may see later ops. */
+struct log_reader *log_reader_open_again(const struct log_reader *reader);
 /* Threads, stacks and layouts are the reader's: ops that point to them must go first. */
 void log_reader_free(struct log_reader *reader);
 typedef struct log_reader LogReader;

@@ -8,6 +8,8 @@
 /* The rows that many ops share, loaded when first needed. */
 enum table { THREADS, NAMES, STACKS, LAYOUTS, ARGUMENT_LISTS, TABLES };
 
+enum { RECENT_ROWS = 256 };
+
 struct op_name {
     const char *name, *entry;
 };
@@ -28,6 +30,10 @@ struct log_reader {
     void *watcher;
     const struct survey *survey; /* the innermost that is under way */
     int64_t surveyed;
+    struct recent {
+        int64_t id;
+        gpointer row;
+    } recent[ARGUMENT_LISTS][RECENT_ROWS]; /* spares a survey most looks into `loaded` */
 };
 
 /* A shared row. NULL, and a failure, if the log lacks it. */

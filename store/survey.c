@@ -27,7 +27,11 @@ char *glance_text(const struct glance *op)
 
 static gpointer referent(struct log_reader *reader, enum table table, sqlite3_value *id)
 {
-    return log_reader_referent(reader, table, sqlite3_value_int64(id));
+    int64_t wanted = sqlite3_value_int64(id);
+    struct recent *recent = &reader->recent[table][(uint64_t)wanted % RECENT_ROWS];
+    if (!recent->row || recent->id != wanted)
+        *recent = (struct recent){wanted, log_reader_referent(reader, table, wanted)};
+    return recent->row;
 }
 
 static bool is_null(sqlite3_value *value)
