@@ -108,8 +108,9 @@ static bool link_arrays(struct sweep *sweep, struct watch *watch, const struct o
         if (!view_overlap(array, &watch->array) || !is_used(op, side, i) || is_hidden(watch, array))
             continue;
         if (view_other_buffers(array, &watch->array) ||
-            (!watch->written && (upstream ? has_changed(sweep->reader, array, &watch->array)
-                                          : has_changed(sweep->reader, &watch->array, array)))) {
+            (!watch->written && !sweep->reach->through_changes &&
+             (upstream ? has_changed(sweep->reader, array, &watch->array)
+                       : has_changed(sweep->reader, &watch->array, array)))) {
             watch->ended = true;
             break;
         }

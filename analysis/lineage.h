@@ -23,6 +23,7 @@ struct reach {
     enum direction direction;
     int64_t levels, ops;      /* how many steps to go, and how many ops to find */
     const struct array *only; /* of the op's own arrays, or NULL to follow all */
+    bool through_changes;     /* follow memory even where Java has changed some of its values */
 };
 
 struct lineage lineage_trace(struct log_reader *reader, const struct op *op,

@@ -24,6 +24,7 @@ struct nonfinite {
     GHashTable *explained;                /* some of those */
     struct array received[RECENT_ARRAYS]; /* the latest that came from outside */
     unsigned receipts;
+    bool was_made; /* by some op so far */
     bool has_gaps; /* an op that could have made one is missing, or its arrays are */
 };
 
@@ -67,30 +68,71 @@ static void explain(struct nonfinite *nonfinite, const struct array *array)
     g_hash_table_add(nonfinite->explained, GSIZE_TO_POINTER(array->content));
 }
 
-/* As another view of an array that was reported. The same view with new values is new data. */
+static struct summary summary_in(const struct nonfinite *nonfinite, const struct array *array)
+{
+    struct content content = {0};
+    log_reader_content(nonfinite->check->reader, array, &content);
+    return content.summary;
+}
+
+static bool has_no_more(const struct nonfinite *nonfinite, const struct array *array,
+                        const struct array *earlier)
+{
+    struct summary now = summary_in(nonfinite, array), before = summary_in(nonfinite, earlier);
+    return now.nan <= before.nan && now.inf <= before.inf;
+}
+
+/*
+ * As a part of an array that was reported, or as the whole of one with nothing more to report. The
+ * same view with new values is new data.
+ */
 static bool was_received(const struct nonfinite *nonfinite, const struct array *input)
 {
     for (unsigned i = 0; i < MIN(nonfinite->receipts, RECENT_ARRAYS); i++) {
         const struct array *earlier = &nonfinite->received[i];
-        if (view_overlap(earlier, input) && !view_other_buffers(earlier, input) &&
-            !view_same(earlier, input) && view_covers(earlier, 1, input))
+        if (!view_overlap(earlier, input) || view_other_buffers(earlier, input) ||
+            view_same(earlier, input))
+            continue;
+        if (view_covers(earlier, 1, input) ||
+            (view_covers(input, 1, earlier) && has_no_more(nonfinite, input, earlier)))
             return true;
     }
     return false;
 }
 
+/* Java may have changed the values since, which matters only if it added a NaN or an Inf. */
+static bool passes_on(const struct nonfinite *nonfinite, const struct array *written,
+                      const struct array *input)
+{
+    if (!is_explained(nonfinite, written))
+        return false;
+    if (view_same(written, input))
+        return has_no_more(nonfinite, input, written);
+    struct summary now = summary_in(nonfinite, input), before = summary_in(nonfinite, written);
+    return !view_covers(written, 1, input) ||
+           ((!now.nan || before.nan) && (!now.inf || before.inf));
+}
+
 static bool was_written(struct nonfinite *nonfinite, const struct op *op, const struct array *input)
 {
     struct log_reader *reader = nonfinite->check->reader;
-    g_auto(Lineage) lineage =
-        lineage_trace(reader, op, &(struct reach){UPSTREAM, 1, MOST_WRITERS, input});
+    g_auto(Lineage) lineage = lineage_trace(
+        reader, op, &(struct reach){UPSTREAM, 1, MOST_WRITERS, input, .through_changes = true});
     for (guint i = 0; i < lineage.links->len; i++) {
         const struct link *link = &g_array_index(lineage.links, struct link, i);
         g_autoptr(Op) writer = log_reader_op(reader, link->far);
-        if (writer && is_explained(nonfinite, &writer->arrays[OUTPUTS][link->output]))
+        if (writer && passes_on(nonfinite, &writer->arrays[OUTPUTS][link->output], input))
             return true;
     }
     return false;
+}
+
+/* Java copies without an op, as in detach() and getDouble(). */
+static const char *source_of(const struct nonfinite *nonfinite)
+{
+    if (nonfinite->has_gaps)
+        return "Java or from an op that the log does not show";
+    return nonfinite->was_made ? "Java, perhaps as a copy of what an earlier op made" : "Java";
 }
 
 static void check_input(struct nonfinite *nonfinite, const struct op *op, unsigned position,
@@ -109,7 +151,7 @@ static void check_input(struct nonfinite *nonfinite, const struct op *op, unsign
     nonfinite->received[nonfinite->receipts++ % RECENT_ARRAYS] = *input;
     if (!is_repeat && !*reported)
         check_report(nonfinite->check, WARNING_NONFINITE, op, RECEIVED,
-                     origin_received(nonfinite->check->reader, op, position, nonfinite->has_gaps));
+                     origin_received(nonfinite->check->reader, op, position, source_of(nonfinite)));
     *reported = true;
 }
 
@@ -125,6 +167,7 @@ static void check_outputs(struct nonfinite *nonfinite, const struct op *op, bool
             if (!message)
                 continue;
             check_report(check, WARNING_NONFINITE, op, MADE, message);
+            nonfinite->was_made = true;
         }
         inherits = true;
         explain(nonfinite, output);
@@ -140,8 +183,7 @@ void check_nonfinite(struct nonfinite *nonfinite, const struct op *op)
             continue;
         if (reading == READS)
             check_input(nonfinite, op, i, &reported);
-        /* What BLAS may not have read can be to blame only if it is known to be more than litter.
-         */
+        /* What BLAS may not have read is to blame only if it is known to be more than litter. */
         inherits |= reading == READS || is_explained(nonfinite, &op->arrays[INPUTS][i]);
     }
     if (op->status == OP_OK && writes_outputs(op))

@@ -40,7 +40,9 @@ static int64_t append_first(GString *out, struct log_reader *reader, const struc
     for (size_t i = 0; values && i < elements.length; i++) {
         if (isfinite(elements_number(&elements, i)) || (*litter && is_litter(&elements, i)))
             continue;
-        layout_append_place(g_string_append(out, ": element "), array->layout, (int64_t)i);
+        g_string_append(out, array->layout->rank ? ": element " : ": it");
+        if (array->layout->rank)
+            layout_append_place(out, array->layout, (int64_t)i);
         elements_append_text(g_string_append(out, " is "), &elements, i);
         *litter = false;
         return (int64_t)i;
@@ -50,17 +52,46 @@ static int64_t append_first(GString *out, struct log_reader *reader, const struc
 }
 
 GString *origin_received(struct log_reader *reader, const struct op *op, unsigned position,
-                         bool has_gaps)
+                         const char *source)
 {
     GString *message = g_string_new("is the first to receive ");
     append_first(message, reader, op, INPUTS, position, &(bool){false});
-    return g_string_append(
-        message, has_gaps ? ", from Java or from an op that the log does not show" : ", from Java");
+    return g_string_append(g_string_append(message, ", from "), source);
+}
+
+static bool lists_axis(const struct elements *dimensions, int axis, int rank)
+{
+    for (size_t i = 0; i < dimensions->length; i++) {
+        double listed = elements_number(dimensions, i);
+        if (listed == axis || listed == axis - rank)
+            return true;
+    }
+    return false;
 }
 
 /*
- * The element of an input that lies where one of the output does, or NOWHERE. A legacy broadcast
- * names the output's dimensions that its y has; all else broadcasts as in NumPy.
+ * The y of a legacy broadcast has the output's dimensions that the op names. That of a scalar op
+ * has the others: one number for each sub-array along those that it names.
+ */
+static int64_t index_in_y(const struct op *op, const struct elements *dimensions,
+                          const struct layout *output, const int64_t *place)
+{
+    bool has_named = g_str_has_prefix(op->entry, "execBroadcast");
+    if (!has_named && !g_str_has_prefix(op->entry, "execScalar"))
+        return NOWHERE;
+    int64_t found = 0, length = 1;
+    for (int axis = 0; axis < output->rank; axis++) {
+        if (lists_axis(dimensions, axis, output->rank) != has_named)
+            continue;
+        found = found * output->shape[axis] + place[axis];
+        length *= output->shape[axis];
+    }
+    return length == op->arrays[INPUTS][1].layout->length ? found : NOWHERE;
+}
+
+/*
+ * The element of an input that lies where one of the output does, or NOWHERE. An op that names no
+ * dimensions broadcasts as in NumPy.
  */
 static int64_t index_in(const struct op *op, unsigned position, const struct layout *output,
                         int64_t index)
@@ -75,12 +106,8 @@ static int64_t index_in(const struct op *op, unsigned position, const struct lay
     int64_t place[LAYOUT_MAX_RANK], found = 0;
     layout_place(output, index, place);
     struct elements dimensions;
-    if (op_argument(op, "dimensions", &dimensions)) {
-        double axis = dimensions.length == 1 ? elements_number(&dimensions, 0) : NOWHERE;
-        bool fits = position == 1 && g_str_has_prefix(op->entry, "execBroadcast") && axis >= 0 &&
-                    axis < output->rank && output->shape[(int)axis] == input->length;
-        return fits ? place[(int)axis] : NOWHERE;
-    }
+    if (op_argument(op, "dimensions", &dimensions))
+        return position == 1 ? index_in_y(op, &dimensions, output, place) : NOWHERE;
     for (int i = 0, own = output->rank - input->rank; i < input->rank; i++, own++) {
         if (own < 0 || (input->shape[i] != 1 && input->shape[i] != output->shape[own]))
             return NOWHERE;

@@ -77,12 +77,15 @@ marked() {
 
 @test "just the marked lines of Troubles get warnings" {
     assert_exit Troubles 0
-    assert_equal "$(found Troubles | grep -v 'failure \(gather\|scatter\)')" "$(marked)"
+    assert_equal "$(found Troubles | grep -v 'failure \(gather\|scatter\|embedding\)')" "$(marked)"
 }
 
 @test "a warning has the element and its operands, or libnd4j's text" {
     assert_equal "$(message Troubles --op divide)" \
         "makes 1 NaN in output 0, float32 [2,3]: element [1,1] is NaN; input 0 has 0 there, input 1 has 0 there"
+    assert_contains "$(message Troubles --op div_scalar)" \
+        "element [1,0] is Infinity; input 0 has 4 there, input 1 has 0 there"
+    assert_contains "$(message Troubles --op mul_scalar)" "from Java, perhaps as a copy"
     assert_contains "$(message Troubles --op exp)" "element [1] is Infinity; input 0 has 1000 there"
     assert_equal "$(oplog Troubles.db warning --op exp --json | jq '.[].repeats')" 2
     assert_contains "$(message Troubles --op gather_nd --kind bounds)" \
@@ -91,14 +94,15 @@ marked() {
 }
 
 @test "summaries find all but what only values can show, and that is said" {
-    assert_equal "$(found Troubles-summary | grep -v 'failure \(gather\|scatter\)')" \
+    assert_equal "$(found Troubles-summary | grep -v 'failure \(gather\|scatter\|embedding\)')" \
         "$(marked | grep -v gather_nd)"
     capture said oplog Troubles-summary.db warning check
     assert_contains "$(<said.err)" "2 ops could not be checked for indexes"
 }
 
 @test "values that an option left out are not lost, and are said to be unchecked" {
-    assert_equal "$(found Troubles-none | cut -d' ' -f1 | sort -u)" failure
+    assert_equal "$(found Troubles-none | grep -v ^failure)" \
+        "bounds gather $(line_of Troubles '{0, 5, 0}')"
     capture said oplog Troubles-none.db warning check
     assert_contains "$(<said.err)" "could not be checked for NaN and Inf"
 }
@@ -116,7 +120,7 @@ marked() {
         "$(marked | grep ' exp ')"
     assert_equal "$(found Troubles --class NoSuchClass)" ""
     run -0 --separate-stderr oplog --json Troubles.db <<<$'warning -k nonfinite\nwarning rm 1 3\nwarning check -k nonfinite'
-    assert_equal "$(jq -c 'arrays | map(.id)' <<<"$output" | xargs)" "[1,2,3,4] [2,4]"
+    assert_equal "$(jq -c 'arrays | map(.id)' <<<"$output" | xargs)" "[1,2,3,4,5,6,7] [2,4,5,6,7]"
     capture wrong oplog Troubles.db warning rm 99
     assert_refused wrong oplog "there is no warning 99"
 }

@@ -14,6 +14,7 @@ public class Troubles {
         ratios.add(1).getRow(1).mul(2).sumNumber();
         ratios.getColumn(1).dup().mul(5);
         ratios.transpose().mmul(tops);
+        ratios.putScalar(0, 77).mul(6);
 
         for (int pass = 1; pass <= 3; pass++) {
             INDArray large = Nd4j.createFromArray(pass, 1000.0);
@@ -23,6 +24,13 @@ public class Troubles {
         INDArray given = Nd4j.createFromArray(new double[][] {{7, 8}, {Double.NaN, 9}});
         given.mul(3); // nonfinite mul_scalar
         given.getRow(1).add(4);
+
+        INDArray batch = Nd4j.createFromArray(new float[][] {{1, 2}, {3, Float.NaN}});
+        batch.getRow(1).rsub(1); // nonfinite rsub_scalar
+        batch.add(2);
+
+        tops.divColumnVector(Nd4j.createFromArray(2f, 0f)); // nonfinite div_scalar
+        ratios.putScalar(0, Float.NaN).maxNumber(); // nonfinite reduce_max
 
         INDArray changed = Nd4j.ones(DataType.FLOAT, 5).muli(2);
         changed.putScalar(3, Float.NEGATIVE_INFINITY);
@@ -66,10 +74,33 @@ public class Troubles {
         exec("scatter_add", table, none, table, Nd4j.createFromArray(2, -1), two); // bounds scatter_add
     }
 
+    /** Each op with its last good index, and then with the next. */
+    static void otherIndexes() {
+        INDArray table = Nd4j.ones(DataType.FLOAT, 30, 4).get(NDArrayIndex.interval(10, 15), NDArrayIndex.all());
+        INDArray two = Nd4j.zeros(DataType.FLOAT, 2, 4), shape = Nd4j.createFromArray(5L, 4L);
+        INDArray good = Nd4j.createFromArray(4, 0), bad = Nd4j.createFromArray(5, 0);
+        long[] none = {}, rows = {0};
+        exec("gather", two, new long[] {0, 4, 0}, table);
+        exec("gather", two, new long[] {0, 5, 0}, table); // bounds gather
+        exec("gather", two, none, table, good, Nd4j.scalar(0));
+        exec("gather", Nd4j.zeros(DataType.FLOAT, 5, 2), none, table, good, Nd4j.scalar(1)); // bounds gather
+        exec("embedding_lookup", two, rows, table, good);
+        // It has no check of its own, so an output of the wrong shape stops it before it can crash.
+        exec("embedding_lookup", table, rows, table, bad); // bounds embedding_lookup
+        exec("scatter_nd_add", table, none, table, good.reshape(2, 1), two);
+        exec("scatter_nd_add", table, none, table, bad.reshape(2, 1), two); // bounds scatter_nd_add
+        exec("scatter_nd", table, none, good.reshape(2, 1), two, shape);
+        exec("scatter_nd", table, none, bad.reshape(2, 1), two, shape); // bounds scatter_nd
+        exec("scatter_update", table, new long[] {0, 1, 1, 2, 4, 0}, table, two);
+        Nd4j.pullRows(table, 1, 4, 0);
+        Nd4j.pullRows(table, 0, 3, 0);
+    }
+
     public static void main(String[] args) {
         nonfinite();
         unwritten();
         bounds();
+        otherIndexes();
         INDArray wide = Nd4j.ones(DataType.FLOAT, 2, 3);
         exec("matmul", Nd4j.zeros(DataType.FLOAT, 2, 3), new long[0], wide, wide); // failure matmul
     }
