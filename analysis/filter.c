@@ -8,9 +8,17 @@
 
 enum { SEEK_OPS = 8 }; /* passing over this many costs as much as starting anew after them */
 
+/* A frame as it is printed, "app.Demo.main(Demo.java:12)", becomes "app.Demo.main:12". */
+static char *without_frame_file(const char *text)
+{
+    g_autoptr(GRegex) regex = g_regex_new("\\([^():]*(:\\d+)?\\)$", G_REGEX_RAW, 0, NULL);
+    return g_regex_replace(regex, text, -1, 0, "\\1", 0, NULL);
+}
+
 bool place_parse(const char *text, struct place *place, GError **error)
 {
-    g_auto(GStrv) parts = g_regex_split_simple("^([^:].*?)(?::(\\d{1,9})(-?)(\\d{0,9}))?$", text,
+    g_autofree char *plain = without_frame_file(text);
+    g_auto(GStrv) parts = g_regex_split_simple("^([^:].*?)(?::(\\d{1,9})(-?)(\\d{0,9}))?$", plain,
                                                G_REGEX_RAW | G_REGEX_DOTALL, 0);
     guint count = g_strv_length(parts);
     *place = (struct place){g_strdup(count > 1 ? parts[1] : ""), INT64_MIN, INT64_MAX};
@@ -41,6 +49,15 @@ static bool class_matches(const char *pattern, const char *name)
            (dot && class_matches(pattern, dot + 1));
 }
 
+static bool method_matches(const char *pattern, const struct frame *frame)
+{
+    const char *dot = strrchr(pattern, '.');
+    if (!dot || g_strcmp0(dot + 1, frame->method) != 0)
+        return false;
+    g_autofree char *class_name = g_strndup(pattern, dot - pattern);
+    return class_matches(class_name, frame->class_name);
+}
+
 bool place_holds(const struct place *place, const struct frame *frame)
 {
     if (frame->line < place->first || frame->line > place->last)
@@ -50,7 +67,7 @@ bool place_holds(const struct place *place, const struct frame *frame)
     g_autofree char *own = g_strconcat("/", g_strdelimit(folder, ".", '/'), frame->file, NULL);
     g_autofree char *given = g_strconcat("/", place->file, NULL);
     return (frame->file && (g_str_has_suffix(own, given) || g_str_has_suffix(given, own))) ||
-           class_matches(place->file, frame->class_name);
+           class_matches(place->file, frame->class_name) || method_matches(place->file, frame);
 }
 
 void filter_clear(struct filter *filter)

@@ -16,6 +16,7 @@ enum topic {
     TOPIC_DTYPE,
 };
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): its tables read best in this order
 struct option {
     const char *name;
     char letter;       /* or 0 */

@@ -28,7 +28,7 @@ static char *prompt(G_GNUC_UNUSED EditLine *editor)
 static void list_words(EditLine *editor, const GPtrArray *words)
 {
     guint count = MIN(words->len, LISTED_WORDS);
-    int widest = 0, width = 0;
+    int widest = GAP, width = 0;
     for (guint i = 0; i < count; i++)
         widest = MAX(widest, (int)strlen(words->pdata[i]) + GAP);
     el_get(editor, EL_GETTC, "co", &width, NULL);

@@ -169,7 +169,7 @@ const struct command command_describe = {
     .summary = "Show all about an op, or about the ops of a name or a line",
     .details = "An op is shown with its arguments, its arrays and their summaries, the ops that\n"
                "wrote each input and that read each output, and its stack with its source.\n",
-    .examples = "describe 17\ndescribe matmul\ndescribe Demo.java:27 -v\n",
+    .examples = "describe 17\ndescribe matmul\ndescribe Demo.java:27 -v\ndescribe Demo.main\n",
     .options =
         (const struct option[]){
             {"verbose", 'v', NULL, "Add strides, addresses and hashes, and shorten nothing"},

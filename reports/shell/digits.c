@@ -105,22 +105,28 @@ static void fit_floats(struct digits *digits, const GArray *shown)
     digits->left = MAX(digits->left, longest_word - digits->right - 1);
 }
 
+/* As Python quotes it. A byte that is no UTF-8, which beta6 makes of an accent, keeps its number.
+ */
 static char *spell_string(const struct elements *elements, size_t index)
 {
     size_t size;
     const uint8_t *bytes = elements_at(elements, index, &size);
     char quote = memchr(bytes, '\'', size) && !memchr(bytes, '"', size) ? '"' : '\'';
     GString *text = g_string_append_c(g_string_new(NULL), quote);
+    const char *valid_end = (const char *)bytes;
     for (size_t i = 0; i < size; i++) {
-        const char *escaped = bytes[i] ? strchr("\n\r\t", bytes[i]) : NULL;
+        const char *at = (const char *)bytes + i;
+        if (at >= valid_end)
+            g_utf8_validate_len(at, size - i, &valid_end);
+        const char *escaped = *at ? strchr("\n\r\t", *at) : NULL;
         if (escaped)
             g_string_append(text, *escaped == '\n' ? "\\n" : *escaped == '\r' ? "\\r" : "\\t");
-        else if (g_ascii_iscntrl(bytes[i]))
+        else if (g_ascii_iscntrl(*at) || at == valid_end)
             g_string_append_printf(text, "\\x%02x", bytes[i]);
-        else if (bytes[i] == '\\' || bytes[i] == quote)
-            g_string_append_printf(text, "\\%c", bytes[i]);
+        else if (*at == '\\' || *at == quote)
+            g_string_append_printf(text, "\\%c", *at);
         else
-            g_string_append_c(text, (char)bytes[i]);
+            g_string_append_c(text, *at);
     }
     return g_string_free(g_string_append_c(text, quote), FALSE);
 }

@@ -65,8 +65,7 @@ static void put_word(struct grid *grid, enum style style, const char *word, bool
 static void put_element(struct grid *grid, size_t index, bool is_first)
 {
     const struct elements *elements = grid->slice->elements;
-    g_autofree char *spelled = digits_spell(&grid->digits, index);
-    g_autofree char *word = g_utf8_make_valid(spelled, -1);
+    g_autofree char *word = digits_spell(&grid->digits, index);
     bool is_bad =
         elements->dtype->kind == DTYPE_FLOAT && !isfinite(elements_number(elements, index));
     put_word(grid, is_bad ? STYLE_PROBLEM : STYLE_PLAIN, word, is_first);

@@ -142,8 +142,8 @@ static bool ls(struct request *request, GError **error)
     if (!g_strv_contains(subjects, subject))
         return refuse_subject(subject, error);
     if (g_str_equal(subject, "tables")) {
-        if (filters_given(request))
-            return fail(error, "filters choose ops, and do not go with ls tables");
+        if (g_hash_table_size(request->given) > request_flag(request, "json"))
+            return fail(error, "ls tables takes no option but --json");
         list_tables(request);
         return true;
     }

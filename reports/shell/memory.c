@@ -41,7 +41,7 @@ void memory_count(struct memory *memory, struct log_reader *reader)
     struct moment now = moment_of(reader);
     if (is_same(&memory->counted, &now))
         return;
-    g_autoptr(Progress) progress = progress_start(reader, "loading");
+    G_GNUC_UNUSED g_autoptr(Progress) progress = progress_start(reader, "loading");
     g_autoptr(GArray) tallies = tally_ops(reader, &FILTER_ALL);
     int64_t contents;
     memory->ops = tally_sum(tallies).ops;
@@ -57,7 +57,7 @@ void memory_check(struct memory *memory, struct log_reader *reader)
     struct moment now = moment_of(reader);
     if (is_same(&memory->checked, &now) && !now.is_live)
         return;
-    g_autoptr(Progress) progress = progress_start(reader, "checking");
+    G_GNUC_UNUSED g_autoptr(Progress) progress = progress_start(reader, "checking");
     g_auto(Warnings) found = warnings_find(reader, 0);
     if (!log_reader_check(reader, NULL))
         return;

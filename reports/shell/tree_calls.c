@@ -53,7 +53,7 @@ static void add_path(GPtrArray *all, struct call *call, const struct tally *tall
     const struct stack *stack = tally->first.stack;
     if (!stack || stack->cut)
         call = enter(all, call, (struct call){.name = stack ? "[cut]" : "[no stack]"}, tally);
-    int innermost = verbose || !stack_site(stack) ? 0 : stack->site;
+    int innermost = stack && !verbose && stack_site(stack) ? stack->site : 0;
     for (int depth = stack ? (int)stack->frames->len - 1 : -1; depth >= innermost; depth--)
         call = enter(all, call, (struct call){stack_frame(stack, depth)}, tally);
     enter(all, call, (struct call){.name = tally->first.name, .is_op = true}, tally);

@@ -95,6 +95,8 @@ drive() {
 @test "describe sums up a name or a line" {
     assert_equal "$(ask '[.count, .shapes[0].outputs[0].shape]' describe matmul)" "[3,[2,4]]"
     assert_equal "$(ask '.names[] | select(.op == "matmul").count' describe "$(at loop)")" 3
+    assert_equal "$(ask .count describe "Explored\$Layer.apply")" "$(ask length ls --line "$(at layer)")"
+    assert_equal "$(ask '[.count, .first_id]' describe "Explored.diamond($(at top))")" "[1,$(id_of top)]"
     capture wrong oplog run.db describe matmull
     assert_refused wrong oplog "did you mean 'matmul'?"
 }
@@ -175,6 +177,7 @@ descrbe 1|did you mean 'describe'?
 sl|did you mean 'ls'?
 ls --limt 3|did you mean '--limit'?
 ls site|did you mean 'sites'?
+ls tables --limit 1|takes no option
 ls --status bad|one of ok, failed
 ls --shape 2,,3|is not a shape
 ls --line :3|is not a file and its lines
