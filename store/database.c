@@ -14,6 +14,10 @@ static void note_failure(struct database *database)
     else if (code == SQLITE_CORRUPT)
         error_set(&database->failure, "%s is damaged or cut short (%s); copy or record it again",
                   database->path, text);
+    else if (code == SQLITE_ERROR || code == SQLITE_CONSTRAINT)
+        error_set(&database->failure,
+                  "%s is damaged, or not as this oplog writes it (%s); copy or record it again",
+                  database->path, text);
     else if (code == SQLITE_BUSY)
         error_set(&database->failure,
                   "%s is in use by another program; try again when that is done", database->path);
@@ -35,6 +39,16 @@ static gpointer configure_sqlite(G_GNUC_UNUSED gpointer unused)
     return NULL;
 }
 
+/* Nothing is written through a link in the log's own place. SQLite would refuse a folder's too. */
+static void resolve_folder(char **path)
+{
+    g_autofree char *folder = g_path_get_dirname(*path);
+    g_autofree char *name = g_path_get_basename(*path);
+    g_autofree char *real = realpath(folder, NULL);
+    g_free(*path);
+    *path = g_build_filename(real ?: folder, name, NULL);
+}
+
 void database_open(struct database *database, const char *path, int flags)
 {
     static GOnce once = G_ONCE_INIT;
@@ -43,12 +57,17 @@ void database_open(struct database *database, const char *path, int flags)
     database->statements = g_hash_table_new_full(NULL, NULL, NULL, finalize);
     /* SQLite gives names such as ":memory:" and "file:x" a meaning of their own. */
     g_autofree char *plain = g_strconcat(g_path_is_absolute(path) ? "" : "./", path, NULL);
+    if (flags & SQLITE_OPEN_READWRITE) {
+        resolve_folder(&plain);
+        flags |= SQLITE_OPEN_NOFOLLOW;
+    }
     if (sqlite3_open_v2(plain, &database->handle, flags | SQLITE_OPEN_NOMUTEX, NULL) != SQLITE_OK) {
         note_failure(database);
         return;
     }
     sqlite3_busy_timeout(database->handle, BUSY_TIMEOUT_MS);
-    /* These are the ways in which a file could make a statement run its code. */
+    /* A file could use these to make a statement run its code. vetting.c has more. */
+    sqlite3_exec(database->handle, "PRAGMA ignore_check_constraints = ON", NULL, NULL, NULL);
     sqlite3_db_config(database->handle, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL);
     sqlite3_db_config(database->handle, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);
     sqlite3_db_config(database->handle, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);

@@ -24,6 +24,18 @@ static bool holds_no_ops(const char *path)
     return !op && log_reader_check(reader, NULL);
 }
 
+bool log_is_own(const char *path)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
+        g_autofree char *part = g_strconcat(path, parts[i], NULL);
+        struct stat status;
+        if (lstat(part, &status) == 0 &&
+            (!S_ISREG(status.st_mode) || status.st_uid != (uid_t)setfsuid(-1)))
+            return false;
+    }
+    return log_is_at(path);
+}
+
 bool log_file_is_locked(int fd)
 {
     bool locked = flock(fd, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
@@ -31,23 +43,52 @@ bool log_file_is_locked(int fd)
     return locked;
 }
 
+bool log_file_check_parts(const char *path, GError **error)
+{
+    g_autofree char *real = realpath(path, NULL);
+    for (size_t i = 1; real && i < G_N_ELEMENTS(parts); i++) {
+        g_autofree char *part = g_strconcat(real, parts[i], NULL);
+        struct stat status;
+        if (lstat(part, &status) == 0 && !S_ISREG(status.st_mode))
+            return fail(error, "%s is not a regular file, and is in the log's way; remove it",
+                        part);
+    }
+    return true;
+}
+
+/* What lies under these names is not the new log's, and may be open to someone else. */
+static bool remove_parts(const char *path, GError **error)
+{
+    for (size_t i = 1; i < G_N_ELEMENTS(parts); i++) {
+        g_autofree char *part = g_strconcat(path, parts[i], NULL);
+        struct stat status;
+        if (lstat(part, &status) == 0 && unlink(part) != 0)
+            return fail_errno(error, "cannot remove %s, which is in the log's way", part);
+    }
+    return true;
+}
+
 static bool keep_old_log(const char *path, GError **error)
 {
     struct stat status;
     if (lstat(path, &status) != 0)
-        return true;
+        return remove_parts(path, error);
     if (!S_ISREG(status.st_mode))
         return fail(error, "cannot write the log %s: it is not a regular file", path);
     auto_close int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
     if (fd >= 0 && log_file_is_locked(fd))
         return fail(error, "another oplog-bpf is recording into %s, or it is being indexed", path);
 
+    if (!log_file_check_parts(path, error))
+        return false;
     if (status.st_size && !log_is_at(path))
         return fail(error, "%s exists, and is not a log that can be read", path);
 
     /* A launch that failed must not push out the last good log. */
     g_autofree char *old = g_strconcat(path, ".old", NULL);
-    bool worthless = !status.st_size || (holds_no_ops(path) && log_is_at(old));
+    bool worthless =
+        !status.st_size ||
+        (holds_no_ops(path) && !g_file_test(old, G_FILE_TEST_IS_SYMLINK) && log_is_at(old));
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
         g_autofree char *from = g_strconcat(path, parts[i], NULL);
         g_autofree char *to = g_strconcat(old, parts[i], NULL);
@@ -73,8 +114,10 @@ int log_file_create(const char *path, GError **error)
 
 int log_file_lock(const char *path, GError **error)
 {
-    auto_close int fd = open(path, O_RDWR | O_CLOEXEC | O_NONBLOCK);
-    if (fd < 0)
+    auto_close int fd = open(path, O_RDWR | O_CLOEXEC | O_NONBLOCK | O_NOFOLLOW);
+    if (fd < 0 && errno == ELOOP)
+        error_set(error, "%s is a symbolic link; to change a log, name the file itself", path);
+    else if (fd < 0)
         error_set_errno(error, "cannot change the log %s", path);
     else if (flock(fd, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
         error_set(error, "%s is being recorded or indexed; try again when that has ended", path);
@@ -95,11 +138,11 @@ static bool has_sources(const char *path)
 
 int log_file_reuse(const char *path)
 {
-    if (g_file_test(path, G_FILE_TEST_IS_SYMLINK) || !log_is_at(path))
+    if (!log_is_own(path))
         return -1;
     auto_close int fd = log_file_lock(path, NULL);
     /* It is about to hold the program's data, so it must be as private as a new log. */
-    bool usable = fd >= 0 && holds_no_ops(path) && has_sources(path) &&
-                  fchown(fd, setfsuid(-1), -1) == 0 && fchmod(fd, S_IRUSR | S_IWUSR) == 0;
+    bool usable =
+        fd >= 0 && holds_no_ops(path) && has_sources(path) && fchmod(fd, S_IRUSR | S_IWUSR) == 0;
     return usable ? g_steal_fd(&fd) : -1;
 }

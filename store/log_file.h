@@ -11,11 +11,15 @@
  */
 int log_file_create(const char *path, GError **error);
 
-/* The same for a log that has sources and no ops, which stays in place. Otherwise -1. */
+/* The same for the user's own log that has sources and no ops, which stays in place. Otherwise -1.
+ */
 int log_file_reuse(const char *path);
 
 /* The same mark, for changing a log. Fails if someone else has it. */
 int log_file_lock(const char *path, GError **error);
+
+/* Fails if FILE-wal or its like is no regular file: SQLite would wait for ever on a FIFO. */
+bool log_file_check_parts(const char *path, GError **error);
 
 /* Whether someone has the mark on an open log. */
 bool log_file_is_locked(int fd);

@@ -74,6 +74,27 @@ bool op_argument(const struct op *op, const char *name, struct elements *element
     return false;
 }
 
+static bool reach_is_sound(const struct layout *layout)
+{
+    /* More than any address space, and little enough to count in bytes. */
+    const int64_t most = INT64_C(1) << 56;
+    int64_t reach = 0, step;
+    for (int i = 0; i < layout->rank; i++)
+        if (__builtin_mul_overflow(layout->shape[i] - 1, layout->strides[i], &step) ||
+            step < -most || step > most || (reach += ABS(step)) > most)
+            return false;
+    return true;
+}
+
+bool layout_is_sound(const struct layout *layout)
+{
+    int64_t length = layout->length != 0;
+    for (int i = 0; i < layout->rank; i++)
+        if (layout->shape[i] < 0 || __builtin_mul_overflow(length, layout->shape[i], &length))
+            return false;
+    return layout->length == length && (length == 0 || reach_is_sound(layout));
+}
+
 bool layout_same_shape(const struct layout *a, const struct layout *b)
 {
     return a->rank == b->rank && a->length == b->length &&

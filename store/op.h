@@ -90,6 +90,8 @@ GArray *arguments_new(void);
 void arguments_add(GArray *arguments, const char *name, const struct elements *elements);
 struct elements argument_elements(const struct argument *argument);
 
+/* Its length is its shape's, and its elements could all lie in one process. */
+bool layout_is_sound(const struct layout *layout);
 bool layout_same_shape(const struct layout *a, const struct layout *b);
 /* "[2,3]": a shape or strides, as JSON and as text. */
 void layout_append_list(GString *out, const int64_t *numbers, int rank);

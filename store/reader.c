@@ -2,6 +2,7 @@
 
 #include "base/fd.h"
 #include "store/log_file.h"
+#include "store/vetting.h"
 
 #include <fcntl.h>
 #include <string.h>
@@ -112,11 +113,7 @@ static gpointer load_layout(struct log_reader *reader, int64_t id)
     if (!layout.dtype || layout.rank < 0 ||
         load_dimensions(database, text(row, 2), layout.strides) != layout.rank)
         return NULL;
-    int64_t length = 1;
-    for (int i = 0; i < layout.rank && layout.length; i++)
-        if (layout.shape[i] < 0 || __builtin_mul_overflow(length, layout.shape[i], &length))
-            return NULL;
-    return layout.length == 0 || layout.length == length ? g_memdup2(&layout, sizeof layout) : NULL;
+    return layout_is_sound(&layout) ? g_memdup2(&layout, sizeof layout) : NULL;
 }
 
 static gpointer load_argument_list(struct log_reader *reader, int64_t id)
@@ -220,27 +217,15 @@ static bool check_file(const char *path, bool *locked, GError **error)
     if (fd < 0 || fstat(fd, &status) != 0)
         return fail_errno(error, "cannot read the log %s", path);
     *locked = log_file_is_locked(fd);
-    return S_ISREG(status.st_mode) ||
-           fail(error, "%s is not an oplog log, nor even a file; record one with oplog-bpf", path);
-}
-
-static bool check_format(struct database *database, GError **error)
-{
-    sqlite3_stmt *row =
-        database_query(database, "SELECT * FROM pragma_application_id, pragma_user_version", "");
-    if (!database_row(database, row))
-        return database_check(database, error);
-    int format = sqlite3_column_int(row, 1);
-    if (sqlite3_column_int(row, 0) != LOG_APPLICATION_ID || format < 1)
-        return fail(error, "%s is not an oplog log; record one with oplog-bpf", database->path);
-    return format <= LOG_FORMAT ||
-           fail(error, "%s has format %d, and this oplog reads up to format %d; upgrade oplog",
-                database->path, format, LOG_FORMAT);
+    if (!S_ISREG(status.st_mode))
+        return fail(error, "%s is not an oplog log, nor even a file; record one with oplog-bpf",
+                    path);
+    return log_file_check_parts(path, error);
 }
 
 bool log_is_at(const char *path)
 {
-    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) || !log_file_check_parts(path, NULL))
         return false;
     struct database database = {0};
     database_open(&database, path, SQLITE_OPEN_READONLY);
@@ -263,7 +248,7 @@ static struct log_reader *open_database(const char *path, bool locked, GError **
     struct database *database = &reader->database;
     database_open(database, path, SQLITE_OPEN_READONLY);
     database_script(database, "PRAGMA cell_size_check = ON; BEGIN");
-    if (!check_format(database, error))
+    if (!vet_log(database, error))
         return NULL;
     load_run(reader);
     reader->run.is_live = locked && reader->run.ending == ENDING_NONE;

@@ -14,6 +14,8 @@ struct log_reader;
 
 /* Whether a file is a log, of any format and in any state. */
 bool log_is_at(const char *path);
+/* The same, and it is the user's own file and no link. Another's could name sources to be read. */
+bool log_is_own(const char *path);
 
 struct log_reader *log_reader_open(const char *path, GError **error);
 /* Another reader of the same log, for another thread; or NULL. It may see later ops. */

@@ -37,7 +37,10 @@ static void read_arrays(struct tokens *tokens, GPtrArray *arrays)
 {
     tokens_expect(tokens, TOKEN_OBJECT, "an object of arrays by their positions");
     for (struct token name; tokens_more(tokens, &name);) {
-        guint position = integer_of(tokens, name, MOST_ARRAYS, "an array's position");
+        int64_t number = integer_of(tokens, name, INT64_MAX, "an array's position");
+        if (number > MOST_ARRAYS)
+            tokens_fail(tokens, "this op is past the limit of %d arrays", MOST_ARRAYS);
+        guint position = MIN(number, MOST_ARRAYS);
         g_ptr_array_set_size(arrays, (gint)MAX(arrays->len, position + 1));
         if (arrays->pdata[position])
             tokens_fail(tokens, "there are two arrays at position %u", position);
@@ -111,6 +114,8 @@ static void read_array_details(struct tokens *tokens, GArray *list)
         struct array_details details = {0};
         if (token.kind != TOKEN_OBJECT)
             tokens_fail(tokens, "expected an array's type and shape");
+        if (list->len > MOST_ARRAYS)
+            tokens_fail(tokens, "this op is past the limit of %d arrays", MOST_ARRAYS);
         while (tokens_more(tokens, &token)) {
             if (is(token, "dtype"))
                 details.dtype = dtype_named(read_name(tokens));

@@ -1,4 +1,5 @@
 /* Damaged, foreign and newer files give an error, and never a crash or a wrong value. */
+#include "store/index.h"
 #include "tests/unit/sample_log.h"
 
 #include <sys/stat.h>
@@ -121,6 +122,62 @@ TEST(a_view_cannot_stand_in_for_a_table)
     assert_refused(path, "view");
 }
 
+TEST(a_schema_that_holds_code_is_refused)
+{
+    const struct {
+        const char *sql, *reason;
+    } cases[] = {
+        {"ALTER TABLE run DROP ending; ALTER TABLE run ADD ending AS (hex(zeroblob(1e9)))",
+         "has a generated column (run)"},
+        {"ALTER TABLE run ADD more AS (1); CREATE TABLE pragma_table_xinfo (name, hidden)",
+         "has a generated column (run)"},
+        {"DROP TABLE loss; CREATE VIRTUAL TABLE loss USING fts5(kind, message, count, op)",
+         "has a virtual table (loss)"},
+        {"CREATE INDEX costly ON source_line (hex(zeroblob(line)))",
+         "has an index on an expression (costly)"},
+        {"CREATE INDEX costly ON source_line (line) WHERE hex(zeroblob(line))",
+         "has a partial index (source_line)"},
+        {"ALTER TABLE run ADD more AS (1); PRAGMA writable_schema = ON;"
+         "UPDATE sqlite_master SET type = 'view' WHERE name = 'run'",
+         "is damaged"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        unlink(path);
+        write_log();
+        g_free(sample_sql(path, cases[i].sql));
+        assert_refused(path, cases[i].reason);
+    }
+}
+
+TEST(a_users_own_index_and_table_are_welcome)
+{
+    write_log();
+    g_free(sample_sql(path, "CREATE INDEX mine ON op (name); CREATE TABLE notes (text); ANALYZE"));
+    assert_null(read_log(path));
+}
+
+TEST(changing_a_log_runs_no_trigger_and_no_check)
+{
+    write_log();
+    g_free(sample_sql(path,
+                      "DROP TABLE source_forgotten; CREATE TABLE source_forgotten (path CHECK (0));"
+                      "CREATE TRIGGER trap BEFORE INSERT ON source_forgotten"
+                      " BEGIN DELETE FROM op; END"));
+    struct log_index *index = log_index_open(path, INDEX_WRITE, NULL);
+    assert_non_null(index);
+    log_index_forget(index, "/a", true);
+    assert_true(log_index_finish(index, NULL));
+    log_index_free(index);
+    assert_text(sample_sql(path, "SELECT path, count(*) FROM source_forgotten, op"), "/a|1");
+}
+
+TEST(a_pipe_beside_a_log_is_not_waited_for)
+{
+    write_log();
+    assert_int_equal(mkfifo("log.db-journal", 0600), 0);
+    assert_refused(path, "log.db-journal is not a regular file");
+}
+
 /* SQLite fills a page from its end, so that is where a small table's rows are. */
 TEST(flipped_bytes_never_give_wrong_values)
 {
@@ -151,6 +208,10 @@ int main(void)
         folder_test(a_truncated_log_is_damaged),
         folder_test(rows_that_make_no_sense_are_named),
         folder_test(a_view_cannot_stand_in_for_a_table),
+        folder_test(a_schema_that_holds_code_is_refused),
+        folder_test(a_users_own_index_and_table_are_welcome),
+        folder_test(changing_a_log_runs_no_trigger_and_no_check),
+        folder_test(a_pipe_beside_a_log_is_not_waited_for),
         folder_test(flipped_bytes_never_give_wrong_values),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

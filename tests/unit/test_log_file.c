@@ -1,4 +1,5 @@
 /* The log as a file: replaced, read while written, and left by a killed recorder. */
+#include "store/database.h"
 #include "tests/unit/sample_log.h"
 
 #include <signal.h>
@@ -122,6 +123,48 @@ TEST(only_regular_files_are_replaced)
     assert_not_created("absent/log.db", "cannot write the log absent/log.db: No such file");
 }
 
+static void assert_untouched(const char *victim)
+{
+    char *text = NULL;
+    assert_true(g_file_get_contents(victim, &text, NULL, NULL));
+    assert_text(text, "precious");
+}
+
+TEST(links_planted_around_a_log_are_not_written_through)
+{
+    const char *const names[] = {"log.db-wal",        "log.db-shm",     "log.db-journal",
+                                 "log.db.old",        "log.db.old-wal", "log.db.old-shm",
+                                 "log.db.old-journal"};
+    int (*const planters[])(const char *, const char *) = {symlink, link};
+    assert_true(g_file_set_contents("victim", "precious", -1, NULL));
+    for (size_t way = 0; way < G_N_ELEMENTS(planters); way++) {
+        for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+            assert_int_equal(planters[way]("victim", names[i]), 0);
+        for (int ops = 1; ops <= 2; ops++)
+            sample_finish(writer_with_ops("log.db", ops));
+        assert_untouched("victim");
+        assert_log("log.db", 2, ENDING_FINISHED);
+        assert_log("log.db.old", 1, ENDING_FINISHED);
+        assert_int_equal(unlink("log.db") | unlink("log.db.old"), 0);
+    }
+    sample_finish(writer_with_ops("log.db", 1));
+    assert_int_equal(symlink("victim", "log.db-wal"), 0);
+    assert_not_created("log.db", "log.db-wal is not a regular file");
+    assert_untouched("victim");
+}
+
+/* As it would be if it were swapped for one between the checks and the opening. */
+TEST(sqlite_writes_through_a_link_to_the_folder_but_not_to_the_log)
+{
+    assert_int_equal(symlink(".", "here") | symlink("log.db", "link"), 0);
+    sample_finish(writer_with_ops("here/log.db", 1));
+    assert_log("link", 1, ENDING_FINISHED);
+    struct database database = {0};
+    database_open(&database, "link", SQLITE_OPEN_READWRITE);
+    assert_false(database_check(&database, NULL));
+    database_close(&database);
+}
+
 TEST(names_that_sqlite_reserves_are_plain_files)
 {
     const char *const names[] = {":memory:", "file:log?mode=memory"};
@@ -141,6 +184,8 @@ int main(void)
         folder_test(a_failed_write_is_reported_and_leaves_the_last_commit),
         folder_test(a_log_being_written_is_not_replaced),
         folder_test(only_regular_files_are_replaced),
+        folder_test(links_planted_around_a_log_are_not_written_through),
+        folder_test(sqlite_writes_through_a_link_to_the_folder_but_not_to_the_log),
         folder_test(names_that_sqlite_reserves_are_plain_files),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -5,8 +5,12 @@
 #include "user/libnd4j/op_names.h"
 #include "user/ops/gather.h"
 #include "user/ops/repeats.h"
+#include "user/ops/room.h"
 
 #include <signal.h>
+
+/* An argument is stored as JSON too, and SQLite refuses a row of 10^9 bytes. */
+enum { MAX_ARGUMENT_NUMBERS = 1 << 24 };
 
 /* What is known so far of one thread's current op. */
 struct strand {
@@ -30,6 +34,7 @@ struct assembler {
     GHashTable *strands; /* by thread number */
     struct repeats *repeats;
     uint64_t begun, ended;
+    uint64_t promised_bytes; /* allocated for arrays, but not yet filled and so not yet taken */
 };
 
 static const char *const argument_names[] = {
@@ -69,7 +74,8 @@ static void add_argument(struct op *op, const struct array_event *header, enum m
         header->use < G_N_ELEMENTS(argument_names) ? argument_names[header->use] : NULL;
     if (missing == MISSING_ABSENT)
         return;
-    if (missing || !name || !elements->dtype->size || elements->bytes > G_MAXINT / 8)
+    if (missing || !name || !elements->dtype->size ||
+        MAX(elements->length, header->bits) > MAX_ARGUMENT_NUMBERS)
         op->partial = true;
     else if (header->bits)
         add_bits(op, name, elements, header->bits);
@@ -122,6 +128,8 @@ static void end_array(struct assembler *assembler, struct strand *strand, const 
         if (array_losses[array.missing])
             lose(assembler, LOSS_ARRAYS, array_losses[array.missing], strand->op->id);
     }
+    if (strand->copied)
+        assembler->promised_bytes -= header->runs * header->run_bytes - strand->copied_bytes;
     g_clear_pointer(&strand->copied, g_free);
     strand->receiving = false;
 }
@@ -245,6 +253,13 @@ static void on_array(struct assembler *assembler, struct strand *strand, struct 
         end_array(assembler, strand, NULL, reasons[header->state]);
 }
 
+static bool allocate_copy(struct assembler *assembler, struct strand *strand, uint64_t bytes)
+{
+    strand->copied = room_for(assembler->promised_bytes + bytes) ? g_try_malloc(bytes) : NULL;
+    assembler->promised_bytes += strand->copied ? bytes : 0;
+    return strand->copied;
+}
+
 static void on_data(struct assembler *assembler, struct strand *strand, struct cursor *event)
 {
     const struct data_event *chunk = cursor_take(event, sizeof *chunk);
@@ -255,11 +270,12 @@ static void on_data(struct assembler *assembler, struct strand *strand, struct c
         end_array(assembler, strand, NULL, MISSING_UNREADABLE);
     } else if (chunk->bytes == expected) {
         end_array(assembler, strand, chunk->data, MISSING_NOTHING);
-    } else if (!strand->copied && !(strand->copied = g_try_malloc(expected))) {
+    } else if (!strand->copied && !allocate_copy(assembler, strand, expected)) {
         end_array(assembler, strand, NULL, MISSING_TOO_LARGE);
     } else {
         memcpy(strand->copied + strand->copied_bytes, chunk->data, chunk->bytes);
         strand->copied_bytes += chunk->bytes;
+        assembler->promised_bytes -= chunk->bytes;
         if (strand->copied_bytes == expected)
             end_array(assembler, strand, strand->copied, MISSING_NOTHING);
     }

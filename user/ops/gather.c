@@ -1,9 +1,13 @@
 #include "user/ops/gather.h"
 
 #include "base/cursor.h"
+#include "user/ops/room.h"
 #include "user/ops/route.h"
 
 G_STATIC_ASSERT(MAX_RANK == LAYOUT_MAX_RANK);
+
+/* With strides of 0, or that overlap, a few bytes can stand for billions of elements. */
+enum { MAX_REPEATED_BYTES = 256 << 20 };
 
 static const struct {
     uint64_t flags;
@@ -38,11 +42,20 @@ bool gather_layout(const struct array_event *header, struct layout *layout)
     for (int i = 0; i < layout->rank; i++) {
         layout->shape[i] = header->dimensions[i].size;
         layout->strides[i] = header->dimensions[i].stride;
-        if (layout->shape[i] < 0 ||
-            __builtin_mul_overflow(layout->length, layout->shape[i], &layout->length))
+        if (__builtin_mul_overflow(layout->length, layout->shape[i], &layout->length))
             return false;
     }
-    return true;
+    return layout_is_sound(layout);
+}
+
+static uint64_t most_bytes(const struct array_event *header)
+{
+    return MIN(MAX_ARRAY_BYTES, header->runs * header->run_bytes + MAX_REPEATED_BYTES);
+}
+
+static void *allocate(uint64_t bytes)
+{
+    return room_for(bytes) ? g_try_malloc(bytes) : NULL;
 }
 
 static bool plan_route(const struct array_event *header, const struct layout *layout,
@@ -66,7 +79,7 @@ static enum missing gather_numbers(const struct array_event *header, const struc
 {
     size_t size = layout->dtype->size;
     struct route route;
-    if ((uint64_t)layout->length > MAX_ARRAY_BYTES / size)
+    if ((uint64_t)layout->length > most_bytes(header) / size)
         return MISSING_TOO_LARGE;
     if (!plan_route(header, layout, &route))
         return MISSING_UNREADABLE;
@@ -75,7 +88,7 @@ static enum missing gather_numbers(const struct array_event *header, const struc
         elements->data = copied + route.first;
         return MISSING_NOTHING;
     }
-    elements->data = *owned = g_try_malloc(elements->bytes);
+    elements->data = *owned = allocate(elements->bytes);
     if (!*owned)
         return MISSING_TOO_LARGE;
     route_copy(&route, copied, *owned, size);
@@ -91,11 +104,12 @@ static bool find_strings(const struct array_event *header, const struct layout *
                          struct elements *buffer)
 {
     struct cursor offsets = cursor_over(buffer->data, buffer->bytes);
-    uint64_t own_bytes = 0;
+    uint64_t own_bytes = 0, before = 0;
     for (size_t count = 0; !offsets.failed; count++) {
         uint64_t text_bytes = cursor_uint(&offsets, sizeof text_bytes);
-        if (text_bytes > cursor_left(&offsets))
+        if (text_bytes > cursor_left(&offsets) || text_bytes < before)
             break;
+        before = text_bytes;
         buffer->length = count;
         if (text_bytes == cursor_left(&offsets) && elements_are_sound(buffer))
             return true;
@@ -119,7 +133,8 @@ static enum missing gather_strings(const struct array_event *header, const struc
         return MISSING_UNREADABLE;
 
     /* Twice along the route: to measure, and then to copy. */
-    if ((uint64_t)layout->length > MAX_ARRAY_BYTES / sizeof(uint64_t))
+    uint64_t most = most_bytes(header);
+    if ((uint64_t)layout->length > most / sizeof(uint64_t))
         return MISSING_TOO_LARGE;
     size_t head = (layout->length + 1) * sizeof(uint64_t), size;
     int64_t index[MAX_RANK] = {0}, place = route.first;
@@ -127,8 +142,8 @@ static enum missing gather_strings(const struct array_event *header, const struc
     do {
         elements_at(&buffer, place, &size);
         elements->bytes += size;
-    } while (elements->bytes <= MAX_ARRAY_BYTES && route_advance(&route, 0, index, &place));
-    uint64_t *end = elements->bytes <= MAX_ARRAY_BYTES ? g_try_malloc(elements->bytes) : NULL;
+    } while (elements->bytes <= most && route_advance(&route, 0, index, &place));
+    uint64_t *end = elements->bytes <= most ? allocate(elements->bytes) : NULL;
     if (!end)
         return MISSING_TOO_LARGE;
     elements->data = *owned = end;
@@ -146,7 +161,7 @@ bool gather_reorders(const struct array_event *header, const struct layout *layo
 {
     struct route route;
     size_t size = layout->dtype->size;
-    return size && layout->length && (uint64_t)layout->length <= MAX_ARRAY_BYTES / size &&
+    return size && layout->length && (uint64_t)layout->length <= most_bytes(header) / size &&
            plan_route(header, layout, &route) && !route_is_straight(&route, size);
 }
 

@@ -5,6 +5,34 @@
 #include <gelf.h>
 #include <string.h>
 
+/* The file is the target's, and a sparse one can claim any size at no cost. */
+enum { MAX_SEGMENTS = 256, MAX_TABLE_BYTES = 128 << 20, MAX_NAME_BYTES = 4096 };
+
+/* Takes from what is left of MAX_TABLE_BYTES. Once that is overdrawn, it stays so. */
+static bool spend(int64_t *left, uint64_t bytes)
+{
+    *left = *left < 0 || bytes > (uint64_t)*left ? -1 : *left - (int64_t)bytes;
+    return *left >= 0;
+}
+
+/* libelf reads a section whole, and inflates one that is compressed. */
+static bool affords(int64_t *left, Elf_Scn *section)
+{
+    GElf_Shdr header;
+    return gelf_getshdr(section, &header) && !(header.sh_flags & SHF_COMPRESSED) &&
+           spend(left, header.sh_size);
+}
+
+/* With no count of sections here, libelf takes one of up to 2^32 from elsewhere, and allocates. */
+static bool has_plain_header(int file)
+{
+    Elf64_Ehdr header;
+    return pread(file, &header, sizeof header, 0) == sizeof header &&
+           memcmp(header.e_ident, ELFMAG, SELFMAG) == 0 && header.e_ident[EI_CLASS] == ELFCLASS64 &&
+           header.e_shnum != 0 && header.e_phnum <= MAX_SEGMENTS &&
+           header.e_ident[EI_DATA] == ELFDATA2LSB;
+}
+
 static GArray *loaded_segments(Elf *elf)
 {
     GArray *segments = g_array_new(FALSE, FALSE, sizeof(GElf_Phdr));
@@ -30,17 +58,19 @@ static int by_name(gconstpointer a, gconstpointer b)
     return strcmp(((const struct symbol *)a)->name, ((const struct symbol *)b)->name);
 }
 
-static void read_symbols(struct library *library, Elf_Data *data, size_t names, uint64_t mapped_at)
+static void read_symbols(struct library *library, Elf_Data *data, size_t names, uint64_t mapped_at,
+                         int64_t *left)
 {
     g_autoptr(GArray) segments = loaded_segments(library->elf);
     GElf_Sym entry;
-    for (int i = 0; segments->len && gelf_getsym(data, i, &entry); i++) {
+    for (int i = 0; *left >= 0 && segments->len && gelf_getsym(data, i, &entry); i++) {
         struct symbol symbol = locate(segments, mapped_at, entry.st_value);
         symbol.name = elf_strptr(library->elf, names, entry.st_name);
-        if (symbol.name && entry.st_shndx != SHN_UNDEF)
+        /* Names can overlap, and so add up to far more than their table. */
+        size_t length = symbol.name ? strnlen(symbol.name, MAX_NAME_BYTES) : 0;
+        if (spend(left, length) && length && length < MAX_NAME_BYTES && entry.st_shndx != SHN_UNDEF)
             g_array_append_val(library->symbols, symbol);
     }
-    g_array_sort(library->symbols, by_name);
 }
 
 static void read_build_id(struct library *library, Elf_Data *data)
@@ -48,7 +78,7 @@ static void read_build_id(struct library *library, Elf_Data *data)
     GElf_Nhdr note;
     size_t name, id;
     for (size_t at = 0; !library->build_id && (at = gelf_getnote(data, at, &note, &name, &id));) {
-        if (note.n_type != NT_GNU_BUILD_ID)
+        if (note.n_type != NT_GNU_BUILD_ID || note.n_descsz > MAX_NAME_BYTES)
             continue;
         GString *hex = g_string_new(NULL);
         for (size_t i = 0; i < note.n_descsz; i++)
@@ -68,19 +98,28 @@ struct library *library_open(const struct proc *proc, const struct mapping *mapp
 
     /* Read and not mapped, so that a file truncated meanwhile is an error and not a SIGBUS. */
     elf_version(EV_CURRENT);
-    library->elf = elf_begin(library->file, ELF_C_READ, NULL);
+    if (has_plain_header(library->file))
+        library->elf = elf_begin(library->file, ELF_C_READ, NULL);
+    int64_t left = MAX_TABLE_BYTES;
     GElf_Shdr header;
     for (Elf_Scn *section = NULL; (section = elf_nextscn(library->elf, section));) {
         Elf64_Word type = gelf_getshdr(section, &header) ? header.sh_type : SHT_NULL;
-        if (type == SHT_DYNSYM)
-            read_symbols(library, elf_getdata(section, NULL), header.sh_link, mapping->start);
-        else if (type == SHT_NOTE)
+        if (type == SHT_DYNSYM && affords(&left, section) &&
+            affords(&left, elf_getscn(library->elf, header.sh_link)))
+            read_symbols(library, elf_getdata(section, NULL), header.sh_link, mapping->start,
+                         &left);
+        else if (type == SHT_NOTE && affords(&left, section))
             read_build_id(library, elf_getdata(section, NULL));
     }
-    if (library->symbols->len)
-        return g_steal_pointer(&library);
-    error_set(error, "%s exports no symbols that can be read", mapping->path);
-    return NULL;
+    if (left < 0 || !library->symbols->len) {
+        error_set(error,
+                  left < 0 ? "%s has too large a table of symbols"
+                           : "%s exports no symbols that can be read",
+                  mapping->path);
+        return NULL;
+    }
+    g_array_sort(library->symbols, by_name);
+    return g_steal_pointer(&library);
 }
 
 struct library *library_find(const struct proc *proc, const GPtrArray *mappings, const char *glob,

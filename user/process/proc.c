@@ -9,6 +9,7 @@
 #include <linux/openat2.h>
 #include <poll.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/uio.h>
 
@@ -212,14 +213,36 @@ const struct mapping *mappings_find(const GPtrArray *mappings, const char *glob)
     return NULL;
 }
 
+/* By now the path may lead to a file of the process's choosing, which its user may not read. */
+static int find_by_path(const struct proc *proc, const struct mapping *mapping)
+{
+    auto_close int place = proc_open_path(proc, mapping->path, O_PATH);
+    struct stat status;
+    if (place < 0 || fstat(place, &status) != 0)
+        return -1;
+    /* Not the device too: btrfs and overlayfs give stat() another. */
+    const char *inode = strchr(mapping->identity, ' ');
+    errno = ESTALE;
+    return inode && status.st_ino == strtoull(inode, NULL, 10) ? g_steal_fd(&place) : -1;
+}
+
 int proc_open_mapping(const struct proc *proc, const struct mapping *mapping, GError **error)
 {
     /* This is the very file that is mapped, even a deleted one, but it takes root. */
-    const int flags = O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY;
     g_autofree char *link =
         g_strdup_printf("map_files/%" PRIx64 "-%" PRIx64, mapping->start, mapping->end);
-    int fd = openat(proc->folder, link, flags);
-    if (fd < 0 && (fd = proc_open_path(proc, mapping->path, flags)) < 0)
+    auto_close int place = openat(proc->folder, link, O_PATH | O_CLOEXEC);
+    if (place < 0)
+        place = find_by_path(proc, mapping);
+    /* Just opening a device can have effects. */
+    struct stat status;
+    if (place >= 0 && fstat(place, &status) == 0 && !S_ISREG(status.st_mode)) {
+        error_set(error, "%s is not a regular file", mapping->path);
+        return -1;
+    }
+    g_autofree char *again = g_strdup_printf("/proc/self/fd/%d", place);
+    int fd = place < 0 ? -1 : open(again, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (fd < 0)
         error_set_errno(error, "cannot open %s", mapping->path);
     return fd;
 }

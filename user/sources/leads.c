@@ -4,6 +4,7 @@
 #include "base/fd.h"
 #include "indexer/sources.h"
 #include "indexer/walk.h"
+#include "store/reader.h"
 #include "user/launch/caller.h"
 #include "user/sources/property.h"
 
@@ -109,6 +110,8 @@ static void add(struct sources *sources, const char *origin, const char *path,
 
 static bool follow(const struct leads *leads, const char *log, char *const *paths, GError **error)
 {
+    if (!log_is_own(log))
+        return fail(error, "%s is no longer the log that was recorded", log);
     g_autoptr(LogIndex) index = log_index_open(log, INDEX_WRITE, error);
     if (!index)
         return false;

@@ -7,9 +7,12 @@ enum {
     HAS_LINE_TABLE = 0x1,
     MAX_BCI = 0xffff,
     SCOPE_HEAD_BYTES = 15, /* three numbers */
-    MAX_INLINED = 1000,
-    MAX_TABLE_BYTES = 16 << 20,
     MAX_KEPT = 1 << 16,
+    /* Corrupt tables can claim any size, and scopes that call themselves. */
+    MAX_TABLE_BYTES = 16 << 20,
+    MAX_STACK_WORK = 64 << 20, /* bytes copied or decoded */
+    WORK_A_FRAME = MAX_STACK_WORK / (16 * MAX_FRAMES),
+    MAX_KEPT_BYTES = 64 << 20,
 };
 
 static const char *const cut_reasons[WALK_ENDS] = {
@@ -38,6 +41,8 @@ struct java_names {
     struct hotspot hotspot;
     struct memory memory;
     uint64_t unloaded_classes;
+    size_t work;          /* on the current stack */
+    size_t kept_bytes;    /* of line tables and frames */
     GHashTable *methods;  /* by address */
     GHashTable *compiled; /* by pc */
 };
@@ -76,6 +81,13 @@ void java_names_forget(struct java_names *names)
 {
     g_hash_table_remove_all(names->methods);
     g_hash_table_remove_all(names->compiled);
+    names->kept_bytes = 0;
+}
+
+static void spend(struct java_names *names, size_t work)
+{
+    names->work += work;
+    names->memory.failed |= names->work > MAX_STACK_WORK;
 }
 
 static uint16_t read_short(struct java_names *names, uint64_t address)
@@ -90,6 +102,7 @@ static char *read_symbol(struct java_names *names, uint64_t pointer)
     g_autofree void *body =
         memory_copy(&names->memory, symbol + names->hotspot.symbol_body, length, UINT16_MAX);
     struct cursor bytes = cursor_over(body, length);
+    spend(names, length);
     return stream_name(&bytes);
 }
 
@@ -130,8 +143,10 @@ static struct method *read_method(struct java_names *names, uint64_t address)
         uint64_t lines = method->bytecode + method->bytecode_bytes;
         uint64_t end = code + memory_int32(memory, code + vm->const_words) * sizeof code;
         method->lines = memory_copy(memory, lines, end - lines, MAX_TABLE_BYTES);
-        method->lines_bytes = end - lines;
+        method->lines_bytes = memory->failed ? 0 : end - lines;
+        spend(names, method->lines_bytes);
     }
+    names->kept_bytes += sizeof *method + method->lines_bytes;
     memory->failed |= !method->frame.method;
     return method;
 }
@@ -147,7 +162,7 @@ static const struct method *method_at(struct java_names *names, uint64_t address
     return names->memory.failed ? NULL : method;
 }
 
-static void add_frame(const struct java_names *names, const struct method *method, int64_t bci,
+static void add_frame(struct java_names *names, const struct method *method, int64_t bci,
                       GArray *frames)
 {
     if (!method || method->hidden)
@@ -156,6 +171,7 @@ static void add_frame(const struct java_names *names, const struct method *metho
     struct cursor table = cursor_over(method->lines, method->lines_bytes);
     if (method->lines)
         frame.line = stream_line(&table, names->hotspot.number_bias, MAX(bci, 0));
+    spend(names, table.position);
     g_array_append_val(frames, frame);
 }
 
@@ -209,7 +225,7 @@ static void add_scopes(struct java_names *names, const struct raw_frame *raw, GA
     uint64_t metadata = locate(names, raw->owner, vm->metadata);
     uint32_t scope = find_scope(names, raw->owner, raw->position);
     names->memory.failed |= scope == 0;
-    for (int depth = 0; scope && !names->memory.failed; depth++) {
+    while (scope && !names->memory.failed) {
         uint8_t bytes[SCOPE_HEAD_BYTES];
         memory_read(&names->memory, scopes + scope, bytes, sizeof bytes);
         struct cursor head = cursor_over(bytes, sizeof bytes);
@@ -218,7 +234,7 @@ static void add_scopes(struct java_names *names, const struct raw_frame *raw, GA
         int64_t bci = (int64_t)stream_number(&head, vm->number_bias) - 1;
         uint64_t method = memory_pointer(&names->memory, metadata + (index - 1) * sizeof method);
         add_frame(names, method_at(names, method), bci, frames);
-        names->memory.failed |= depth > MAX_INLINED;
+        spend(names, WORK_A_FRAME);
     }
 }
 
@@ -246,6 +262,9 @@ static void add_compiled(struct java_names *names, const struct raw_frame *raw, 
         compiled = g_new(struct compiled, 1);
         *compiled = (struct compiled){raw->compile_id, read_compiled(names, raw)};
         g_hash_table_insert(names->compiled, pc, compiled);
+        names->kept_bytes += compiled->frames->len * sizeof(struct frame);
+    } else {
+        spend(names, (size_t)compiled->frames->len * WORK_A_FRAME);
     }
     if (!names->memory.failed)
         g_array_append_vals(frames, compiled->frames->data, compiled->frames->len);
@@ -264,16 +283,19 @@ void java_names_add_frames(struct java_names *names, const struct stack_request 
     /* Once a class is unloaded, a kept Method's address may be another's. */
     if (!names->hotspot.abi.unloaded_classes ||
         names->unloaded_classes != request->unloaded_classes ||
-        g_hash_table_size(names->compiled) > MAX_KEPT)
+        g_hash_table_size(names->compiled) > MAX_KEPT || names->kept_bytes > MAX_KEPT_BYTES)
         java_names_forget(names);
     names->unloaded_classes = request->unloaded_classes;
     names->memory.failed = false;
+    names->work = 0;
 
     for (uint32_t i = 0; i < MIN(request->count, MAX_FRAMES); i++) {
         const struct raw_frame *raw = &request->frames[i];
         (raw->interpreted ? add_interpreted : add_compiled)(names, raw, stack->frames);
         if (names->memory.failed) {
-            stack->cut = g_intern_static_string("a frame that cannot be named");
+            stack->cut = g_intern_static_string(names->work > MAX_STACK_WORK
+                                                    ? "too many inlined frames, or too large tables"
+                                                    : "a frame that cannot be named");
             java_names_forget(names);
             return;
         }

@@ -1,6 +1,5 @@
 #include "user/stacks/perf_map.h"
 
-#include <stdbool.h>
 #include <string.h>
 
 enum { MAX_LINE_BYTES = 4096, MAX_MAP_BYTES = 128 << 20, MAX_RANGES = 1 << 20 };
@@ -13,6 +12,7 @@ struct range {
 struct perf_map {
     GArray *ranges; /* by start; of two at one start, the later line is the later */
     GStringChunk *names;
+    bool is_cut;
 };
 
 static int by_start(gconstpointer first, gconstpointer second)
@@ -21,13 +21,29 @@ static int by_start(gconstpointer first, gconstpointer second)
     return (a->start > b->start) - (a->start < b->start);
 }
 
+/* Keeps the start of a long line. getline() would take as much memory as the file asks for. */
+static bool read_line(FILE *file, char line[MAX_LINE_BYTES], size_t *left)
+{
+    size_t size = 0;
+    int byte = EOF;
+    while (*left && (byte = getc_unlocked(file)) != EOF) {
+        --*left;
+        if (byte == '\n')
+            break;
+        if (size < MAX_LINE_BYTES - 1)
+            line[size++] = (char)byte;
+    }
+    line[size] = '\0';
+    return byte == '\n' || (byte == EOF && size);
+}
+
 struct perf_map *perf_map_read(FILE *file)
 {
     struct perf_map map = {g_array_new(FALSE, FALSE, sizeof(struct range)),
                            g_string_chunk_new(MAX_LINE_BYTES)};
     char line[MAX_LINE_BYTES];
-    while (map.ranges->len < MAX_RANGES && ftell(file) < MAX_MAP_BYTES &&
-           fgets(line, sizeof line, file)) {
+    for (size_t left = MAX_MAP_BYTES;
+         map.ranges->len < MAX_RANGES && read_line(file, line, &left);) {
         char *rest;
         struct range range = {.start = strtoull(line, &rest, 16)};
         range.end = range.start + strtoull(rest, &rest, 16);
@@ -36,8 +52,14 @@ struct perf_map *perf_map_read(FILE *file)
         range.name = g_string_chunk_insert(map.names, g_strstrip(rest));
         g_array_append_val(map.ranges, range);
     }
+    map.is_cut = getc(file) != EOF;
     g_array_sort(map.ranges, by_start);
     return g_memdup2(&map, sizeof map);
+}
+
+bool perf_map_is_cut(const struct perf_map *map)
+{
+    return map->is_cut;
 }
 
 void perf_map_free(struct perf_map *map)

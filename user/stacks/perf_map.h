@@ -3,12 +3,15 @@
 
 #include "store/stack.h"
 
+#include <stdbool.h>
 #include <stdio.h>
 
 struct perf_map;
 
 /* The file is the target's and untrusted. Lines that make no sense are passed over. */
 struct perf_map *perf_map_read(FILE *file);
+/* Whether the file went on past what is read of one. */
+bool perf_map_is_cut(const struct perf_map *map);
 void perf_map_free(struct perf_map *map);
 typedef struct perf_map PerfMap;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PerfMap, perf_map_free)

@@ -148,6 +148,11 @@ void perf_stacks_name(struct perf_stacks *stacks)
                          stacks->pid, stacks->file_name, problem);
         return;
     }
+    if (perf_map_is_cut(map))
+        catalog_add_loss(stacks->catalog, LOSS_STACKS,
+                         "the Java frames of pid %d may lack names: /tmp/%s is too large, and only "
+                         "its start was read",
+                         stacks->pid, stacks->file_name);
     int64_t counts[2] = {0}; /* of frames without and with names */
     for (uint32_t id; (id = GPOINTER_TO_UINT(g_async_queue_try_pop(stacks->unnamed)));)
         catalog_rename_stack(stacks->catalog, id,
