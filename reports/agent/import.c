@@ -99,7 +99,7 @@ static const struct layout *store_layout(struct log_writer *writer, struct layou
             return NULL;
     }
     layout.length *= !empty;
-    return log_writer_layout(writer, &layout);
+    return layout_is_sound(&layout) ? log_writer_layout(writer, &layout) : NULL;
 }
 
 /*

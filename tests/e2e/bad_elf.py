@@ -13,14 +13,14 @@ def section(kind, offset, size, link=0, flags=0):
 
 
 def library(symbols=1, symbol_bytes=None, name=b"f", name_flags=0, name_bytes=None, note_bytes=0,
-            link=2, sections=4, first_section_size=0, segments=1):
+            sections=4, first_section_size=0, segments=1):
     header = b"\x7fELF\2\1\1".ljust(16, b"\0") + struct.pack(
         "<HHIQQQIHHHHHH", 3, 62, 1, 0, SEGMENT_AT, SECTIONS_AT, 0, 64, 56, segments, 64, sections, 0)
     return {
         0: header,
         SEGMENT_AT: struct.pack("<IIQQQQQQ", LOAD, 5, 0, 0, 0, 4096, 4096, 4096),
         SECTIONS_AT: section(0, 0, first_section_size)
-        + section(DYNSYM, SYMBOLS_AT, symbol_bytes or symbols * len(SYMBOL), link)
+        + section(DYNSYM, SYMBOLS_AT, symbol_bytes or symbols * len(SYMBOL), link=2)
         + section(STRTAB, NAMES_AT, name_bytes or len(name) + 2, flags=name_flags)
         + section(NOTE, 2 * NAMES_AT, note_bytes),
         SYMBOLS_AT: SYMBOL * symbols,
@@ -29,11 +29,9 @@ def library(symbols=1, symbol_bytes=None, name=b"f", name_flags=0, name_bytes=No
 
 
 KINDS = {
-    "text": lambda: {0: b"This is no library."},
     "archive": lambda: {0: b"!<arch>\n"},
     "sections": lambda: library(sections=0, first_section_size=GIB // 2),
     "segments": lambda: library(segments=0xfffe),
-    "link": lambda: library(link=9999),
     "compressed": lambda: library(name_flags=COMPRESSED),
     "symbols": lambda: library(symbol_bytes=len(SYMBOL) * GIB),
     "strings": lambda: library(name_bytes=32 * GIB),

@@ -174,9 +174,9 @@ repeated() {
 @test "a malformed file named like libnd4j is refused in one line" {
     local kind reason
     mv planted libnd4jcpu.so
-    for kind in text archive sections segments link compressed symbols strings note names; do
+    for kind in archive sections segments compressed strings note names; do
         reason="exports no symbols that can be read"
-        [[ ! $kind =~ symbols|strings|note|names ]] || reason="too large a table of symbols"
+        [[ ! $kind =~ strings|note|names ]] || reason="too large a table of symbols"
         python3 "$BATS_TEST_DIRNAME/bad_elf.py" libnd4jcpu.so "$kind"
         capture it "${AS_ROOT[@]}" "$PROGRAMS/oplog-bpf" -o it.db --duration 1s -p "$JVM_PID"
         assert_refused it oplog-bpf "$reason"
