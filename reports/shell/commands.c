@@ -28,18 +28,26 @@ const struct command *const commands[] = {
     // clang-format on
 };
 
-const struct command *commands_find(const char *name, GError **error)
+const char *commands_nearest(const char *word)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
-    for (const struct command *const *command = commands; *command; command++) {
+    for (const struct command *const *command = commands; *command; command++)
+        g_ptr_array_add(names, (gpointer)(*command)->name);
+    return spelling_nearest(word, names);
+}
+
+const struct command *commands_find(const char *name, GError **error)
+{
+    for (const struct command *const *command = commands; *command; command++)
         if (g_str_equal((*command)->name, name))
             return *command;
-        g_ptr_array_add(names, (gpointer)(*command)->name);
-    }
     if (g_str_equal(name, "quit"))
         return &command_exit;
-    g_autofree char *advice = spelling_advice(name, names, "help lists them");
-    error_set(error, "there is no command '%s'; %s", name, advice);
+    const char *nearest = commands_nearest(name);
+    if (nearest)
+        error_set(error, "there is no command '%s'; did you mean '%s'?", name, nearest);
+    else
+        error_set(error, "there is no command '%s'; help lists them", name);
     return NULL;
 }
 

@@ -9,6 +9,8 @@ extern const struct command command_load, command_use, command_clean, command_ex
     command_info, command_ls, command_describe, command_print, command_tree, command_list,
     command_warning, command_compare, command_sql;
 
+/* The name of a command that is near the word, or NULL. */
+const char *commands_nearest(const char *word);
 /* The error, if one is asked for, suggests the nearest name. */
 const struct command *commands_find(const char *name, GError **error);
 

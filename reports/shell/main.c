@@ -2,6 +2,7 @@
 #include "reports/shell/commands.h"
 #include "reports/shell/console.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -17,12 +18,16 @@ static const char examples[] =
     "  oplog before.db after.db compare\n"
     "  printf 'describe 17\\nprint 17 out0\\n' | oplog oplog.db\n";
 
-/* A word that is no command is a log if it comes first, looks like a path, or names a file. */
+/*
+ * A word that is no command is a log if it looks like a path or names a file, or if it comes first
+ * and is not a command misspelt.
+ */
 static bool is_log(const char *word, bool first)
 {
     if (commands_find(word, NULL))
         return first && log_is_at(word);
-    return first || strpbrk(word, "./") || g_file_test(word, G_FILE_TEST_EXISTS);
+    return strpbrk(word, "./") || g_file_test(word, G_FILE_TEST_EXISTS) ||
+           (first && !commands_nearest(word));
 }
 
 static char **find_command(char **argv)
@@ -48,7 +53,25 @@ static int run_input(struct session *session)
         size_t mark = g_str_has_prefix(line, byte_order_mark) ? strlen(byte_order_mark) : 0;
         status = commands_run_line(session, line + mark) ?: status;
     }
+    if (ferror(stdin)) {
+        cli_say("cannot read the commands on standard input: %s", g_strerror(errno));
+        return EXIT_UNUSABLE;
+    }
     return status;
+}
+
+static bool asks_for_help(char **words)
+{
+    return g_strv_contains((const char *const *)words, "--help") ||
+           g_strv_contains((const char *const *)words, "-h");
+}
+
+/* The console's own advice, to load one, is of no use on a command line. */
+static bool check_order(const struct session *session, char **words, GError **error)
+{
+    const struct command *command = *words ? commands_find(*words, NULL) : NULL;
+    return session->current || !command || !command->reads_log || asks_for_help(words) ||
+           fail(error, "%s needs a log, which comes first: oplog LOG %s", *words, *words);
 }
 
 static bool start(struct session *session, char **argv, char **command, GError **error)
@@ -66,7 +89,7 @@ static bool start(struct session *session, char **argv, char **command, GError *
     for (char **log = logs; log && *log; log++)
         if (!session_load(session, *log, error))
             return false;
-    return logs;
+    return logs && check_order(session, command, error);
 }
 
 int main(G_GNUC_UNUSED int argc, char **argv)

@@ -25,10 +25,10 @@ static size_t slips_between(const char *a, const char *b)
     return slips[rows][columns];
 }
 
-char *spelling_advice(const char *word, const GPtrArray *names, const char *otherwise)
+const char *spelling_nearest(const char *word, const GPtrArray *names)
 {
     const char *nearest = NULL;
-    size_t letters = strlen(word + strspn(word, "-")),
+    size_t letters = strnlen(word + strspn(word, "-"), LONGEST),
            fewest = MAX(letters / LETTERS_A_SLIP, 1) + 1;
     for (guint i = 0; i < names->len && letters; i++) {
         const char *name = names->pdata[i];
@@ -40,5 +40,11 @@ char *spelling_advice(const char *word, const GPtrArray *names, const char *othe
             nearest = name;
         }
     }
+    return nearest;
+}
+
+char *spelling_advice(const char *word, const GPtrArray *names, const char *otherwise)
+{
+    const char *nearest = spelling_nearest(word, names);
     return nearest ? g_strdup_printf("did you mean '%s'?", nearest) : g_strdup(otherwise);
 }

@@ -189,6 +189,14 @@ list Explord.java|did you mean 'Explored.java'?
 list Explored.java:9000|has only
 tree|takes an op's id
 END
+    capture wrong oplog run.db "$(printf 'x%.0s' {1..300})"
+    assert_refused wrong oplog "help lists them"
+    capture wrong oplog hepl
+    assert_refused wrong oplog "did you mean 'help'?"
+    capture wrong oplog info run.db
+    assert_refused wrong oplog "comes first: oplog LOG info"
+    capture wrong oplog run.db <.
+    assert_refused wrong oplog "cannot read the commands"
 }
 
 @test "help explains every command, and each example is understood" {
