@@ -100,8 +100,15 @@ static enum verdict decide(const struct comparison *comparison)
 struct comparison *comparison_new(char *const paths[RUNS], const struct tolerance *tolerance,
                                   GError **error)
 {
+    return comparison_new_watched(paths, tolerance, NULL, error);
+}
+
+struct comparison *comparison_new_watched(char *const paths[RUNS],
+                                          const struct tolerance *tolerance,
+                                          bool (*goes_on)(void *), GError **error)
+{
     struct trace *traces[RUNS] = {0};
-    if (!traces_load(traces, paths, error)) {
+    if (!traces_load(traces, paths, goes_on, error)) {
         trace_free(traces[A]);
         trace_free(traces[B]);
         return NULL;

@@ -33,6 +33,10 @@ struct comparison {
 
 struct comparison *comparison_new(char *const paths[RUNS], const struct tolerance *tolerance,
                                   GError **error);
+/* Fails once `goes_on` says no. Any thread may ask it. */
+struct comparison *comparison_new_watched(char *const paths[RUNS],
+                                          const struct tolerance *tolerance,
+                                          bool (*goes_on)(void *), GError **error);
 void comparison_free(struct comparison *comparison);
 typedef struct comparison Comparison;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Comparison, comparison_free)

@@ -32,12 +32,15 @@ static gpointer load(gpointer data)
     return NULL;
 }
 
-bool traces_load(struct trace *traces[RUNS], char *const paths[RUNS], GError **error)
+bool traces_load(struct trace *traces[RUNS], char *const paths[RUNS], bool (*goes_on)(void *),
+                 GError **error)
 {
     for (int run = A; run < RUNS; run++) {
         struct trace trace = {log_reader_open(paths[run], error)};
         if (!trace.reader)
             return false;
+        if (goes_on)
+            log_reader_watch(trace.reader, goes_on, NULL);
 
         trace.ops = g_ptr_array_new_with_free_func((GDestroyNotify)op_free);
         trace.fingerprints = g_array_new(FALSE, FALSE, sizeof(struct fingerprint));

@@ -23,8 +23,9 @@ struct trace {
     guint unbroken;
 };
 
-/* Loads both at once. */
-bool traces_load(struct trace *traces[RUNS], char *const paths[RUNS], GError **error);
+/* Loads both at once. `goes_on` is NULL, or watches both readers, on two threads. */
+bool traces_load(struct trace *traces[RUNS], char *const paths[RUNS], bool (*goes_on)(void *),
+                 GError **error);
 void trace_free(struct trace *trace);
 
 /* The op's index in `ops`. */

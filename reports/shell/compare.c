@@ -1,5 +1,6 @@
 #include "reports/compare/views.h"
 #include "reports/shell/commands.h"
+#include "reports/shell/interrupt.h"
 
 /* A name that is not loaded is taken for a path. */
 static char *path_of(const struct session *session, char *name)
@@ -25,7 +26,8 @@ static bool compare(struct request *request, GError **error)
     if (!tolerance_parse(request_value(request, "rtol"), request_value(request, "atol"), &tolerance,
                          error))
         return false;
-    g_autoptr(Comparison) comparison = comparison_new(paths, &tolerance, error);
+    g_autoptr(Comparison) comparison =
+        comparison_new_watched(paths, &tolerance, interrupt_allows, error);
     if (!comparison)
         return false;
     (request->json ? print_as_json : print_as_text)(comparison);

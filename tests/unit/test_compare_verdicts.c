@@ -314,6 +314,27 @@ TEST(damaged_and_odd_logs_do_not_crash_it)
     }
 }
 
+static bool say_no(G_GNUC_UNUSED void *data)
+{
+    return false;
+}
+
+TEST(a_watcher_can_end_a_long_comparison)
+{
+    enum { OPS = 3000 };
+    for (int run = A; run < RUNS; run++) {
+        struct machine *machine = machine_new(run, noisy);
+        struct matrix x = machine_data(machine, 1, 1, 0);
+        for (int i = 0; i < OPS; i++)
+            RUN(machine, COPY, x, .z = x);
+        machine_finish(machine);
+    }
+    g_autoptr(GError) error = NULL;
+    assert_null(comparison_new_watched((char *[]){(char *)machine_log(A), (char *)machine_log(B)},
+                                       &(struct tolerance){DEFAULT_RTOL}, say_no, &error));
+    assert_non_null(error);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -334,6 +355,7 @@ int main(void)
         folder_test(equal_sketches_with_other_hashes_are_incomplete),
         folder_test(arrays_with_equal_hashes_are_never_read),
         folder_test(damaged_and_odd_logs_do_not_crash_it),
+        folder_test(a_watcher_can_end_a_long_comparison),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
