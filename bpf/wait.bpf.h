@@ -82,6 +82,9 @@ GLOBAL int await(__u32 ring, __u32 ticket)
     if (is_ready(ring, ticket))
         return true;
     shared.gave_up[ring % RINGS] = true;
+    /* A silent loader serves neither ring, and one op must not wait that out twice. */
+    if (wait.silent_ns > SILENCE_LIMIT_NS)
+        shared.gave_up[RING_EVENTS] = shared.gave_up[RING_REQUESTS] = true;
     return false;
 }
 

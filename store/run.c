@@ -21,7 +21,7 @@ char *loss_text(const struct loss *loss)
 const char *run_cut_short(const struct run *run)
 {
     static const char *const reasons[ENDINGS] = {
-        [ENDING_NONE] = "it was cut short, as when the recorder is killed",
+        [ENDING_NONE] = "it was cut short, as when the recorder is killed or the disk fills",
         [ENDING_STOPPED] = "it was stopped while the program ran on",
         [ENDING_FAILED] = "it was cut short by an error of the recorder",
     };

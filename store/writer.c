@@ -121,13 +121,27 @@ bool log_writer_finish(struct log_writer *writer, enum ending ending, int exit_s
     flush(writer);
     database_run(database, "UPDATE run SET ending = ?, exit_status = ?", "tn",
                  run_ending_name(ending), (int64_t)exit_status);
-    /* Leaving WAL mode locks readers out, so it is left with nothing to copy. */
-    database_script(database, "COMMIT; PRAGMA wal_checkpoint(PASSIVE)");
+    database_script(database, "COMMIT");
     if (!database_check(database, error))
         return false;
-    writer->totals.still_read = sqlite3_exec(database->handle, "PRAGMA journal_mode = DELETE", NULL,
-                                             NULL, NULL) != SQLITE_OK;
+    /* The log is whole now. Leaving WAL mode locks readers out, so it is left nothing to copy. */
+    int merged = sqlite3_exec(database->handle,
+                              "PRAGMA wal_checkpoint(PASSIVE); PRAGMA journal_mode = DELETE", NULL,
+                              NULL, NULL);
+    writer->totals.out_of_room = merged == SQLITE_FULL || merged == SQLITE_IOERR;
+    writer->totals.still_read = merged != SQLITE_OK && !writer->totals.out_of_room;
     return true;
+}
+
+/* The pages of the transaction that failed have usually left room in the WAL for these few. */
+void log_writer_abandon(struct log_writer *writer, const char *reason)
+{
+    struct database *database = &writer->database;
+    sqlite3_exec(database->handle, "ROLLBACK", NULL, NULL, NULL);
+    g_clear_error(&database->failure);
+    database_run(database, "UPDATE run SET ending = ?", "t", run_ending_name(ENDING_FAILED));
+    g_autofree char *message = g_strconcat("later ops could not be written to ", reason, NULL);
+    log_writer_add_loss(writer, &(struct loss){LOSS_OPS, message, 0, NO_OP});
 }
 
 void log_writer_free(struct log_writer *writer)

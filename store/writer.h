@@ -26,7 +26,8 @@ struct log_totals {
     int64_t ops;
     int64_t value_bytes;
     bool over_budget;
-    bool still_read; /* when it was finished, so that part of it stays in FILE-wal */
+    bool still_read;  /* when it was finished, so that part of it stays in FILE-wal */
+    bool out_of_room; /* with the same effect */
 };
 
 /* If a log with sources and no ops is there, the new one keeps its sources. */
@@ -38,6 +39,8 @@ bool log_writer_is_full(const struct log_writer *writer);
 /* Commits, records how the run ended, and leaves the log as a single file. */
 bool log_writer_finish(struct log_writer *writer, enum ending ending, int exit_status,
                        GError **error);
+/* After an error: drops what was not committed and, if there is room for that, records why. */
+void log_writer_abandon(struct log_writer *writer, const char *reason);
 void log_writer_free(struct log_writer *writer);
 
 /* These three take the ids that they are given, which count from 1. A stack may come again. */

@@ -25,6 +25,9 @@ static void print_totals(const struct options *options, const struct log_totals 
         cli_say("the log is open elsewhere, so part of it stays in %s-wal; before you copy it, "
                 "close it and run: sqlite3 %s 'PRAGMA journal_mode = DELETE'",
                 options->log, log);
+    if (totals->out_of_room)
+        cli_say("the log is whole, but there is no room to make it one file; keep %s-wal with it",
+                options->log);
     if (totals->over_budget)
         cli_say("later arrays have only summaries; raise --budget, or pick ops with --op, --from "
                 "and --to");

@@ -86,14 +86,22 @@ TEST(a_reader_keeps_its_view_and_does_not_stop_the_writer)
     assert_log("log.db", 3, ENDING_FINISHED);
 }
 
-TEST(a_failed_write_is_reported_and_leaves_the_last_commit)
+static const uint8_t megabyte[1 << 20];
+
+/* Returns the limit as it was. */
+static struct rlimit limit_file_size(rlim_t bytes)
 {
-    static const uint8_t megabyte[1 << 20];
-    struct log_writer *writer = writer_with_ops("log.db", 2);
     struct rlimit before;
     assert_int_equal(getrlimit(RLIMIT_FSIZE, &before), 0);
     signal(SIGXFSZ, SIG_IGN);
-    setrlimit(RLIMIT_FSIZE, &(struct rlimit){sizeof megabyte, before.rlim_max});
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){bytes, before.rlim_max});
+    return before;
+}
+
+TEST(a_failed_write_is_reported_and_leaves_the_last_commit)
+{
+    struct log_writer *writer = writer_with_ops("log.db", 2);
+    struct rlimit before = limit_file_size(sizeof megabyte);
     sample_add(writer, 2, ELEMENTS_OF("uint8", megabyte));
     GError *error = NULL;
     bool committed = log_writer_commit(writer, &error);
@@ -104,6 +112,46 @@ TEST(a_failed_write_is_reported_and_leaves_the_last_commit)
     assert_false(log_writer_finish(writer, ENDING_FINISHED, 0, NULL));
     log_writer_free(writer);
     assert_log("log.db", 2, ENDING_NONE);
+}
+
+TEST(an_abandoned_log_says_why_although_it_cannot_grow)
+{
+    struct log_writer *writer = writer_with_ops("log.db", 2);
+    struct rlimit before = limit_file_size(2 * sizeof megabyte);
+    sample_add(writer, 2, ELEMENTS_OF("uint8", megabyte));
+    sample_add(writer, 3, ELEMENTS_OF("int8", megabyte));
+    bool committed = log_writer_commit(writer, NULL);
+    log_writer_abandon(writer, "log.db: too large");
+    log_writer_free(writer);
+    setrlimit(RLIMIT_FSIZE, &before);
+
+    assert_false(committed);
+    assert_log("log.db", 2, ENDING_FAILED);
+    g_autoptr(LogReader) reader = sample_reader("log.db");
+    const GArray *losses = log_reader_run(reader)->losses;
+    assert_int_equal(losses->len, 1);
+    assert_string_equal(g_array_index(losses, struct loss, 0).message,
+                        "later ops could not be written to log.db: too large");
+}
+
+TEST(a_log_with_no_room_to_become_one_file_is_still_whole)
+{
+    struct log_writer *writer = writer_with_ops("log.db", 2);
+    /* So much is moved out of the WAL at once, which leaves room there and none in the log. */
+    static uint8_t large[12 << 20];
+    sample_add(writer, 2, ELEMENTS_OF("uint8", large));
+    assert_true(log_writer_commit(writer, NULL));
+    struct stat log;
+    assert_int_equal(stat("log.db", &log), 0);
+    struct rlimit before = limit_file_size(log.st_size);
+    sample_add(writer, 3, ELEMENTS_OF("uint8", megabyte));
+    bool finished = log_writer_finish(writer, ENDING_FINISHED, 0, NULL);
+    struct log_totals totals = log_writer_totals(writer);
+    log_writer_free(writer);
+    setrlimit(RLIMIT_FSIZE, &before);
+
+    assert_true(finished && totals.out_of_room && !totals.still_read);
+    assert_log("log.db", 4, ENDING_FINISHED);
 }
 
 TEST(a_log_being_written_is_not_replaced)
@@ -182,6 +230,8 @@ int main(void)
         folder_test(a_killed_writers_commits_survive_and_move_with_the_log),
         folder_test(a_reader_keeps_its_view_and_does_not_stop_the_writer),
         folder_test(a_failed_write_is_reported_and_leaves_the_last_commit),
+        folder_test(an_abandoned_log_says_why_although_it_cannot_grow),
+        folder_test(a_log_with_no_room_to_become_one_file_is_still_whole),
         folder_test(a_log_being_written_is_not_replaced),
         folder_test(only_regular_files_are_replaced),
         folder_test(links_planted_around_a_log_are_not_written_through),

@@ -3,6 +3,7 @@
 #include "base/units.h"
 #include "user/launch/caller.h"
 #include "user/ops/assembler.h"
+#include "user/ops/watchdog.h"
 
 #include <bpf/libbpf.h>
 #include <errno.h>
@@ -23,6 +24,8 @@ struct collector {
     struct assembler *assembler;
     struct ring_buffer *events;
     GThread *thread;
+    struct watchdog *watchdog;
+    bool said_stalled; /* the watchdog's */
     gint64 last_commit_us;
     struct log_totals totals;
     GError *failure;
@@ -49,8 +52,22 @@ static void note_totals(struct collector *collector)
     catalog_flush(collector->tracing->catalog, collector->writer);
 }
 
+/* The main thread's pulse goes on through a stall, and would keep threads waiting for room. */
+static void on_stall(void *context)
+{
+    struct collector *collector = context;
+    collector->shared->gave_up[RING_EVENTS] = true;
+    if (!collector->said_stalled)
+        voice_say(collector->tracing->voice,
+                  "writing %s has stalled; the program does not wait for that, and ops that find "
+                  "no room meanwhile are counted as lost",
+                  collector->tracing->options->log);
+    collector->said_stalled = true;
+}
+
 static bool commit_if_due(struct collector *collector)
 {
+    watchdog_feed(collector->watchdog);
     if (!collector->failure &&
         (log_writer_is_full(collector->writer) ||
          g_get_monotonic_time() - collector->last_commit_us >= COMMIT_EVERY_US)) {
@@ -101,9 +118,20 @@ static void finish(struct collector *collector)
     collector->totals = log_writer_totals(collector->writer);
 }
 
+static void give_up(struct collector *collector)
+{
+    g_autoptr(GError) cause = g_steal_pointer(&collector->failure);
+    log_writer_abandon(collector->writer, cause->message);
+    error_set(&collector->failure,
+              "%s; keep any %s-wal with it. Next time give -o more room, or record less with "
+              "--budget or --values summary",
+              cause->message, collector->tracing->options->log);
+}
+
 static gpointer collect(gpointer data)
 {
     struct collector *collector = data;
+    collector->watchdog = watchdog_new(on_stall, collector);
     caller_borrow_files();
     while (!collector->stopping && collect_a_while(collector))
         ;
@@ -112,6 +140,9 @@ static gpointer collect(gpointer data)
     /* Nobody will empty the ring again, so let no thread wait for that. */
     collector->shared->stopping = true;
     collector->shared->gave_up[RING_EVENTS] = true;
+    watchdog_free(collector->watchdog);
+    if (collector->failure)
+        give_up(collector);
     assembler_free(collector->assembler);
     log_writer_free(collector->writer);
     collector->done = true;
