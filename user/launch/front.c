@@ -13,11 +13,15 @@
 #include <sys/signalfd.h>
 #include <sys/socket.h>
 
+/* A signal this long after the first is no echo of it, but a user who has waited enough. */
+enum { IMPATIENT_US = 2000000 };
+
 struct front {
     struct command command; /* its pid is 0 when attaching */
     bool command_runs;
     int control, signals;
     int command_status, recorder_status; /* -1 until known */
+    gint64 asked_to_stop_us;             /* 0 until then */
 };
 
 static const int caught_signals[] = {SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
@@ -26,6 +30,19 @@ static const int caught_signals[] = {SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, 
 static bool is_ours_to_pass_on(const struct signalfd_siginfo *signal)
 {
     return signal->ssi_code != SI_KERNEL || (signal->ssi_signo == SIGHUP && getsid(0) == getpid());
+}
+
+/* A recorder that is stopped, or whose disk has stalled, must not keep the terminal for ever. */
+static void stop_recorder(struct front *front)
+{
+    gint64 now = g_get_monotonic_time();
+    front->asked_to_stop_us = front->asked_to_stop_us ?: now;
+    fd_clear(&front->command.gate);
+    shutdown(front->control, SHUT_WR);
+    if (now - front->asked_to_stop_us >= IMPATIENT_US) {
+        cli_say("not waiting for the recorder any longer; it closes the log when it can");
+        fd_clear(&front->control);
+    }
 }
 
 static void on_signal(struct front *front)
@@ -39,8 +56,7 @@ static void on_signal(struct front *front)
             control_send_number(front->control, "exit_status", front->command_status);
         }
     } else if (!front->command_runs) {
-        fd_clear(&front->command.gate);
-        shutdown(front->control, SHUT_WR);
+        stop_recorder(front);
     } else if (is_ours_to_pass_on(&signal)) {
         kill(front->command.pid, (int)signal.ssi_signo);
     }
@@ -50,7 +66,8 @@ static void on_message(struct front *front)
 {
     g_autoptr(cJSON) message = control_receive(front->control);
     if (!message) {
-        cli_say("the recorder died; the log holds what it had written by then");
+        cli_say("the recorder died; the log holds what it had written by then. Keep its "
+                "-wal file with it");
         fd_clear(&front->control);
     } else if (control_number(message, "done") >= 0) {
         front->recorder_status = control_number(message, "done");
@@ -90,7 +107,7 @@ int front_run(const struct options *options)
         poll(sources, G_N_ELEMENTS(sources), -1);
         if (sources[0].revents)
             on_signal(&front);
-        if (sources[1].revents)
+        if (sources[1].revents && front.control >= 0)
             on_message(&front);
     }
     if (front.command_status >= 0)
