@@ -18,7 +18,8 @@ test:
 	@scripts/install-packages build java test
 	@$(MAKE) -s --no-print-directory -j1 test-jars
 	@$(MAKE) -s $(SUBMAKE_OPTIONS) test-programs
-	@$(MAKE) -s $(SUBMAKE_OPTIONS) BUILD=$(SANITIZED) CFLAGS='$(SANITIZED_CFLAGS)' unit-tests
+	@$(MAKE) -s $(SUBMAKE_OPTIONS) BUILD=$(SANITIZED) CFLAGS='$(SANITIZED_CFLAGS)' unit-tests \
+		$(SANITIZED)/oplog-bpf
 	@PROGRAMS='$(abspath $(BUILD))' UNIT_TESTS='$(abspath $(SANITIZED))/tests/unit' \
 		JAVA='$(JAVA)' RELEASE='$(RELEASE)' ALL_JARS='$(abspath $(JARS))' \
 		ALL_CLASSES='$(abspath $(CLASSES))' tests/run $(ONLY)
