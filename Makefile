@@ -9,11 +9,11 @@ WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wno-missing-field-initializers $(
 
 # Asked of pkg-config only when first used, since `make demo` may have yet to install it.
 PACKAGES := glib-2.0 sqlite3 libxxhash libzip yajl
-RECORDER_PACKAGES := libbpf libelf libcjson
+RECORDER_PACKAGES := libbpf libelf libdw libcjson
 SHELL_PACKAGES := libedit
 INCLUDES = $(eval INCLUDES := $(patsubst -I%,-isystem %,\
 	$(shell pkg-config --cflags $(PACKAGES) $(RECORDER_PACKAGES) $(SHELL_PACKAGES))))$(INCLUDES)
-LIBRARIES = $(shell pkg-config --libs $(PACKAGES) $(EXTRA_PACKAGES)) -lm -l:libstdc++.so.6
+LIBRARIES = $(shell pkg-config --libs $(PACKAGES) $(EXTRA_PACKAGES)) -liberty -lm -l:libstdc++.so.6
 
 # A fused multiply-add would make summaries depend on the CPU.
 C_OPTIONS = -std=gnu17 -D_GNU_SOURCE -DOPLOG_VERSION='"$(VERSION)"' -ffp-contract=off \

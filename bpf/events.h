@@ -25,6 +25,8 @@
 #define MAX_SYMBOL_BYTES 256
 #define HOLD_SLOTS 1024
 #define OBJECT_WORDS 8
+#define STACK_PAGES 16
+#define STACK_PAGE_BYTES 4096
 
 /* ---- What the loader tells the probes ---- */
 
@@ -168,6 +170,8 @@ static inline __u64 entry_cookie(__u32 row, __u64 function)
     return function << 32 | row;
 }
 
+#define ABORT_COOKIE (~0ULL)
+
 /* An op is known by a key: the hash of its name if it is a custom op, and else one of these. */
 static inline __u64 legacy_op_key(__u64 family, __u32 number)
 {
@@ -257,6 +261,7 @@ struct stack_request {
  * For each op its thread sends BEGIN, its arguments and inputs, START, perhaps ERROR or FAULT, its
  * outputs, and END. An argument or array is an ARRAY and as many DATA as it needs. If there is no
  * room for BEGIN nothing of the op is sent; if there is none later, START and END say `partial`.
+ * A BEGIN with the id of the op that is open replaces that op.
  */
 
 enum event_kind {
@@ -280,6 +285,7 @@ struct begin_event {
     struct event event;
     __u64 op, key, time_ns;
     __u64 rng[2];
+    __u64 entry_sp;
     __u32 has_rng;
     __u32 entry, image, tid;
     __u32 stack; /* 0 if the loader did not answer */
@@ -341,14 +347,39 @@ struct error_event {
     char text[MAX_ERROR_TEXT + MAX_ERROR_PIECE];
 };
 
+/* In the order of the kernel's pt_regs. */
+// clang-format off
+enum copied_register {
+    REGISTER_R15, REGISTER_R14, REGISTER_R13, REGISTER_R12, REGISTER_BP, REGISTER_BX, REGISTER_R11,
+    REGISTER_R10, REGISTER_R9, REGISTER_R8, REGISTER_AX, REGISTER_CX, REGISTER_DX, REGISTER_SI,
+    REGISTER_DI, REGISTER_SYSCALL, REGISTER_IP, REGISTER_CS, REGISTER_FLAGS, REGISTER_SP,
+    REGISTERS_COPIED,
+};
+// clang-format on
+
+/* All that it takes to unwind a thread's native stack. */
+struct thread_copy {
+    __u64 registers[REGISTERS_COPIED];
+    __u64 pages; /* a bit for each that could be read */
+    __u8 stack[STACK_PAGES][STACK_PAGE_BYTES];
+};
+
+static inline __u64 copied_stack_start(const struct thread_copy *copy)
+{
+    return copy->registers[REGISTER_SP] & ~(STACK_PAGE_BYTES - 1ULL);
+}
+
+/* Its thread is 0 unless that is in an op. A thread_copy follows, if there was room. */
 struct fault_event {
     struct event event;
-    __u64 address;
-    __u32 signal, unused;
+    __u64 time_ns, address;
+    __u32 signal, has_address;
+    __u32 image, tid;
 };
 
 struct thread_exit_event {
     struct event event;
+    __u64 time_ns;
     __u32 in_op;
     __u32 wait_status; /* as waitpid() would give it */
 };

@@ -63,7 +63,7 @@ SEC("uprobe.s")
 int on_catch(struct pt_regs *ctx)
 {
     struct thread *thread = thread_in_op(bpf_get_current_task_btf());
-    if (thread && ctx->sp >= thread->entry_sp)
+    if (thread && ctx->sp >= thread->begin.entry_sp)
         thread->failed = thread->foreign_throw = true;
     return 0;
 }
@@ -81,24 +81,4 @@ static __always_inline void open_dying_op(struct thread *thread)
     thread->begin.stack = 0;
     thread->partial = true;
     thread->open = send(thread, EVENT_BEGIN, &thread->begin.event, sizeof thread->begin);
-}
-
-enum { SIGILL = 4, SIGABRT = 6, SIGBUS = 7, SIGFPE = 8, SIGSEGV = 11 };
-
-/* Only the first fault is the cause: HotSpot's crash report raises dozens more. */
-SEC("tp_btf/signal_deliver")
-int BPF_PROG(on_signal, int signal, struct kernel_siginfo *info)
-{
-    if (signal != SIGSEGV && signal != SIGBUS && signal != SIGILL && signal != SIGFPE &&
-        signal != SIGABRT)
-        return 0;
-    struct thread *thread = thread_in_op(bpf_get_current_task_btf());
-    if (!thread || thread->faulted)
-        return 0;
-    open_dying_op(thread);
-    struct kernel_siginfo details;
-    bpf_probe_read_kernel(&details, sizeof details, info);
-    struct fault_event fault = {.signal = signal, .address = details.si_addr};
-    thread->faulted = send(thread, EVENT_FAULT, &fault.event, sizeof fault);
-    return 0;
 }

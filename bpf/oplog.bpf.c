@@ -5,6 +5,7 @@
  * C++ exception that unwinds through one inside libnd4j aborts the JVM.
  */
 #include "bpf/failures.bpf.h"
+#include "bpf/faults.bpf.h"
 #include "bpf/operands.bpf.h"
 #include "bpf/processes.bpf.h"
 #include "bpf/stack.bpf.h"
@@ -73,7 +74,7 @@ static __always_inline void read_call(struct thread *thread, struct pt_regs *ctx
     __u64 registers[REGISTER_ARGS] = {ctx->di, ctx->si, ctx->dx, ctx->cx, ctx->r8, ctx->r9};
     __builtin_memcpy(begin->args, registers, sizeof registers);
     read_user(begin->args + REGISTER_ARGS, sizeof begin->args - sizeof registers, ctx->sp + WORD);
-    thread->entry_sp = ctx->sp;
+    begin->entry_sp = ctx->sp;
 
     const volatile struct entry_spec *entry = entry_of(thread);
     const struct nd4j_abi *abi = &thread->target.nd4j;
@@ -103,11 +104,12 @@ static __always_inline void send_clock(struct thread *thread, enum event_kind ki
         thread->partial = true;
 }
 
-/* Sends all that is known of an op before it runs. */
+/* Sends all that is known of an op before it runs. One that is open had only its name sent. */
 static __always_inline void open_op(struct thread *thread)
 {
     struct begin_event *begin = &thread->begin;
-    begin->op = take_op_id();
+    if (!thread->open)
+        begin->op = take_op_id();
     if (!await(RING_EVENTS, 0))
         return;
     thread->partial = false;
@@ -144,7 +146,7 @@ int on_op_entry(struct pt_regs *ctx)
     if (!thread)
         return 0;
     /* A stub makes one call. Whatever is entered before it returns is that op's own work. */
-    thread->in_stub = false;
+    thread->in_stub = thread->open = false;
     read_call(thread, ctx);
     thread->failed = thread->foreign_throw = thread->faulted = false;
     thread->error_bytes = 0;
@@ -159,14 +161,17 @@ int on_op_entry(struct pt_regs *ctx)
     return 0;
 }
 
+/* Also on abort(), which is the last chance to read a shape calculation that has crashed. */
 SEC("uretprobe.s")
 int on_stub_return(struct pt_regs *ctx)
 {
     struct thread *thread = thread_of(bpf_get_current_task_btf());
     if (!thread)
         return 0;
-    bool ran = thread->running, unseen = thread->in_stub;
-    thread->in_stub = thread->running = false;
+    bool aborts = bpf_get_attach_cookie(ctx) == ABORT_COOKIE;
+    bool ran = thread->running, unseen = thread->in_stub && !aborts;
+    thread->in_stub = false;
+    thread->running &= aborts;
     __u64 now = bpf_ktime_get_ns();
     /* The stub called something that has no probe, such as a BLAS of an unknown name. */
     if (unseen && !shared.stopping)
@@ -175,13 +180,13 @@ int on_stub_return(struct pt_regs *ctx)
     thread->failed |= status != 0;
 
     /* Its arguments are Java's until the stub has returned, and it has changed none of them. */
-    if (ran && thread->failed && !thread->open && entry_of(thread)->kind == ENTRY_SHAPES &&
-        !shared.stopping) {
+    if (ran && (aborts || (thread->failed && !thread->open)) &&
+        entry_of(thread)->kind == ENTRY_SHAPES && !shared.stopping) {
         open_op(thread);
         if (thread->open)
             send_clock(thread, EVENT_START, thread->begin.time_ns, 0);
     }
-    if (!thread->open)
+    if (!thread->open || aborts)
         return 0;
     if (thread->failed)
         send_error_text(thread);

@@ -52,7 +52,8 @@ static __always_inline void forget_thread(struct task_struct *task)
     if (!thread)
         return;
     open_dying_op(thread);
-    struct thread_exit_event exit = {.in_op = thread->open, .wait_status = task->exit_code};
+    struct thread_exit_event exit = {
+        .time_ns = bpf_ktime_get_ns(), .in_op = thread->open, .wait_status = task->exit_code};
     send(thread, EVENT_THREAD_EXIT, &exit.event, sizeof exit);
     bpf_task_storage_delete(&threads, task);
 }

@@ -51,7 +51,6 @@ struct thread {
     bool running; /* between the copying of its inputs and of its outputs */
     bool copying, partial, failed, foreign_throw, faulted;
     struct op_rule rule;
-    __u64 entry_sp;
     __u64 switched_out_ns, off_cpu_ns, asleep_ns;
     bool asleep; /* it was switched out to wait, and not to make way */
     struct begin_event begin;

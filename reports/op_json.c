@@ -1,5 +1,6 @@
 #include "reports/op_json.h"
 
+#include "analysis/incident.h"
 #include "analysis/reads.h"
 #include "reports/json.h"
 
@@ -185,12 +186,55 @@ static void add_stack(struct log_reader *reader, GString *out, const struct stac
         op_json_add_frame(reader, out, NULL, stack_frame(stack, depth));
     g_string_append_c(out, ']');
     json_add_text(out, "stack_cut", stack ? stack->cut : "lost");
+}
+
+static void add_snapshot_frames(GString *out, const struct snapshot *snapshot)
+{
+    for (guint i = 0; i < snapshot->frames->len; i++) {
+        const struct snapshot_frame *frame =
+            &g_array_index(snapshot->frames, struct snapshot_frame, i);
+        g_string_append_c(json_member(out, NULL), '{');
+        json_add_text(out, "function", frame->function ?: "??");
+        json_add_text(out, "library", frame->library ?: "??");
+        g_string_append_printf(json_member(out, "address"), "\"0x%" PRIx64 "\"}", frame->address);
+    }
+}
+
+/* `latest` may be NULL. A worker's frames lie inside the entry point's, though on another stack. */
+static void add_native(GString *out, const struct stack *stack, const struct snapshot *latest)
+{
     g_string_append_c(json_member(out, "native"), '[');
+    if (latest)
+        add_snapshot_frames(out, latest);
+    if (latest && !latest->is_worker && !latest->cut)
+        stack = NULL;
     for (guint i = 0; stack && i < stack->native->len; i++) {
         const struct native_frame *frame = &g_array_index(stack->native, struct native_frame, i);
         g_string_append_c(json_member(out, NULL), '{');
         json_add_text(out, "function", frame->function);
         json_add_text(out, "library", frame->library);
+        g_string_append_c(out, '}');
+    }
+    g_string_append_c(out, ']');
+}
+
+static void add_snapshots(GString *out, const struct op *op, const GPtrArray *snapshots)
+{
+    g_string_append_c(json_member(out, "snapshots"), '[');
+    for (guint i = 0; i < snapshots->len; i++) {
+        const struct snapshot *snapshot = snapshots->pdata[i];
+        g_autofree char *address = g_strdup_printf("0x%" PRIx64, snapshot->address);
+        g_string_append_c(json_member(out, NULL), '{');
+        json_add_text(out, "kind", snapshot_kind_name(snapshot->kind));
+        json_add_integer(out, "after_ns", (int64_t)((uint64_t)snapshot->at_ns - op->start_ns));
+        json_add_integer(out, "tid", snapshot->tid);
+        json_add_flag(out, "worker", snapshot->is_worker);
+        json_add_text(out, "state", snapshot->state);
+        json_add_text(out, "signal", snapshot->signal);
+        json_add_text(out, "address", snapshot->has_address ? address : NULL);
+        g_string_append_c(json_member(out, "native"), '[');
+        add_snapshot_frames(out, snapshot);
+        json_add_text(g_string_append_c(out, ']'), "cut", snapshot->cut);
         g_string_append_c(out, '}');
     }
     g_string_append_c(out, ']');
@@ -223,8 +267,17 @@ void op_json_append_open(struct op_json *json, GString *out, const struct op *op
         g_string_append_c(out, ']');
     }
     const struct kept *kept = find_kept(json->stacks, op->stack ? op->stack->id : 0);
-    if (!kept->members->len)
+    const GPtrArray *snapshots = log_reader_snapshots(json->reader, op->id);
+    if (snapshots) {
+        add_stack(json->reader, out, op->stack);
+        add_native(out, op->stack, snapshots->pdata[incident_latest(snapshots)]);
+        add_snapshots(out, op, snapshots);
+        return;
+    }
+    if (!kept->members->len) {
         add_stack(json->reader, kept->members, op->stack);
+        add_native(kept->members, op->stack, NULL);
+    }
     add_kept(out, kept);
 }
 

@@ -3,6 +3,7 @@
 #include "base/fd.h"
 #include "store/log_file.h"
 #include "store/vetting.h"
+#include "store/writing.h"
 
 #include <fcntl.h>
 #include <string.h>
@@ -268,6 +269,11 @@ struct log_reader *log_reader_open_again(const struct log_reader *reader)
     return open_database(reader->database.path, reader->run.is_live, NULL);
 }
 
+struct log_reader *log_writer_read(const struct log_writer *writer)
+{
+    return open_database(writer->database.path, true, NULL);
+}
+
 void log_reader_free(struct log_reader *reader)
 {
     values_reader_close(&reader->values);
@@ -275,6 +281,7 @@ void log_reader_free(struct log_reader *reader)
     for (enum table table = 0; table < TABLES; table++)
         g_hash_table_unref(reader->loaded[table]);
     g_clear_pointer(&reader->source_files, g_hash_table_unref);
+    g_clear_pointer(&reader->snapshots, g_hash_table_unref);
     g_hash_table_unref(reader->lent_sources);
     g_ptr_array_unref(reader->run.processes);
     g_array_unref(reader->run.environment);

@@ -9,6 +9,7 @@
 
 #include "base/error.h"
 #include "store/op.h"
+#include "store/snapshot.h"
 
 struct log_reader;
 
@@ -42,6 +43,11 @@ struct op *log_reader_next(struct log_reader *reader);
 struct op *log_reader_op(struct log_reader *reader, int64_t id);
 /* The highest id, or NO_OP. */
 int64_t log_reader_last_op(struct log_reader *reader);
+
+/* Of struct snapshot, in the order of their taking; NULL if none. NO_OP gives those of no op. */
+const GPtrArray *log_reader_snapshots(struct log_reader *reader, int64_t op);
+/* Each such array. The caller frees the list. */
+GList *log_reader_snapshot_lists(struct log_reader *reader);
 
 /* One pass over all contents, whose ids count from 1. False at its end. */
 bool log_reader_next_content(struct log_reader *reader, struct content *content);

@@ -24,6 +24,7 @@ struct log_reader {
     int64_t contents_read;
     struct values_reader values;
     GHashTable *source_files; /* their ids, by struct frame; NULL until first needed */
+    GHashTable *snapshots;    /* arrays of them, by op; NULL until first needed */
     GHashTable *lent_sources; /* by the address of their frame */
     sqlite3_stmt *indexed_files, *indexed_lines;
     bool (*goes_on)(void *data);

@@ -163,6 +163,33 @@ CREATE TABLE operand (
     PRIMARY KEY (op, output, position)
 ) WITHOUT ROWID;
 
+-- ## Crashes and hangs
+
+-- One thread's native stack. Those with the same op and time were taken together, its own first.
+CREATE TABLE snapshot (
+    id      INTEGER PRIMARY KEY,
+    kind    TEXT NOT NULL,          -- 'crash': the first fault of a process that died of it;
+                                    -- 'hang': the op had run too long; 'asked': at SIGUSR1
+    process INTEGER NOT NULL REFERENCES process,
+    op      INTEGER REFERENCES op,  -- NULL for a crash that could be tied to none
+    at_ns   INTEGER NOT NULL,       -- counts as an op's start_ns does
+    tid     INTEGER NOT NULL,
+    worker  INTEGER NOT NULL,       -- 1 for a thread of libnd4j's, BLAS's or OpenMP's own
+    state   TEXT,                   -- 'busy' or 'blocked'
+    signal  TEXT,
+    address INTEGER,                -- of the fault, where the processor gives one
+    cut     TEXT                    -- why frames are missing; NULL if none are
+);
+
+CREATE TABLE snapshot_frame (
+    snapshot INTEGER NOT NULL REFERENCES snapshot,
+    depth    INTEGER NOT NULL,      -- from 0, innermost first
+    function TEXT,                  -- demangled; NULL if no symbol covers it
+    library  TEXT,
+    address  INTEGER NOT NULL,      -- from the library's start; in a caller, within its call
+    PRIMARY KEY (snapshot, depth)
+) WITHOUT ROWID;
+
 -- ## Sources
 
 -- Where sources come from: a folder, a jar or one file. Its files are those under its path.

@@ -44,7 +44,8 @@ static const char forget_run[] =
     "DELETE FROM run; DELETE FROM process; DELETE FROM thread; DELETE FROM environment;"
     "DELETE FROM loss; DELETE FROM frame; DELETE FROM stack; DELETE FROM stack_frame;"
     "DELETE FROM skipped_prefix; DELETE FROM layout; DELETE FROM content; DELETE FROM chunk;"
-    "DELETE FROM op_name; DELETE FROM argument; DELETE FROM operand; DELETE FROM frame_source";
+    "DELETE FROM op_name; DELETE FROM argument; DELETE FROM operand; DELETE FROM frame_source;"
+    "DELETE FROM snapshot; DELETE FROM snapshot_frame";
 
 static void write_header(struct log_writer *writer, bool reused)
 {

@@ -7,7 +7,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "store/op.h"
+#include "store/reader.h"
 
 /* Past the budget, the values of arrays up to this size are still kept. */
 enum { TINY_ARRAY_BYTES = 256 };
@@ -59,5 +59,11 @@ int64_t log_writer_content(struct log_writer *writer, const struct elements *ele
 
 /* Adds an op, which may still be running: store it `again` when there is more to say. */
 void log_writer_add_op(struct log_writer *writer, const struct op *op, bool again);
+
+void log_writer_add_snapshot(struct log_writer *writer, const struct snapshot *snapshot);
+bool log_writer_has_snapshot(struct log_writer *writer, int64_t op);
+
+/* What has been committed, or NULL. log_reader_open() would drop this process's locks on it. */
+struct log_reader *log_writer_read(const struct log_writer *writer);
 
 struct log_totals log_writer_totals(const struct log_writer *writer);

@@ -18,6 +18,7 @@ struct catalog {
     const char *const *skipped_prefixes;
     struct voice *voice;
     GAsyncQueue *news;
+    struct libraries *libraries;
     GMutex lock; /* guards the rest */
     GHashTable *processes, *op_names;
     GPtrArray *stacks; /* by id - 1 */
@@ -32,6 +33,7 @@ struct catalog *catalog_new(const char *const *skipped_prefixes, struct voice *v
         .skipped_prefixes = skipped_prefixes,
         .voice = voice,
         .news = g_async_queue_new_full(g_free),
+        .libraries = libraries_new(),
         .processes = g_hash_table_new_full(NULL, NULL, NULL, g_free),
         .op_names = g_hash_table_new(NULL, NULL),
         .stacks = g_ptr_array_new_with_free_func((GDestroyNotify)stack_free),
@@ -45,6 +47,7 @@ struct catalog *catalog_new(const char *const *skipped_prefixes, struct voice *v
 void catalog_free(struct catalog *catalog)
 {
     g_async_queue_unref(catalog->news);
+    libraries_free(catalog->libraries);
     g_hash_table_unref(catalog->processes);
     g_hash_table_unref(catalog->op_names);
     g_hash_table_unref(catalog->stack_set);
@@ -84,6 +87,11 @@ void catalog_add_process(struct catalog *catalog, const struct process *process)
 const struct process *catalog_process(struct catalog *catalog, uint32_t id)
 {
     return look_up(catalog, catalog->processes, id);
+}
+
+struct libraries *catalog_libraries(const struct catalog *catalog)
+{
+    return catalog->libraries;
 }
 
 uint32_t catalog_add_stack(struct catalog *catalog, struct stack *stack)

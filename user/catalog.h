@@ -7,6 +7,7 @@
 #pragma once
 
 #include "store/writer.h"
+#include "user/incidents/libraries.h"
 #include "user/voice.h"
 
 struct catalog;
@@ -18,6 +19,7 @@ void catalog_free(struct catalog *catalog);
 /* The id of a process is its image number. */
 void catalog_add_process(struct catalog *catalog, const struct process *process);
 const struct process *catalog_process(struct catalog *catalog, uint32_t id);
+struct libraries *catalog_libraries(const struct catalog *catalog);
 
 /* Takes the stack, and returns the id of the first that had the same frames. */
 uint32_t catalog_add_stack(struct catalog *catalog, struct stack *stack);

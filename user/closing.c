@@ -1,5 +1,6 @@
 #include "user/closing.h"
 
+#include "analysis/incident.h"
 #include "analysis/warnings/warnings.h"
 #include "base/cli.h"
 #include "base/text.h"
@@ -33,14 +34,30 @@ static void print_totals(const struct options *options, const struct log_totals 
                 "and --to");
 }
 
-static void print_warnings(const struct warnings *warnings, const char *log)
+/* A crash comes with all that is known of it, and so does a hang that was not reported at once. */
+static void print_warning(struct log_reader *reader, const struct warning *warning)
+{
+    g_autofree char *text = warning_text(warning);
+    cli_say("%s: %s", warning_kind_name(warning->kind), text);
+    const GPtrArray *snapshots = log_reader_snapshots(reader, warning->op);
+    if (!snapshots ||
+        (warning->kind != WARNING_CRASH &&
+         (warning->kind != WARNING_HANG || ((struct snapshot *)snapshots->pdata[0])->state)))
+        return;
+    g_autoptr(Op) op = log_reader_op(reader, warning->op);
+    g_auto(GStrv) lines = op ? incident_details(reader, op) : incident_stacks(snapshots, false);
+    for (char **line = lines; *line; line++)
+        cli_say("%s", *line);
+}
+
+static void print_warnings(struct log_reader *reader, const struct warnings *warnings,
+                           const char *log)
 {
     int64_t counts[WARNING_KINDS] = {0}, unsaid = 0;
     for (guint i = 0; i < warnings->found->len; i++) {
         const struct warning *warning = &g_array_index(warnings->found, struct warning, i);
-        g_autofree char *text = warning_text(warning);
         if (++counts[warning->kind] <= SAID_OF_A_KIND || warning->kind == WARNING_LOST)
-            cli_say("%s: %s", warning_kind_name(warning->kind), text);
+            print_warning(reader, warning);
         else
             unsaid++;
     }
@@ -51,9 +68,16 @@ static void print_warnings(const struct warnings *warnings, const char *log)
         cli_say("the log is too long to check its arrays now; run: oplog %s warning check", log);
 }
 
-static bool say_unfinished(const struct glance *op, void *count)
+struct unfinished {
+    struct log_reader *reader;
+    int64_t count;
+};
+
+static bool say_unfinished(const struct glance *op, void *data)
 {
-    if (op->status != OP_UNFINISHED || ++*(int64_t *)count > SAID_OF_A_KIND)
+    struct unfinished *unfinished = data;
+    if (op->status != OP_UNFINISHED || log_reader_snapshots(unfinished->reader, op->id) ||
+        ++unfinished->count > SAID_OF_A_KIND)
         return true;
     g_autofree char *text = glance_text(op);
     cli_say("unfinished: %s", text);
@@ -78,11 +102,11 @@ static bool print(const struct options *options, const struct log_totals *totals
     print_totals(options, totals, run);
     g_autofree char *log = text_for_shell(options->log);
     g_auto(Warnings) warnings = warnings_find(reader, CHECK_NS);
-    print_warnings(&warnings, log);
-    int64_t unfinished = 0;
+    print_warnings(reader, &warnings, log);
+    struct unfinished unfinished = {reader};
     if (warnings.unfinished)
         survey_troubled_ops(reader, say_unfinished, &unfinished);
-    cli_say_count(MAX(unfinished - SAID_OF_A_KIND, 0), "more op", "did not finish");
+    cli_say_count(MAX(unfinished.count - SAID_OF_A_KIND, 0), "more op", "did not finish");
     if (totals->ops)
         cli_say("next: oplog %s, or oplog-compare OTHER.db %s", log, log);
     return log_reader_check(reader, error);

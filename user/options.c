@@ -14,7 +14,8 @@ static const char examples[] =
     "  oplog-bpf -- java -jar app.jar                 record into oplog.db, using sudo by itself\n"
     "  oplog-bpf -o b.db --values summary -- mvn test keep summaries only\n"
     "  oplog-bpf --source src -- java -jar app.jar    keep the sources in the log\n"
-    "  sudo oplog-bpf -p 4711 --duration 30s          attach for half a minute\n";
+    "  sudo oplog-bpf -p 4711 --duration 30s          attach for half a minute\n"
+    "  oplog-bpf --hang-after 10s -- java Train       say where an op is stuck\n";
 
 const char *values_name(enum values values)
 {
@@ -28,6 +29,12 @@ static bool parse_values(const char *text, enum values *values, GError **error)
         if (strcmp(text, values_name(*values)) == 0)
             return true;
     return fail(error, "--values takes full, summary or none, not '%s'", text);
+}
+
+static bool parse_span(const char *option, const char *text, int64_t *ns, GError **error)
+{
+    return !text || (units_parse_time(text, ns, error) &&
+                     (*ns || fail(error, "%s must be longer than 0", option)));
 }
 
 static bool check_target(const struct options *options, const char *pid, GError **error)
@@ -47,6 +54,7 @@ bool options_parse(struct options *options, char **argv, GError **error)
     g_autofree char *values = NULL;
     g_autofree char *budget = NULL;
     g_autofree char *duration = NULL;
+    g_autofree char *hang_after = NULL;
     g_autofree char *from = NULL;
     g_autofree char *to = NULL;
     g_auto(GStrv) skip = NULL;
@@ -64,6 +72,9 @@ bool options_parse(struct options *options, char **argv, GError **error)
         {"from", 0, 0, G_OPTION_ARG_STRING, &from, "Keep values only from this op id on", "N"},
         {"to", 0, 0, G_OPTION_ARG_STRING, &to, "Keep values only up to this op id", "N"},
         {"duration", 0, 0, G_OPTION_ARG_STRING, &duration, "Stop after this long", "TIME"},
+        {"hang-after", 0, 0, G_OPTION_ARG_STRING, &hang_after,
+         "Report an op that has run this long, with its stacks. SIGUSR1 reports all at once",
+         "TIME"},
         {"source", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->sources,
          "Index this folder, -sources.jar or source file; can be repeated", "PATH"},
         {"skip", 0, 0, G_OPTION_ARG_STRING_ARRAY, &skip,
@@ -97,11 +108,9 @@ bool options_parse(struct options *options, char **argv, GError **error)
     if (pid && !g_ascii_string_to_signed(pid, 10, 1, INT32_MAX, &number, NULL))
         return fail(error, "-p takes one process id, not '%s'; jps lists the running JVMs", pid);
     options->pid = (pid_t)number;
-    if (duration && !units_parse_time(duration, &options->duration_ns, error))
-        return false;
-    if (duration && !options->duration_ns)
-        return fail(error, "--duration must be longer than 0");
-    return parse_values(values ?: "full", &options->values, error) &&
+    return parse_span("--duration", duration, &options->duration_ns, error) &&
+           parse_span("--hang-after", hang_after, &options->hang_after_ns, error) &&
+           parse_values(values ?: "full", &options->values, error) &&
            units_parse_size(budget ?: "2G", &options->budget, error) &&
            cli_parse_op_range(from, to, &options->first_op, &options->last_op, error) &&
            check_target(options, pid, error);

@@ -17,8 +17,8 @@ struct options {
     int64_t budget;
     GStrv op_globs; /* NULL for every op */
     int64_t first_op, last_op;
-    int64_t duration_ns; /* 0 for no limit */
-    GStrv sources;       /* NULL for none */
+    int64_t duration_ns, hang_after_ns; /* 0 for no limit */
+    GStrv sources;                      /* NULL for none */
     GStrv skipped_prefixes;
     gboolean perf_map, classic_uprobes, check;
     char *control; /* set only in a recorder that sudo started: the socket to call back */

@@ -19,6 +19,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <sys/resource.h>
+#include <sys/signalfd.h>
 
 enum {
     PULSE_MS = 20,
@@ -34,7 +35,7 @@ struct recorder {
     struct follower *follower;
     struct collector *collector;
     pid_t root;
-    int control, signals;
+    int control, signals, asking; /* the last is for SIGUSR1 */
 
     gint64 ready_us, root_ended_us; /* 0 until then */
     int exit_status;
@@ -83,15 +84,21 @@ static void serve(struct recorder *recorder)
 {
     struct pollfd sources[] = {{recorder->signals, POLLIN},
                                {recorder->control, POLLIN},
-                               {follower_fd(recorder->follower), POLLIN}};
+                               {follower_fd(recorder->follower), POLLIN},
+                               {recorder->asking, POLLIN}};
     poll(sources, G_N_ELEMENTS(sources), PULSE_MS);
     follower_serve(recorder->follower, sources[2].revents);
     recorder->interrupted |= sources[0].revents != 0;
+    struct signalfd_siginfo asked;
+    if (sources[3].revents && read(recorder->asking, &asked, sizeof asked) > 0)
+        collector_report(recorder->collector);
     if (sources[1].revents) {
         g_autoptr(cJSON) message = control_receive(recorder->control);
         recorder->not_started |= control_number(message, "not_started") > 0;
         recorder->interrupted |= !message || recorder->not_started;
-        if (message)
+        if (control_number(message, "report") > 0)
+            collector_report(recorder->collector);
+        else if (message)
             recorder->exit_status = control_number(message, "exit_status");
     }
 }
@@ -200,6 +207,7 @@ static bool run(struct recorder *recorder, struct log_totals *totals, GError **e
 int recorder_run(const struct options *options, pid_t root, int control)
 {
     auto_close int signals = prepare_process();
+    auto_close int asking = signals_catch(&(int){SIGUSR1}, 1);
     g_autoptr(GError) error = NULL;
     g_autoptr(GArray) entries = entries_new();
     struct probes *probes = loading_probes(options, entries, &error);
@@ -217,6 +225,7 @@ int recorder_run(const struct options *options, pid_t root, int control)
         .root = root,
         .control = control,
         .signals = signals,
+        .asking = asking,
         .exit_status = NO_EXIT_STATUS,
     };
     struct log_totals totals = {0};

@@ -30,6 +30,7 @@ void check_append_array(GString *out, const struct op *op, enum side side, unsig
 
 /* ## The checks. Those with two functions are shown every array, in the order of the ops. */
 
+void check_endings(struct check *check);
 void check_indexes(struct check *check);
 
 bool view_is_past_buffer(const struct array *array);

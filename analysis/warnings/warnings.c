@@ -49,21 +49,6 @@ static void check_losses(struct check *check)
     }
 }
 
-static bool check_status(const struct glance *glance, void *data)
-{
-    struct check *check = data;
-    check->warnings.unfinished |= glance->status == OP_UNFINISHED;
-    g_autoptr(Op) op =
-        glance->status == OP_UNFINISHED ? NULL : log_reader_op(check->reader, glance->id);
-    if (!op)
-        return true;
-    const char *reason = op->error ?: "libnd4j gave no reason";
-    if (!check_is_repeat(check, op, reason))
-        check_report(check, op->status == OP_FAILED ? WARNING_FAILURE : WARNING_CRASH, op, reason,
-                     g_string_new(reason));
-    return true;
-}
-
 struct array_pass {
     struct check *check;
     struct nonfinite *nonfinite;
@@ -117,7 +102,7 @@ struct warnings warnings_find(struct log_reader *reader, int64_t time_ns)
     };
     g_array_set_clear_func(check.warnings.found, warning_clear);
     check_losses(&check);
-    survey_troubled_ops(reader, check_status, &check);
+    check_endings(&check);
     check_indexes(&check);
     check_arrays(&check);
     g_array_sort(check.warnings.found, losses_then_by_op);

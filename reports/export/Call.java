@@ -86,9 +86,6 @@ final class Call {
     boolean ended(Outcome now, String error) {
         System.out.println("recorded: " + describe(recorded, recordedError));
         System.out.println("now:      " + describe(now, error));
-        // A fault on one of libnd4j's worker threads leaves its op unfinished in the log.
-        if (recorded == Outcome.UNFINISHED && now == Outcome.CRASHED)
-            return verdict(true, "the op crashed, and was not seen to end when recorded");
         return verdict(now == recorded, now == recorded ? "the op " + describe(now, "") + " again"
                 : "the op " + describe(now, "") + ", but " + describe(recorded, "") + " when recorded");
     }

@@ -1,5 +1,6 @@
 #include "reports/shell/describe_op.h"
 
+#include "analysis/incident.h"
 #include "analysis/lineage.h"
 #include "analysis/reads.h"
 #include "analysis/view.h"
@@ -223,6 +224,20 @@ void describe_stack(struct log_reader *reader, const struct stack *stack, bool v
     }
 }
 
+static void print_snapshots(const struct op *op, const GPtrArray *snapshots, bool verbose)
+{
+    const struct snapshot *latest = snapshots->pdata[incident_latest(snapshots)];
+    g_autofree char *time = units_format_time((int64_t)((uint64_t)latest->at_ns - op->start_ns));
+    g_autofree char *heading =
+        g_strdup_printf(latest->kind == SNAPSHOT_CRASH ? "Native stack at the crash, after %s"
+                                                       : "Native stacks after %s",
+                        time);
+    terminal_heading(heading);
+    g_auto(GStrv) lines = incident_stacks(snapshots, verbose);
+    for (char **line = lines; *line; line++)
+        terminal_line("%s", *line);
+}
+
 static void print_as_text(const struct description *description)
 {
     const struct op *op = description->op;
@@ -233,6 +248,9 @@ static void print_as_text(const struct description *description)
         for (unsigned i = 0; i < op->counts[side]; i++)
             print_array(description, side, i);
     }
+    const GPtrArray *snapshots = log_reader_snapshots(description->reader, op->id);
+    if (snapshots)
+        print_snapshots(op, snapshots, description->verbose);
     describe_stack(description->reader, op->stack, description->verbose, "Stack");
 }
 

@@ -209,3 +209,13 @@ assert_refused() {
     assert_equal "$(cut -d' ' -f1 "$1.err")" "$2:"
     assert_equal "$(<"$1.out")" ""
 }
+
+# assert_same_fault NAME: the log has the signal, address and instruction of HotSpot's own report.
+assert_same_fault() {
+    local report fault='map(select(.status == "crashed"))[].snapshots[]'
+    report=$(<"$(grep -o '/.*hs_err_pid[0-9]*.log' "$1.out")")
+    [[ $report =~ siginfo:\ si_signo:\ [0-9]+\ \(([A-Z]+)\)[^$'\n']*si_addr:\ 0x0*([0-9a-f]+) ]]
+    assert_equal "$(ops "$1" "$fault"' | "\(.kind) \(.signal) \(.address)"')" \
+        "crash ${BASH_REMATCH[1]} 0x${BASH_REMATCH[2]}"
+    assert_contains "$report" "# C  $(ops "$1" "$fault"'.native[0] | "[\(.library)+\(.address)]"')"
+}

@@ -53,7 +53,9 @@ ends_alike() {
     assert_contains "$(<CrashInOp.out)" SIGSEGV
     assert_equal "$(ops CrashInOp 'last | [.op, .status, .inputs[0].missing, .caller.line]')" \
         "[\"add_scalar\",\"crashed\",\"unreadable\",$(line_of CrashInOp 'array.addi(1)')]"
-    assert_contains "$(ops CrashInOp 'last.error')" SIGSEGV
+    assert_same_fault CrashInOp
+    assert_equal "$(ops CrashInOp 'last | [.snapshots[].worker, .native[-2].function]')" \
+        '[false,"execScalar"]'
 }
 
 # Halting runs libnd4j's static destructors under the op. Recorded or not, the op may then throw or
@@ -97,8 +99,10 @@ ends_alike() {
                                  WHERE op_name.name = 'add_scalar' AND status = 0")" $((counted + 1))
 }
 
-@test "a crash while shapes are worked out is a crashed op, by name" {
+@test "a crash while shapes are worked out is a crashed op, with its inputs and line" {
     ends_alike CrashInShapes $((128 + $(kill -l ABRT)))
-    assert_equal "$(ops CrashInShapes 'last | [.op, .status, .partial]')" '["split","crashed",true]'
+    assert_equal "$(ops CrashInShapes 'last | [.op, .status, .partial, .caller.method, (.inputs | length)]')" \
+        '["split","crashed",null,"main",1]'
+    assert_complete CrashInShapes
     assert_contains "$(ops CrashInShapes 'last.error')" SIGFPE
 }

@@ -5,7 +5,8 @@
  *   front:     its standard error, as a descriptor
  *              {"argv": [...], "pid": N}    the user's options, and where to start following
  *   recorder:  {"ready": 1}                 the command may start
- *   front:     {"exit_status": N}           the command has ended
+ *   front:     {"report": 1}                the user asks what is running
+ *              {"exit_status": N}           the command has ended
  *              {"not_started": 1}           or could not be run, and has said why
  *   recorder:  {"done": N}                  the log is closed; N is 0, or 2 after an error
  */

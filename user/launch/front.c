@@ -55,6 +55,8 @@ static void on_signal(struct front *front)
             front->command_runs = false;
             control_send_number(front->control, "exit_status", front->command_status);
         }
+    } else if (signal.ssi_signo == SIGUSR1) {
+        control_send_number(front->control, "report", true);
     } else if (!front->command_runs) {
         stop_recorder(front);
     } else if (is_ours_to_pass_on(&signal)) {

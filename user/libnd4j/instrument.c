@@ -21,7 +21,7 @@ static bool attach_to_symbol(const struct instrumenting *job, enum probe probe,
     if (!symbol)
         return fail(error, "its %s does not export %s", library->name, name);
     g_autoptr(GArray) points = points_new();
-    add_point(points, symbol->offset, 0, NULL);
+    add_point(points, symbol->offset, probe == PROBE_ABORT ? ABORT_COOKIE : 0, NULL);
     return placer_add(job->placer, probe, library, points, error);
 }
 
@@ -148,7 +148,8 @@ static bool on_cxx_runtime(const struct instrumenting *job, const struct library
 
 static bool on_glibc(const struct instrumenting *job, const struct library *library, GError **error)
 {
-    return attach_to_symbol(job, PROBE_PRINT, library, "_IO_file_write", error);
+    return attach_to_symbol(job, PROBE_PRINT, library, "_IO_file_write", error) &&
+           attach_to_symbol(job, PROBE_ABORT, library, "abort", error);
 }
 
 /* JavaCPP maps OpenBLAS twice, under two names, and may put another BLAS in its place. */

@@ -1,13 +1,16 @@
 #include "user/ops/assembler.h"
 
 #include "base/cursor.h"
+#include "base/units.h"
+#include "user/incidents/crash.h"
 #include "user/libnd4j/entries.h"
 #include "user/libnd4j/op_names.h"
 #include "user/ops/gather.h"
 #include "user/ops/repeats.h"
 #include "user/ops/room.h"
 
-#include <signal.h>
+/* An op that is left after this long, and twice as long as any other took, is taken to hang. */
+#define SURE_HANG_NS (2 * NS_PER_S)
 
 /* An argument is stored as JSON too, and SQLite refuses a row of 10^9 bytes. */
 enum { MAX_ARGUMENT_NUMBERS = 1 << 24 };
@@ -18,7 +21,7 @@ struct strand {
     struct op *op;
     bool started; /* its arguments and inputs are all here */
     bool stored, changed;
-    struct fault_event fault;
+    uint64_t entry_sp;
 
     bool receiving;
     struct array_event header;
@@ -33,8 +36,10 @@ struct assembler {
     int64_t origin_ns;
     GHashTable *strands; /* by thread number */
     struct repeats *repeats;
+    struct crashes *crashes;
     uint64_t begun, ended;
     uint64_t promised_bytes; /* allocated for arrays, but not yet filled and so not yet taken */
+    int64_t latest_ns, longest_ns;
 };
 
 static const char *const argument_names[] = {
@@ -146,14 +151,11 @@ static void store_op(struct assembler *assembler, struct strand *strand)
 {
     struct op op = *strand->op;
     op.partial |= !strand->started;
+    const struct snapshot *crash = crashes_find(assembler->crashes, op.id);
     g_autofree char *signal = NULL;
-    if (op.status == OP_UNFINISHED && strand->fault.signal) {
-        const struct fault_event *fault = &strand->fault;
+    if (op.status == OP_UNFINISHED && crash) {
         op.status = OP_CRASHED;
-        op.error = signal = fault->signal == SIGABRT
-                                ? g_strdup("SIGABRT")
-                                : g_strdup_printf("SIG%s at address 0x%llx",
-                                                  sigabbrev_np((int)fault->signal), fault->address);
+        op.error = signal = snapshot_signal_text(crash);
     }
     log_writer_add_op(assembler->writer, &op, strand->stored);
     strand->stored = true;
@@ -166,6 +168,9 @@ static void end_op(struct assembler *assembler, struct strand *strand)
         return;
     abandon_array(assembler, strand);
     store_op(assembler, strand);
+    crashes_end_op(assembler->crashes, strand->op->id, strand->op->status == OP_UNFINISHED);
+    if (!strand->op->stack)
+        lose(assembler, LOSS_STACKS, "ops whose stack could not be taken", strand->op->id);
     if (strand->op->partial)
         lose(assembler, LOSS_ARRAYS, "ops that lack some of their arguments or arrays",
              strand->op->id);
@@ -178,6 +183,22 @@ static void end_op_unseen(struct assembler *assembler, struct strand *strand)
 {
     if (strand->op)
         strand->op->partial = true;
+    end_op(assembler, strand);
+}
+
+/* The op has not ended, but its thread or the recording has. */
+static void leave_op(struct assembler *assembler, struct strand *strand, int64_t now_ns)
+{
+    const struct op *op = strand->op;
+    if (op && strand->started && !crashes_find(assembler->crashes, op->id) &&
+        (int64_t)((uint64_t)now_ns - op->start_ns) / 2 >
+            MAX(SURE_HANG_NS / 2, assembler->longest_ns) &&
+        !log_writer_has_snapshot(assembler->writer, op->id)) {
+        g_autoptr(Snapshot) hang = snapshot_new(&(struct snapshot){
+            SNAPSHOT_HANG, op->thread->process->id, op->id, now_ns, op->thread->tid,
+            .cut = "for its native stack, record with --hang-after or send oplog-bpf SIGUSR1"});
+        log_writer_add_snapshot(assembler->writer, hang);
+    }
     end_op(assembler, strand);
 }
 
@@ -202,11 +223,21 @@ static void on_begin(struct assembler *assembler, struct strand *strand, struct 
     if (!begin || begin->entry >= assembler->entries->len ||
         !(strand = strand ?: add_strand(assembler, begin)))
         return;
-    end_op_unseen(assembler, strand);
+    bool again = strand->op && strand->op->id == (int64_t)begin->op;
+    if (again) {
+        abandon_array(assembler, strand);
+        op_free(strand->op);
+    } else {
+        end_op_unseen(assembler, strand);
+    }
     const struct entry *entry = &g_array_index(assembler->entries, struct entry, begin->entry);
     struct op *op = op_new();
-    *strand = (struct strand){.thread = strand->thread, .op = op, .changed = true};
-    assembler->begun++;
+    *strand = (struct strand){.thread = strand->thread,
+                              .op = op,
+                              .stored = again && strand->stored,
+                              .changed = true,
+                              .entry_sp = begin->entry_sp};
+    assembler->begun += !again;
 
     op->id = (int64_t)begin->op;
     op->thread = &strand->thread;
@@ -218,8 +249,6 @@ static void on_begin(struct assembler *assembler, struct strand *strand, struct 
     op->has_rng = begin->has_rng;
     memcpy(op->rng, begin->rng, sizeof op->rng);
     op->stack = catalog_stack(assembler->catalog, begin->stack);
-    if (!op->stack)
-        lose(assembler, LOSS_STACKS, "ops whose stack could not be taken", op->id);
     for (size_t i = 0; i < MAX_ENTRY_SCALARS && entry->scalars[i].name; i++) {
         const struct scalar_spec *scalar = &entry->scalars[i];
         const struct dtype *dtype = dtype_named(scalar->dtype);
@@ -289,7 +318,7 @@ static void on_start(struct assembler *assembler, struct strand *strand, struct 
     abandon_array(assembler, strand);
     strand->started = true;
     strand->op->partial |= clock->partial;
-    strand->op->start_ns = (int64_t)(clock->time_ns - assembler->origin_ns);
+    strand->op->start_ns = assembler->latest_ns = (int64_t)(clock->time_ns - assembler->origin_ns);
 }
 
 static void on_error(G_GNUC_UNUSED struct assembler *assembler, struct strand *strand,
@@ -301,12 +330,14 @@ static void on_error(G_GNUC_UNUSED struct assembler *assembler, struct strand *s
     strand->op->error = g_strstrip(g_utf8_make_valid(cursor_take(event, bytes), bytes));
 }
 
-static void on_fault(G_GNUC_UNUSED struct assembler *assembler, struct strand *strand,
-                     struct cursor *event)
+static void on_fault(struct assembler *assembler, struct strand *strand, struct cursor *event)
 {
     const struct fault_event *fault = cursor_take(event, sizeof *fault);
-    if (fault && sigabbrev_np((int)fault->signal))
-        strand->fault = *fault;
+    if (!fault || (fault->event.thread && !(strand && strand->op)))
+        return;
+    g_autoptr(GArray) running = assembler_running(assembler);
+    crashes_take_fault(assembler->crashes, fault, cursor_take(event, sizeof(struct thread_copy)),
+                       fault->event.thread ? strand->op->id : NO_OP, running);
 }
 
 static void on_end(struct assembler *assembler, struct strand *strand, struct cursor *event)
@@ -324,6 +355,7 @@ static void on_end(struct assembler *assembler, struct strand *strand, struct cu
     if (strand->started) {
         uint64_t wall = clock->time_ns - assembler->origin_ns - op->start_ns;
         op->duration_ns = (int64_t)wall;
+        assembler->longest_ns = MAX(assembler->longest_ns, op->duration_ns);
         op->wait_ns = (int64_t)MIN(clock->asleep_ns, MIN(clock->off_cpu_ns, wall));
         op->cpu_ns = (int64_t)(wall - MIN(clock->off_cpu_ns, wall));
     }
@@ -336,9 +368,14 @@ static void on_thread_exit(struct assembler *assembler, struct strand *strand, s
     if (!exit || !strand)
         return;
     /* exit() frees libnd4j's statics under the ops still running. Their faults then harm nobody. */
-    if (exit->wait_status == 0)
-        strand->fault.signal = 0;
-    (exit->in_op ? end_op : end_op_unseen)(assembler, strand);
+    if (exit->wait_status == 0 && strand->op)
+        crashes_end_op(assembler->crashes, strand->op->id, false);
+    if (exit->wait_status != 0)
+        crashes_end_process(assembler->crashes, strand->thread.process);
+    if (exit->in_op)
+        leave_op(assembler, strand, (int64_t)(exit->time_ns - assembler->origin_ns));
+    else
+        end_op_unseen(assembler, strand);
     g_hash_table_remove(assembler->strands, GUINT_TO_POINTER(exit->event.thread));
 }
 
@@ -348,7 +385,7 @@ static const struct {
 } handlers[EVENT_KINDS] = {
     [EVENT_BEGIN] = {on_begin},       [EVENT_ARRAY] = {on_array, true},
     [EVENT_DATA] = {on_data, true},   [EVENT_START] = {on_start, true},
-    [EVENT_ERROR] = {on_error, true}, [EVENT_FAULT] = {on_fault, true},
+    [EVENT_ERROR] = {on_error, true}, [EVENT_FAULT] = {on_fault},
     [EVENT_END] = {on_end, true},     [EVENT_THREAD_EXIT] = {on_thread_exit},
 };
 
@@ -382,13 +419,15 @@ struct assembler *assembler_new(struct log_writer *writer, struct catalog *catal
                                   entries,
                                   origin_ns,
                                   g_hash_table_new_full(NULL, NULL, NULL, strand_free),
-                                  repeats_new()};
+                                  repeats_new(),
+                                  crashes_new(writer, catalog, origin_ns)};
     return g_memdup2(&assembler, sizeof assembler);
 }
 
 void assembler_free(struct assembler *assembler)
 {
     g_hash_table_unref(assembler->strands);
+    crashes_free(assembler->crashes);
     repeats_free(assembler->repeats);
     g_free(assembler);
 }
@@ -405,14 +444,34 @@ void assembler_flush(struct assembler *assembler)
     g_hash_table_foreach(assembler->strands, flush_strand, assembler);
 }
 
+GArray *assembler_running(const struct assembler *assembler)
+{
+    GArray *all = g_array_new(FALSE, FALSE, sizeof(struct running));
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, assembler->strands);
+    for (struct strand *strand; g_hash_table_iter_next(&each, NULL, (gpointer *)&strand);) {
+        if (!strand->op || !strand->started)
+            continue;
+        struct running running = running_of(strand->op, strand->entry_sp);
+        g_array_append_val(all, running);
+    }
+    return all;
+}
+
+int64_t assembler_latest_ns(const struct assembler *assembler)
+{
+    return assembler->latest_ns;
+}
+
 bool assembler_is_settled(const struct assembler *assembler, uint64_t next_op)
 {
     return assembler->ended >= next_op;
 }
 
-static void finish_strand(G_GNUC_UNUSED gpointer key, gpointer strand, gpointer assembler)
+static void finish_strand(G_GNUC_UNUSED gpointer key, gpointer strand, gpointer data)
 {
-    end_op(assembler, strand);
+    struct assembler *assembler = data;
+    leave_op(assembler, strand, g_get_monotonic_time() * 1000 - assembler->origin_ns);
 }
 
 void assembler_finish(struct assembler *assembler, uint64_t next_op)

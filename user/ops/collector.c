@@ -1,6 +1,7 @@
 #include "user/ops/collector.h"
 
 #include "base/units.h"
+#include "user/incidents/hangs.h"
 #include "user/launch/caller.h"
 #include "user/ops/assembler.h"
 #include "user/ops/watchdog.h"
@@ -22,6 +23,8 @@ struct collector {
     volatile struct shared *shared;
     struct log_writer *writer;
     struct assembler *assembler;
+    struct hangs *hangs;
+    int64_t origin_ns, drained_ns; /* the latter counts from the former */
     struct ring_buffer *events;
     GThread *thread;
     struct watchdog *watchdog;
@@ -65,6 +68,21 @@ static void on_stall(void *context)
     collector->said_stalled = true;
 }
 
+/* Events that are still in the ring may end ops, so time stands at the last that was taken. */
+static void watch_for_hangs(struct collector *collector)
+{
+    if (collector->failure || !hangs_are_watched(collector->hangs))
+        return;
+    g_autoptr(GArray) running = assembler_running(collector->assembler);
+    hangs_check(collector->hangs, running,
+                MAX(collector->drained_ns, assembler_latest_ns(collector->assembler)));
+}
+
+static int64_t now_ns(const struct collector *collector)
+{
+    return g_get_monotonic_time() * 1000 - collector->origin_ns;
+}
+
 static bool commit_if_due(struct collector *collector)
 {
     watchdog_feed(collector->watchdog);
@@ -74,6 +92,7 @@ static bool commit_if_due(struct collector *collector)
         assembler_flush(collector->assembler);
         note_totals(collector);
         log_writer_commit(collector->writer, &collector->failure);
+        watch_for_hangs(collector);
         collector->last_commit_us = g_get_monotonic_time();
     }
     return !collector->failure;
@@ -94,8 +113,10 @@ static bool collect_a_while(struct collector *collector)
     collector->shared->collector_asleep = true;
     int taken = ring_buffer__poll(collector->events, NAP_MS);
     collector->shared->collector_asleep = false;
+    int64_t before_ns = now_ns(collector);
     if (!collector->failure)
         taken += ring_buffer__consume(collector->events);
+    collector->drained_ns = before_ns;
     /* An event shows while it is still being filled, which for a large one takes a while. */
     if (taken == 0)
         g_usleep(FILLING_US);
@@ -110,6 +131,8 @@ static void finish(struct collector *collector)
     while (!assembler_is_settled(collector->assembler, collector->shared->next_op) &&
            g_get_monotonic_time() < deadline && collect_a_while(collector))
         ;
+    g_autoptr(GArray) running = assembler_running(collector->assembler);
+    hangs_finish(collector->hangs, running);
     assembler_finish(collector->assembler, collector->shared->next_op);
     note_totals(collector);
     if (!collector->failure)
@@ -181,7 +204,7 @@ struct collector *collector_start(const struct tracing *tracing, GError **error)
         return NULL;
     }
     /* The probes' clock is CLOCK_MONOTONIC, as GLib's is. */
-    int64_t origin_ns = g_get_monotonic_time() * 1000;
+    int64_t origin_ns = collector->origin_ns = g_get_monotonic_time() * 1000;
     collector->writer = create_log(tracing->options, error);
     if (!collector->writer) {
         ring_buffer__free(collector->events);
@@ -189,6 +212,8 @@ struct collector *collector_start(const struct tracing *tracing, GError **error)
     }
     collector->assembler =
         assembler_new(collector->writer, tracing->catalog, tracing->entries, origin_ns);
+    collector->hangs = hangs_new(collector->writer, tracing->catalog, tracing->voice,
+                                 tracing->options->hang_after_ns);
     collector->thread = g_thread_new("oplog-collect", collect, collector);
     return g_steal_pointer(&collector);
 }
@@ -198,6 +223,11 @@ void collector_stop(struct collector *collector, enum ending ending, int exit_st
     collector->ending = ending;
     collector->exit_status = exit_status;
     collector->stopping = true;
+}
+
+void collector_report(struct collector *collector)
+{
+    hangs_ask(collector->hangs, now_ns(collector));
 }
 
 bool collector_is_done(const struct collector *collector)
@@ -213,6 +243,7 @@ bool collector_join(struct collector *collector, struct log_totals *totals, GErr
     if (!written)
         g_propagate_error(error, collector->failure);
     ring_buffer__free(collector->events);
+    hangs_free(collector->hangs);
     g_free(collector);
     return written;
 }

@@ -70,6 +70,7 @@ static bool configure(struct probes *probes, const struct probes_options *option
     programs[PROBE_ERROR_CODE] = bpf->progs.on_error_code;
     programs[PROBE_ERROR_MESSAGE] = bpf->progs.on_error_message;
     programs[PROBE_PRINT] = bpf->progs.on_print;
+    programs[PROBE_ABORT] = bpf->progs.on_stub_return;
     programs[PROBE_CATCH] = bpf->progs.on_catch;
     probes->classic = options->classic_uprobes || !uprobes_multi_works();
     if (!probes->classic)

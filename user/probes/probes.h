@@ -17,6 +17,7 @@ enum probe {
     PROBE_ERROR_MESSAGE,
     PROBE_PRINT,
     PROBE_CATCH,
+    PROBE_ABORT,
     PROBES,
 };
 

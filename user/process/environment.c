@@ -97,6 +97,8 @@ void environment_add_run(struct catalog *catalog, const struct options *options)
         catalog_add_setting(catalog, WHOLE_RUN, "--from", "%" PRId64, options->first_op);
     if (options->last_op < INT64_MAX)
         catalog_add_setting(catalog, WHOLE_RUN, "--to", "%" PRId64, options->last_op);
+    if (options->hang_after_ns)
+        catalog_add_setting(catalog, WHOLE_RUN, "--hang-after", "%" PRId64, options->hang_after_ns);
     if (options->duration_ns)
         catalog_add_setting(catalog, WHOLE_RUN, "--duration", "%" PRId64, options->duration_ns);
 }

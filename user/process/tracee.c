@@ -186,6 +186,8 @@ static bool probe_libraries(struct tracee *tracee, const GPtrArray *mappings, GE
         g_hash_table_add(tracee->probed, g_strdup(mapping->identity));
         g_mutex_unlock(&tracee->lock);
     }
+    libraries_note(catalog_libraries(tracee->tracing->catalog), tracee->image, &tracee->proc,
+                   mappings);
     return true;
 }
 
