@@ -200,7 +200,7 @@ void describe_stack(struct log_reader *reader, const struct stack *stack, bool v
         terminal_line("  in %s (%s)", frame->function, frame->library);
     }
     int skipped = 0;
-    for (int depth = 0; stack_frame(stack, depth); depth++) {
+    for (int depth = 0; stack && stack_frame(stack, depth); depth++) {
         const struct frame *frame = stack_frame(stack, depth);
         bool is_marked = depth == stack->site || depth == stack->caller;
         if (!verbose && !is_marked && depth < MAX(stack->site, stack->caller)) {

@@ -20,7 +20,7 @@ public class Watched {
     }
 
     public static void main(String[] args) throws Exception {
-        int size = 1200, right = 0, wrong = 0;
+        int size = 450, right = 0, wrong = 0;
         INDArray identity = Nd4j.eye(size).castTo(DataType.DOUBLE);
         identity.putScalar(0, 0, 3);
         System.out.println("idle");
