@@ -11,6 +11,7 @@ ATTACHERS=5 ATTACHES_EACH=10
 # Bats ignores failures inside `in_pairs`, so a scene that goes wrong runs to its end.
 play() {
     trap end_background EXIT
+    JVM+=(-XX:TieredStopAtLevel=1) # in so short a life, the second compiler only takes a core
     "scene_$1" >"$1.scene" 2>&1
 }
 
