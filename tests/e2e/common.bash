@@ -22,6 +22,8 @@ use() {
     CLASS_PATH="$CLASSES:$JARS/*"
     [[ $1 != *-* ]] || CLASS_PATH="$ALL_JARS/$1/*:$CLASS_PATH"
     JVM=("${2:-$JAVA}" -cp "$CLASS_PATH")
+    # The second compiler is half the CPU time of a short run. Suites that it bears on ask for it.
+    [[ ${BOTH_COMPILERS-} ]] || JVM+=(-XX:TieredStopAtLevel=1)
 }
 
 use "${RELEASE:?}"

@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # Programs that a tracer could upset end as they do unrecorded, and the log says what happened.
 
+export BOTH_COMPILERS=1
 load common
 
 # A crash is to leave no core file.

@@ -2,6 +2,7 @@
 # Java frames named from a perf map, on request or when HotSpot's tables cannot be read.
 # shellcheck disable=SC2016 # a $ here is Java's, or an inner shell's
 
+export BOTH_COMPILERS=1
 load common
 load machine
 

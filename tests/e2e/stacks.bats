@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # On every JDK, an op's stack is the one that Throwable shows on the op's own line.
 
+export BOTH_COMPILERS=1
 load common
 load machine
 

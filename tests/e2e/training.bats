@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # DL4J's training loops, recorded and compared.
 
+export BOTH_COMPILERS=1
 load common
 
 STEPS=4

@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # The log holds exactly what Java saw, whether the JVM was launched or attached to.
 
+export BOTH_COMPILERS=1
 load common
 
 # witness NAME JAVA_ARGUMENT...: leaves NAME-launched.report and NAME-attached.report.
