@@ -125,7 +125,7 @@ rows_in() {
                    stack, arguments
             FROM copy JOIN op ON op.id = original;
         INSERT INTO operand
-            SELECT id, output, position, layout, content, missing, buffer, buffer_bytes, start, NULL
+            SELECT id, output, position, layout, content, missing, buffer, buffer_bytes, start
             FROM copy JOIN operand ON op = original"
     page long long long
     browse long row=99999
