@@ -2,8 +2,7 @@
 
 #include "base/fd.h"
 #include "base/text.h"
-
-#include <gelf.h>
+#include "user/process/elf_file.h"
 
 /* One file, however many processes map it. */
 struct file {
@@ -61,13 +60,10 @@ void libraries_free(struct libraries *libraries)
 
 static uint64_t span_of(int fd)
 {
-    elf_version(EV_CURRENT);
-    Elf *elf = elf_begin(fd, ELF_C_READ, NULL);
+    Elf *elf = elf_file_begin(fd);
     uint64_t low = UINT64_MAX, high = 0;
-    GElf_Ehdr header;
     GElf_Phdr segment;
-    bool is_sane = gelf_getehdr(elf, &header) && header.e_phnum != PN_XNUM;
-    for (int i = 0; is_sane && gelf_getphdr(elf, i, &segment); i++) {
+    for (int i = 0; gelf_getphdr(elf, i, &segment); i++) {
         if (segment.p_type != PT_LOAD)
             continue;
         low = MIN(low, segment.p_vaddr - segment.p_offset);

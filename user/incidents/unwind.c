@@ -1,6 +1,8 @@
 #include "user/incidents/unwind.h"
 
 #include "base/symbol.h"
+#include "user/ops/room.h"
+#include "user/process/elf_file.h"
 
 #include <elfutils/libdwfl.h>
 #include <string.h>
@@ -8,6 +10,7 @@
 enum {
     MOST_FRAMES = 256,
     MOST_TABLE_BYTES = 512 << 20, /* of one library */
+    NO_NAME = MOST_TABLE_BYTES,   /* past the end of any table of names */
     ANY_TID = 1,
 };
 
@@ -46,32 +49,40 @@ bool thread_copy_mentions(const struct thread_copy *copy, const GArray *mapped, 
     return false;
 }
 
-/* Whether the sections that libdw may load, which are all but code and data, fit in memory. */
-static bool is_modest(Elf *elf)
+/*
+ * libdw loads or inflates whole whatever it knows by name or type, and falls back on segments. So
+ * in libelf's copy of the headers only symbols and .eh_frame are left, and only if they fit.
+ */
+static bool keep_only_tables(Elf *elf)
 {
-    size_t names = 0;
-    uint64_t bytes = 0;
+    int64_t left = MOST_TABLE_BYTES;
+    size_t names;
+    if (elf_getshdrstrndx(elf, &names) != 0 || !elf_file_affords(&left, elf_getscn(elf, names)))
+        return false;
+    GElf_Phdr segment;
+    for (int i = 0; gelf_getphdr(elf, i, &segment); i++)
+        if (segment.p_type != PT_LOAD)
+            gelf_update_phdr(elf, i, &(GElf_Phdr){PT_NULL});
     GElf_Shdr header;
-    elf_getshdrstrndx(elf, &names);
-    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
-        if (!gelf_getshdr(section, &header))
+    for (Elf_Scn *section = NULL; gelf_getshdr(section = elf_nextscn(elf, section), &header);) {
+        bool unwinds = g_str_has_prefix(elf_strptr(elf, names, header.sh_name) ?: "", ".eh_frame");
+        bool is_table = unwinds || header.sh_type == SHT_SYMTAB || header.sh_type == SHT_DYNSYM ||
+                        header.sh_type == SHT_STRTAB;
+        if (is_table && !elf_file_affords(&left, section))
             return false;
-        const char *name = elf_strptr(elf, names, header.sh_name) ?: "";
-        if (header.sh_type != SHT_NOBITS &&
-            (header.sh_type != SHT_PROGBITS || !(header.sh_flags & SHF_ALLOC) ||
-             g_str_has_prefix(name, ".eh_frame") || g_str_has_prefix(name, ".debug")))
-            bytes += MIN(header.sh_size, MOST_TABLE_BYTES);
+        header.sh_name = unwinds ? header.sh_name : NO_NAME;
+        header.sh_type = is_table ? header.sh_type : SHT_NOBITS;
+        gelf_update_shdr(section, &header);
     }
-    return bytes < MOST_TABLE_BYTES;
+    return room_for(MOST_TABLE_BYTES - left);
 }
 
-/* Read and not mapped, so that a file truncated meanwhile is an error and not a SIGBUS. */
 static int find_elf(G_GNUC_UNUSED Dwfl_Module *module, void **library,
                     G_GNUC_UNUSED const char *name, G_GNUC_UNUSED Dwarf_Addr start,
                     G_GNUC_UNUSED char **path, Elf **elf)
 {
-    *elf = elf_begin(((const struct mapped *)*library)->file, ELF_C_READ, NULL);
-    if (!is_modest(*elf))
+    *elf = elf_file_begin(((const struct mapped *)*library)->file);
+    if (!keep_only_tables(*elf))
         g_clear_pointer(elf, elf_end);
     return -1;
 }

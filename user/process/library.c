@@ -1,37 +1,11 @@
 #include "user/process/library.h"
 
 #include "base/fd.h"
+#include "user/process/elf_file.h"
 
-#include <gelf.h>
 #include <string.h>
 
-/* The file is the target's, and a sparse one can claim any size at no cost. */
-enum { MAX_SEGMENTS = 256, MAX_TABLE_BYTES = 128 << 20, MAX_NAME_BYTES = 4096 };
-
-/* Takes from what is left of MAX_TABLE_BYTES. Once that is overdrawn, it stays so. */
-static bool spend(int64_t *left, uint64_t bytes)
-{
-    *left = *left < 0 || bytes > (uint64_t)*left ? -1 : *left - (int64_t)bytes;
-    return *left >= 0;
-}
-
-/* libelf reads a section whole, and inflates one that is compressed. */
-static bool affords(int64_t *left, Elf_Scn *section)
-{
-    GElf_Shdr header;
-    return gelf_getshdr(section, &header) && !(header.sh_flags & SHF_COMPRESSED) &&
-           spend(left, header.sh_size);
-}
-
-/* With no count of sections here, libelf takes one of up to 2^32 from elsewhere, and allocates. */
-static bool has_plain_header(int file)
-{
-    Elf64_Ehdr header;
-    return pread(file, &header, sizeof header, 0) == sizeof header &&
-           memcmp(header.e_ident, ELFMAG, SELFMAG) == 0 && header.e_ident[EI_CLASS] == ELFCLASS64 &&
-           header.e_shnum != 0 && header.e_phnum <= MAX_SEGMENTS &&
-           header.e_ident[EI_DATA] == ELFDATA2LSB;
-}
+enum { MAX_TABLE_BYTES = 128 << 20, MAX_NAME_BYTES = 4096 };
 
 static GArray *loaded_segments(Elf *elf)
 {
@@ -68,7 +42,8 @@ static void read_symbols(struct library *library, Elf_Data *data, size_t names, 
         symbol.name = elf_strptr(library->elf, names, entry.st_name);
         /* Names can overlap, and so add up to far more than their table. */
         size_t length = symbol.name ? strnlen(symbol.name, MAX_NAME_BYTES) : 0;
-        if (spend(left, length) && length && length < MAX_NAME_BYTES && entry.st_shndx != SHN_UNDEF)
+        if (elf_file_spend(left, length) && length && length < MAX_NAME_BYTES &&
+            entry.st_shndx != SHN_UNDEF)
             g_array_append_val(library->symbols, symbol);
     }
 }
@@ -96,19 +71,16 @@ struct library *library_open(const struct proc *proc, const struct mapping *mapp
     if (library->file < 0)
         return NULL;
 
-    /* Read and not mapped, so that a file truncated meanwhile is an error and not a SIGBUS. */
-    elf_version(EV_CURRENT);
-    if (has_plain_header(library->file))
-        library->elf = elf_begin(library->file, ELF_C_READ, NULL);
+    library->elf = elf_file_begin(library->file);
     int64_t left = MAX_TABLE_BYTES;
     GElf_Shdr header;
     for (Elf_Scn *section = NULL; (section = elf_nextscn(library->elf, section));) {
         Elf64_Word type = gelf_getshdr(section, &header) ? header.sh_type : SHT_NULL;
-        if (type == SHT_DYNSYM && affords(&left, section) &&
-            affords(&left, elf_getscn(library->elf, header.sh_link)))
+        if (type == SHT_DYNSYM && elf_file_affords(&left, section) &&
+            elf_file_affords(&left, elf_getscn(library->elf, header.sh_link)))
             read_symbols(library, elf_getdata(section, NULL), header.sh_link, mapping->start,
                          &left);
-        else if (type == SHT_NOTE && affords(&left, section))
+        else if (type == SHT_NOTE && elf_file_affords(&left, section))
             read_build_id(library, elf_getdata(section, NULL));
     }
     if (left < 0 || !library->symbols->len) {
