@@ -24,6 +24,7 @@ BPF_OPTIONS := -target bpf -mcpu=v3 -D__TARGET_ARCH_x86 -O2 -g -I. -Ivmlinux/x86
 SOURCES := $(wildcard $(foreach layer,base store indexer analysis user reports,\
 	$(layer)/*.c $(layer)/*/*.c))
 UNIT_SOURCES := $(wildcard tests/unit/*.c)
+FUZZ_SOURCES := $(wildcard tests/fuzz/*.c)
 BENCH_SOURCES := $(wildcard tests/bench/*.c)
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 PROGRAMS := $(addprefix $(BUILD)/,oplog oplog-bpf oplog-index oplog-export oplog-compare)
@@ -112,5 +113,6 @@ demo:
 	@examples/demo
 
 include tests/tests.mk
+include tests/fuzz/fuzz.mk
 include tests/kernel/kernel.mk
 include tests/bench/bench.mk

@@ -51,9 +51,9 @@ $(UNIT_TESTS): %: %.o $(call objects,$(UNIT_HELPERS)) $(ARCHIVE)
 # Linting. Each check is a target, so that they run side by side and all report.
 
 BPF_SOURCES := $(wildcard bpf/*.c)
-TIDY_HOST := $(addprefix tidy/,$(SOURCES) $(UNIT_SOURCES) $(BENCH_SOURCES))
+TIDY_HOST := $(addprefix tidy/,$(SOURCES) $(UNIT_SOURCES) $(FUZZ_SOURCES) $(BENCH_SOURCES))
 TIDY_BPF := $(addprefix tidy/,$(BPF_SOURCES))
-C_FILES := $(SOURCES) $(UNIT_SOURCES) $(BENCH_SOURCES) $(BPF_SOURCES) \
+C_FILES := $(SOURCES) $(UNIT_SOURCES) $(FUZZ_SOURCES) $(BENCH_SOURCES) $(BPF_SOURCES) tests/fuzz/fuzz.h \
 	$(wildcard $(addsuffix *.h,$(sort $(dir $(SOURCES) $(UNIT_SOURCES) $(BPF_SOURCES)))))
 SHELL_FILES := .ci/run examples/demo tests/run tests/tally tests/e2e/as-user \
 	$(addprefix tests/kernel/,boot fetch init recording.bats run scenes) \
@@ -63,7 +63,7 @@ LINTS := lint-format lint-shell lint-python lint-js $(TIDY_BPF) $(TIDY_HOST)
 .PHONY: $(LINTS)
 
 lint:
-	@scripts/install-packages build test lint
+	@scripts/install-packages build test fuzz lint
 	@$(MAKE) $(SUBMAKE_OPTIONS) --keep-going --output-sync $(LINTS)
 
 lint-format:
