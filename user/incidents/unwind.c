@@ -65,12 +65,15 @@ static bool keep_only_tables(Elf *elf)
             gelf_update_phdr(elf, i, &(GElf_Phdr){PT_NULL});
     GElf_Shdr header;
     for (Elf_Scn *section = NULL; gelf_getshdr(section = elf_nextscn(elf, section), &header);) {
-        bool unwinds = g_str_has_prefix(elf_strptr(elf, names, header.sh_name) ?: "", ".eh_frame");
+        const char *name = elf_strptr(elf, names, header.sh_name) ?: "";
+        bool unwinds = g_str_has_prefix(name, ".eh_frame");
         bool is_table = unwinds || header.sh_type == SHT_SYMTAB || header.sh_type == SHT_DYNSYM ||
                         header.sh_type == SHT_STRTAB;
         if (is_table && !elf_file_affords(&left, section))
             return false;
-        header.sh_name = unwinds ? header.sh_name : NO_NAME;
+        /* libdw refuses symbols whose table of strings has no name. */
+        if (!unwinds && !g_str_equal(name, ".strtab") && !g_str_equal(name, ".dynstr"))
+            header.sh_name = NO_NAME;
         header.sh_type = is_table ? header.sh_type : SHT_NOBITS;
         gelf_update_shdr(section, &header);
     }
