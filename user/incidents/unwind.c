@@ -165,6 +165,15 @@ static const struct mapped *library_of_frame(const struct unwinder *unwinder, gu
     return mapped_at(unwinder->mapped, g_array_index(unwinder->addresses, uint64_t, depth));
 }
 
+/* Where there is no entry, as in OpenBLAS's assembly, libdw would take rbp for a frame pointer. */
+static bool has_table(Dwfl *dwfl, Dwarf_Addr pc)
+{
+    Dwarf_Addr bias;
+    Dwarf_CFI *table = dwfl_module_eh_cfi(dwfl_addrmodule(dwfl, pc), &bias);
+    g_autofree Dwarf_Frame *entry = NULL;
+    return table && dwarf_cfi_addrframe(table, pc - bias, &entry) == 0;
+}
+
 /* Above a JNI stub is Java, which has no .eh_frame. Past other such code only guesses go on. */
 static int take_frame(Dwfl_Frame *frame, void *data)
 {
@@ -192,6 +201,10 @@ static int take_frame(Dwfl_Frame *frame, void *data)
     }
     unwinder->unwound.computes |= library->role == ROLE_COMPUTES;
     unwinder->unwound.from_java |= library->role == ROLE_STUBS || library->role == ROLE_JVM;
+    if (!has_table(unwinder->dwfl, pc)) {
+        unwinder->cut = "this function has no table to unwind it by";
+        return DWARF_CB_ABORT;
+    }
     return DWARF_CB_OK;
 }
 
