@@ -4,6 +4,8 @@
 #include "analysis/times.h"
 #include "base/text.h"
 
+#include <inttypes.h>
+
 const char *verdict_name(enum verdict verdict)
 {
     static const char *const names[VERDICTS] = {"identical", "noise", "drift", "different",
@@ -29,6 +31,23 @@ static void list_gaps_of_run(const struct trace *trace, GPtrArray *gaps)
             g_ptr_array_add(
                 gaps, g_strdup_printf("%s: %s%s", path, trace->is_folder ? "" : "lost: ", text));
     }
+}
+
+/* Runs that agree up to a crash say nothing of what would have followed. */
+static void list_crashes_of_run(const struct trace *trace, GPtrArray *gaps)
+{
+    for (guint i = 0; i < trace->ops->len; i++) {
+        const struct op *op = trace->ops->pdata[i];
+        if (op->status == OP_CRASHED)
+            g_ptr_array_add(gaps, g_strdup_printf("%s: the JVM crashed in op %" PRId64 ", %s",
+                                                  trace->name, op->id, op->name));
+    }
+    const GPtrArray *strays = log_reader_snapshots(trace->reader, NO_OP);
+    if (strays)
+        g_ptr_array_add(gaps, g_strdup_printf("%s: the JVM crashed %s", trace->name,
+                                              ((struct snapshot *)strays->pdata[0])->is_worker
+                                                  ? "on a worker thread"
+                                                  : "outside any op"));
 }
 
 /* Ops with no partner are judged by a later op's input. Their own rows should show that error. */
@@ -122,8 +141,10 @@ struct comparison *comparison_new_watched(char *const paths[RUNS],
         .changes = changes_between(traces),
         .alignment = alignment_new(traces),
     };
-    for (int run = A; run < RUNS; run++)
+    for (int run = A; run < RUNS; run++) {
         list_gaps_of_run(traces[run], comparison->gaps);
+        list_crashes_of_run(traces[run], comparison->gaps);
+    }
     comparison->restructurings = alignment_restructurings(comparison->alignment);
     comparison->line_times = times_by_line(traces, comparison->alignment);
     if (traces[A]->is_folder) {
