@@ -26,6 +26,25 @@ need_two_cores() {
         assert_contains "$(<far.err)" "$text"
     done
     assert_contains "$(oplog far.db describe "$(ops far last.id)")" "helpers::gather()"
+    run -3 oplog-compare far.db far.db
+    assert_contains "$output" "the JVM crashed in op $(ops far last.id), gather"
+}
+
+@test "an exception on a worker is a crash of its op, by SIGABRT" {
+    need_two_cores
+    record abort -- AbortInOp
+    assert_equal "$(warned abort crash)" "confusion_matrix $(line_of AbortInOp '// aborts')"
+    assert_equal "$(ops abort 'last.snapshots | map([.signal, .address, .worker])')" \
+        '[["SIGABRT",null,true]]'
+    assert_contains "$(<abort.err)" __cxa_throw
+}
+
+@test "a crash outside any op is reported once, though no thread that ran an op is left" {
+    record stray -- CrashOutsideOps
+    assert_equal "$(sql stray 'SELECT signal, op FROM snapshot')" "SIGSEGV|"
+    assert_contains "$(<stray.err)" "in freeHost, outside any op"
+    run -3 oplog-compare stray.db stray.db
+    assert_contains "$output" "the JVM crashed outside any op"
 }
 
 @test "a hang is reported as it lasts, and a worker's fault goes to its own op of the two" {

@@ -1,5 +1,6 @@
 #include "user/incidents/crash.h"
 
+#include <signal.h>
 #include <string.h>
 
 struct crashes {
@@ -81,15 +82,18 @@ void crashes_take_fault(struct crashes *crashes, const struct fault_event *fault
                         const struct thread_copy *copy, int64_t own, const GArray *all)
 {
     const struct process *process = catalog_process(crashes->catalog, fault->image);
-    if (!process ||
-        (own == NO_OP ? has_faulted(crashes, process) : crashes_find(crashes, own) != NULL))
+    if (!process)
         return;
+    bool is_first = own == NO_OP ? !has_faulted(crashes, process) : !crashes_find(crashes, own);
     g_autoptr(GArray) mapped = libraries_of(catalog_libraries(crashes->catalog), process->id);
-    struct snapshot *crash = examine(fault, copy, process, mapped, own, all);
-    if (!crash)
-        return;
-    crash->at_ns = (int64_t)(fault->time_ns - crashes->origin_ns);
-    g_ptr_array_add(crashes->pending, crash);
+    struct snapshot *crash = is_first ? examine(fault, copy, process, mapped, own, all) : NULL;
+    if (crash) {
+        crash->at_ns = (int64_t)(fault->time_ns - crashes->origin_ns);
+        g_ptr_array_add(crashes->pending, crash);
+    }
+    /* It may be the last word of the process: only a thread that has run an op reports its exit. */
+    if (fault->signal == SIGABRT)
+        crashes_end_process(crashes, process);
 }
 
 void crashes_end_op(struct crashes *crashes, int64_t op, bool fatal)
