@@ -32,13 +32,26 @@ void tasks_free(struct tasks *tasks)
     g_free(tasks);
 }
 
-/* The file has "running", or the number of a call, or -1 for a thread blocked outside any. */
+static bool file_has(const struct task *task, const char *name, const char *text)
+{
+    g_auto(GStrv) words = proc_read_words(&task->proc, name);
+    return words && words[0] && strstr(words[0], text);
+}
+
+/*
+ * The file has "running", or the number of a call, or -1 for a thread blocked outside any. Only
+ * root and the thread's owner may open it; others go by the kernel function in which it sleeps.
+ */
 static void read_activity(struct task *task)
 {
     g_auto(GStrv) words = proc_read_words(&task->proc, "syscall");
-    const char *text = words && words[0] ? words[0] : "-1";
-    long call = strtol(text, NULL, 10);
-    task->is_busy = g_str_has_prefix(text, "running");
+    if (!words || !words[0]) {
+        task->is_busy = file_has(task, "status", "\nState:\tR");
+        task->is_delicate = !task->is_busy && !file_has(task, "wchan", "futex");
+        return;
+    }
+    long call = strtol(words[0], NULL, 10);
+    task->is_busy = g_str_has_prefix(words[0], "running");
     task->is_delicate = !task->is_busy && call >= 0 && call != SYS_futex &&
                         call != SYS_sched_yield && call != SYS_restart_syscall;
 }
