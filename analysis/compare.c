@@ -33,13 +33,16 @@ static void list_gaps_of_run(const struct trace *trace, GPtrArray *gaps)
     }
 }
 
-/* Runs that agree up to a crash say nothing of what would have followed. */
-static void list_crashes_of_run(const struct trace *trace, GPtrArray *gaps)
+/* Runs that agree up to a crash or a hang say nothing of what would have followed. */
+static void list_incidents_of_run(const struct trace *trace, GPtrArray *gaps)
 {
     for (guint i = 0; i < trace->ops->len; i++) {
         const struct op *op = trace->ops->pdata[i];
         if (op->status == OP_CRASHED)
             g_ptr_array_add(gaps, g_strdup_printf("%s: the JVM crashed in op %" PRId64 ", %s",
+                                                  trace->name, op->id, op->name));
+        else if (op->status == OP_UNFINISHED && log_reader_snapshots(trace->reader, op->id))
+            g_ptr_array_add(gaps, g_strdup_printf("%s: op %" PRId64 ", %s, did not return",
                                                   trace->name, op->id, op->name));
     }
     const GPtrArray *strays = log_reader_snapshots(trace->reader, NO_OP);
@@ -143,7 +146,7 @@ struct comparison *comparison_new_watched(char *const paths[RUNS],
     };
     for (int run = A; run < RUNS; run++) {
         list_gaps_of_run(traces[run], comparison->gaps);
-        list_crashes_of_run(traces[run], comparison->gaps);
+        list_incidents_of_run(traces[run], comparison->gaps);
     }
     comparison->restructurings = alignment_restructurings(comparison->alignment);
     comparison->line_times = times_by_line(traces, comparison->alignment);

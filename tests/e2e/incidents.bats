@@ -79,6 +79,8 @@ need_two_cores() {
     finish left
     assert_equal "$(warned left hang)" "random_poisson $(line_of PoissonLargeRate '<- here')"
     assert_contains "$(<left.err)" "record with --hang-after"
+    run -3 oplog-compare left.db left.db
+    assert_contains "$output" "random_poisson, did not return"
 }
 
 # HotSpot's own SIGSEGVs go on all the while.
