@@ -13,7 +13,7 @@ RECORDER_PACKAGES := libbpf libelf libdw libcjson
 SHELL_PACKAGES := libedit
 INCLUDES = $(eval INCLUDES := $(patsubst -I%,-isystem %,\
 	$(shell pkg-config --cflags $(PACKAGES) $(RECORDER_PACKAGES) $(SHELL_PACKAGES))))$(INCLUDES)
-LIBRARIES = $(shell pkg-config --libs $(PACKAGES) $(EXTRA_PACKAGES)) -liberty -lm -l:libstdc++.so.6
+LIBRARIES = $(shell pkg-config --libs $(PACKAGES) $(EXTRA_PACKAGES)) -liberty -lZydis -lm -l:libstdc++.so.6
 
 # A fused multiply-add would make summaries depend on the CPU.
 C_OPTIONS = -std=gnu17 -D_GNU_SOURCE -DOPLOG_VERSION='"$(VERSION)"' -ffp-contract=off \

@@ -27,7 +27,7 @@ static void list_gaps_of_run(const struct trace *trace, GPtrArray *gaps)
     for (guint i = 0; i < run->losses->len; i++) {
         const struct loss *loss = &g_array_index(run->losses, struct loss, i);
         g_autofree char *text = loss_text(loss);
-        if (!g_str_equal(loss->kind, LOSS_STACKS))
+        if (loss_takes_data(loss))
             g_ptr_array_add(
                 gaps, g_strdup_printf("%s: %s%s", path, trace->is_folder ? "" : "lost: ", text));
     }

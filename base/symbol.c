@@ -24,13 +24,23 @@ static void take_piece(const char *piece, size_t length, void *data)
     demangling->length += length;
 }
 
-char *symbol_demangle(const char *name)
+static char *demangle(const char *name, int parts)
 {
     struct demangling demangling = {.length = 0};
     if (setjmp(demangling.escape) == 0)
-        if (cplus_demangle_v3_callback(name, DMGL_PARAMS, take_piece, &demangling))
+        if (cplus_demangle_v3_callback(name, parts, take_piece, &demangling))
             return g_strndup(demangling.text, demangling.length);
     return g_strndup(name, LONGEST_NAME);
+}
+
+char *symbol_demangle(const char *name)
+{
+    return demangle(name, DMGL_PARAMS);
+}
+
+char *symbol_demangle_bare(const char *name)
+{
+    return demangle(name, DMGL_NO_OPTS);
 }
 
 /* Leaves out what is inside parentheses, and what is more than `levels` deep in angle brackets. */

@@ -25,6 +25,7 @@
 #define MAX_SYMBOL_BYTES 256
 #define HOLD_SLOTS 1024
 #define OBJECT_WORDS 8
+#define MAX_CALL_DEPTH 128
 #define STACK_PAGES 16
 #define STACK_PAGE_BYTES 4096
 
@@ -85,6 +86,7 @@ struct target {
     struct nd4j_abi nd4j;
     struct jvm_abi jvm;
     __u32 on_device; /* the host's copy of an array may be stale */
+    __u64 openmp_begin, openmp_end;
 };
 
 /* A process of the run. The probes add children, and remove a process when it ends. */
@@ -172,6 +174,22 @@ static inline __u64 entry_cookie(__u32 row, __u64 function)
 
 #define ABORT_COOKIE (~0ULL)
 
+/* What a traced function does at a probe. One that starts with its `ret` does both. */
+enum { CALL_ENTERS = 1, CALL_RETURNS = 2, CALL_BITS = 2 };
+
+static inline __u32 call_cookie(__u32 function, __u32 does)
+{
+    return function << CALL_BITS | does;
+}
+
+static inline __u32 called_function(__u32 cookie)
+{
+    return cookie >> CALL_BITS;
+}
+
+/* The cookies of the probes on libnd4j's pool of workers. */
+enum { TASK_GIVEN, TASK_RUN };
+
 /* An op is known by a key: the hash of its name if it is a custom op, and else one of these. */
 static inline __u64 legacy_op_key(__u64 family, __u32 number)
 {
@@ -195,6 +213,7 @@ struct capture {
     __u64 first_op, last_op; /* whose elements are copied */
     __u32 copy_elements;
     __u32 only_selected;
+    __u32 trace_calls;
     __u32 pid_namespace; /* the inode of the loader's, in which pids are reported */
 };
 
@@ -207,6 +226,8 @@ struct shared {
     __u32 gave_up[RINGS];   /* a wait timed out; none is tried until the loader clears this */
     __u32 stopping;         /* begin no more ops */
     __u32 collector_asleep; /* so the events ring needs a wake-up before it fills */
+    __u32 calls_off;
+    __u64 lost_call_events;
     __u32 last_thread, last_image, last_ticket;
     __u32 failed_holds;
     __u32 unwatched_processes;  /* that ended after they could have run ops unseen */
@@ -261,7 +282,7 @@ struct stack_request {
  * For each op its thread sends BEGIN, its arguments and inputs, START, perhaps ERROR or FAULT, its
  * outputs, and END. An argument or array is an ARRAY and as many DATA as it needs. If there is no
  * room for BEGIN nothing of the op is sent; if there is none later, START and END say `partial`.
- * A BEGIN with the id of the op that is open replaces that op.
+ * A BEGIN with the id of the op that is open replaces that op. CALLs come between START and END.
  */
 
 enum event_kind {
@@ -273,6 +294,7 @@ enum event_kind {
     EVENT_FAULT,
     EVENT_END,
     EVENT_THREAD_EXIT,
+    EVENT_CALL,
     EVENT_KINDS,
 };
 
@@ -288,8 +310,8 @@ struct begin_event {
     __u64 entry_sp;
     __u32 has_rng;
     __u32 entry, image, tid;
-    __u32 stack; /* 0 if the loader did not answer */
-    __u32 unused;
+    __u32 stack;  /* 0 if the loader did not answer */
+    __u32 traced; /* its calls are wanted */
     char thread_name[16];
     __u64 args[MAX_CALL_ARGS];
 };
@@ -382,4 +404,14 @@ struct thread_exit_event {
     __u64 time_ns;
     __u32 in_op;
     __u32 wait_status; /* as waitpid() would give it */
+};
+
+/* Its thread is 0 on a worker. */
+struct call_event {
+    struct event event;
+    __u64 time_ns;
+    __u64 served; /* an address in the stack of the thread for which a worker works */
+    __u32 image, tid;
+    __u32 cookie;
+    __u32 depth; /* traced frames outside this one; those that were deeper have been left */
 };

@@ -6,6 +6,7 @@
  */
 #include "bpf/failures.bpf.h"
 #include "bpf/faults.bpf.h"
+#include "bpf/native_calls.bpf.h"
 #include "bpf/operands.bpf.h"
 #include "bpf/processes.bpf.h"
 #include "bpf/stack.bpf.h"
@@ -113,9 +114,10 @@ static __always_inline void open_op(struct thread *thread)
     if (!await(RING_EVENTS, 0))
         return;
     thread->partial = false;
-    thread->copying = capture.copy_elements && begin->op >= capture.first_op &&
-                      begin->op <= capture.last_op &&
-                      (thread->rule.selected || !capture.only_selected);
+    bool chosen = begin->op >= capture.first_op && begin->op <= capture.last_op &&
+                  (thread->rule.selected || !capture.only_selected);
+    thread->copying = chosen && capture.copy_elements;
+    begin->traced = chosen && capture.trace_calls;
     begin->stack = identify_stack(thread);
     thread->open = send(thread, EVENT_BEGIN, &begin->event, sizeof *begin);
     if (thread->open)

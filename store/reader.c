@@ -282,6 +282,7 @@ void log_reader_free(struct log_reader *reader)
         g_hash_table_unref(reader->loaded[table]);
     g_clear_pointer(&reader->source_files, g_hash_table_unref);
     g_clear_pointer(&reader->snapshots, g_hash_table_unref);
+    g_clear_pointer(&reader->functions, g_hash_table_unref);
     g_hash_table_unref(reader->lent_sources);
     g_ptr_array_unref(reader->run.processes);
     g_array_unref(reader->run.environment);

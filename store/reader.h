@@ -8,7 +8,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "store/op.h"
+#include "store/calls.h"
 #include "store/snapshot.h"
 
 struct log_reader;
@@ -48,6 +48,15 @@ int64_t log_reader_last_op(struct log_reader *reader);
 const GPtrArray *log_reader_snapshots(struct log_reader *reader, int64_t op);
 /* Each such array. The caller frees the list. */
 GList *log_reader_snapshot_lists(struct log_reader *reader);
+
+/*
+ * Of struct traced_call: those of the op's own thread and then of each worker, in order of entry.
+ * Each thread's first has depth 0, and none is more than one deeper than the last. Times need not
+ * nest.
+ */
+GArray *log_reader_calls(struct log_reader *reader, int64_t op);
+/* The first op from that id on that has any, or NO_OP. */
+int64_t log_reader_op_with_calls(struct log_reader *reader, int64_t first);
 
 /* One pass over all contents, whose ids count from 1. False at its end. */
 bool log_reader_next_content(struct log_reader *reader, struct content *content);

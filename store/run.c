@@ -8,6 +8,11 @@ const char *run_ending_name(enum ending ending)
     return names[ending];
 }
 
+bool loss_takes_data(const struct loss *loss)
+{
+    return !g_str_equal(loss->kind, LOSS_STACKS) && !g_str_equal(loss->kind, LOSS_CALLS);
+}
+
 char *loss_text(const struct loss *loss)
 {
     GString *text = g_string_new(loss->message);

@@ -44,6 +44,7 @@ struct setting {
 #define LOSS_OPS "ops"
 #define LOSS_ARRAYS "arrays"
 #define LOSS_STACKS "stacks"
+#define LOSS_CALLS "calls"
 #define LOSS_PROCESS "process"
 
 struct loss {
@@ -53,6 +54,8 @@ struct loss {
     int64_t op; /* the first one affected, or NO_OP */
 };
 
+/* False if it leaves every op and array in the log. */
+bool loss_takes_data(const struct loss *loss);
 /* As one line. */
 char *loss_text(const struct loss *loss);
 

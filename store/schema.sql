@@ -39,7 +39,7 @@ CREATE TABLE environment (
 
 -- What should be in the log and is not. What an option left out is not a loss.
 CREATE TABLE loss (
-    kind    TEXT NOT NULL,          -- 'ops', 'arrays', 'stacks' or 'process'
+    kind    TEXT NOT NULL,          -- 'ops', 'arrays', 'stacks', 'calls' or 'process'
     message TEXT NOT NULL,
     count   INTEGER NOT NULL,       -- 0 where it cannot be counted
     op      INTEGER,                -- the first one affected, if that is known
@@ -188,6 +188,27 @@ CREATE TABLE snapshot_frame (
     library  TEXT,
     address  INTEGER NOT NULL,      -- from the library's start; in a caller, within its call
     PRIMARY KEY (snapshot, depth)
+) WITHOUT ROWID;
+
+-- ## Traced calls
+
+CREATE TABLE function (
+    id      INTEGER PRIMARY KEY,
+    name    TEXT NOT NULL,          -- demangled
+    library TEXT NOT NULL           -- its path, as the process saw it
+);
+
+CREATE TABLE call (
+    op          INTEGER NOT NULL REFERENCES op,
+    worker      INTEGER NOT NULL,   -- its tid; 0 on the op's own thread
+    position    INTEGER NOT NULL,   -- from 0 for each op and thread, in order of entry
+    depth       INTEGER NOT NULL,   -- how many of those calls it is inside
+    function    INTEGER NOT NULL REFERENCES function,
+    start_ns    INTEGER NOT NULL,   -- counts as an op's start_ns does
+    duration_ns INTEGER,            -- NULL if it was not seen to end
+    inferred    INTEGER NOT NULL,   -- 1 if it left by a tail call or an exception, and duration_ns
+                                    -- runs to the first sign of that
+    PRIMARY KEY (op, worker, position)
 ) WITHOUT ROWID;
 
 -- ## Sources

@@ -45,7 +45,7 @@ static const char forget_run[] =
     "DELETE FROM loss; DELETE FROM frame; DELETE FROM stack; DELETE FROM stack_frame;"
     "DELETE FROM skipped_prefix; DELETE FROM layout; DELETE FROM content; DELETE FROM chunk;"
     "DELETE FROM op_name; DELETE FROM argument; DELETE FROM operand; DELETE FROM frame_source;"
-    "DELETE FROM snapshot; DELETE FROM snapshot_frame";
+    "DELETE FROM snapshot; DELETE FROM snapshot_frame; DELETE FROM function; DELETE FROM call";
 
 static void write_header(struct log_writer *writer, bool reused)
 {
@@ -86,6 +86,7 @@ struct log_writer *log_writer_create(const char *path, const struct log_options 
         .layouts = g_hash_table_new_full(layout_hash, layout_equal, g_free, NULL),
         .ops = batch_new(&writer->database, OP_ROW, OP_COLUMNS),
         .operands = batch_new(&writer->database, OPERAND_ROW, OPERAND_COLUMNS),
+        .calls = batch_new(&writer->database, "call", CALL_COLUMNS),
         .key = g_byte_array_new(),
     };
     database_open(&writer->database, path, SQLITE_OPEN_READWRITE);
@@ -99,6 +100,7 @@ static void flush(struct log_writer *writer)
 {
     batch_flush(writer->ops);
     batch_flush(writer->operands);
+    batch_flush(writer->calls);
     values_flush(&writer->values, &writer->database);
 }
 
@@ -157,6 +159,7 @@ void log_writer_free(struct log_writer *writer)
     g_hash_table_unref(writer->layouts);
     batch_free(writer->ops);
     batch_free(writer->operands);
+    batch_free(writer->calls);
     g_byte_array_unref(writer->key);
     g_free(writer);
 }

@@ -63,6 +63,11 @@ void log_writer_add_op(struct log_writer *writer, const struct op *op, bool agai
 void log_writer_add_snapshot(struct log_writer *writer, const struct snapshot *snapshot);
 bool log_writer_has_snapshot(struct log_writer *writer, int64_t op);
 
+/* It takes the id that it is given. */
+void log_writer_add_function(struct log_writer *writer, const struct function *function);
+/* A call may be added while it runs, and again when it has ended. */
+void log_writer_add_call(struct log_writer *writer, const struct traced_call *call);
+
 /* What has been committed, or NULL. log_reader_open() would drop this process's locks on it. */
 struct log_reader *log_writer_read(const struct log_writer *writer);
 

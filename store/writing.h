@@ -7,6 +7,8 @@
 #include "store/values.h"
 #include "store/writer.h"
 
+enum { CALL_COLUMNS = 8 };
+
 struct log_writer {
     struct database database;
     int lock;
@@ -15,7 +17,7 @@ struct log_writer {
     struct log_totals totals;
     struct known *frames, *names, *argument_lists, *contents;
     GHashTable *layouts;
-    struct batch *ops, *operands;
+    struct batch *ops, *operands, *calls;
     struct values_writer values;
     int64_t committed_bytes; /* of values */
     GByteArray *key;         /* scratch */

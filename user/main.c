@@ -1,4 +1,5 @@
 #include "base/cli.h"
+#include "user/calls/dry_run.h"
 #include "user/check.h"
 #include "user/launch/back.h"
 #include "user/launch/front.h"
@@ -29,6 +30,8 @@ int main(G_GNUC_UNUSED int argc, char **argv)
     /* Before asking for a password, or moving the last log aside. */
     if (options.pid && !proc_exists(options.pid, &error))
         return cli_fail(error);
+    if (options.dry_run)
+        return dry_run(&options);
     if (options.check && probes_are_permitted())
         return check_run(&options, NULL);
     if (options.pid && probes_are_permitted())

@@ -15,7 +15,8 @@ static const char examples[] =
     "  oplog-bpf -o b.db --values summary -- mvn test keep summaries only\n"
     "  oplog-bpf --source src -- java -jar app.jar    keep the sources in the log\n"
     "  sudo oplog-bpf -p 4711 --duration 30s          attach for half a minute\n"
-    "  oplog-bpf --hang-after 10s -- java Train       say where an op is stuck\n";
+    "  oplog-bpf --hang-after 10s -- java Train       say where an op is stuck\n"
+    "  oplog-bpf --trace-calls '*im2col*' -- java App see inside the ops\n";
 
 const char *values_name(enum values values)
 {
@@ -37,10 +38,28 @@ static bool parse_span(const char *option, const char *text, int64_t *ns, GError
                      (*ns || fail(error, "%s must be longer than 0", option)));
 }
 
+static bool parse_tracing(struct options *options, const char *most_calls, GError **error)
+{
+    char **glob = options->call_globs;
+    while (glob && *glob && **glob == '!')
+        glob++;
+    if (glob && !*glob)
+        return fail(error,
+                    "--trace-calls '!GLOB' only leaves functions out; add one that picks some");
+    if (!glob && (options->dry_run || most_calls))
+        return fail(error, "%s goes with --trace-calls GLOB",
+                    most_calls ? "--max-calls" : "--dry-run");
+    return g_ascii_string_to_signed(most_calls ?: "1000000", 10, 1, INT64_MAX, &options->most_calls,
+                                    NULL) ||
+           fail(error, "--max-calls takes a whole number from 1, not '%s'", most_calls);
+}
+
 static bool check_target(const struct options *options, const char *pid, GError **error)
 {
     if (pid && options->command)
         return fail(error, "give a command or -p PID, not both");
+    if (options->check && options->dry_run)
+        return fail(error, "give --check or --dry-run, not both");
     if (options->check && options->command)
         return fail(error, "--check runs no command; give it -p PID or nothing");
     return pid || options->command || options->control || options->check ||
@@ -55,6 +74,7 @@ bool options_parse(struct options *options, char **argv, GError **error)
     g_autofree char *budget = NULL;
     g_autofree char *duration = NULL;
     g_autofree char *hang_after = NULL;
+    g_autofree char *most_calls = NULL;
     g_autofree char *from = NULL;
     g_autofree char *to = NULL;
     g_auto(GStrv) skip = NULL;
@@ -68,13 +88,22 @@ bool options_parse(struct options *options, char **argv, GError **error)
         {"budget", 0, 0, G_OPTION_ARG_STRING, &budget,
          "Past this many bytes of values, keep summaries (2G)", "SIZE"},
         {"op", 0, 0, G_OPTION_ARG_STRING_ARRAY, &options->op_globs,
-         "Keep values only for ops of this name; can be repeated", "GLOB"},
-        {"from", 0, 0, G_OPTION_ARG_STRING, &from, "Keep values only from this op id on", "N"},
-        {"to", 0, 0, G_OPTION_ARG_STRING, &to, "Keep values only up to this op id", "N"},
+         "Keep values and calls only for ops of this name; can be repeated", "GLOB"},
+        {"from", 0, 0, G_OPTION_ARG_STRING, &from, "Keep them only from this op id on", "N"},
+        {"to", 0, 0, G_OPTION_ARG_STRING, &to, "Keep them only up to this op id", "N"},
         {"duration", 0, 0, G_OPTION_ARG_STRING, &duration, "Stop after this long", "TIME"},
         {"hang-after", 0, 0, G_OPTION_ARG_STRING, &hang_after,
          "Report an op that has run this long, with its stacks. SIGUSR1 reports all at once",
          "TIME"},
+        {"trace-calls", 0, 0, G_OPTION_ARG_STRING_ARRAY, &options->call_globs,
+         "Record the calls of libnd4j's functions of this name; can be repeated, and '!GLOB' "
+         "leaves some out",
+         "GLOB"},
+        {"max-calls", 0, 0, G_OPTION_ARG_STRING, &most_calls,
+         "Keep at most this many calls (1000000)", "N"},
+        {"dry-run", 0, 0, G_OPTION_ARG_NONE, &options->dry_run,
+         "List the functions that --trace-calls picks; a command runs until it has loaded libnd4j",
+         NULL},
         {"source", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->sources,
          "Index this folder, -sources.jar or source file; can be repeated", "PATH"},
         {"skip", 0, 0, G_OPTION_ARG_STRING_ARRAY, &skip,
@@ -113,7 +142,7 @@ bool options_parse(struct options *options, char **argv, GError **error)
            parse_values(values ?: "full", &options->values, error) &&
            units_parse_size(budget ?: "2G", &options->budget, error) &&
            cli_parse_op_range(from, to, &options->first_op, &options->last_op, error) &&
-           check_target(options, pid, error);
+           parse_tracing(options, most_calls, error) && check_target(options, pid, error);
 }
 
 void options_clear(struct options *options)
@@ -121,6 +150,7 @@ void options_clear(struct options *options)
     g_strfreev(options->argv);
     g_strfreev(options->command);
     g_strfreev(options->op_globs);
+    g_strfreev(options->call_globs);
     g_strfreev(options->sources);
     g_strfreev(options->skipped_prefixes);
     g_free(options->log);

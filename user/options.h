@@ -17,10 +17,12 @@ struct options {
     int64_t budget;
     GStrv op_globs; /* NULL for every op */
     int64_t first_op, last_op;
+    GStrv call_globs; /* NULL for no tracing */
+    int64_t most_calls;
     int64_t duration_ns, hang_after_ns; /* 0 for no limit */
     GStrv sources;                      /* NULL for none */
     GStrv skipped_prefixes;
-    gboolean perf_map, classic_uprobes, check;
+    gboolean perf_map, classic_uprobes, check, dry_run;
     char *control; /* set only in a recorder that sudo started: the socket to call back */
 };
 

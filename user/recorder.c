@@ -220,8 +220,10 @@ int recorder_run(const struct options *options, pid_t root, int control)
     struct voice *voice = voice_new();
     struct catalog *catalog = catalog_new((const char *const *)options->skipped_prefixes, voice);
     g_autoptr(Leads) leads = leads_new();
+    struct tracer *tracer =
+        options->call_globs ? tracer_new(options->call_globs, probes, catalog, voice) : NULL;
     struct recorder recorder = {
-        .tracing = {options, probes, entries, catalog, voice, leads},
+        .tracing = {options, probes, entries, catalog, voice, leads, tracer},
         .root = root,
         .control = control,
         .signals = signals,
@@ -230,6 +232,7 @@ int recorder_run(const struct options *options, pid_t root, int control)
     };
     struct log_totals totals = {0};
     bool recorded = run(&recorder, &totals, &error);
+    g_clear_pointer(&tracer, tracer_free);
     voice_free(voice);
     if (recorded && !recorder.not_started)
         leads_follow(leads, options->log, options->sources);

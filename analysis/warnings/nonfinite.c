@@ -33,7 +33,9 @@ struct nonfinite *nonfinite_new(struct check *check)
     const struct run *run = log_reader_run(check->reader);
     struct nonfinite nonfinite = {check, g_hash_table_new(NULL, NULL),
                                   .explained = g_hash_table_new(NULL, NULL),
-                                  .has_gaps = run->losses->len || run_setting(run, "--pid")};
+                                  .has_gaps = run_setting(run, "--pid")};
+    for (guint i = 0; i < run->losses->len; i++)
+        nonfinite.has_gaps |= loss_takes_data(&g_array_index(run->losses, struct loss, i));
     return g_memdup2(&nonfinite, sizeof nonfinite);
 }
 

@@ -33,4 +33,5 @@ bool export_perfetto(const struct export_job *job, GError **error);
 bool export_flame(const struct export_job *job, GError **error);
 bool export_jsonl(const struct export_job *job, GError **error);
 bool export_java(const struct export_job *job, GError **error);
+bool export_calls(const struct export_job *job, GError **error);
 bool export_index(const struct export_job *job, GError **error);

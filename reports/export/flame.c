@@ -1,4 +1,4 @@
-/* Folded stacks, as flame graph tools read them: "outermost;...;op NANOSECONDS". */
+/* Folded stacks, as flame graph tools read them: "outermost;...;op;calls NANOSECONDS". */
 #include "base/cli.h"
 #include "base/text.h"
 #include "reports/export/export.h"
@@ -6,21 +6,23 @@
 #include <inttypes.h>
 
 struct weight {
-    const struct stack *stack;
-    const char *op_name;
-    int64_t ns;
+    const struct stack *stack;   /* of an op */
+    const struct weight *caller; /* of a call: the op, or another call */
+    const char *name;
+    int64_t ns; /* without that of the calls inside it */
 };
 
 static guint weight_hash(gconstpointer key)
 {
     const struct weight *weight = key;
-    return g_direct_hash(weight->stack) * 31 + g_direct_hash(weight->op_name);
+    return (g_direct_hash(weight->stack) + g_direct_hash(weight->caller)) * 31 +
+           g_direct_hash(weight->name);
 }
 
 static gboolean weight_equal(gconstpointer first, gconstpointer second)
 {
     const struct weight *a = first, *b = second;
-    return a->stack == b->stack && a->op_name == b->op_name;
+    return a->stack == b->stack && a->caller == b->caller && a->name == b->name;
 }
 
 static void add_time(int64_t *total, int64_t ns)
@@ -35,9 +37,8 @@ static void append_name(GString *line, const char *name)
     g_string_append(line, g_strdelimit(safe, ";", ':'));
 }
 
-static char *fold(const struct weight *weight)
+static GString *fold_stack(const struct stack *stack)
 {
-    const struct stack *stack = weight->stack;
     GString *line = g_string_new(!stack ? "[no stack];" : stack->cut ? "[cut];" : "");
     for (int depth = stack ? (int)stack->frames->len : 0; depth-- > 0;) {
         append_name(line, stack_frame(stack, depth)->class_name);
@@ -45,15 +46,53 @@ static char *fold(const struct weight *weight)
         append_name(line, stack_frame(stack, depth)->method);
         g_string_append_c(line, ';');
     }
-    append_name(line, weight->op_name);
-    return g_string_free(line, FALSE);
+    return line;
+}
+
+static GString *fold(const struct weight *weight)
+{
+    GString *line =
+        weight->caller ? g_string_append_c(fold(weight->caller), ';') : fold_stack(weight->stack);
+    append_name(line, weight->name);
+    return line;
+}
+
+static struct weight *weight_of(GHashTable *weights, const struct weight *key)
+{
+    struct weight *weight = g_hash_table_lookup(weights, key);
+    if (!weight)
+        g_hash_table_add(weights, weight = g_memdup2(key, sizeof *key));
+    return weight;
+}
+
+/* A worker's time passes beside its op's, so it takes nothing from that. */
+static void add_op(GHashTable *weights, const struct op *op, const GArray *calls)
+{
+    struct {
+        struct weight *weight;
+        int64_t own_ns;
+    } open[DEEPEST_CALL + 2] = {
+        {weight_of(weights, &(struct weight){op->stack, NULL, op->name}), op->duration_ns}};
+    int top = 0;
+    for (guint i = 0; i < calls->len; i++) {
+        const struct traced_call *call = &g_array_index(calls, struct traced_call, i);
+        for (; top > call->depth; top--)
+            add_time(&open[top].weight->ns, open[top].own_ns);
+        if (top > 0 || call->worker == OWN_THREAD)
+            open[top].own_ns = MAX(open[top].own_ns - MAX(call->duration_ns, 0), 0);
+        const struct weight key = {NULL, open[top].weight, call->function->name};
+        open[++top].weight = weight_of(weights, &key);
+        open[top].own_ns = call->duration_ns;
+    }
+    for (; top >= 0; top--)
+        add_time(&open[top].weight->ns, open[top].own_ns);
 }
 
 /* Stacks that differ only in their line numbers fold into one line. */
 static void add_line(gpointer key, G_GNUC_UNUSED gpointer value, gpointer lines)
 {
     struct weight *weight = key;
-    char *line = fold(weight);
+    char *line = g_string_free(fold(weight), FALSE);
     add_time(&weight->ns, ((struct weight *)g_tree_lookup(lines, line) ?: &(struct weight){0})->ns);
     g_tree_insert(lines, line, weight);
 }
@@ -73,11 +112,8 @@ bool export_flame(const struct export_job *job, GError **error)
             untimed++;
             continue;
         }
-        const struct weight key = {op->stack, op->name};
-        struct weight *weight = g_hash_table_lookup(weights, &key);
-        if (!weight)
-            g_hash_table_add(weights, weight = g_memdup2(&key, sizeof key));
-        add_time(&weight->ns, op->duration_ns);
+        g_autoptr(GArray) calls = log_reader_calls(job->reader, op->id);
+        add_op(weights, op, calls);
     }
     if (!export_check(job, error) || !export_redirect(job, error))
         return false;

@@ -9,7 +9,7 @@ static const struct format {
 } formats[] = {
     {"json", export_agent},        {"jsonl", export_jsonl}, {"npy", export_npy},
     {"perfetto", export_perfetto}, {"flame", export_flame}, {"java", export_java},
-    {"index", export_index},
+    {"calls", export_calls},       {"index", export_index},
 };
 
 static const char examples[] =
@@ -20,6 +20,7 @@ static const char examples[] =
     "  perfetto  a timeline of ops by thread\n"
     "  flame     folded stacks, weighted by nanoseconds\n"
     "  java      a program that runs one op again, and says whether the result matches\n"
+    "  calls     a line for each entry and exit of a traced function\n"
     "  index     the log's sources, as JSON\n"
     "\n"
     "Examples:\n"

@@ -1,5 +1,6 @@
 /* A timeline in the JSON form of the Trace Event Format, which Perfetto and Chrome open. */
 #include "base/cli.h"
+#include "base/symbol.h"
 #include "reports/export/export.h"
 #include "reports/json.h"
 
@@ -7,8 +8,9 @@ struct timeline {
     struct log_reader *reader;
     GString *out;
     bool started;
-    GHashTable *named;  /* the threads and processes so far */
-    GHashTable *places; /* by stack: the members that it gives, as text */
+    GHashTable *named;   /* the threads and processes so far */
+    GHashTable *workers; /* the same */
+    GHashTable *places;  /* by stack: the members that it gives, as text */
 };
 
 static GString *begin_event(struct timeline *timeline, const char *phase, const char *name,
@@ -116,6 +118,31 @@ static void write_op(struct timeline *timeline, const struct op *op)
     end_event(out);
 }
 
+static void write_call(struct timeline *timeline, const struct op *op,
+                       const struct traced_call *call)
+{
+    struct thread thread = *op->thread;
+    if (call->worker != OWN_THREAD) {
+        thread.tid = call->worker;
+        if (g_hash_table_add(timeline->workers,
+                             GSIZE_TO_POINTER((uint64_t)thread.process->id << 32 ^ thread.tid)))
+            write_name(timeline, "thread_name", &thread, "libnd4j worker");
+    }
+    bool ended = call->duration_ns != NO_TIME;
+    g_autofree char *name = symbol_shorten(call->function->name);
+    GString *out = begin_event(timeline, ended ? "X" : "B", name, &thread);
+    json_add_text(out, "cat", "call");
+    add_microseconds(out, "ts", call->start_ns);
+    if (ended)
+        add_microseconds(out, "dur", call->duration_ns);
+    g_string_append_c(json_member(out, "args"), '{');
+    json_add_integer(out, "op", op->id);
+    json_add_text(out, "function", call->function->name);
+    if (call->inferred)
+        json_add_flag(out, "inferred", true);
+    end_event(out);
+}
+
 bool export_perfetto(const struct export_job *job, GError **error)
 {
     if (!export_redirect(job, error))
@@ -123,10 +150,15 @@ bool export_perfetto(const struct export_job *job, GError **error)
     g_autoptr(GString) out = g_string_new(NULL);
     g_autoptr(GHashTable) named = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) places = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    struct timeline timeline = {job->reader, out, false, named, places};
+    g_autoptr(GHashTable) workers = g_hash_table_new(NULL, NULL);
+    struct timeline timeline = {job->reader, out, false, named, workers, places};
     fputs("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[", stdout);
-    for (const struct op *op; !ferror(stdout) && (op = export_next(job));)
+    for (const struct op *op; !ferror(stdout) && (op = export_next(job));) {
         write_op(&timeline, op);
+        g_autoptr(GArray) calls = log_reader_calls(job->reader, op->id);
+        for (guint i = 0; i < calls->len; i++)
+            write_call(&timeline, op, &g_array_index(calls, struct traced_call, i));
+    }
     puts("\n]}");
     return cli_flush(error);
 }

@@ -15,6 +15,7 @@ const struct command *const commands[] = {
     &command_describe,
     &command_print,
     &command_tree,
+    &command_calls,
     &command_list,
     &command_warning,
     &command_compare,

@@ -9,15 +9,17 @@
 #include "reports/json.h"
 #include "reports/op_json.h"
 #include "reports/shell/show.h"
+#include "reports/shell/traced_tree.h"
 
 #include <inttypes.h>
 
-enum { MOST_OPS = 1000, SHOWN_LINKS = 5, SHOWN_NUMBERS = 16 };
+enum { MOST_OPS = 1000, SHOWN_LINKS = 5, SHOWN_NUMBERS = 16, SHOWN_CALLS = 12 };
 
 struct description {
     struct log_reader *reader;
     const struct op *op;
     bool verbose;
+    GArray *calls;
     struct lineage lineages[SIDES];
 };
 
@@ -51,6 +53,8 @@ static void print_as_json(const struct description *description)
     op_json_append_open(json, out, description->op);
     add_links(out, description, INPUTS);
     add_links(out, description, OUTPUTS);
+    if (description->calls->len)
+        traced_tree_add(out, description->calls, INT64_MAX);
     json_print(g_string_append_c(out, '}'));
 }
 
@@ -238,6 +242,18 @@ static void print_snapshots(const struct op *op, const GPtrArray *snapshots, boo
         terminal_line("%s", *line);
 }
 
+static void print_calls(const struct description *description)
+{
+    bool verbose = description->verbose;
+    terminal_heading("Calls");
+    int64_t more = traced_tree_print(
+        description->calls,
+        &(struct traced_tree){verbose, INT64_MAX, verbose ? INT64_MAX : SHOWN_CALLS});
+    if (more)
+        terminal_line("  and %" PRId64 " more; calls %" PRId64 " shows all", more,
+                      description->op->id);
+}
+
 static void print_as_text(const struct description *description)
 {
     const struct op *op = description->op;
@@ -248,6 +264,8 @@ static void print_as_text(const struct description *description)
         for (unsigned i = 0; i < op->counts[side]; i++)
             print_array(description, side, i);
     }
+    if (description->calls->len)
+        print_calls(description);
     const GPtrArray *snapshots = log_reader_snapshots(description->reader, op->id);
     if (snapshots)
         print_snapshots(op, snapshots, description->verbose);
@@ -257,10 +275,12 @@ static void print_as_text(const struct description *description)
 void describe_op(const struct request *request, const struct op *op, bool verbose)
 {
     struct log_reader *reader = request->reader;
+    g_autoptr(GArray) calls = log_reader_calls(reader, op->id);
     struct description description = {
         reader,
         op,
         verbose,
+        calls,
         {[INPUTS] =
              lineage_trace(reader, op, &(struct reach){UPSTREAM, 1, MOST_OPS + op->counts[INPUTS]}),
          [OUTPUTS] = lineage_trace(reader, op, &(struct reach){DOWNSTREAM, 1, MOST_OPS})},

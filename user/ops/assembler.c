@@ -393,7 +393,7 @@ void assembler_take(struct assembler *assembler, const void *event, size_t size)
 {
     struct cursor cursor = cursor_over(event, size), ahead = cursor;
     const struct event *head = cursor_take(&ahead, sizeof *head);
-    if (!head || head->kind >= EVENT_KINDS)
+    if (!head || head->kind >= EVENT_KINDS || !handlers[head->kind].take)
         return;
     struct strand *strand = g_hash_table_lookup(assembler->strands, GUINT_TO_POINTER(head->thread));
     if (strand && strand->op)

@@ -1,6 +1,7 @@
 #include "user/ops/collector.h"
 
 #include "base/units.h"
+#include "user/calls/nester.h"
 #include "user/incidents/hangs.h"
 #include "user/launch/caller.h"
 #include "user/ops/assembler.h"
@@ -23,6 +24,7 @@ struct collector {
     volatile struct shared *shared;
     struct log_writer *writer;
     struct assembler *assembler;
+    struct nester *nester; /* NULL unless calls are traced */
     struct hangs *hangs;
     int64_t origin_ns, drained_ns; /* the latter counts from the former */
     struct ring_buffer *events;
@@ -90,6 +92,8 @@ static bool commit_if_due(struct collector *collector)
         (log_writer_is_full(collector->writer) ||
          g_get_monotonic_time() - collector->last_commit_us >= COMMIT_EVERY_US)) {
         assembler_flush(collector->assembler);
+        if (collector->nester)
+            nester_flush(collector->nester);
         note_totals(collector);
         log_writer_commit(collector->writer, &collector->failure);
         watch_for_hangs(collector);
@@ -104,6 +108,8 @@ static int on_event(void *context, void *event, size_t size)
     if (collector->shared->gave_up[RING_EVENTS])
         collector->shared->gave_up[RING_EVENTS] = false;
     assembler_take(collector->assembler, event, size);
+    if (collector->nester)
+        nester_take(collector->nester, event, size);
     /* Under load the ring is never empty, so commits have to happen from in here. */
     return commit_if_due(collector) ? 0 : -ECANCELED;
 }
@@ -134,6 +140,8 @@ static void finish(struct collector *collector)
     g_autoptr(GArray) running = assembler_running(collector->assembler);
     hangs_finish(collector->hangs, running);
     assembler_finish(collector->assembler, collector->shared->next_op);
+    if (collector->nester)
+        nester_finish(collector->nester, (int64_t)collector->shared->lost_call_events);
     note_totals(collector);
     if (!collector->failure)
         log_writer_finish(collector->writer, collector->ending, collector->exit_status,
@@ -164,6 +172,7 @@ static gpointer collect(gpointer data)
     collector->shared->stopping = true;
     collector->shared->gave_up[RING_EVENTS] = true;
     watchdog_free(collector->watchdog);
+    g_clear_pointer(&collector->nester, nester_free);
     if (collector->failure)
         give_up(collector);
     assembler_free(collector->assembler);
@@ -212,6 +221,11 @@ struct collector *collector_start(const struct tracing *tracing, GError **error)
     }
     collector->assembler =
         assembler_new(collector->writer, tracing->catalog, tracing->entries, origin_ns);
+    if (tracing->tracer)
+        collector->nester = nester_new(collector->writer,
+                                       flood_new(tracing->tracer, collector->writer, tracing->voice,
+                                                 tracing->options->most_calls),
+                                       origin_ns);
     collector->hangs = hangs_new(collector->writer, tracing->catalog, tracing->voice,
                                  tracing->options->hang_after_ns);
     collector->thread = g_thread_new("oplog-collect", collect, collector);

@@ -13,9 +13,9 @@ struct collector *collector_start(const struct tracing *tracing, GError **error)
 
 /* Asks it to take what is left and close the log. Holds must be served until it is done. */
 void collector_stop(struct collector *collector, enum ending ending, int exit_status);
-/* True once it has stopped, as asked or because the log cannot be written. */
 /* Has it report the ops that are running now. */
 void collector_report(struct collector *collector);
+/* True once it has stopped, as asked or because the log cannot be written. */
 bool collector_is_done(const struct collector *collector);
 
 /* Frees it. Fails if the log could not be written. */

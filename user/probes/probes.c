@@ -72,6 +72,12 @@ static bool configure(struct probes *probes, const struct probes_options *option
     programs[PROBE_PRINT] = bpf->progs.on_print;
     programs[PROBE_ABORT] = bpf->progs.on_stub_return;
     programs[PROBE_CATCH] = bpf->progs.on_catch;
+    programs[PROBE_CALL] = bpf->progs.on_call;
+    programs[PROBE_TASK] = bpf->progs.on_task;
+    bpf_program__set_autoload(bpf->progs.on_call, options->capture.trace_calls);
+    bpf_program__set_autoload(bpf->progs.on_task, options->capture.trace_calls);
+    if (!options->capture.trace_calls)
+        bpf_map__set_max_entries(bpf->maps.tasks, 1);
     probes->classic = options->classic_uprobes || !uprobes_multi_works();
     if (!probes->classic)
         for (enum probe probe = 0; probe < PROBES; probe++)

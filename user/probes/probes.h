@@ -18,6 +18,8 @@ enum probe {
     PROBE_PRINT,
     PROBE_CATCH,
     PROBE_ABORT,
+    PROBE_CALL,
+    PROBE_TASK,
     PROBES,
 };
 

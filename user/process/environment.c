@@ -93,6 +93,10 @@ void environment_add_run(struct catalog *catalog, const struct options *options)
         g_autofree char *globs = g_strjoinv(" ", options->op_globs);
         catalog_add_setting(catalog, WHOLE_RUN, "--op", "%s", globs);
     }
+    if (options->call_globs) {
+        g_autofree char *globs = g_strjoinv(" ", options->call_globs);
+        catalog_add_setting(catalog, WHOLE_RUN, SETTING_TRACE_CALLS, "%s", globs);
+    }
     if (options->first_op > 0)
         catalog_add_setting(catalog, WHOLE_RUN, "--from", "%" PRId64, options->first_op);
     if (options->last_op < INT64_MAX)

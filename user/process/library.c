@@ -32,19 +32,28 @@ static int by_name(gconstpointer a, gconstpointer b)
     return strcmp(((const struct symbol *)a)->name, ((const struct symbol *)b)->name);
 }
 
-static void read_symbols(struct library *library, Elf_Data *data, size_t names, uint64_t mapped_at,
-                         int64_t *left)
+static void read_symbols(Elf *elf, Elf_Scn *table, uint64_t mapped_at, bool only_functions,
+                         GArray *symbols, int64_t *left)
 {
-    g_autoptr(GArray) segments = loaded_segments(library->elf);
+    GElf_Shdr header;
+    if (!gelf_getshdr(table, &header) || !elf_file_affords(left, table) ||
+        !elf_file_affords(left, elf_getscn(elf, header.sh_link)))
+        return;
+    Elf_Data *data = elf_getdata(table, NULL);
+    g_autoptr(GArray) segments = loaded_segments(elf);
     GElf_Sym entry;
     for (int i = 0; *left >= 0 && segments->len && gelf_getsym(data, i, &entry); i++) {
         struct symbol symbol = locate(segments, mapped_at, entry.st_value);
-        symbol.name = elf_strptr(library->elf, names, entry.st_name);
+        symbol.name = elf_strptr(elf, header.sh_link, entry.st_name);
+        symbol.size = entry.st_size;
+        if (only_functions &&
+            (GELF_ST_TYPE(entry.st_info) != STT_FUNC || !symbol.size || !symbol.offset))
+            continue;
         /* Names can overlap, and so add up to far more than their table. */
         size_t length = symbol.name ? strnlen(symbol.name, MAX_NAME_BYTES) : 0;
         if (elf_file_spend(left, length) && length && length < MAX_NAME_BYTES &&
             entry.st_shndx != SHN_UNDEF)
-            g_array_append_val(library->symbols, symbol);
+            g_array_append_val(symbols, symbol);
     }
 }
 
@@ -66,6 +75,7 @@ struct library *library_open(const struct proc *proc, const struct mapping *mapp
 {
     g_autoptr(Library) library = g_new0(struct library, 1);
     library->name = g_intern_string(mapping->name);
+    library->path = g_strdup(mapping->path);
     library->symbols = g_array_new(FALSE, FALSE, sizeof(struct symbol));
     library->file = proc_open_mapping(proc, mapping, error);
     if (library->file < 0)
@@ -76,10 +86,8 @@ struct library *library_open(const struct proc *proc, const struct mapping *mapp
     GElf_Shdr header;
     for (Elf_Scn *section = NULL; (section = elf_nextscn(library->elf, section));) {
         Elf64_Word type = gelf_getshdr(section, &header) ? header.sh_type : SHT_NULL;
-        if (type == SHT_DYNSYM && elf_file_affords(&left, section) &&
-            elf_file_affords(&left, elf_getscn(library->elf, header.sh_link)))
-            read_symbols(library, elf_getdata(section, NULL), header.sh_link, mapping->start,
-                         &left);
+        if (type == SHT_DYNSYM)
+            read_symbols(library->elf, section, mapping->start, false, library->symbols, &left);
         else if (type == SHT_NOTE && elf_file_affords(&left, section))
             read_build_id(library, elf_getdata(section, NULL));
     }
@@ -109,6 +117,7 @@ void library_free(struct library *library)
     fd_clear(&library->file);
     g_array_unref(library->symbols);
     g_free(library->build_id);
+    g_free(library->path);
     g_free(library);
 }
 
@@ -116,6 +125,31 @@ const struct symbol *library_symbol(const struct library *library, const char *n
 {
     struct symbol key = {name};
     return bsearch(&key, library->symbols->data, library->symbols->len, sizeof key, by_name);
+}
+
+static int by_offset(gconstpointer first, gconstpointer second)
+{
+    const struct symbol *a = first, *b = second;
+    return a->offset != b->offset ? (a->offset > b->offset) - (a->offset < b->offset)
+                                  : by_name(a, b);
+}
+
+GArray *library_functions(const struct library *library, GError **error)
+{
+    Elf_Scn *table = NULL;
+    GElf_Shdr header;
+    for (Elf_Scn *each = NULL; gelf_getshdr(each = elf_nextscn(library->elf, each), &header);)
+        if (header.sh_type == SHT_SYMTAB || (header.sh_type == SHT_DYNSYM && !table))
+            table = each;
+    g_autoptr(GArray) functions = g_array_new(FALSE, FALSE, sizeof(struct symbol));
+    int64_t left = MAX_TABLE_BYTES;
+    read_symbols(library->elf, table, 0, true, functions, &left);
+    if (left < 0) {
+        error_set(error, "%s has too large a table of symbols", library->path);
+        return NULL;
+    }
+    g_array_sort(functions, by_offset);
+    return g_steal_pointer(&functions);
 }
 
 bool library_read_code(const struct library *library, const struct symbol *symbol, void *to,

@@ -7,11 +7,13 @@ struct symbol {
     const char *name;
     uint64_t offset;  /* in the file; 0 if it has no bytes there */
     uint64_t address; /* in the process */
+    uint64_t size;
 };
 
 struct library {
     int file;
     const char *name; /* interned */
+    char *path;       /* as the process sees it */
     char *build_id;   /* in hex, or NULL */
     GArray *symbols;  /* of struct symbol */
     struct Elf *elf;
@@ -28,6 +30,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Library, library_free)
 
 /* NULL if there is none. */
 const struct symbol *library_symbol(const struct library *library, const char *name);
+/* Of struct symbol, in order of offset: inner functions too, unless it is stripped. */
+GArray *library_functions(const struct library *library, GError **error);
 /* The first bytes of a function, as they are in the file. */
 bool library_read_code(const struct library *library, const struct symbol *symbol, void *to,
                        size_t size);

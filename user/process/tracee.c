@@ -51,6 +51,8 @@ static void tracee_clear(gpointer data)
     struct tracee *tracee = data;
     probes_forget(tracee->tracing->probes, tracee->image);
     placer_free(tracee->placer);
+    if (tracee->tracing->tracer)
+        tracer_detach(tracee->tracing->tracer, tracee->image);
     namer_free(tracee->namer);
     g_hash_table_unref(tracee->probed);
     g_mutex_clear(&tracee->lock);
@@ -191,6 +193,19 @@ static bool probe_libraries(struct tracee *tracee, const GPtrArray *mappings, GE
     return true;
 }
 
+static void locate_openmp(const struct tracee *tracee, struct target *target)
+{
+    g_autoptr(GArray) all =
+        libraries_of(catalog_libraries(tracee->tracing->catalog), tracee->image);
+    for (guint i = 0; i < all->len; i++) {
+        const struct mapped *library = &g_array_index(all, struct mapped, i);
+        if (g_str_has_prefix(library->name, "libgomp")) {
+            target->openmp_begin = library->start;
+            target->openmp_end = library->end;
+        }
+    }
+}
+
 static bool start_recording(struct tracee *tracee, const GPtrArray *mappings, bool in_time,
                             GError **error)
 {
@@ -204,6 +219,8 @@ static bool start_recording(struct tracee *tracee, const GPtrArray *mappings, bo
     struct instrumenting job = job_of(tracee);
     if (in_time && probes_are_classic(tracing->probes))
         instrument_on_demand(&job, mappings);
+    if (tracing->tracer)
+        tracer_attach(tracing->tracer, tracee->proc.pid, tracee->image, libnd4j);
     if (!publish_ops(tracee, libnd4j, &release, error) || !probe_libraries(tracee, mappings, error))
         return false;
     if (release.on_device)
@@ -212,6 +229,7 @@ static bool start_recording(struct tracee *tracee, const GPtrArray *mappings, bo
                   tracee->proc.pid);
 
     struct target target = {*release.abi, .on_device = release.on_device};
+    locate_openmp(tracee, &target);
     const char *jdk = namer_start(tracee->namer, &tracee->proc, tracee->image, mappings,
                                   tracing->options->perf_map, &target.jvm);
     describe(tracee, mappings, libnd4j, &release, jdk);

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "user/catalog.h"
+#include "user/calls/tracer.h"
 #include "user/options.h"
 #include "user/probes/probes.h"
 #include "user/sources/leads.h"
@@ -17,6 +17,7 @@ struct tracing {
     struct catalog *catalog;
     struct voice *voice;
     struct leads *leads;
+    struct tracer *tracer; /* NULL unless calls are traced */
 };
 
 struct tracee;

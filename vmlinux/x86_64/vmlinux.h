@@ -80,7 +80,12 @@ struct signal_struct {
     atomic_t live;
 };
 
+struct thread_struct {
+    unsigned long fsbase;
+};
+
 struct task_struct {
+    struct thread_struct thread;
     int tgid;
     int exit_code;
     struct task_struct *group_leader;
