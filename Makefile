@@ -10,7 +10,7 @@ WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wno-missing-field-initializers $(
 # Asked of pkg-config only when first used, since `make demo` may have yet to install it.
 PACKAGES := glib-2.0 sqlite3 libxxhash libzip yajl
 RECORDER_PACKAGES := libbpf libelf libdw libcjson
-SHELL_PACKAGES := libedit
+SHELL_PACKAGES := libedit libcjson
 INCLUDES = $(eval INCLUDES := $(patsubst -I%,-isystem %,\
 	$(shell pkg-config --cflags $(PACKAGES) $(RECORDER_PACKAGES) $(SHELL_PACKAGES))))$(INCLUDES)
 LIBRARIES = $(shell pkg-config --libs $(PACKAGES) $(EXTRA_PACKAGES)) -liberty -lZydis -lm -l:libstdc++.so.6

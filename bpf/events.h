@@ -219,6 +219,11 @@ struct capture {
 
 enum ring { RING_EVENTS, RING_REQUESTS, RINGS };
 
+/* Where an op's thread waits for the loader to say whether it has met a breakpoint. */
+enum { PAUSE_BEFORE = 1, PAUSE_AFTER = 2 };
+/* The answers. Until one comes, the ticket's slot holds the bare ticket. */
+enum { PAUSE_GOES_ON = 1, PAUSE_STOPS };
+
 /* Memory that both sides read and write while the probes run. */
 struct shared {
     __u64 next_op;
@@ -226,6 +231,7 @@ struct shared {
     __u32 gave_up[RINGS];   /* a wait timed out; none is tried until the loader clears this */
     __u32 stopping;         /* begin no more ops */
     __u32 collector_asleep; /* so the events ring needs a wake-up before it fills */
+    __u32 pauses;
     __u32 calls_off;
     __u64 lost_call_events;
     __u32 last_thread, last_image, last_ticket;
@@ -361,6 +367,8 @@ struct clock_event {
     __u16 partial;
     __u8 failed, foreign_throw;
     __s32 status; /* that the op returned */
+    __u32 ticket; /* of a pause, or 0. After one at START, another START follows */
+    __u32 unused;
 };
 
 /* What a failed op printed and reported. It ends with the event, and has no NUL. */

@@ -4,6 +4,7 @@
  * returns. The return is taken from the stub because a uretprobe replaces a return address, and a
  * C++ exception that unwinds through one inside libnd4j aborts the JVM.
  */
+#include "bpf/clock.bpf.h"
 #include "bpf/failures.bpf.h"
 #include "bpf/faults.bpf.h"
 #include "bpf/native_calls.bpf.h"
@@ -91,20 +92,6 @@ static __always_inline void read_call(struct thread *thread, struct pt_regs *ctx
     thread->rule = rule ? *rule : (struct op_rule){0};
 }
 
-static __always_inline void send_clock(struct thread *thread, enum event_kind kind, __u64 time_ns,
-                                       int status)
-{
-    struct clock_event clock = {.time_ns = time_ns,
-                                .off_cpu_ns = thread->off_cpu_ns,
-                                .asleep_ns = thread->asleep_ns,
-                                .partial = thread->partial,
-                                .failed = thread->failed,
-                                .foreign_throw = thread->foreign_throw,
-                                .status = status};
-    if (!send(thread, kind, &clock.event, sizeof clock))
-        thread->partial = true;
-}
-
 /* Sends all that is known of an op before it runs. One that is open had only its name sent. */
 static __always_inline void open_op(struct thread *thread)
 {
@@ -157,9 +144,11 @@ int on_op_entry(struct pt_regs *ctx)
         open_op(thread);
 
     thread->off_cpu_ns = thread->asleep_ns = 0;
+    thread->will_stop = thread->open && shared.pauses & PAUSE_BEFORE &&
+                        pause_op(thread, EVENT_START, bpf_ktime_get_ns(), 0);
     thread->running = true;
-    if (thread->open)
-        send_clock(thread, EVENT_START, bpf_ktime_get_ns(), 0);
+    if (thread->open && !thread->will_stop)
+        start_clock(thread);
     return 0;
 }
 
@@ -193,25 +182,10 @@ int on_stub_return(struct pt_regs *ctx)
     if (thread->failed)
         send_error_text(thread);
     send_operands(thread, USE_OUTPUT);
-    send_clock(thread, EVENT_END, now, status);
+    if (shared.pauses & PAUSE_AFTER)
+        pause_op(thread, EVENT_END, now, status);
+    else
+        send_clock(thread, EVENT_END, now, status);
     thread->open = false;
-    return 0;
-}
-
-/* The kernel's own count of CPU time moves in ticks, which is too coarse for one op. */
-SEC("tp_btf/sched_switch")
-int BPF_PROG(on_switch, bool preempt, struct task_struct *previous, struct task_struct *next,
-             unsigned int state)
-{
-    struct thread *leaving = thread_in_op(previous), *coming = thread_in_op(next);
-    if (leaving) {
-        leaving->switched_out_ns = bpf_ktime_get_ns();
-        leaving->asleep = !preempt && state;
-    }
-    if (coming) {
-        __u64 away_ns = bpf_ktime_get_ns() - coming->switched_out_ns;
-        coming->off_cpu_ns += away_ns;
-        coming->asleep_ns += coming->asleep ? away_ns : 0;
-    }
     return 0;
 }

@@ -52,7 +52,8 @@ struct thread {
     bool copying, partial, failed, foreign_throw, faulted;
     struct op_rule rule;
     __u64 switched_out_ns, off_cpu_ns, asleep_ns;
-    bool asleep; /* it was switched out to wait, and not to make way */
+    bool asleep;             /* it was switched out to wait, and not to make way */
+    bool will_stop, stopped; /* at a breakpoint, before the op */
     struct begin_event begin;
     __u64 error_bytes;
     struct error_event error;

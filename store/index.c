@@ -2,7 +2,7 @@
 
 #include "base/fd.h"
 #include "store/log_file.h"
-#include "store/reader.h"
+#include "store/writing.h"
 
 /* A reader vouches for the file before anything is opened that could change it. */
 static bool check_log(struct log_index *index, const char *path, GError **error)
@@ -42,6 +42,16 @@ struct log_index *log_index_open(const char *path, enum index_mode mode, GError 
                                        "BEGIN IMMEDIATE"
                                      : "BEGIN");
     return database_check(database, error) ? g_steal_pointer(&index) : NULL;
+}
+
+struct log_index *log_index_open_beside(const struct log_writer *writer)
+{
+    struct log_index *index = g_new0(struct log_index, 1);
+    index->lock = -1;
+    index->started_ns = writer->options.started_ns;
+    database_open(&index->database, writer->database.path, SQLITE_OPEN_READWRITE);
+    database_script(&index->database, "PRAGMA synchronous = OFF; BEGIN IMMEDIATE");
+    return index;
 }
 
 bool log_index_finish(struct log_index *index, GError **error)

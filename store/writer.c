@@ -285,6 +285,15 @@ int64_t log_writer_content(struct log_writer *writer, const struct elements *ele
     return id;
 }
 
+bool log_writer_has_nonfinite(struct log_writer *writer, const struct array *array)
+{
+    sqlite3_stmt *row = database_query(
+        &writer->database, "SELECT 1 FROM content WHERE id = ? AND nan + inf", "i", array->content);
+    bool found = database_row(&writer->database, row);
+    sqlite3_reset(row);
+    return found;
+}
+
 static int64_t name_id(struct log_writer *writer, const struct op *op)
 {
     const char *key[] = {op->name, op->entry};

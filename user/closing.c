@@ -107,7 +107,7 @@ static bool print(const struct options *options, const struct log_totals *totals
     if (warnings.unfinished)
         survey_troubled_ops(reader, say_unfinished, &unfinished);
     cli_say_count(MAX(unfinished.count - SAID_OF_A_KIND, 0), "more op", "did not finish");
-    if (totals->ops)
+    if (totals->ops && !options->shell)
         cli_say("next: oplog %s, or oplog-compare OTHER.db %s", log, log);
     return log_reader_check(reader, error);
 }

@@ -34,7 +34,7 @@ int main(G_GNUC_UNUSED int argc, char **argv)
         return dry_run(&options);
     if (options.check && probes_are_permitted())
         return check_run(&options, NULL);
-    if (options.pid && probes_are_permitted())
+    if (options.pid && !options.shell && probes_are_permitted())
         return recorder_run(&options, options.pid, NO_CONTROL);
     return front_run(&options);
 }

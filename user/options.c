@@ -116,6 +116,7 @@ bool options_parse(struct options *options, char **argv, GError **error)
          "Test this machine and, with -p, that process; record nothing", NULL},
         {"classic-uprobes", 0, 0, G_OPTION_ARG_NONE, &options->classic_uprobes,
          "Attach probes one by one, as on kernels before 6.10", NULL},
+        {"shell", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_STRING, &options->shell, NULL, NULL},
         {"control", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_STRING, &options->control, NULL, NULL},
         {0},
     };
@@ -154,5 +155,6 @@ void options_clear(struct options *options)
     g_strfreev(options->sources);
     g_strfreev(options->skipped_prefixes);
     g_free(options->log);
+    g_free(options->shell);
     g_free(options->control);
 }

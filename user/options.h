@@ -23,6 +23,7 @@ struct options {
     GStrv sources;                      /* NULL for none */
     GStrv skipped_prefixes;
     gboolean perf_map, classic_uprobes, check, dry_run;
+    char *shell;   /* the socket of the shell that started it, or NULL */
     char *control; /* set only in a recorder that sudo started: the socket to call back */
 };
 

@@ -1,9 +1,9 @@
 #include "user/recorder.h"
 
 #include "base/cli.h"
+#include "base/control.h"
 #include "base/fd.h"
 #include "user/closing.h"
-#include "user/launch/control.h"
 #include "user/launch/signals.h"
 #include "user/libnd4j/entries.h"
 #include "user/loading.h"
@@ -111,6 +111,7 @@ static void announce_when_ready(struct recorder *recorder)
         recorder->refusal)
         return;
     recorder->ready_us = g_get_monotonic_time();
+    collector_announce(recorder->collector);
     if (options->command) {
         cli_say("recording into %s", options->log);
         control_send_number(recorder->control, "ready", true);
@@ -122,8 +123,8 @@ static void announce_when_ready(struct recorder *recorder)
                   follower_live_jvm(recorder->follower)
                       ? ""
                       : ". It is no JVM, and the children that it has already are not followed");
-    voice_say(recorder->tracing.voice, "recording pid %d into %s; Ctrl-C stops", recorder->root,
-              options->log);
+    voice_say(recorder->tracing.voice, "recording pid %d into %s%s", recorder->root, options->log,
+              options->shell ? "" : "; Ctrl-C stops");
 }
 
 /* The run is over when its first process has ended, and every JVM too. */
@@ -163,8 +164,9 @@ static enum ending record(struct recorder *recorder)
             return ENDING_FAILED;
         if (has_finished(recorder))
             return ENDING_FINISHED;
-        if (recorder->interrupted || (duration_us && recorder->ready_us &&
-                                      g_get_monotonic_time() - recorder->ready_us >= duration_us))
+        if (recorder->interrupted || collector_is_detached(recorder->collector) ||
+            (duration_us && recorder->ready_us &&
+             g_get_monotonic_time() - recorder->ready_us >= duration_us))
             return ENDING_STOPPED;
         serve(recorder);
     }
@@ -210,7 +212,8 @@ int recorder_run(const struct options *options, pid_t root, int control)
     auto_close int asking = signals_catch(&(int){SIGUSR1}, 1);
     g_autoptr(GError) error = NULL;
     g_autoptr(GArray) entries = entries_new();
-    struct probes *probes = loading_probes(options, entries, &error);
+    auto_close int shell = options->shell ? control_connect(options->shell, &error) : -1;
+    struct probes *probes = error ? NULL : loading_probes(options, entries, &error);
     if (!probes)
         return cli_fail(error);
     if (!await_turn(probes, signals, control)) {
@@ -223,7 +226,7 @@ int recorder_run(const struct options *options, pid_t root, int control)
     struct tracer *tracer =
         options->call_globs ? tracer_new(options->call_globs, probes, catalog, voice) : NULL;
     struct recorder recorder = {
-        .tracing = {options, probes, entries, catalog, voice, leads, tracer},
+        .tracing = {options, probes, entries, catalog, voice, leads, tracer, shell},
         .root = root,
         .control = control,
         .signals = signals,
@@ -240,6 +243,7 @@ int recorder_run(const struct options *options, pid_t root, int control)
                      ? EXIT_SUCCESS
                      : cli_fail(error);
     probes_announce_leaving(probes);
+    fd_clear(&shell);
     /* Classic probes take many seconds to come off, and a front need not wait for that. */
     if (control != NO_CONTROL) {
         control_send_number(control, "done", status);

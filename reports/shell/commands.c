@@ -5,6 +5,7 @@
 #include "reports/shell/interrupt.h"
 #include "reports/shell/request.h"
 #include "reports/shell/spelling.h"
+#include "reports/shell/stop.h"
 
 #include <stdio.h>
 
@@ -20,6 +21,18 @@ const struct command *const commands[] = {
     &command_warning,
     &command_compare,
     &command_sql,
+    &command_run,
+    &command_attach,
+    &command_break,
+    &command_enable,
+    &command_disable,
+    &command_delete,
+    &command_ignore,
+    &command_continue,
+    &command_step,
+    &command_where,
+    &command_detach,
+    &command_kill,
     &command_load,
     &command_use,
     &command_clean,
@@ -65,6 +78,7 @@ static bool run(struct request *request, char **words, GError **error)
         request->log = request->session->current;
         if (!request->log)
             return fail(error, "%s needs a log; open one with: load FILE", command->name);
+        request->stopped_op = stop_op(request->session);
         if (!(request->reader = log_open(request->log, error)))
             return false;
     }

@@ -135,7 +135,9 @@ static bool refuse_name(struct log_reader *reader, const char *name, GError **er
 
 static bool describe(struct request *request, GError **error)
 {
-    char *subject = request->operands[0];
+    g_autofree char *stopped =
+        request->stopped_op == NO_OP ? NULL : g_strdup_printf("%" PRId64, request->stopped_op);
+    char *subject = request->operands[0] ?: stopped;
     bool verbose = request_flag(request, "verbose");
     if (!subject)
         return fail(error, "describe takes an op's id, an op name or FILE:LINE; see help describe");
@@ -168,7 +170,8 @@ const struct command command_describe = {
     .operands = "ID|NAME|FILE:LINE",
     .summary = "Show all about an op, or about the ops of a name or a line",
     .details = "An op is shown with its arguments, its arrays and their summaries, the ops that\n"
-               "wrote each input and that read each output, and its stack with its source.\n",
+               "wrote each input and that read each output, and its stack with its source.\n"
+               "At a breakpoint, describe alone shows the stopped op.\n",
     .examples = "describe 17\ndescribe matmul\ndescribe Demo.java:27 -v\ndescribe Demo.main\n",
     .options =
         (const struct option[]){

@@ -114,6 +114,19 @@ static bool print_choice(const struct request *request, const struct op *op,
     return true;
 }
 
+/* As JSON it is one line for each. */
+static bool print_all(const struct request *request, const struct op *op, int bins, GError **error)
+{
+    if (!op->counts[INPUTS] && !op->counts[OUTPUTS])
+        return fail(error, "op %" PRId64 " has no inputs; describe shows its arguments", op->id);
+    for (enum side side = INPUTS; side < SIDES; side++)
+        for (unsigned i = 0; i < op->counts[side]; i++)
+            if (op->arrays[side][i].missing != MISSING_ABSENT &&
+                !print_choice(request, op, &(struct choice){side, i, ""}, bins, error))
+                return false;
+    return true;
+}
+
 static bool print(struct request *request, GError **error)
 {
     int64_t bins = request_flag(request, "histogram") ? DEFAULT_BINS : 0;
@@ -121,11 +134,17 @@ static bool print(struct request *request, GError **error)
         return false;
     if (request_flag(request, "bins") && (bins < 1 || bins > MOST_BINS))
         return fail(error, "--bins takes a number from 1 to %d", MOST_BINS);
-    if (!request->operands[0])
+    g_autofree char *typed = g_strjoinv(" ", request->operands);
+    bool takes_stop = request->stopped_op != NO_OP && !g_ascii_isdigit(typed[0]);
+    if (!typed[0] && !takes_stop)
         return fail(error, "print takes an op's id and one of its arrays, as in: print 17 out0");
-    g_autofree char *text = g_strjoinv(" ", request->operands);
+    g_autofree char *text = takes_stop
+                                ? g_strdup_printf("%" PRId64 " %s", request->stopped_op, typed)
+                                : g_strdup(typed);
     g_autofree char *id = g_strndup(text, strcspn(text, " .["));
     g_autoptr(Op) op = request_op(request, id, error);
+    if (op && !typed[0])
+        return print_all(request, op, (int)bins, error);
     __attribute__((cleanup(choice_clear))) struct choice choice = {0};
     return op && parse_choice(g_strchug(text + strlen(id)), op, &choice, error) &&
            print_choice(request, op, &choice, (int)bins, error);
@@ -133,9 +152,11 @@ static bool print(struct request *request, GError **error)
 
 const struct command command_print = {
     .name = "print",
-    .operands = "ID [inN|outN][[SLICE]]",
+    .operands = "[ID] [inN|outN][[SLICE]]",
     .summary = "Show an array or a slice of it, as NumPy would, or its histogram",
-    .details = "An input is shown as it was before the op. With no array named, it is out0.\n",
+    .details =
+        "An input is shown as it was before the op. With no array named, it is out0.\n"
+        "At a breakpoint the id may be left out, and print alone shows all the op's arrays.\n",
     .examples = "print 17\nprint 17 in1[0, :5]\nprint 17 out0[..., ::2] --histogram\n",
     .options =
         (const struct option[]){

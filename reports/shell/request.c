@@ -118,12 +118,32 @@ static void parse_verbatim(struct request *request, char **words)
     request->operands = g_memdup2((char *[]){text, NULL}, 2 * sizeof text);
 }
 
+static void parse_passed_on(struct request *request, char **words)
+{
+    g_autoptr(GStrvBuilder) operands = g_strv_builder_new();
+    bool is_foreign = false;
+    while (*++words) {
+        const char *own = is_foreign                                                   ? NULL
+                          : g_str_equal(*words, "--json")                              ? "json"
+                          : g_str_equal(*words, "--help") || g_str_equal(*words, "-h") ? "help"
+                                                                                       : NULL;
+        if (own)
+            g_hash_table_insert(request->given, (gpointer)own, g_new0(char *, 1));
+        else
+            g_strv_builder_add(operands, *words);
+        is_foreign |= !own && request->command->passes_on == PASSES_COMMAND;
+    }
+    request->operands = g_strv_builder_end(operands);
+}
+
 bool request_parse(struct request *request, char **words, GError **error)
 {
     request->given =
         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_strfreev);
     if (request->command->verbatim)
         parse_verbatim(request, words);
+    else if (request->command->passes_on)
+        parse_passed_on(request, words);
     else if (!parse_words(request, words, error))
         return false;
     request->json |= request_flag(request, "json");

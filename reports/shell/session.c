@@ -14,11 +14,13 @@ struct session *session_new(void)
 {
     struct session *session = g_new0(struct session, 1);
     session->logs = g_ptr_array_new_with_free_func(log_free);
+    session->live = live_new();
     return session;
 }
 
 void session_free(struct session *session)
 {
+    live_free(session->live);
     g_ptr_array_unref(session->logs);
     g_free(session);
 }

@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "reports/shell/live.h"
 #include "reports/shell/memory.h"
 
 struct log {
@@ -15,7 +16,8 @@ struct log {
 struct session {
     GPtrArray *logs;     /* of struct log, in the order of their loading */
     struct log *current; /* NULL if there are none */
-    bool json;           /* every command prints JSON */
+    struct live *live;
+    bool json; /* every command prints JSON */
     bool ended;
 };
 

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "reports/shell/interrupt.h"
+#include "reports/shell/stop.h"
 #include "reports/terminal.h"
 
 #include <inttypes.h>
@@ -33,9 +34,10 @@ void status_print(struct session *session)
 {
     struct log *log = session->current;
     if (!log) {
-        terminal_line("No log is loaded; open one with: load FILE");
+        terminal_line("No log is loaded; open one with load FILE, or record one with run COMMAND");
         return;
     }
+    int64_t stopped = stop_op(session);
     g_autoptr(GError) error = NULL;
     g_autoptr(LogReader) reader = log_open(log, &error);
     struct memory *memory = log->memory;
@@ -49,7 +51,10 @@ void status_print(struct session *session)
             log_reader_check(reader, &error);
     }
     terminal_print(STYLE_NAME, "%s", log->path);
-    terminal_print(STYLE_KIND, "%s", is_live ? " (being written)" : "");
+    if (stopped != NO_OP)
+        terminal_print(STYLE_KIND, " (stopped at op %" PRId64 ")", stopped);
+    else if (is_live)
+        terminal_print(STYLE_KIND, " (being written)");
     terminal_print(STYLE_PLAIN, ": ");
     if (error) {
         terminal_print(STYLE_PROBLEM, "%s", error->message);

@@ -1,9 +1,9 @@
 #include "user/launch/back.h"
 
 #include "base/cli.h"
+#include "base/control.h"
 #include "base/fd.h"
 #include "user/check.h"
-#include "user/launch/control.h"
 #include "user/probes/probes.h"
 #include "user/recorder.h"
 

@@ -1,11 +1,11 @@
 #include "user/launch/front.h"
 
 #include "base/cli.h"
+#include "base/control.h"
 #include "base/fd.h"
 #include "user/check.h"
 #include "user/launch/back.h"
 #include "user/launch/command.h"
-#include "user/launch/control.h"
 #include "user/launch/signals.h"
 
 #include <poll.h>
@@ -91,6 +91,13 @@ static void send_request(int control, const struct options *options, pid_t root)
     control_send(control, request);
 }
 
+/* Ctrl-C is the shell's, and the program is to outlive it. Until now sudo needed the terminal. */
+static void leave_terminal(const struct front *front)
+{
+    setpgid(0, 0);
+    setpgid(front->command.pid, getpid());
+}
+
 int front_run(const struct options *options)
 {
     struct front front = {.command.gate = -1, .command_status = -1, .recorder_status = -1};
@@ -101,6 +108,8 @@ int front_run(const struct options *options)
     front.control = back_start(options->check, &error);
     if (front.control < 0)
         return options->check ? check_run(options, error) : cli_fail(error);
+    if (options->shell)
+        leave_terminal(&front);
     front.signals = signals_catch(caught_signals, G_N_ELEMENTS(caught_signals));
     send_request(front.control, options, front.command.pid ?: options->pid);
 

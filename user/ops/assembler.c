@@ -20,6 +20,7 @@ struct strand {
     struct thread thread;
     struct op *op;
     bool started; /* its arguments and inputs are all here */
+    bool paused;  /* but it may stand at a breakpoint */
     bool stored, changed;
     uint64_t entry_sp;
 
@@ -190,7 +191,7 @@ static void end_op_unseen(struct assembler *assembler, struct strand *strand)
 static void leave_op(struct assembler *assembler, struct strand *strand, int64_t now_ns)
 {
     const struct op *op = strand->op;
-    if (op && strand->started && !crashes_find(assembler->crashes, op->id) &&
+    if (op && strand->started && !strand->paused && !crashes_find(assembler->crashes, op->id) &&
         (int64_t)((uint64_t)now_ns - op->start_ns) / 2 >
             MAX(SURE_HANG_NS / 2, assembler->longest_ns) &&
         !log_writer_has_snapshot(assembler->writer, op->id)) {
@@ -317,6 +318,7 @@ static void on_start(struct assembler *assembler, struct strand *strand, struct 
         return;
     abandon_array(assembler, strand);
     strand->started = true;
+    strand->paused = clock->ticket;
     strand->op->partial |= clock->partial;
     strand->op->start_ns = assembler->latest_ns = (int64_t)(clock->time_ns - assembler->origin_ns);
 }
@@ -450,12 +452,18 @@ GArray *assembler_running(const struct assembler *assembler)
     GHashTableIter each;
     g_hash_table_iter_init(&each, assembler->strands);
     for (struct strand *strand; g_hash_table_iter_next(&each, NULL, (gpointer *)&strand);) {
-        if (!strand->op || !strand->started)
+        if (!strand->op || !strand->started || strand->paused)
             continue;
         struct running running = running_of(strand->op, strand->entry_sp);
         g_array_append_val(all, running);
     }
     return all;
+}
+
+const struct op *assembler_op(const struct assembler *assembler, uint32_t thread)
+{
+    const struct strand *strand = g_hash_table_lookup(assembler->strands, GUINT_TO_POINTER(thread));
+    return strand ? strand->op : NULL;
 }
 
 int64_t assembler_latest_ns(const struct assembler *assembler)

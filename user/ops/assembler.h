@@ -14,8 +14,10 @@ void assembler_take(struct assembler *assembler, const void *event, size_t size)
 
 /* Writes the ops that are still running, as far as they are known, so that they outlive a kill. */
 void assembler_flush(struct assembler *assembler);
-/* Of struct running: the ops that have all their inputs, and have not ended. */
+/* Of struct running: the ops that have all their inputs, and have neither ended nor paused. */
 GArray *assembler_running(const struct assembler *assembler);
+/* A thread's op, as far as it is known; or NULL. */
+const struct op *assembler_op(const struct assembler *assembler, uint32_t thread);
 /* When the latest op that it has heard of started. */
 int64_t assembler_latest_ns(const struct assembler *assembler);
 /* Whether every op before `next_op` has been seen to end. */

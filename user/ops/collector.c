@@ -1,6 +1,7 @@
 #include "user/ops/collector.h"
 
 #include "base/units.h"
+#include "user/breaks/breaker.h"
 #include "user/calls/nester.h"
 #include "user/incidents/hangs.h"
 #include "user/launch/caller.h"
@@ -24,7 +25,8 @@ struct collector {
     volatile struct shared *shared;
     struct log_writer *writer;
     struct assembler *assembler;
-    struct nester *nester; /* NULL unless calls are traced */
+    struct nester *nester;   /* NULL unless calls are traced */
+    struct breaker *breaker; /* NULL unless a shell steers */
     struct hangs *hangs;
     int64_t origin_ns, drained_ns; /* the latter counts from the former */
     struct ring_buffer *events;
@@ -39,7 +41,7 @@ struct collector {
     _Atomic bool stopping;
     enum ending ending;
     int exit_status;
-    _Atomic bool done;
+    _Atomic bool done, announced, detached;
 };
 
 static void note_totals(struct collector *collector)
@@ -85,18 +87,33 @@ static int64_t now_ns(const struct collector *collector)
     return g_get_monotonic_time() * 1000 - collector->origin_ns;
 }
 
+static bool commit(struct collector *collector)
+{
+    assembler_flush(collector->assembler);
+    if (collector->nester)
+        nester_flush(collector->nester);
+    note_totals(collector);
+    return log_writer_commit(collector->writer, &collector->failure);
+}
+
+static void serve_shell(struct collector *collector)
+{
+    if (!collector->breaker || collector->failure)
+        return;
+    if (breaker_serve(collector->breaker, collector->announced) && commit(collector))
+        breaker_report(collector->breaker);
+    collector->detached = breaker_has_ended(collector->breaker);
+}
+
 static bool commit_if_due(struct collector *collector)
 {
     watchdog_feed(collector->watchdog);
     if (!collector->failure &&
         (log_writer_is_full(collector->writer) ||
          g_get_monotonic_time() - collector->last_commit_us >= COMMIT_EVERY_US)) {
-        assembler_flush(collector->assembler);
-        if (collector->nester)
-            nester_flush(collector->nester);
-        note_totals(collector);
-        log_writer_commit(collector->writer, &collector->failure);
+        commit(collector);
         watch_for_hangs(collector);
+        serve_shell(collector);
         collector->last_commit_us = g_get_monotonic_time();
     }
     return !collector->failure;
@@ -107,9 +124,12 @@ static int on_event(void *context, void *event, size_t size)
     struct collector *collector = context;
     if (collector->shared->gave_up[RING_EVENTS])
         collector->shared->gave_up[RING_EVENTS] = false;
+    bool stops = collector->breaker && breaker_take(collector->breaker, event, size);
     assembler_take(collector->assembler, event, size);
     if (collector->nester)
         nester_take(collector->nester, event, size);
+    if (stops)
+        serve_shell(collector);
     /* Under load the ring is never empty, so commits have to happen from in here. */
     return commit_if_due(collector) ? 0 : -ECANCELED;
 }
@@ -126,11 +146,14 @@ static bool collect_a_while(struct collector *collector)
     /* An event shows while it is still being filled, which for a large one takes a while. */
     if (taken == 0)
         g_usleep(FILLING_US);
+    serve_shell(collector);
     return commit_if_due(collector);
 }
 
 static void finish(struct collector *collector)
 {
+    if (collector->breaker)
+        breaker_finish(collector->breaker, collector->announced);
     ring_buffer__consume(collector->events);
     gint64 deadline =
         g_get_monotonic_time() + (collector->ending == ENDING_STOPPED ? LINGER_US : 0);
@@ -172,6 +195,7 @@ static gpointer collect(gpointer data)
     collector->shared->stopping = true;
     collector->shared->gave_up[RING_EVENTS] = true;
     watchdog_free(collector->watchdog);
+    g_clear_pointer(&collector->breaker, breaker_free);
     g_clear_pointer(&collector->nester, nester_free);
     if (collector->failure)
         give_up(collector);
@@ -226,6 +250,8 @@ struct collector *collector_start(const struct tracing *tracing, GError **error)
                                        flood_new(tracing->tracer, collector->writer, tracing->voice,
                                                  tracing->options->most_calls),
                                        origin_ns);
+    if (tracing->shell >= 0)
+        collector->breaker = breaker_new(tracing, collector->writer, collector->assembler);
     collector->hangs = hangs_new(collector->writer, tracing->catalog, tracing->voice,
                                  tracing->options->hang_after_ns);
     collector->thread = g_thread_new("oplog-collect", collect, collector);
@@ -237,6 +263,16 @@ void collector_stop(struct collector *collector, enum ending ending, int exit_st
     collector->ending = ending;
     collector->exit_status = exit_status;
     collector->stopping = true;
+}
+
+void collector_announce(struct collector *collector)
+{
+    collector->announced = true;
+}
+
+bool collector_is_detached(const struct collector *collector)
+{
+    return collector->detached;
 }
 
 void collector_report(struct collector *collector)

@@ -13,6 +13,10 @@ struct collector *collector_start(const struct tracing *tracing, GError **error)
 
 /* Asks it to take what is left and close the log. Holds must be served until it is done. */
 void collector_stop(struct collector *collector, enum ending ending, int exit_status);
+/* Has it tell a shell that the recording has begun. */
+void collector_announce(struct collector *collector);
+/* Whether that shell has left. */
+bool collector_is_detached(const struct collector *collector);
 /* Has it report the ops that are running now. */
 void collector_report(struct collector *collector);
 /* True once it has stopped, as asked or because the log cannot be written. */

@@ -158,6 +158,17 @@ void probes_answer(const struct probes *probes, uint32_t ticket, uint32_t answer
                      (uint64_t)ticket << 32 | answer, __ATOMIC_RELEASE);
 }
 
+bool probes_is_paused(const struct probes *probes, uint32_t ticket)
+{
+    return probes_shared(probes)->answers[ticket % HOLD_SLOTS] == ticket;
+}
+
+bool probes_end_pause(const struct probes *probes, uint32_t ticket, uint32_t answer)
+{
+    return __sync_bool_compare_and_swap(&probes_shared(probes)->answers[ticket % HOLD_SLOTS],
+                                        ticket, (uint64_t)ticket << 32 | answer);
+}
+
 static bool update(struct bpf_map *map, const void *key, const void *value, GError **error)
 {
     return bpf_map_update_elem(bpf_map__fd(map), key, value, BPF_ANY) == 0 ||

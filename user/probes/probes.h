@@ -53,6 +53,11 @@ int probes_ring(const struct probes *probes, enum ring ring);
 /* Lets the thread that holds a ticket go on. An answer is never 0. */
 void probes_answer(const struct probes *probes, uint32_t ticket, uint32_t answer);
 
+/* Whether the thread still waits: it gives up after a while. */
+bool probes_is_paused(const struct probes *probes, uint32_t ticket);
+/* False if it had given up. */
+bool probes_end_pause(const struct probes *probes, uint32_t ticket, uint32_t answer);
+
 struct followed_process {
     pid_t pid;
     struct followed state;

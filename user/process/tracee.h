@@ -18,6 +18,7 @@ struct tracing {
     struct voice *voice;
     struct leads *leads;
     struct tracer *tracer; /* NULL unless calls are traced */
+    int shell;             /* the socket of one that sets breakpoints, or -1 */
 };
 
 struct tracee;

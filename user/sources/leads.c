@@ -23,6 +23,7 @@ struct lead {
 };
 
 struct leads {
+    GMutex lock;
     GPtrArray *all;
     GHashTable *noted; /* "UID:PATH", since a build's JVMs are much alike */
 };
@@ -41,6 +42,7 @@ static void lead_free(gpointer data)
 struct leads *leads_new(void)
 {
     struct leads *leads = g_new(struct leads, 1);
+    g_mutex_init(&leads->lock);
     leads->all = g_ptr_array_new_with_free_func(lead_free);
     leads->noted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     return leads;
@@ -50,6 +52,7 @@ void leads_free(struct leads *leads)
 {
     g_ptr_array_unref(leads->all);
     g_hash_table_unref(leads->noted);
+    g_mutex_clear(&leads->lock);
     g_free(leads);
 }
 
@@ -82,6 +85,7 @@ static void note_jars(struct leads *leads, struct lead *lead, const struct proc 
 
 void leads_note(struct leads *leads, const struct proc *proc)
 {
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&leads->lock);
     /* The last of a process's ids are those that count for files. */
     long uid = proc_status(proc, "Uid"), gid = proc_status(proc, "Gid");
     struct lead *lead = g_new(struct lead, 1);
@@ -100,27 +104,26 @@ void leads_note(struct leads *leads, const struct proc *proc)
         lead_free(lead);
 }
 
-static void add(struct sources *sources, const char *origin, const char *path,
+typedef void teller(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+static void add(struct sources *sources, teller *say, const char *origin, const char *path,
                 const struct rights *rights)
 {
     g_autoptr(GError) error = NULL;
     if (path && !sources_add(sources, path, rights, &error))
-        cli_say("%s: %s", origin, error->message);
+        say("%s: %s", origin, error->message);
 }
 
-static bool follow(const struct leads *leads, const char *log, char *const *paths, GError **error)
+static bool follow(struct leads *leads, struct log_index *index, char *const *paths, teller *say,
+                   GError **error)
 {
-    if (!log_is_own(log))
-        return fail(error, "%s is no longer the log that was recorded", log);
-    g_autoptr(LogIndex) index = log_index_open(log, INDEX_WRITE, error);
-    if (!index)
-        return false;
-    g_autoptr(Sources) sources = sources_new(index, cli_say);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&leads->lock);
+    g_autoptr(Sources) sources = sources_new(index, say);
     struct lead **all = (struct lead **)leads->all->pdata;
     for (; paths && *paths; paths++)
-        add(sources, "--source", *paths, NULL);
+        add(sources, say, "--source", *paths, NULL);
     for (guint i = 0; i < leads->all->len; i++)
-        add(sources, "-D" SOURCE_PROPERTY, all[i]->path, &all[i]->rights);
+        add(sources, say, "-D" SOURCE_PROPERTY, all[i]->path, &all[i]->rights);
     sources_refresh(sources);
     for (guint i = 0; i < leads->all->len; i++)
         for (guint j = 0; j < all[i]->jars->len; j++)
@@ -128,12 +131,31 @@ static bool follow(const struct leads *leads, const char *log, char *const *path
     return sources_finish(sources, error);
 }
 
-void leads_follow(const struct leads *leads, const char *log, char *const *paths)
+static bool follow_into(struct leads *leads, const char *log, char *const *paths, GError **error)
+{
+    if (!log_is_own(log))
+        return fail(error, "%s is no longer the log that was recorded", log);
+    g_autoptr(LogIndex) index = log_index_open(log, INDEX_WRITE, error);
+    return index && follow(leads, index, paths, cli_say, error);
+}
+
+void leads_follow(struct leads *leads, const char *log, char *const *paths)
 {
     g_autoptr(GError) error = NULL;
     caller_borrow_files();
-    if (!follow(leads, log, paths, &error))
+    if (!follow_into(leads, log, paths, &error))
         cli_say("the ops are safe, but no sources were added (oplog-index can, later): %s",
                 error->message);
     caller_return_files();
+}
+
+static void say_nothing(G_GNUC_UNUSED const char *format, ...)
+{
+}
+
+void leads_follow_meanwhile(struct leads *leads, const struct log_writer *writer,
+                            char *const *paths)
+{
+    g_autoptr(LogIndex) index = log_index_open_beside(writer);
+    follow(leads, index, paths, say_nothing, NULL);
 }

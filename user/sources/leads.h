@@ -1,10 +1,11 @@
 /*
  * Where the sources of a run may be. Leads are only noted while a JVM lives, and are followed once
  * the log is complete and the JVM let go: so no source can stall the one or harm the other.
- * One thread at a time may use them.
+ * Any thread may use them.
  */
 #pragma once
 
+#include "store/writer.h"
 #include "user/process/proc.h"
 
 struct leads;
@@ -18,4 +19,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Leads, leads_free)
 void leads_note(struct leads *leads, const struct proc *proc);
 
 /* Indexes them, the user's own `paths`, and the roots that the log had. Trouble is only said. */
-void leads_follow(const struct leads *leads, const char *log, char *const *paths);
+void leads_follow(struct leads *leads, const char *log, char *const *paths);
+/* The same at a breakpoint, for the writer's thread just after a commit. Trouble is said at the
+ * end. */
+void leads_follow_meanwhile(struct leads *leads, const struct log_writer *writer,
+                            char *const *paths);

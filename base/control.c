@@ -1,4 +1,4 @@
-#include "user/launch/control.h"
+#include "base/control.h"
 
 #include "base/fd.h"
 
@@ -9,6 +9,8 @@
 #include <sys/un.h>
 
 enum { MAX_MESSAGE_BYTES = 16 << 20 };
+
+#define LARGEST_COUNT 0x1p53
 
 /* The name is abstract: it has no file, and goes away with the socket. */
 static int open_socket(const char *name, int (*join)(int, __CONST_SOCKADDR_ARG, socklen_t))
@@ -36,15 +38,16 @@ int control_accept(int listener)
     auto_close int fd = accept4(listener, NULL, NULL, SOCK_CLOEXEC);
     struct ucred peer;
     socklen_t size = sizeof peer;
-    bool is_root = getsockopt(fd, SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 && peer.uid == 0;
-    return is_root ? g_steal_fd(&fd) : -1;
+    bool is_trusted = getsockopt(fd, SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 &&
+                      (peer.uid == 0 || peer.uid == geteuid());
+    return is_trusted ? g_steal_fd(&fd) : -1;
 }
 
 int control_connect(const char *name, GError **error)
 {
     int fd = open_socket(name, connect);
     if (fd < 0)
-        error_set_errno(error, "cannot reach the oplog-bpf that started this one");
+        error_set_errno(error, "cannot reach the program that started this recorder");
     return fd;
 }
 
@@ -122,4 +125,20 @@ int control_number(const cJSON *message, const char *name)
 {
     const cJSON *member = cJSON_GetObjectItemCaseSensitive(message, name);
     return cJSON_IsNumber(member) ? member->valueint : -1;
+}
+
+int64_t control_count(const cJSON *message, const char *name)
+{
+    double count = cJSON_GetNumberValue(cJSON_GetObjectItemCaseSensitive(message, name));
+    return count >= 0 && count <= LARGEST_COUNT ? (int64_t)count : -1;
+}
+
+const char *control_text(const cJSON *message, const char *name)
+{
+    return cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(message, name));
+}
+
+void control_add_count(cJSON *message, const char *name, int64_t count)
+{
+    cJSON_AddNumberToObject(message, name, (double)count);
 }
