@@ -116,13 +116,14 @@ static void add_input(GStrvBuilder *lines, struct log_reader *reader, const stru
         layout_append_list(g_string_append_c(text, ' '), layout->shape, layout->rank);
     struct content content = {0};
     struct elements elements;
-    bool is_tiny = log_reader_content(reader, array, &content) && layout->length <= SHOWN_NUMBERS;
+    bool has_content = layout && log_reader_content(reader, array, &content);
+    bool is_tiny = has_content && layout->length <= SHOWN_NUMBERS;
     g_autofree void *values =
         is_tiny ? log_reader_elements(reader, layout, &content, &elements) : NULL;
     for (size_t i = 0; values && i < elements.length; i++)
         elements_append_text(g_string_append(text, i ? ", " : " = "), &elements, i);
     const struct summary *summary = &content.summary;
-    if (!values && summary->has_numbers) {
+    if (has_content && !values && summary->has_numbers) {
         number_append_text(g_string_append(text, " from "), summary->min, layout->dtype);
         number_append_text(g_string_append(text, " to "), summary->max, layout->dtype);
     }

@@ -85,7 +85,8 @@ void spelled_settle(struct spelled **array, struct tokens *tokens, const struct 
     struct spelled *outer = *array;
     if (!outer || (recorded && recorded->kind == DTYPE_STRING))
         return;
-    if (outer->layout.rank == 0 && outer->texts->data[sizeof(size_t)] == '[') {
+    if (outer->layout.rank == 0 && outer->texts->len > sizeof(size_t) &&
+        outer->texts->data[sizeof(size_t)] == '[') {
         const struct token string = {TOKEN_STRING, (char *)outer->texts->data + sizeof(size_t),
                                      outer->texts->len - sizeof(size_t) - 1};
         struct tokens *inside = tokens_inside(tokens, &string);

@@ -4,6 +4,7 @@
 #include "base/fd.h"
 #include "reports/shell/interrupt.h"
 
+#include <fcntl.h>
 #include <poll.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -147,8 +148,10 @@ static bool spawn(struct live *live, char *const *words, const char *socket_name
     g_strv_builder_add_many(builder, recorder, "--shell", socket_name, NULL);
     g_strv_builder_addv(builder, (const char **)words);
     g_auto(GStrv) argv = g_strv_builder_end(builder);
+    /* GLib closes, in the child, the descriptor that it is given. */
+    auto_close int output = output_aside ? fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0) : -1;
     return g_spawn_async_with_fds(NULL, argv, NULL, G_SPAWN_DO_NOT_REAP_CHILD, NULL, NULL,
-                                  &live->front, -1, output_aside ? STDERR_FILENO : -1, -1, error);
+                                  &live->front, -1, output, -1, error);
 }
 
 /* Meanwhile sudo may ask for a password. */

@@ -25,6 +25,7 @@ STEPS = {"mlp": 800, "lenet": 20, "lstm": 40}
 PANIC_SHARE = 4
 AS_SHORT = "unrecorded, and as short"
 LONGER = 10
+TRACED = (["*im2col*"], ["sd::ops::*"], ["sd::ops::*", "sd::NDArray::*", "sd::graph::*"], ["*"])
 SAMPLE_SECONDS = 0.02
 ENDED = "jvm_ended"
 MB = 1e6
@@ -87,13 +88,14 @@ class Bench:
     folder: str
     rounds: int
 
-    def run(self, variant: str, words: list[str], one_thread: bool = True) -> Run:
+    def run(self, variant: str, words: list[str], one_thread: bool = True,
+            options: list[str] | None = None) -> Run:
         log = f"{self.folder}/bench.db"
         command = ["bash", "-c", f'"$@" && echo {ENDED} $EPOCHREALTIME', "-",
                    "java", "-cp", self.class_path, *words]
         if variant in LEVELS:
             command = [f"{self.programs}/oplog-bpf", "-o", log, "--values", variant,
-                       "--budget", "1T", "--", *command]
+                       "--budget", "1T", *(options or []), "--", *command]
         environment = {name: value for name, value in os.environ.items()
                        if not name.endswith("_NUM_THREADS")} | {"LC_ALL": "C"}
         if one_thread:
@@ -208,8 +210,25 @@ def long_runs(bench: Bench) -> None:
                   f"{short.wait:.2f} and {long.wait:.2f} s")
 
 
+def traced_calls(bench: Bench) -> None:
+    print_head("Tracing calls in two steps of mlp", "`--trace-calls`", "functions", "probes",
+               "placing them, s", "the whole run, against untraced", "score")
+    words = ["Train", "mlp", "2"]
+    for globs in TRACED:
+        options = [word for each in globs for word in ("--trace-calls", each)]
+        pairs = [(bench.run("none", words, options=options), bench.run("none", words))
+                 for _ in range(bench.rounds)]
+        facts = [re.search(r"tracing (\S+) functions .* with (\S+) probes.*placed in (\S+) s",
+                           traced.said) for traced, _ in pairs]
+        plain = bench.run(UNRECORDED, words).number("score")
+        print_row(" ".join(f"`{each}`" for each in globs), facts[0][1], facts[0][2],
+                  spread([float(fact[3]) for fact in facts]),
+                  spread([traced.seconds / untraced.seconds for traced, untraced in pairs]),
+                  "same" if all(run.number("score") == plain for run, _ in pairs) else "CHANGED")
+
+
 def main() -> None:
-    parts = ["one-thread", "default-threads", "small", "long"]
+    parts = ["one-thread", "default-threads", "small", "long", "calls"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("programs")
     parser.add_argument("class_path")
@@ -229,6 +248,8 @@ def main() -> None:
             small_programs(bench)
         if "long" in options.parts:
             long_runs(bench)
+        if "calls" in options.parts:
+            traced_calls(bench)
 
 
 if __name__ == "__main__":

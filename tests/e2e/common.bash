@@ -118,7 +118,7 @@ signal() {
 finish() {
     local input=${INPUTS[$1]} code=0
     exec {input}>&-
-    eventually has_ended "$1"
+    eventually has_ended "$1" || signal "$1" KILL
     wait "${PIDS[$1]}" || code=$?
     echo "$code" >"$1.status"
     unset "PIDS[$1]" "INPUTS[$1]"
@@ -140,6 +140,16 @@ end_background() {
 attach() {
     start "$1" "${AS_ROOT[@]}" "$PROGRAMS/oplog-bpf" -o "$1.db" "${@:3}" -p "${PIDS[$2]}"
     await "$1.err" recording
+}
+
+# In a launch the recorder is not the process that was started, but it alone has the log open.
+recorder_of() {
+    local pid
+    for pid in $(pgrep --exact oplog-bpf); do
+        "${AS_ROOT[@]}" find "/proc/$pid/fd" -lname "$(realpath "$1.db")" 2>/dev/null |
+            grep -q . && echo "$pid"
+    done
+    true
 }
 
 eventually() {

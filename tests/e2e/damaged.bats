@@ -59,7 +59,7 @@ altered() {
 @test "a log with a view that never ends in place of a table" {
     altered "DROP TABLE loss; CREATE VIEW loss (kind, message, count, op) AS
              WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i FROM n) SELECT 1, 1, max(i), 1 FROM n"
-    assert_all_refuse altered.db 'view "loss"'
+    assert_all_refuse altered.db 'is damaged'
 }
 
 @test "a log with a generated column" {

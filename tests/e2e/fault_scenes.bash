@@ -66,12 +66,6 @@ end_stream() {
     grep "^$1 done" "$LOAD.out" >"$1.java"
 }
 
-# In a launch the recorder is not the process that was started, but it alone has locked the log.
-recorder_of() {
-    "${AS_ROOT[@]}" lslocks --raw --noheadings --output PID,TYPE,MODE,PATH |
-        awk -v log_path="$(realpath "$1.db")" '$2 $3 $4 == "FLOCKWRITE" log_path { print $1 }'
-}
-
 signal_recorder() {
     "${AS_ROOT[@]}" kill "-$2" "$(recorder_of "$1")"
 }

@@ -11,6 +11,7 @@ ulimit -c 0
 ends_alike() {
     capture plain "${JVM[@]}" "$1"
     assert_exit plain "$2"
+    cp plain.out "$1.plain"
     record "$1" "${@:3}" -- "$1"
     assert_exit "$1" "$2"
 }
@@ -46,6 +47,21 @@ ends_alike() {
         '[["failed","string"],["failed","string"]]'
     assert_equal "$(ops ForeignThrow 'last | [.op, .status, .outputs[0].values]')" \
         '["reduce_sum","ok",[3]]'
+}
+
+@test "both print the same with sd::ops::* traced, and what they throw through is closed as inferred" {
+    [[ $(oplog-bpf --check 2>&1) == *uprobe_multi* ]] || skip "needs uprobe_multi"
+    for program in FailingOps ForeignThrow; do
+        [[ -e $program.plain ]] || ends_alike "$program" 0
+        record traced --trace-calls 'sd::ops::*' -- "$program"
+        assert_exit traced 0
+        diff <(sed 's/name [^ ]*//' "$program.plain") <(sed 's/name [^ ]*//' traced.out)
+        assert_complete traced
+        assert_equal "$(sql traced "SELECT count(*) FROM call WHERE duration_ns IS NULL")" 0
+    done
+    assert_equal "$(sql traced "SELECT group_concat(inferred) FROM call JOIN function ON id = function
+        WHERE name LIKE 'sd::ops::DeclarableOp::execute(sd::graph::Context*)'
+        AND op IN (SELECT id FROM OpLogEvent WHERE opName = 'triu_bp')")" 1,1
 }
 
 @test "CrashInOp dies of the same signal, and its op is marked as crashed" {

@@ -1,6 +1,8 @@
 # `make fuzz` runs each target for FUZZ_SECONDS, and `make fuzz-NAME` one. What they find, and the
 # inputs that they go on from the next time, stay in build/fuzz/NAME.run.
 FUZZ_SECONDS ?= 60
+# 0 is a new one each time.
+FUZZ_SEED ?= 0
 FUZZ := $(BUILD)/fuzz
 FUZZ_TARGETS := $(filter-out fuzz,$(basename $(notdir $(FUZZ_SOURCES))))
 FUZZ_CFLAGS := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined \
@@ -22,7 +24,7 @@ $(FUZZ)/%.o: %.c
 $(FUZZ_TARGETS:%=$(FUZZ)/%): EXTRA_PACKAGES := $(RECORDER_PACKAGES)
 $(FUZZ_TARGETS:%=$(FUZZ)/%): $(FUZZ)/%: $(call decoders,tests/fuzz/% tests/fuzz/fuzz) $(ARCHIVE)
 	@$(CLANG) $(FUZZ_CFLAGS) -fsanitize=fuzzer $(FUZZ_LDFLAGS) -o $@ $(filter %.o,$^) $(ARCHIVE) \
-		-Wl,--wrap=g_intern_string,--as-needed $(LIBRARIES)
+		-Wl,--as-needed $(LIBRARIES)
 
 -include $(wildcard $(FUZZ)/*/*.d $(FUZZ)/*/*/*.d)
 
@@ -35,6 +37,6 @@ fuzz:
 $(FUZZ_TARGETS:%=fuzz-%): fuzz-%: $(FUZZ)/%
 	@mkdir -p $<.run/corpus
 	@cd $<.run && G_SLICE=always-malloc timeout $$(($(FUZZ_SECONDS) + 60)) \
-		../$* -max_total_time=$(FUZZ_SECONDS) -timeout=20 corpus >log 2>&1 || \
+		../$* -max_total_time=$(FUZZ_SECONDS) -seed=$(FUZZ_SEED) -timeout=20 corpus >log 2>&1 || \
 		{ tail -n 80 log; echo "fuzz $*: failed; the input is in $<.run"; exit 1; }
 	@echo "fuzz $*: $$(tail -n 1 $<.run/log)"

@@ -37,6 +37,13 @@ agrees_with_java() {
     assert_equal "$(ops together 'group_by(.pid) | map(length)')" "[12,12]"
 }
 
+@test "an op stops at a breakpoint, and calls are traced" {
+    assert_exit stopped 0
+    assert_complete stopped
+    assert_equal "$(jq -sc '[.[2].op.id, .[3].values, .[5].exit_status]' stopped.out)" "[1,[1],0]"
+    assert_equal "$(sql stopped 'SELECT group_concat(op) FROM call')" 1,4,7,10
+}
+
 @test "the kernel reports no bug, stall or lockup" {
     run -1 grep -E 'BUG|WARNING|stall|lockup|blocked for' kernel.log
 }

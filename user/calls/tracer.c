@@ -3,6 +3,8 @@
 /* Each is a descriptor, and takes a tenth of a second to come off. */
 enum { MOST_CLASSIC_PROBES = 1000 };
 
+enum { MANY_PROBES = 30000 };
+
 struct tracer {
     char *const *globs;
     const struct probes *probes;
@@ -68,6 +70,8 @@ static bool attach(struct tracer *tracer, pid_t pid, const struct library *libra
         return fail(error, "that takes %u probes, and with classic uprobes the limit is %d",
                     matches.points->len, MOST_CLASSIC_PROBES);
     add_functions(tracer, matches.functions, library->path);
+    if (matches.points->len > MANY_PROBES)
+        voice_say(tracer->voice, "placing %u probes, which takes seconds", matches.points->len);
     gint64 start_us = g_get_monotonic_time();
     const struct probes *probes = tracer->probes;
     if (!probes_attach(probes, PROBE_CALL, pid, library->file, matches.points, links, error) ||

@@ -83,7 +83,7 @@ static void take_process(struct census *census, struct libraries *libraries)
     if (mappings && mappings->len)
         libraries_note(libraries, census->process->id, &proc, mappings);
     g_autoptr(GArray) mapped = census->mapped = libraries_of(libraries, census->process->id);
-    g_autoptr(Unwinder) unwinder = census->unwinder = unwinder_new(mapped);
+    G_GNUC_UNUSED g_autoptr(Unwinder) unwinder = census->unwinder = unwinder_new(mapped);
     g_autoptr(Tasks) tasks = tasks_open(&proc);
     for (struct task task; tasks_next(tasks, &task); proc_close(&task.proc))
         take_thread(census, &task);

@@ -1,6 +1,7 @@
 #include "user/process/environment.h"
 
 #include "base/text.h"
+#include "base/units.h"
 #include "user/probes/kernel.h"
 
 #include <inttypes.h>
@@ -72,6 +73,12 @@ static char *cpu_model(void)
     return replace(info, "^.*?\nmodel name\\s*: ([^\n]*).*", "\\1");
 }
 
+static void add_time(struct catalog *catalog, const char *option, int64_t ns)
+{
+    g_autofree char *time = units_format_time(ns);
+    catalog_add_setting(catalog, WHOLE_RUN, option, "%s", time);
+}
+
 void environment_add_run(struct catalog *catalog, const struct options *options)
 {
     g_autofree char *kernel = kernel_release();
@@ -102,9 +109,9 @@ void environment_add_run(struct catalog *catalog, const struct options *options)
     if (options->last_op < INT64_MAX)
         catalog_add_setting(catalog, WHOLE_RUN, "--to", "%" PRId64, options->last_op);
     if (options->hang_after_ns)
-        catalog_add_setting(catalog, WHOLE_RUN, "--hang-after", "%" PRId64, options->hang_after_ns);
+        add_time(catalog, "--hang-after", options->hang_after_ns);
     if (options->duration_ns)
-        catalog_add_setting(catalog, WHOLE_RUN, "--duration", "%" PRId64, options->duration_ns);
+        add_time(catalog, "--duration", options->duration_ns);
 }
 
 /* JavaCPP unpacks a jar into a folder of the jar's name, which tells the library's version. */
