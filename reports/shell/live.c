@@ -6,6 +6,7 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <signal.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 
@@ -65,10 +66,15 @@ static void hang_up(struct live *live)
     take_stop(live, NULL);
 }
 
+static bool has_message(const struct live *live)
+{
+    return poll(&(struct pollfd){live->socket, POLLIN}, 1, LOOK_MS) > 0;
+}
+
 /* Returns the serial number that the recorder has answered, or -1 at an interrupt or the end. */
 static int64_t listen_to(struct live *live)
 {
-    while (poll(&(struct pollfd){live->socket, POLLIN}, 1, LOOK_MS) <= 0)
+    while (!has_message(live))
         if (interrupt_pending())
             return -1;
     g_autoptr(cJSON) message = control_receive(live->socket);
@@ -123,16 +129,20 @@ bool live_await(struct live *live)
     return true;
 }
 
-void live_await_end(struct live *live)
+bool live_await_end(struct live *live, gint64 patience_us)
 {
-    while (live_is_on(live) && listen_to(live) >= 0)
-        ;
+    gint64 deadline_us = g_get_monotonic_time() + patience_us;
+    while (live_is_on(live) && !interrupt_pending() && g_get_monotonic_time() < deadline_us)
+        if (has_message(live))
+            listen_to(live);
+    return !live_is_on(live);
 }
 
 void live_detach(struct live *live)
 {
     shutdown(live->socket, SHUT_WR);
-    live_await_end(live);
+    while (live_is_on(live) && listen_to(live) >= 0)
+        ;
     hang_up(live);
 }
 
@@ -154,14 +164,20 @@ static bool spawn(struct live *live, char *const *words, const char *socket_name
                                   &live->front, -1, output, -1, error);
 }
 
-/* Meanwhile sudo may ask for a password. */
-static void await_call(struct live *live, int listener)
+/*
+ * False if the front succeeded without a recorder, as for --check. It is not reaped, so that its
+ * pid stays safe to signal. Meanwhile sudo may ask for a password.
+ */
+static bool await_call(struct live *live, int listener)
 {
-    for (bool front_runs = true; !live_is_on(live) && front_runs && !interrupt_pending();) {
-        front_runs = waitpid(live->front, NULL, WNOHANG) == 0;
-        if (poll(&(struct pollfd){listener, POLLIN}, 1, front_runs ? LOOK_MS : 0) > 0)
+    siginfo_t end = {0};
+    while (!live_is_on(live) && !end.si_pid && !interrupt_pending()) {
+        if (waitid(P_PID, live->front, &end, WEXITED | WNOHANG | WNOWAIT) != 0)
+            return true;
+        if (poll(&(struct pollfd){listener, POLLIN}, 1, end.si_pid ? 0 : LOOK_MS) > 0)
             live->socket = control_accept(listener);
     }
+    return live_is_on(live) || end.si_code != CLD_EXITED || end.si_status != EXIT_SUCCESS;
 }
 
 bool live_start(struct live *live, char *const *words, bool is_launch, bool output_aside,
@@ -181,11 +197,16 @@ bool live_start(struct live *live, char *const *words, bool is_launch, bool outp
         breakpoint->ignored_hits = MAX(breakpoint->ignored_hits - breakpoint->hits, 0);
         breakpoint->hits = 0;
     }
-    await_call(live, listener);
+    if (!await_call(live, listener))
+        return true;
     live_tell(live, LIVE_NOTHING);
     while (live_is_on(live) && !live->log && listen_to(live) >= 0)
         ;
-    if (!live->log)
-        hang_up(live);
-    return live->log || fail(error, "nothing is being recorded");
+    if (live->log)
+        return true;
+    /* Or the command would start all the same, unrecorded and out of the shell's reach. */
+    if (interrupt_pending())
+        kill(live->front, SIGTERM);
+    hang_up(live);
+    return fail(error, "nothing is being recorded");
 }

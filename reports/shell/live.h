@@ -47,7 +47,9 @@ void live_free(struct live *live);
 bool live_is_on(const struct live *live);
 struct breakpoint *live_breakpoint(const struct live *live, int number);
 
-/* Runs oplog-bpf with these words, and waits until it records. The program's output may go aside.
+/*
+ * Runs oplog-bpf with these words, and waits until it records; or until it has done what else they
+ * ask, which leaves no `log`. The program's output may go aside.
  */
 bool live_start(struct live *live, char *const *words, bool is_launch, bool output_aside,
                 GError **error);
@@ -62,7 +64,7 @@ enum live_order {
 void live_tell(struct live *live, enum live_order order);
 /* Waits for a stop or for the end. False at an interrupt. */
 bool live_await(struct live *live);
-/* Waits for the end alone, or for an interrupt. */
-void live_await_end(struct live *live);
+/* Waits for the end alone. False at an interrupt, or when the patience is spent. */
+bool live_await_end(struct live *live, gint64 patience_us);
 /* Lets the program go, and waits until the log is closed. */
 void live_detach(struct live *live);

@@ -6,6 +6,8 @@
 
 #include <signal.h>
 
+enum { KILL_PATIENCE_US = 2000000 };
+
 static bool await(struct request *request, GError **error)
 {
     struct live *live = request->session->live;
@@ -33,7 +35,8 @@ static bool run(struct request *request, GError **error)
 {
     if (!request->operands[0])
         return fail(error, "run takes a command, as in: run java -jar app.jar");
-    return start(request, request->operands, true, error) && await(request, error);
+    return start(request, request->operands, true, error) &&
+           (!request->session->live->log || await(request, error));
 }
 
 static bool attach(struct request *request, GError **error)
@@ -44,7 +47,8 @@ static bool attach(struct request *request, GError **error)
     g_strv_builder_add(builder, "-p");
     g_strv_builder_addv(builder, (const char **)request->operands);
     g_auto(GStrv) words = g_strv_builder_end(builder);
-    return start(request, words, false, error) && stop_show(request, error);
+    return start(request, words, false, error) &&
+           (!request->session->live->log || stop_show(request, error));
 }
 
 static bool check_live(const struct request *request, GError **error)
@@ -73,7 +77,10 @@ static bool detach(struct request *request, GError **error)
     return stop_show(request, error);
 }
 
-/* The JVM ends with its threads still stopped, so none runs the op at which it stands. */
+/*
+ * A JVM ends with its threads still stopped, so none runs the op at which it stands; unless a
+ * shutdown hook waits for one of them.
+ */
 static bool terminate(struct request *request, GError **error)
 {
     struct live *live = request->session->live;
@@ -82,7 +89,12 @@ static bool terminate(struct request *request, GError **error)
     if (!live->is_launch)
         return fail(error, "the shell did not start this program, and does not end it; use detach");
     kill(live->front, SIGTERM);
-    live_await_end(live);
+    if (!live_await_end(live, KILL_PATIENCE_US) && !interrupt_pending()) {
+        cli_say("the program has not ended yet; letting its threads go on, and waiting for it");
+        while (live_await(live) && live_is_on(live) && !interrupt_pending())
+            live_tell(live, LIVE_CONTINUE);
+    }
+    interrupt_clear();
     return stop_show(request, error);
 }
 
@@ -133,7 +145,7 @@ const struct command command_detach = {
 
 const struct command command_kill = {
     .name = "kill",
-    .summary = "End the command that run started, with SIGTERM",
+    .summary = "End the command that run started, and its children, with SIGTERM",
     .examples = "kill\n",
     .run = terminate,
 };

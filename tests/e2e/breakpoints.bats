@@ -104,10 +104,10 @@ is_stopped() {
     grep -qs 'tracing stop' "/proc/${PIDS[jvm]}"/task/*/status
 }
 
-@test "kill ends the command where it stands, and the shell can run another" {
+@test "kill ends the command and its JVM where they stand, and the shell can run another" {
     script killed <<END
 break op neg
-run -o killed.db ${JVM[*]@Q} Counter
+run -o killed.db sh -c '"\$@"; true' sh ${JVM[*]@Q} Counter
 kill
 ls
 run -o other.db sh -c 'exit 7' --json
@@ -125,6 +125,8 @@ END
         capture it oplog <<<"${refusal%|*}"
         assert_refused it oplog "${refusal#*|}"
     done
+    capture it oplog run --version
+    assert_exit it 0
     capture it oplog run no-such-program
     assert_exit it 2
     assert_contains "$(<it.err)" "command not found"

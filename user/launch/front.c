@@ -19,6 +19,7 @@ enum { IMPATIENT_US = 2000000 };
 struct front {
     struct command command; /* its pid is 0 when attaching */
     bool command_runs;
+    bool leads_group; /* which holds the command, and whatever that starts */
     int control, signals;
     int command_status, recorder_status; /* -1 until known */
     gint64 asked_to_stop_us;             /* 0 until then */
@@ -45,6 +46,16 @@ static void stop_recorder(struct front *front)
     }
 }
 
+/* No terminal does this for the shell's command, whose JVM may be the child of a script. */
+static void signal_group(struct front *front, const struct signalfd_siginfo *signal)
+{
+    if ((pid_t)signal->ssi_pid == getpid())
+        return;
+    kill(0, (int)signal->ssi_signo);
+    if (!front->command_runs)
+        stop_recorder(front);
+}
+
 static void on_signal(struct front *front)
 {
     struct signalfd_siginfo signal;
@@ -57,6 +68,8 @@ static void on_signal(struct front *front)
         }
     } else if (signal.ssi_signo == SIGUSR1) {
         control_send_number(front->control, "report", true);
+    } else if (front->leads_group) {
+        signal_group(front, &signal);
     } else if (!front->command_runs) {
         stop_recorder(front);
     } else if (is_ours_to_pass_on(&signal)) {
@@ -92,16 +105,25 @@ static void send_request(int control, const struct options *options, pid_t root)
 }
 
 /* Ctrl-C is the shell's, and the program is to outlive it. Until now sudo needed the terminal. */
-static void leave_terminal(const struct front *front)
+static void leave_terminal(struct front *front)
 {
-    setpgid(0, 0);
+    front->leads_group = setpgid(0, 0) == 0;
     setpgid(front->command.pid, getpid());
+}
+
+/* For the command to inherit: in the background, these would stop it with nobody to say so. */
+static void ignore_terminal_stops(void)
+{
+    signal(SIGTTIN, SIG_IGN);
+    signal(SIGTTOU, SIG_IGN);
 }
 
 int front_run(const struct options *options)
 {
     struct front front = {.command.gate = -1, .command_status = -1, .recorder_status = -1};
     g_autoptr(GError) error = NULL;
+    if (options->shell)
+        ignore_terminal_stops();
     if (options->command && !command_prepare(&front.command, options->command, &error))
         return cli_fail(error);
     signal(SIGCHLD, SIG_DFL);
