@@ -17,7 +17,7 @@ static void print_calls(const GArray *calls)
     for (guint i = 0; i <= calls->len; i++) {
         const struct traced_call *call =
             i < calls->len ? &g_array_index(calls, struct traced_call, i) : NULL;
-        while (depth > (call ? call->depth : 0))
+        while (depth && (!call || depth > call->depth))
             if (open[--depth]->duration_ns != NO_TIME)
                 print_line("exit", open[depth]);
         if (call)

@@ -11,7 +11,8 @@
 struct total {
     const char *name;
     int64_t calls, ns, first_op;
-    int64_t open; /* how many of its calls the one being counted is inside */
+    int64_t unended; /* calls that add no time, as in a crash or a hang */
+    int64_t open;    /* how many of its calls the one being counted is inside */
 };
 
 static gint longest_first(gconstpointer first, gconstpointer second)
@@ -27,7 +28,7 @@ static void add_up(GHashTable *totals, const GArray *calls)
     int depth = 0;
     for (guint i = 0; i < calls->len; i++) {
         const struct traced_call *call = &g_array_index(calls, struct traced_call, i);
-        while (depth > call->depth)
+        while (depth && depth > call->depth)
             open[--depth]->open--;
         struct total first = {call->function->name, .first_op = call->op};
         struct total *total = g_hash_table_lookup(totals, first.name);
@@ -35,6 +36,7 @@ static void add_up(GHashTable *totals, const GArray *calls)
             g_hash_table_insert(totals, (gpointer)first.name,
                                 total = g_memdup2(&first, sizeof first));
         total->calls++;
+        total->unended += call->duration_ns == NO_TIME;
         if (!total->open++)
             total->ns += CLAMP(call->duration_ns, 0, INT64_MAX - total->ns);
         open[depth++] = total;
@@ -64,10 +66,14 @@ static void print_totals(const GList *totals, bool verbose)
     for (; totals; totals = totals->next) {
         const struct total *total = totals->data;
         table_add_count(table, total->calls);
-        table_add_time(table, total->ns);
+        table_add_time(table, total->unended == total->calls ? NO_TIME : total->ns);
         table_add(table, STYLE_PLAIN, "%" PRId64, total->first_op);
-        table_take(table, STYLE_NAME,
-                   verbose ? g_strdup(total->name) : symbol_shorten(total->name));
+        g_autofree char *name = verbose ? g_strdup(total->name) : symbol_shorten(total->name);
+        if (total->unended)
+            table_add(table, STYLE_PROBLEM, "%s  (%" PRId64 " not seen to end)", name,
+                      total->unended);
+        else
+            table_add(table, STYLE_NAME, "%s", name);
     }
 }
 

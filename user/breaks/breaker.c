@@ -30,7 +30,7 @@ struct breaker {
     int64_t stepping; /* the thread whose next op stops */
     int64_t serial;   /* of the shell's latest message */
     int64_t told_stop;
-    bool owes_answer, is_recording, has_ended;
+    bool owes_answer, is_recording, has_ended, said_blind;
 };
 
 static struct stop *stop_at(const struct breaker *breaker, guint index)
@@ -71,6 +71,16 @@ bool breaker_has_ended(const struct breaker *breaker)
     return breaker->has_ended;
 }
 
+static void warn_if_blind(struct breaker *breaker)
+{
+    if (breaker->said_blind || breaker->tracing->options->values != VALUES_NONE ||
+        !(breakpoints_pauses(breaker->breakpoints) & PAUSE_AFTER))
+        return;
+    voice_say(breaker->tracing->voice,
+              "break nonfinite sees nothing with --values none; record with --values summary");
+    breaker->said_blind = true;
+}
+
 static void take_message(struct breaker *breaker)
 {
     g_autoptr(cJSON) message = control_receive(breaker->tracing->shell);
@@ -82,6 +92,7 @@ static void take_message(struct breaker *breaker)
     breaker->owes_answer = true;
     breakpoints_replace(breaker->breakpoints,
                         cJSON_GetObjectItemCaseSensitive(message, "breakpoints"));
+    warn_if_blind(breaker);
     const struct stop *first = stop_at(breaker, 0);
     bool resumes = first && first->number == control_count(message, "resume");
     if (control_number(message, "step") >= 0)
