@@ -44,10 +44,10 @@ END
     assert_equal "$(answer nan 8 '.[0].hits')" 5
 }
 
-@test "two threads stop by turns, and a stop is neither an op's time nor a hang" {
+@test "two threads stop by turns, and a stop is neither an op's time, nor a call's, nor a hang" {
     {
         echo "break op im2col"
-        echo "run -o twins.db --hang-after 900ms -- ${JVM[*]@Q} Twins"
+        echo "run -o twins.db --hang-after 900ms --trace-calls 'execCustomOp*' -- ${JVM[*]@Q} Twins"
         eventually has_two_stops
         sleep 1.5
         printf '%s\n' continue delete continue
@@ -58,6 +58,7 @@ END
     assert_complete twins
     assert_equal "$(sql twins 'SELECT count(*) FROM snapshot')" 0
     assert_equal "$(sql twins 'SELECT max(duration_ns) < 1.5e9 FROM op')" 1
+    assert_equal "$(sql twins 'SELECT max(duration_ns) < 1.5e9 FROM call')" 1
 }
 
 has_two_stops() {

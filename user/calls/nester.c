@@ -150,6 +150,16 @@ static void on_call(struct running_op *op, const struct call_event *event)
                    lane->open[lane->depth - 1].function->id != called_function(event->cookie));
 }
 
+/* The op's entry point may be traced too, and is entered before any stop at a breakpoint. */
+static void on_start(struct running_op *op, const struct clock_event *clock)
+{
+    struct lane *lane = lane_of(op, OWN_THREAD);
+    for (int depth = 0; depth < lane->depth; depth++) {
+        lane->open[depth].start_ns = time_of(op->nester, clock->time_ns);
+        op->has_changed = true;
+    }
+}
+
 void nester_take(struct nester *nester, const void *event, size_t size)
 {
     struct cursor cursor = cursor_over(event, size), ahead = cursor;
@@ -160,7 +170,7 @@ void nester_take(struct nester *nester, const void *event, size_t size)
     struct running_op *op = g_hash_table_lookup(nester->ops, thread);
     const struct begin_event *begin;
     const struct call_event *call;
-    const struct clock_event *end;
+    const struct clock_event *clock;
     if (head->kind == EVENT_BEGIN && (begin = cursor_take(&cursor, sizeof *begin))) {
         struct running_op begun = {nester,
                                    (int64_t)begin->op,
@@ -175,9 +185,12 @@ void nester_take(struct nester *nester, const void *event, size_t size)
         op = thread ? op : served_op(nester, call);
         if (op && op->is_traced)
             on_call(op, call);
+    } else if (head->kind == EVENT_START && (clock = cursor_take(&cursor, sizeof *clock))) {
+        if (op && op->is_traced)
+            on_start(op, clock);
     } else if (op && (head->kind == EVENT_END || head->kind == EVENT_THREAD_EXIT)) {
-        if (head->kind == EVENT_END && (end = cursor_take(&cursor, sizeof *end)))
-            op->end_ns = time_of(nester, end->time_ns);
+        if (head->kind == EVENT_END && (clock = cursor_take(&cursor, sizeof *clock)))
+            op->end_ns = time_of(nester, clock->time_ns);
         g_hash_table_remove(nester->ops, thread);
     }
 }
