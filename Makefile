@@ -32,7 +32,7 @@ PAGE := reports/compare/page
 PAGE_SCRIPTS := $(patsubst %,$(PAGE)/%.js,dom steps findings plot list stacks heat times main)
 PAGE_TEXTS := $(patsubst %,$(BUILD)/$(PAGE)/page.%.inc,html css js)
 REPRODUCER := $(patsubst %,$(BUILD)/%.inc,$(wildcard reports/export/*.java))
-GENERATED := $(BUILD)/store/schema.sql.inc $(PAGE_TEXTS) $(REPRODUCER) $(BUILD)/bpf/oplog.skel.h
+GENERATED := $(patsubst %,$(BUILD)/%.inc,$(wildcard store/*.sql)) $(PAGE_TEXTS) $(REPRODUCER) $(BUILD)/bpf/oplog.skel.h
 
 .PHONY: all clean demo test lint format unit-tests test-programs
 .DELETE_ON_ERROR:
@@ -75,6 +75,7 @@ $(BUILD)/%.o: %.c
 EMBED = mkdir -p $(@D) && sed -e 's/["\\]/\\&/g' -e 's/.*/"&\\n"/' $^ > $@
 
 $(BUILD)/store/writer.o: $(BUILD)/store/schema.sql.inc
+$(BUILD)/store/merge.o: $(BUILD)/store/merge.sql.inc
 $(BUILD)/reports/compare/html.o: $(PAGE_TEXTS)
 $(BUILD)/reports/export/java.o: $(REPRODUCER)
 $(BUILD)/%.inc: %
@@ -115,4 +116,5 @@ demo:
 include tests/tests.mk
 include tests/fuzz/fuzz.mk
 include tests/kernel/kernel.mk
+include tests/spark/spark.mk
 include tests/bench/bench.mk

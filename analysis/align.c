@@ -1,8 +1,5 @@
 #include "analysis/align.h"
 
-#include "analysis/streams.h"
-#include "analysis/walk.h"
-
 static struct step *step_at(const GArray *steps, guint index)
 {
     return &g_array_index(steps, struct step, index);
@@ -21,18 +18,19 @@ static int by_time(gconstpointer first, gconstpointer second)
     return (a->time > b->time) - (a->time < b->time);
 }
 
-static void add_blocks(struct trace *const traces[RUNS], const GArray *steps, guint first,
-                       GArray *blocks)
+static void add_blocks(struct trace *const traces[RUNS], const GArray *steps,
+                       const struct stream_pair *pair, GArray *blocks)
 {
-    int64_t time = first < steps->len ? step_op(step_at(steps, first))->id : 0;
-    for (guint next = first; next < steps->len;) {
+    guint first = pair->first_step, end = first + pair->steps;
+    int64_t time = first < end ? step_op(step_at(steps, first))->id : 0;
+    for (guint next = first; next < end;) {
         struct block block = {.first = next++};
         const struct step *step = step_at(steps, block.first);
-        while (!step_is_pair(step) && next < steps->len && !step_is_pair(step_at(steps, next)))
+        while (!step_is_pair(step) && next < end && !step_is_pair(step_at(steps, next)))
             next++;
         block.time = time = step->ops[A] ? step->ops[A]->id : time;
         block.count = next - block.first;
-        block.last = next == steps->len;
+        block.last = next == end;
 
         bool partners_lost = false;
         for (guint i = block.first; block.last && i < next; i++)
@@ -63,19 +61,12 @@ static void append_block(struct alignment *alignment, const GArray *steps,
 
 struct alignment *alignment_new(struct trace *const traces[RUNS])
 {
-    g_autoptr(GArray) steps = g_array_new(FALSE, FALSE, sizeof(struct step));
+    struct streams *streams = streams_new(traces);
+    g_autoptr(GArray) steps = g_steal_pointer(&streams->steps);
     g_autoptr(GArray) blocks = g_array_new(FALSE, FALSE, sizeof(struct block));
-    g_autoptr(GArray) streams = streams_pair(traces);
-    for (guint i = 0; i < streams->len; i++) {
-        GPtrArray *const *ops = g_array_index(streams, struct stream_pair, i).ops;
-        struct span threads = {
-            {(const struct op *const *)ops[A]->pdata, (const struct op *const *)ops[B]->pdata},
-            {ops[A]->len, ops[B]->len}};
-        guint first = steps->len;
-        walk_align(traces, &threads, steps);
-        add_blocks(traces, steps, first, blocks);
-    }
-    if (streams->len > 1)
+    for (guint i = 0; i < streams->pairs->len; i++)
+        add_blocks(traces, steps, &g_array_index(streams->pairs, struct stream_pair, i), blocks);
+    if (streams->pairs->len > 1)
         g_array_sort(blocks, by_time);
 
     struct alignment *alignment = g_new(struct alignment, 1);
@@ -84,6 +75,7 @@ struct alignment *alignment_new(struct trace *const traces[RUNS])
         g_array_new(FALSE, FALSE, sizeof(struct stretch)),
         {g_new0(guint, traces[A]->unbroken), g_new0(guint, traces[B]->unbroken)},
         {traces[A], traces[B]},
+        streams,
     };
     for (guint i = 0; i < blocks->len; i++)
         append_block(alignment, steps, &g_array_index(blocks, struct block, i));
@@ -96,6 +88,7 @@ void alignment_free(struct alignment *alignment)
     g_array_unref(alignment->stretches);
     g_free(alignment->step_of[A]);
     g_free(alignment->step_of[B]);
+    streams_free(alignment->streams);
     g_free(alignment);
 }
 

@@ -1,13 +1,14 @@
 /* Putting the ops of two runs side by side. */
 #pragma once
 
-#include "analysis/step.h"
+#include "analysis/streams.h"
 
 struct alignment {
     GArray *steps;        /* of struct step, in the order in which A ran them */
     GArray *stretches;    /* of struct stretch, in the same order */
     guint *step_of[RUNS]; /* by an op's index: that of its step + 1, or 0 */
     const struct trace *traces[RUNS];
+    struct streams *streams; /* without their steps */
 };
 
 /* Ops are left out where the other log may only have lost their partners. */

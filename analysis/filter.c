@@ -106,6 +106,20 @@ static bool stack_passes(const struct filter *filter, const void *stack)
            (!filter->places || has_place(stack, filter->places));
 }
 
+static bool id_passes(char *const *globs, const char *id)
+{
+    return !globs || (id && text_matches_any(globs, id));
+}
+
+static bool process_passes(const struct filter *filter, const void *data)
+{
+    const struct process *process = data;
+    g_autofree char *pid = g_strdup_printf("%" G_GINT64_FORMAT, process->pid);
+    return id_passes(filter->pids, pid) && id_passes(filter->hosts, process->host) &&
+           id_passes(filter->executors, process->executor) &&
+           id_passes(filter->applications, process->application);
+}
+
 static bool thread_passes(const struct filter *filter, const void *data)
 {
     const struct thread *thread = data;
@@ -116,7 +130,7 @@ static bool thread_passes(const struct filter *filter, const void *data)
 
 struct pass {
     const struct filter *filter;
-    GHashTable *verdicts; /* 1 + whether it passes, by name, stack or thread */
+    GHashTable *verdicts; /* 1 + whether it passes, by name, stack, thread or process */
     bool statuses[OP_STATUSES];
     GArray *ids; /* of the ops in this block whose arrays pass */
     guint next;
@@ -142,9 +156,11 @@ static bool take_op(const struct glance *op, void *data)
     const struct filter *filter = pass->filter;
     int64_t ns = op->duration_ns < 0 ? INT64_MAX : op->duration_ns;
     bool by_stack = filter->classes || filter->excluded || filter->places;
+    bool by_process = filter->pids || filter->hosts || filter->executors || filter->applications;
     if (pass->statuses[op->status] && ns >= filter->shortest_ns && ns <= filter->longest_ns &&
         (!filter->names || passes(pass, name_passes, op->name)) &&
         (!by_stack || passes(pass, stack_passes, op->stack)) &&
+        (!by_process || passes(pass, process_passes, op->thread->process)) &&
         (!filter->threads || passes(pass, thread_passes, op->thread)))
         pass->ended = !pass->visit(op, pass->data);
     return !pass->ended;

@@ -23,6 +23,7 @@ struct filter {
     char *const *excluded; /* the same, of no frame */
     GArray *places;        /* of struct place, of any frame */
     char *const *threads;  /* globs of names, or tids */
+    char *const *pids, *const *hosts, *const *executors, *const *applications; /* globs */
     char *const *statuses;
     /* Both of one array. A shape is like "[3,*]", with no spaces. */
     char *const *dtypes;

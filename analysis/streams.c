@@ -1,146 +1,148 @@
 #include "analysis/streams.h"
 
 #include "analysis/likeness.h"
-
-#include <math.h>
-
-enum {
-    OPENING_OPS = 64,
-    /* Threads whose openings are not bit for bit the same are scored in batches of this many. */
-    BATCH = 128,
-};
+#include "analysis/partners.h"
+#include "analysis/walk.h"
 
 static GPtrArray *split_by_thread(const struct trace *trace)
 {
-    GPtrArray *streams = g_ptr_array_new();
+    GPtrArray *threads = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     g_autoptr(GHashTable) by_thread = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < trace->unbroken; i++) {
         struct op *op = trace->ops->pdata[i];
-        GPtrArray *stream = g_hash_table_lookup(by_thread, op->thread);
-        if (!stream) {
-            g_hash_table_insert(by_thread, (gpointer)op->thread, stream = g_ptr_array_new());
-            g_ptr_array_add(streams, stream);
+        GPtrArray *ops = g_hash_table_lookup(by_thread, op->thread);
+        if (!ops) {
+            g_hash_table_insert(by_thread, (gpointer)op->thread, ops = g_ptr_array_new());
+            g_ptr_array_add(threads, ops);
         }
-        g_ptr_array_add(stream, op);
+        g_ptr_array_add(ops, op);
+    }
+    return threads;
+}
+
+static GArray *as_whole_tasks(const GPtrArray *threads)
+{
+    GArray *tasks = g_array_new(FALSE, FALSE, sizeof(struct task));
+    for (guint i = 0; i < threads->len; i++) {
+        const GPtrArray *ops = threads->pdata[i];
+        g_array_append_vals(tasks, &(struct task){(const struct op *const *)ops->pdata, ops->len},
+                            1);
+    }
+    return tasks;
+}
+
+static bool continues(const struct span *span, int run, const struct task *task)
+{
+    return task ? task->follows && span->ops[run] + span->counts[run] == task->ops
+                : span->counts[run] == 0;
+}
+
+/* Either task may be NULL. */
+static void add_pair(GArray *pairs, const struct task *a, const struct task *b)
+{
+    const struct task *tasks[RUNS] = {a, b};
+    struct span *last =
+        pairs->len ? &g_array_index(pairs, struct stream_pair, pairs->len - 1).span : NULL;
+    if (!last || !continues(last, A, a) || !continues(last, B, b)) {
+        g_array_set_size(pairs, pairs->len + 1);
+        last = &g_array_index(pairs, struct stream_pair, pairs->len - 1).span;
+    }
+    for (int run = A; run < RUNS; run++) {
+        if (!tasks[run])
+            continue;
+        last->ops[run] = last->ops[run] ?: tasks[run]->ops;
+        last->counts[run] += tasks[run]->count;
+    }
+}
+
+static GArray *pair_tasks(struct trace *const traces[RUNS], GArray *const tasks[RUNS])
+{
+    GArray *pairs = g_array_new(FALSE, TRUE, sizeof(struct stream_pair));
+    const struct task *a = (struct task *)tasks[A]->data, *b = (struct task *)tasks[B]->data;
+    if (tasks[A]->len == 1 && tasks[B]->len == 1) {
+        add_pair(pairs, a, b);
+        return pairs;
+    }
+    g_autofree int *partners = partners_find(traces, tasks);
+    g_autofree bool *taken = g_new0(bool, tasks[B]->len + 1);
+    for (guint i = 0; i < tasks[A]->len; i++) {
+        add_pair(pairs, &a[i], partners[i] == NO_PARTNER ? NULL : &b[partners[i]]);
+        if (partners[i] != NO_PARTNER)
+            taken[partners[i]] = true;
+    }
+    for (guint i = 0; i < tasks[B]->len; i++)
+        if (!taken[i])
+            add_pair(pairs, NULL, &b[i]);
+    return pairs;
+}
+
+static struct streams align(struct trace *const traces[RUNS], GArray *const tasks[RUNS])
+{
+    struct streams streams = {pair_tasks(traces, tasks),
+                              g_array_new(FALSE, FALSE, sizeof(struct step))};
+    for (guint i = 0; i < streams.pairs->len; i++) {
+        struct stream_pair *pair = &g_array_index(streams.pairs, struct stream_pair, i);
+        pair->first_step = streams.steps->len;
+        walk_align(traces, &pair->span, streams.steps);
+        pair->steps = streams.steps->len - pair->first_step;
     }
     return streams;
 }
 
-/* A hash of all that a thread did, results included. */
-static gpointer work_of(const struct trace *trace, const GPtrArray *stream)
+/* Two ops out of order are better than two with other inputs, and those than two left alone. */
+static int64_t count_misfits(struct trace *const traces[RUNS], const GArray *steps)
 {
-    gsize work = 0;
-    for (guint i = 0; i < stream->len; i++) {
-        const struct op *op = stream->pdata[i];
-        const struct fingerprint *result =
-            op->counts[OUTPUTS] ? trace_fingerprint(trace, op->arrays[OUTPUTS]) : NULL;
-        gsize bits = 0;
-        if (result)
-            memcpy(&bits, &result->hash, sizeof bits);
-        work = work * 1000003 + likeness_key(op) + bits;
+    int64_t misfits = 0;
+    for (guint i = 0; i < steps->len; i++) {
+        const struct step *step = &g_array_index(steps, struct step, i);
+        misfits += !step_is_pair(step) ? 3
+                   : likeness_of_side(traces, step->ops[A], step->ops[B], INPUTS) > SURELY_NEAR
+                       ? 4
+                       : step->moved;
     }
-    return GSIZE_TO_POINTER(work);
+    return misfits;
 }
 
-static void add_pair(GArray *pairs, GPtrArray *a, GPtrArray *b)
+static void clear(struct streams *streams)
 {
-    g_array_append_vals(pairs,
-                        &(struct stream_pair){{a ?: g_ptr_array_new(), b ?: g_ptr_array_new()}}, 1);
+    g_clear_pointer(&streams->pairs, g_array_unref);
+    g_clear_pointer(&streams->steps, g_array_unref);
 }
 
-/* Pairs the threads that did the very same, and leaves the rest in the lists. */
-static void pair_equals(struct trace *const traces[RUNS], GPtrArray *streams[RUNS], GArray *pairs)
+static void try_tasks(struct trace *const traces[RUNS], GPtrArray *const threads[RUNS],
+                      struct streams *best)
 {
-    g_autoptr(GHashTable) waiting =
-        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_queue_free);
-    for (guint i = 0; i < streams[B]->len; i++) {
-        gpointer work = work_of(traces[B], streams[B]->pdata[i]);
-        if (!g_hash_table_contains(waiting, work))
-            g_hash_table_insert(waiting, work, g_queue_new());
-        g_queue_push_tail(g_hash_table_lookup(waiting, work), &streams[B]->pdata[i]);
-    }
-    for (guint i = 0; i < streams[A]->len; i++) {
-        GQueue *equals = g_hash_table_lookup(waiting, work_of(traces[A], streams[A]->pdata[i]));
-        gpointer *partner = equals ? g_queue_pop_head(equals) : NULL;
-        if (partner)
-            add_pair(pairs, g_steal_pointer(&streams[A]->pdata[i]), g_steal_pointer(partner));
-    }
-    for (int run = A; run < RUNS; run++) {
-        guint kept = 0;
-        for (guint i = 0; i < streams[run]->len; i++)
-            if (streams[run]->pdata[i])
-                streams[run]->pdata[kept++] = streams[run]->pdata[i];
-        g_ptr_array_set_size(streams[run], (gint)kept);
-    }
+    g_autoptr(GArray) a = g_array_new(FALSE, FALSE, sizeof(struct task));
+    g_autoptr(GArray) b = g_array_new(FALSE, FALSE, sizeof(struct task));
+    GArray *tasks[RUNS] = {a, b};
+    tasks_cut(threads, tasks);
+    int64_t misfits = a->len > threads[A]->len || b->len > threads[B]->len
+                          ? count_misfits(traces, best->steps)
+                          : 0;
+    if (!misfits)
+        return;
+    struct streams other = align(traces, tasks);
+    bool is_better = count_misfits(traces, other.steps) < misfits;
+    clear(is_better ? best : &other);
+    if (is_better)
+        *best = other;
 }
 
-/* Each opening op scores by how many digits it shares with the best of those near it. */
-static double score(struct trace *const traces[RUNS], const GPtrArray *a, const GPtrArray *b)
+struct streams *streams_new(struct trace *const traces[RUNS])
 {
-    enum { SLACK = 4, MOST_DIGITS = 5 };
-    const struct op *a_first = a->pdata[0], *b_first = b->pdata[0];
-    double total = a_first->thread->name == b_first->thread->name ? 0.5 : 0;
-    for (guint i = 0; i < MIN(a->len, OPENING_OPS); i++) {
-        double best = 0;
-        for (guint j = MAX(i, SLACK) - SLACK; j < MIN(b->len, i + SLACK + 1); j++) {
-            const struct op *x = a->pdata[i], *y = b->pdata[j];
-            if (x->name == y->name)
-                best = fmax(best, 1 + CLAMP(-log10(likeness_of_ops(traces, x, y)), 0, MOST_DIGITS));
-        }
-        total += best;
-    }
-    return total;
+    GPtrArray *threads[RUNS] = {split_by_thread(traces[A]), split_by_thread(traces[B])};
+    g_autoptr(GArray) a = as_whole_tasks(threads[A]);
+    g_autoptr(GArray) b = as_whole_tasks(threads[B]);
+    struct streams streams = align(traces, (GArray *[]){a, b});
+    try_tasks(traces, threads, &streams);
+    memcpy(streams.threads, threads, sizeof threads);
+    return g_memdup2(&streams, sizeof streams);
 }
 
-struct candidate {
-    double score;
-    guint a, b;
-};
-
-static int best_first(gconstpointer first, gconstpointer second)
+void streams_free(struct streams *streams)
 {
-    const struct candidate *x = first, *y = second;
-    return (x->score < y->score) - (x->score > y->score);
-}
-
-static void pair_alike(struct trace *const traces[RUNS], GPtrArray *streams[RUNS], guint first,
-                       GArray *pairs)
-{
-    gpointer *a = streams[A]->pdata, *b = streams[B]->pdata;
-    g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(struct candidate));
-    for (guint i = first; i < MIN(streams[A]->len, first + BATCH); i++)
-        for (guint j = first; j < MIN(streams[B]->len, first + BATCH); j++)
-            g_array_append_vals(candidates, &(struct candidate){score(traces, a[i], b[j]), i, j},
-                                1);
-    g_array_sort(candidates, best_first);
-    for (guint i = 0; i < candidates->len; i++) {
-        const struct candidate *next = &g_array_index(candidates, struct candidate, i);
-        if (a[next->a] && b[next->b])
-            add_pair(pairs, g_steal_pointer(&a[next->a]), g_steal_pointer(&b[next->b]));
-    }
-}
-
-static void stream_pair_clear(gpointer data)
-{
-    struct stream_pair *pair = data;
-    g_ptr_array_unref(pair->ops[A]);
-    g_ptr_array_unref(pair->ops[B]);
-}
-
-GArray *streams_pair(struct trace *const traces[RUNS])
-{
-    GArray *pairs = g_array_new(FALSE, FALSE, sizeof(struct stream_pair));
-    g_array_set_clear_func(pairs, stream_pair_clear);
-    g_autoptr(GPtrArray) a = split_by_thread(traces[A]);
-    g_autoptr(GPtrArray) b = split_by_thread(traces[B]);
-    GPtrArray *streams[RUNS] = {a, b};
-    if (a->len > 1 || b->len > 1)
-        pair_equals(traces, streams, pairs);
-    for (guint first = 0; first < MIN(a->len, b->len); first += BATCH)
-        pair_alike(traces, streams, first, pairs);
-    for (int run = A; run < RUNS; run++)
-        for (guint i = 0; i < streams[run]->len; i++)
-            if (streams[run]->pdata[i])
-                add_pair(pairs, run == A ? a->pdata[i] : NULL, run == B ? b->pdata[i] : NULL);
-    return pairs;
+    clear(streams);
+    g_ptr_array_unref(streams->threads[A]);
+    g_ptr_array_unref(streams->threads[B]);
+    g_free(streams);
 }

@@ -1,15 +1,22 @@
-/* Pairing the threads of two runs, in whichever processes they ran. */
+/*
+ * Pairing the streams of two runs, in whichever processes they ran, and aligning each pair. A
+ * stream is a thread, or those tasks of a pool's thread that follow each other in both runs.
+ */
 #pragma once
 
-#include "analysis/trace.h"
+#include "analysis/step.h"
 
-/* The ops of two threads that did the same work. A thread with no partner faces an empty list. */
 struct stream_pair {
-    GPtrArray *ops[RUNS];
+    struct span span; /* one with no partner has no ops on that side */
+    guint first_step, steps;
 };
 
-/*
- * Of struct stream_pair. Names and starting order change from run to run, so threads pair by how
- * their first ops look, and by name and order only where that does not tell.
- */
-GArray *streams_pair(struct trace *const traces[RUNS]);
+struct streams {
+    GArray *pairs; /* of struct stream_pair */
+    GArray *steps; /* of struct step, pair by pair */
+    GPtrArray *threads[RUNS];
+};
+
+/* Threads pair whole, unless task by task more ops find a partner with their values. */
+struct streams *streams_new(struct trace *const traces[RUNS]);
+void streams_free(struct streams *streams);

@@ -26,7 +26,8 @@ static void take_piece(const char *piece, size_t length, void *data)
 
 static char *demangle(const char *name, int parts)
 {
-    struct demangling demangling = {.length = 0};
+    struct demangling demangling;
+    demangling.length = 0;
     if (setjmp(demangling.escape) == 0)
         if (cplus_demangle_v3_callback(name, parts, take_piece, &demangling))
             return g_strndup(demangling.text, demangling.length);

@@ -21,13 +21,20 @@ static const char *const carriers[] = {
     "org.nd4j.linalg.ops.transforms",
     "org.deeplearning4j.nn.updater",
     "org.bytedeco",
+    "org.apache.spark.",
     JDK_PREFIXES,
     LANGUAGE_PREFIXES,
     NULL,
 };
 
 static const char *const libraries[] = {
-    "org.nd4j.", "org.deeplearning4j.", "org.bytedeco.", JDK_PREFIXES, LANGUAGE_PREFIXES, NULL,
+    "org.nd4j.",
+    "org.deeplearning4j.",
+    "org.bytedeco.",
+    "org.apache.spark.",
+    JDK_PREFIXES,
+    LANGUAGE_PREFIXES,
+    NULL,
 };
 
 GStrv site_prefixes(const char *const *more)

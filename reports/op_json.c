@@ -240,11 +240,19 @@ static void add_snapshots(GString *out, const struct op *op, const GPtrArray *sn
     g_string_append_c(out, ']');
 }
 
+void op_json_add_process(GString *out, const struct process *process)
+{
+    json_add_integer(out, "pid", process->pid);
+    json_add_text(out, "host", process->host);
+    json_add_text(out, "application", process->application);
+    json_add_text(out, "executor", process->executor);
+}
+
 void op_json_append_open(struct op_json *json, GString *out, const struct op *op)
 {
     g_string_append_c(out, '{');
     json_add_integer(out, "id", op->id);
-    json_add_integer(out, "pid", op->thread->process->pid);
+    op_json_add_process(out, op->thread->process);
     json_add_integer(out, "tid", op->thread->tid);
     json_add_text(out, "thread", op->thread->name);
     json_add_text(out, "op", op->name);
@@ -255,6 +263,9 @@ void op_json_append_open(struct op_json *json, GString *out, const struct op *op
     if (op->partial)
         json_add_flag(out, "partial", true);
     json_add_integer(out, "start_ns", op->start_ns);
+    json_add_integer(out, "time_us",
+                     (int64_t)((uint64_t)log_reader_run(json->reader)->started_ns + op->start_ns) /
+                         1000);
     json_add_count(out, "duration_ns", op->duration_ns);
     json_add_count(out, "cpu_ns", op->cpu_ns);
     json_add_count(out, "wait_ns", op->wait_ns);

@@ -21,6 +21,8 @@ void op_json_append(struct op_json *json, GString *out, const struct op *op);
 void op_json_append_open(struct op_json *json, GString *out, const struct op *op);
 /* Only its member "args". */
 void op_json_add_arguments(GString *out, const struct op *op);
+/* Only the members that tell its process. */
+void op_json_add_process(GString *out, const struct process *process);
 /* A frame, or null. One with a `name` has its line of source too. */
 void op_json_add_frame(struct log_reader *reader, GString *out, const char *name,
                        const struct frame *frame);

@@ -7,6 +7,9 @@
 /* A reader vouches for the file before anything is opened that could change it. */
 static bool check_log(struct log_index *index, const char *path, GError **error)
 {
+    if (g_file_test(path, G_FILE_TEST_IS_DIR))
+        return fail(
+            error, "%s is not an oplog log, but a folder; sources go into one log at a time", path);
     g_autoptr(LogReader) reader = log_reader_open(path, error);
     if (reader)
         index->started_ns = log_reader_run(reader)->started_ns;

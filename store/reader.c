@@ -185,8 +185,10 @@ static void load_run(struct log_reader *reader)
         if (g_strcmp0(run_ending_name(ending), optional_text(row, 1)) == 0)
             run->ending = ending;
 
-    row = database_query(
-        database, "SELECT id, pid, host, command, release, jdk FROM process ORDER BY id", "");
+    row = database_query(database,
+                         "SELECT id, pid, host, command, release, jdk, application, executor FROM "
+                         "process ORDER BY id",
+                         "");
     while (database_row(database, row)) {
         struct process process = {
             .id = sqlite3_column_int64(row, 0),
@@ -195,6 +197,8 @@ static void load_run(struct log_reader *reader)
             .command = text(row, 3),
             .release = text(row, 4),
             .jdk = optional_text(row, 5),
+            .application = optional_text(row, 6),
+            .executor = optional_text(row, 7),
         };
         g_ptr_array_add(run->processes, g_memdup2(&process, sizeof process));
     }
@@ -257,8 +261,31 @@ static struct log_reader *open_database(const char *path, bool locked, GError **
     return database_check(database, error) ? g_steal_pointer(&reader) : NULL;
 }
 
+struct log_reader *log_reader_open_job(struct job *job, GError **error)
+{
+    struct log_reader *reader = open_database(job->merged ?: job->logs[0], job->is_live, error);
+    if (reader)
+        reader->job = job_ref(job);
+    if (reader && job->merged) {
+        g_free(reader->database.path);
+        reader->database.path = g_strdup(job->folder);
+    }
+    return reader;
+}
+
+struct job *log_reader_job(const struct log_reader *reader)
+{
+    return reader->job;
+}
+
 struct log_reader *log_reader_open(const char *path, GError **error)
 {
+    if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
+        struct job *job = job_open(path, error);
+        struct log_reader *reader = job ? log_reader_open_job(job, error) : NULL;
+        g_clear_pointer(&job, job_unref);
+        return reader;
+    }
     bool locked;
     return check_file(path, &locked, error) ? open_database(path, locked, error) : NULL;
 }
@@ -266,7 +293,8 @@ struct log_reader *log_reader_open(const char *path, GError **error)
 /* Closing a descriptor of the file, as its check does, would drop the first reader's locks. */
 struct log_reader *log_reader_open_again(const struct log_reader *reader)
 {
-    return open_database(reader->database.path, reader->run.is_live, NULL);
+    return reader->job ? log_reader_open_job(reader->job, NULL)
+                       : open_database(reader->database.path, reader->run.is_live, NULL);
 }
 
 struct log_reader *log_writer_read(const struct log_writer *writer)
@@ -278,6 +306,8 @@ void log_reader_free(struct log_reader *reader)
 {
     values_reader_close(&reader->values);
     database_close(&reader->database);
+    g_clear_pointer(&reader->parts, g_hash_table_unref);
+    g_clear_pointer(&reader->job, job_unref);
     for (enum table table = 0; table < TABLES; table++)
         g_hash_table_unref(reader->loaded[table]);
     g_clear_pointer(&reader->source_files, g_hash_table_unref);

@@ -9,6 +9,7 @@
 
 #include "base/error.h"
 #include "store/calls.h"
+#include "store/job.h"
 #include "store/snapshot.h"
 
 struct log_reader;
@@ -18,7 +19,11 @@ bool log_is_at(const char *path);
 /* The same, and it is the user's own file and no link. Another's could name sources to be read. */
 bool log_is_own(const char *path);
 
+/* The path may be a folder of logs. */
 struct log_reader *log_reader_open(const char *path, GError **error);
+/* Such a folder as it was merged before, and the job of a reader that has one; or NULL. */
+struct log_reader *log_reader_open_job(struct job *job, GError **error);
+struct job *log_reader_job(const struct log_reader *reader);
 /* Another reader of the same log, for another thread; or NULL. It may see later ops. */
 struct log_reader *log_reader_open_again(const struct log_reader *reader);
 /* Threads, stacks and layouts are the reader's: ops that point to them must go first. */

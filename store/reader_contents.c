@@ -1,4 +1,5 @@
 /* The reader's arrays: their summaries and their values. */
+#include "store/merge.h"
 #include "store/reading.h"
 
 #include <string.h>
@@ -62,6 +63,26 @@ bool log_reader_content(struct log_reader *reader, const struct array *array,
     return false;
 }
 
+static struct log_reader *part_of(struct log_reader *reader, uint64_t index)
+{
+    reader->parts =
+        reader->parts ?: g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)log_reader_free);
+    struct log_reader *part = g_hash_table_lookup(reader->parts, GSIZE_TO_POINTER(index));
+    if (!part && !reader->database.failure && index < g_strv_length(reader->job->logs) &&
+        (part = log_reader_open(reader->job->logs[index], &reader->database.failure)))
+        g_hash_table_insert(reader->parts, GSIZE_TO_POINTER(index), part);
+    return part;
+}
+
+static bool read_values(struct log_reader *reader, int64_t place, uint8_t *to, int64_t bytes)
+{
+    if (reader->job && reader->job->merged) {
+        reader = part_of(reader, (uint64_t)place >> PLACE_BITS);
+        place &= (1LL << PLACE_BITS) - 1;
+    }
+    return reader && values_read(&reader->values, &reader->database, place, to, bytes);
+}
+
 void *log_reader_elements(struct log_reader *reader, const struct layout *layout,
                           const struct content *content, struct elements *elements)
 {
@@ -69,8 +90,7 @@ void *log_reader_elements(struct log_reader *reader, const struct layout *layout
         return NULL;
     g_autofree uint8_t *data = content->bytes >= 0 ? g_try_malloc(MAX(content->bytes, 1)) : NULL;
     *elements = (struct elements){layout->dtype, layout->length, data, content->bytes};
-    if (data &&
-        values_read(&reader->values, &reader->database, content->place, data, content->bytes) &&
+    if (data && read_values(reader, content->place, data, content->bytes) &&
         elements_are_sound(elements)) {
         struct hash hash = hash_of(elements);
         if (hash_equal(&hash, &content->hash))

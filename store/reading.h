@@ -23,6 +23,8 @@ struct log_reader {
     sqlite3_stmt *contents;
     int64_t contents_read;
     struct values_reader values;
+    struct job *job;   /* NULL unless it reads a folder */
+    GHashTable *parts; /* readers of that folder's logs, for their values, by index; or NULL */
     GHashTable *source_files; /* their ids, by struct frame; NULL until first needed */
     GHashTable *snapshots;    /* arrays of them, by op; NULL until first needed */
     GHashTable *functions;    /* by id; NULL until first needed */

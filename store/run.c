@@ -8,6 +8,13 @@ const char *run_ending_name(enum ending ending)
     return names[ending];
 }
 
+char *process_text(const struct process *process)
+{
+    return process->executor
+               ? g_strdup_printf("executor %s on %s", process->executor, process->host)
+               : g_strdup_printf("pid %" PRId64 " on %s", process->pid, process->host);
+}
+
 bool loss_takes_data(const struct loss *loss)
 {
     return !g_str_equal(loss->kind, LOSS_STACKS) && !g_str_equal(loss->kind, LOSS_CALLS);

@@ -22,7 +22,8 @@ struct process {
     int64_t id;
     int64_t pid;
     const char *host, *command, *release;
-    const char *jdk; /* NULL if unknown */
+    const char *jdk;                    /* NULL if unknown */
+    const char *application, *executor; /* Spark's ids; NULL unless it is an executor */
 };
 
 struct thread {
@@ -31,6 +32,9 @@ struct thread {
     int64_t tid;
     const char *name;
 };
+
+/* "executor 1 on node7", or "pid 4711 on node7". */
+char *process_text(const struct process *process);
 
 /* One line of the environment. */
 struct setting {

@@ -20,7 +20,9 @@ CREATE TABLE process (
     pid     INTEGER NOT NULL,
     command TEXT NOT NULL,          -- in shell quoting, with secrets masked
     release TEXT NOT NULL,          -- of ND4J
-    jdk     TEXT
+    jdk     TEXT,
+    application TEXT,               -- these two ids are those of a Spark executor, and else NULL
+    executor    TEXT
 );
 
 CREATE TABLE thread (

@@ -21,8 +21,11 @@ char *glance_text(const struct glance *op)
 {
     const struct frame *frame = stack_headline(op->stack);
     g_autofree char *place = frame ? frame_text(frame) : NULL;
-    return g_strdup_printf("op %" G_GINT64_FORMAT ", %s%s%s", op->id, op->name,
-                           place ? ", at " : "", place ?: "");
+    g_autofree char *executor =
+        op->thread->process->executor ? process_text(op->thread->process) : NULL;
+    return g_strdup_printf("op %" G_GINT64_FORMAT ", %s%s%s%s%s", op->id, op->name,
+                           executor ? ", of " : "", executor ?: "", place ? ", at " : "",
+                           place ?: "");
 }
 
 static gpointer referent(struct log_reader *reader, enum table table, sqlite3_value *id)

@@ -171,9 +171,9 @@ struct log_totals log_writer_totals(const struct log_writer *writer)
 
 void log_writer_add_process(struct log_writer *writer, const struct process *process)
 {
-    database_run(&writer->database, "INSERT INTO process VALUES (?, ?, ?, ?, ?, ?)", "itittt",
-                 process->id, process->host, process->pid, process->command, process->release,
-                 process->jdk);
+    database_run(&writer->database, "INSERT INTO process VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                 "itittttt", process->id, process->host, process->pid, process->command,
+                 process->release, process->jdk, process->application, process->executor);
 }
 
 void log_writer_add_thread(struct log_writer *writer, const struct thread *thread)

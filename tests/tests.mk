@@ -13,6 +13,8 @@ RELEASES := beta6 beta7 M1.1 M2 M2.1
 OTHER_BUILDS := M2.1-avx2 M2.1-onednn
 JARS := build/jars
 CLASSES := $(BUILD)/tests/classes
+TEST_ENVIRONMENT = PROGRAMS='$(abspath $(BUILD))' JAVA='$(JAVA)' RELEASE='$(RELEASE)' \
+	ALL_JARS='$(abspath $(JARS))' ALL_CLASSES='$(abspath $(CLASSES))'
 
 test:
 	@scripts/install-packages build java test
@@ -20,9 +22,7 @@ test:
 	@$(MAKE) -s $(SUBMAKE_OPTIONS) test-programs
 	@$(MAKE) -s $(SUBMAKE_OPTIONS) BUILD=$(SANITIZED) CFLAGS='$(SANITIZED_CFLAGS)' unit-tests \
 		$(SANITIZED)/oplog-bpf
-	@PROGRAMS='$(abspath $(BUILD))' UNIT_TESTS='$(abspath $(SANITIZED))/tests/unit' \
-		JAVA='$(JAVA)' RELEASE='$(RELEASE)' ALL_JARS='$(abspath $(JARS))' \
-		ALL_CLASSES='$(abspath $(CLASSES))' tests/run $(ONLY)
+	@$(TEST_ENVIRONMENT) UNIT_TESTS='$(abspath $(SANITIZED))/tests/unit' tests/run $(ONLY)
 
 # Fetched one at a time, since Maven does not lock its local repository.
 .PHONY: test-jars
@@ -55,7 +55,7 @@ TIDY_HOST := $(addprefix tidy/,$(SOURCES) $(UNIT_SOURCES) $(FUZZ_SOURCES) $(BENC
 TIDY_BPF := $(addprefix tidy/,$(BPF_SOURCES))
 C_FILES := $(SOURCES) $(UNIT_SOURCES) $(FUZZ_SOURCES) $(BENCH_SOURCES) $(BPF_SOURCES) tests/fuzz/fuzz.h \
 	$(wildcard $(addsuffix *.h,$(sort $(dir $(SOURCES) $(UNIT_SOURCES) $(BPF_SOURCES)))))
-SHELL_FILES := .ci/run examples/demo tests/run tests/tally tests/e2e/as-user \
+SHELL_FILES := .ci/run examples/demo tests/run tests/tally tests/e2e/as-user tests/spark/spark.bats \
 	$(addprefix tests/kernel/,boot fetch init recording.bats run scenes) \
 	$(wildcard $(addprefix tests/bench/,compare export index shell) scripts/* tests/e2e/*.bash tests/e2e/*.bats)
 LINTS := lint-format lint-shell lint-python lint-js $(TIDY_BPF) $(TIDY_HOST)

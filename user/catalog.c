@@ -89,6 +89,21 @@ const struct process *catalog_process(struct catalog *catalog, uint32_t id)
     return look_up(catalog, catalog->processes, id);
 }
 
+static gboolean is_no_executor(G_GNUC_UNUSED gpointer id, gpointer process,
+                               G_GNUC_UNUSED gpointer unused)
+{
+    return !((struct process *)process)->executor;
+}
+
+bool catalog_has_only_executors(struct catalog *catalog)
+{
+    g_mutex_lock(&catalog->lock);
+    bool only = g_hash_table_size(catalog->processes) &&
+                !g_hash_table_find(catalog->processes, is_no_executor, NULL);
+    g_mutex_unlock(&catalog->lock);
+    return only;
+}
+
 struct libraries *catalog_libraries(const struct catalog *catalog)
 {
     return catalog->libraries;

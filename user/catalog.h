@@ -19,6 +19,8 @@ void catalog_free(struct catalog *catalog);
 /* The id of a process is its image number. */
 void catalog_add_process(struct catalog *catalog, const struct process *process);
 const struct process *catalog_process(struct catalog *catalog, uint32_t id);
+/* Whether there are processes, and all are Spark's executors. */
+bool catalog_has_only_executors(struct catalog *catalog);
 struct libraries *catalog_libraries(const struct catalog *catalog);
 
 /* Takes the stack, and returns the id of the first that had the same frames. */

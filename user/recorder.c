@@ -155,6 +155,15 @@ static bool has_finished(struct recorder *recorder)
     return true;
 }
 
+/* A Spark worker outlives its jobs. One that is alone again has left nothing of them unrecorded. */
+static bool has_served_its_jobs(const struct recorder *recorder)
+{
+    return catalog_has_only_executors(recorder->tracing.catalog) &&
+           follower_processes(recorder->follower) == 1 &&
+           follower_root_is_alive(recorder->follower) &&
+           !follower_root_is_recorded(recorder->follower);
+}
+
 static enum ending record(struct recorder *recorder)
 {
     int64_t duration_us = (recorder->tracing.options->duration_ns + 999) / 1000;
@@ -167,7 +176,7 @@ static enum ending record(struct recorder *recorder)
         if (recorder->interrupted || collector_is_detached(recorder->collector) ||
             (duration_us && recorder->ready_us &&
              g_get_monotonic_time() - recorder->ready_us >= duration_us))
-            return ENDING_STOPPED;
+            return has_served_its_jobs(recorder) ? ENDING_FINISHED : ENDING_STOPPED;
         serve(recorder);
     }
 }

@@ -23,7 +23,7 @@ static bool is_litter(const struct elements *elements, size_t index)
 /* Says how many there are, and the first. Returns its index, or NOWHERE; *litter is the caller's
  * wish that litter be passed over, and then whether there was nothing else. */
 static int64_t append_first(GString *out, struct log_reader *reader, const struct op *op,
-                            enum side side, unsigned position, bool *litter)
+                            enum side side, unsigned position, bool only_nan, bool *litter)
 {
     const struct array *array = &op->arrays[side][position];
     struct content content = {0};
@@ -38,7 +38,9 @@ static int64_t append_first(GString *out, struct log_reader *reader, const struc
     struct elements elements;
     g_autofree void *values = log_reader_elements(reader, array->layout, &content, &elements);
     for (size_t i = 0; values && i < elements.length; i++) {
-        if (isfinite(elements_number(&elements, i)) || (*litter && is_litter(&elements, i)))
+        double number = elements_number(&elements, i);
+        if (isfinite(number) || (only_nan && !isnan(number)) ||
+            (*litter && is_litter(&elements, i)))
             continue;
         g_string_append(out, array->layout->rank ? ": element " : ": it");
         if (array->layout->rank)
@@ -55,7 +57,7 @@ GString *origin_received(struct log_reader *reader, const struct op *op, unsigne
                          const char *source)
 {
     GString *message = g_string_new("is the first to receive ");
-    append_first(message, reader, op, INPUTS, position, &(bool){false});
+    append_first(message, reader, op, INPUTS, position, false, &(bool){false});
     return g_string_append(g_string_append(message, ", from "), source);
 }
 
@@ -136,6 +138,8 @@ static void append_operand(GString *out, struct log_reader *reader, const struct
         number_append_text(g_string_append(out, " ranges from "), summary->min,
                            input->layout->dtype);
         number_append_text(g_string_append(out, " to "), summary->max, input->layout->dtype);
+        if (summary->inf)
+            g_string_append_printf(out, " and has %" G_GINT64_FORMAT " Inf", summary->inf);
     } else {
         g_string_append(out, " holds no finite number");
     }
@@ -158,11 +162,22 @@ static void append_operands(GString *out, struct log_reader *reader, const struc
         g_string_append_printf(out, "; its arguments are%s", arguments->str);
 }
 
+static bool reads_inf(struct log_reader *reader, const struct op *op)
+{
+    struct content content;
+    for (unsigned i = 0; i < op->counts[INPUTS]; i++)
+        if (reads_input(op, i) == READS &&
+            log_reader_content(reader, &op->arrays[INPUTS][i], &content) && content.summary.inf)
+            return true;
+    return false;
+}
+
 GString *origin_made(struct log_reader *reader, const struct op *op, unsigned position)
 {
     g_autoptr(GString) message = g_string_new("makes ");
     bool litter = true;
-    int64_t index = append_first(message, reader, op, OUTPUTS, position, &litter);
+    int64_t index =
+        append_first(message, reader, op, OUTPUTS, position, reads_inf(reader, op), &litter);
     append_operands(message, reader, op, op->arrays[OUTPUTS][position].layout, index);
     return litter ? NULL : g_steal_pointer(&message);
 }

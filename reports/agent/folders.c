@@ -1,55 +1,7 @@
 #include "reports/agent/folders.h"
 
-#include "base/fd.h"
+#include "base/scratch.h"
 #include "reports/agent/import.h"
-
-#include <fcntl.h>
-#include <glib/gstdio.h>
-#include <sys/wait.h>
-
-/* A temporary folder. A child empties it when this process lets go of it, or is killed. */
-struct scratch {
-    char *path;
-    int lifeline;
-    pid_t sweeper;
-};
-
-static void sweep(const char *path, int lifeline)
-{
-    setsid();
-    while (read(lifeline, &(char){0}, 1) > 0)
-        ;
-    g_autoptr(GDir) listing = g_dir_open(path, 0, NULL);
-    auto_close int folder = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    for (const char *name; listing && (name = g_dir_read_name(listing));)
-        unlinkat(folder, name, 0);
-    rmdir(path);
-}
-
-static bool scratch_open(struct scratch *scratch, GError **error)
-{
-    int ends[2];
-    if (!(scratch->path = g_dir_make_tmp("oplog-XXXXXX", error)))
-        return false;
-    if (pipe2(ends, O_CLOEXEC) != 0 || (scratch->sweeper = fork()) < 0)
-        return fail_errno(error, "cannot look after %s", scratch->path);
-    close(ends[scratch->sweeper == 0]);
-    if (scratch->sweeper == 0) {
-        sweep(scratch->path, ends[0]);
-        _exit(EXIT_SUCCESS);
-    }
-    scratch->lifeline = ends[1];
-    return true;
-}
-
-static void scratch_close(struct scratch *scratch)
-{
-    if (scratch->sweeper > 0) {
-        close(scratch->lifeline);
-        waitpid(scratch->sweeper, NULL, 0);
-    }
-    g_free(scratch->path);
-}
 
 struct side_job {
     const char *folder;
@@ -121,7 +73,7 @@ static struct comparison *compare(struct side_job jobs[RUNS], const struct toler
 struct comparison *folders_compare(char *const folders[RUNS], const struct tolerance *tolerance,
                                    GError **error)
 {
-    __attribute__((cleanup(scratch_close))) struct scratch scratch = {0};
+    g_auto(Scratch) scratch = {0};
     if (!scratch_open(&scratch, error))
         return NULL;
     struct side_job jobs[RUNS];

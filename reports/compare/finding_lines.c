@@ -34,6 +34,9 @@ static char *describe_op(const struct view *view)
         return g_strdup("none");
     GString *text = g_string_new(NULL);
     g_string_printf(text, "%" PRId64 ", %s, on thread %s", op->id, op->name, op->thread->name);
+    g_autofree char *process = process_text(op->thread->process);
+    if (log_reader_run(view->trace->reader)->processes->len > 1)
+        g_string_append_printf(text, " of %s", process);
     if (op->status != OP_OK || view->finding->kind == FINDING_FAILURE)
         g_string_append_printf(text, ", %s", op_status_name(op->status));
     if (op->error)

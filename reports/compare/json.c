@@ -133,6 +133,33 @@ static void add_restructurings(GString *out, const struct comparison *comparison
     g_string_append_c(out, ']');
 }
 
+static void add_stream(GString *out, const struct span *span, int run)
+{
+    g_string_append(json_member(out, run_names[run]), span->counts[run] ? "{" : "null");
+    if (!span->counts[run])
+        return;
+    const struct thread *thread = span->ops[run][0]->thread;
+    op_json_add_process(out, thread->process);
+    json_add_integer(out, "tid", thread->tid);
+    json_add_text(out, "thread", thread->name);
+    json_add_integer(out, "first_id", span->ops[run][0]->id);
+    json_add_integer(out, "last_id", span->ops[run][span->counts[run] - 1]->id);
+    json_add_integer(out, "ops", span->counts[run]);
+    g_string_append_c(out, '}');
+}
+
+static void add_streams(GString *out, const GArray *pairs)
+{
+    g_string_append_c(json_member(out, "streams"), '[');
+    for (guint i = 0; i < pairs->len; i++) {
+        g_string_append_c(json_member(out, NULL), '{');
+        for (int run = A; run < RUNS; run++)
+            add_stream(out, &g_array_index(pairs, struct stream_pair, i).span, run);
+        g_string_append_c(out, '}');
+    }
+    g_string_append_c(out, ']');
+}
+
 static void add_changes(GString *out, const GArray *changes)
 {
     g_string_append_c(json_member(out, "environment"), '[');
@@ -157,6 +184,7 @@ void print_as_json(const struct comparison *comparison)
     add_finding(out, "jump", comparison, &comparison->jump);
     add_finding(out, "lead", comparison, &comparison->lead);
     add_restructurings(out, comparison);
+    add_streams(out, comparison->alignment->streams->pairs);
     add_times(out, "time", "op", comparison->times);
     add_times(out, "line_time", "line", comparison->line_times);
     number_append_json(json_member(out, "rtol"), wording_passing_rtol(comparison->worst_error));

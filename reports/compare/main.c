@@ -18,6 +18,7 @@ static const char examples[] =
     "  oplog-compare before.db after.db\n"
     "  oplog-compare --html report.html before.db after.db\n"
     "  oplog-compare --json --rtol 1e-2 before.db after.db | jq .cause.a.caller\n"
+    "  oplog-compare monday-logs/ tuesday-logs/\n"
     "  oplog-compare --reports reports before/jsonReports after/jsonReports\n";
 
 static bool is_same_folder(const char *a, const char *b)
@@ -26,12 +27,19 @@ static bool is_same_folder(const char *a, const char *b)
     return stat(a, &x) == 0 && stat(b, &y) == 0 && x.st_dev == y.st_dev && x.st_ino == y.st_ino;
 }
 
+static bool holds_json(const char *path)
+{
+    return g_file_test(path, G_FILE_TEST_IS_DIR) && !job_is_at(path);
+}
+
 static bool check_folders(char *const paths[RUNS], const char *reports, GError **error)
 {
     for (int run = A; run < RUNS; run++) {
         if (!g_file_test(paths[run], G_FILE_TEST_EXISTS))
             return fail_errno(error, "cannot read %s", paths[run]);
-        if (!g_file_test(paths[run], G_FILE_TEST_IS_DIR))
+        if (job_is_at(paths[run]))
+            return fail(error, "%s holds logs, and %s none", paths[run], paths[!run]);
+        if (!holds_json(paths[run]))
             return fail(error, "give two logs or two folders; oplog-export makes a folder of %s",
                         paths[run]);
         if (is_same_folder(paths[run], reports))
@@ -54,7 +62,7 @@ static bool compare(char **argv, enum verdict *verdict, GError **error)
         {"html", 0, 0, G_OPTION_ARG_FILENAME, &html, "Also write a page to explore in a browser",
          "FILE"},
         {"reports", 0, 0, G_OPTION_ARG_FILENAME, &reports,
-         "Also write the ND4J Log Analyzer's reports (. if A and B are folders)", "DIR"},
+         "Also write the ND4J Log Analyzer's reports (. if A and B are folders of JSON)", "DIR"},
         {"rtol", 0, 0, G_OPTION_ARG_STRING, &rtol,
          "Let arrays differ by this share of their L2 norm (1e-3)", "X"},
         {"atol", 0, 0, G_OPTION_ARG_STRING, &atol,
@@ -70,8 +78,7 @@ static bool compare(char **argv, enum verdict *verdict, GError **error)
         return false;
     if (g_strv_length(logs) != RUNS)
         return fail(error, "give two logs, as in oplog-compare before.db after.db, or two folders");
-    bool folders =
-        g_file_test(logs[A], G_FILE_TEST_IS_DIR) || g_file_test(logs[B], G_FILE_TEST_IS_DIR);
+    bool folders = holds_json(logs[A]) || holds_json(logs[B]);
     if (folders && !reports)
         reports = g_strdup(".");
     if (folders && !check_folders(logs, reports, error))

@@ -8,7 +8,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-enum { SHOWN_RESTRUCTURINGS = 8, SHOWN_NAMES = 16 };
+enum { SHOWN_RESTRUCTURINGS = 8, SHOWN_NAMES = 16, SHOWN_STREAMS = 8 };
 
 static const char *const reasons[FINDING_KINDS] = {
     [FINDING_OUTPUTS] = "gives other results from the same inputs and arguments",
@@ -106,6 +106,12 @@ char *wording_capture(const struct comparison *comparison, int run)
         if (!last || evidence == EVIDENCE_VALUES ||
             (evidence == EVIDENCE_NONE && !comparison->gaps->len))
             return NULL;
+        /* Ids in a job of several logs are no recorder's. */
+        const struct job *job = log_reader_job(comparison->traces[run]->reader);
+        if (job && job->merged) {
+            g_autofree char *name = text_for_shell(last->name);
+            return g_strconcat("--values full --op ", name, NULL);
+        }
         return g_strdup_printf("--values full --from %" PRId64 " --to %" PRId64,
                                MIN((suspect->ops[run] ?: last)->id, last->id), last->id);
     }
@@ -185,6 +191,45 @@ static void add_restructurings(GArray *sections, const struct comparison *compar
             g_strdup_printf("and %u more, which --json lists", all->len - SHOWN_RESTRUCTURINGS));
 }
 
+static char *describe_stream(const struct comparison *comparison, const struct span *span, int run)
+{
+    if (!span->counts[run])
+        return g_strdup("no partner");
+    const struct op *first = span->ops[run][0];
+    g_autofree char *ops = text_count(span->counts[run], "op");
+    g_autofree char *process = process_text(first->thread->process);
+    bool has_others = log_reader_run(comparison->traces[run]->reader)->processes->len > 1;
+    return g_strdup_printf("%s from op %" PRId64 ", on thread %s (tid %" PRId64 ")%s%s", ops,
+                           first->id, first->thread->name, first->thread->tid,
+                           has_others ? " of " : "", has_others ? process : "");
+}
+
+static gint lone_then_longest(gconstpointer first, gconstpointer second)
+{
+    const guint *a = ((const struct stream_pair *)first)->span.counts,
+                *b = ((const struct stream_pair *)second)->span.counts;
+    return (a[A] && a[B]) - (b[A] && b[B])
+               ?: (a[A] + a[B] < b[A] + b[B]) - (a[A] + a[B] > b[A] + b[B]);
+}
+
+static void add_streams(GArray *sections, const struct comparison *comparison)
+{
+    if (comparison->alignment->streams->pairs->len < 2)
+        return;
+    g_autoptr(GArray) pairs = g_array_copy(comparison->alignment->streams->pairs);
+    g_array_sort(pairs, lone_then_longest);
+    GArray *lines = add_section(sections, "Streams", NULL);
+    for (guint i = 0; i < MIN(pairs->len, SHOWN_STREAMS); i++) {
+        const struct span *span = &g_array_index(pairs, struct stream_pair, i).span;
+        lines_add(lines, span->counts[A] && span->counts[B] ? "paired" : "alone",
+                  describe_stream(comparison, span, A), describe_stream(comparison, span, B));
+    }
+    if (pairs->len > SHOWN_STREAMS)
+        lines_add_once(
+            lines, "",
+            g_strdup_printf("and %u more, which --json lists", pairs->len - SHOWN_STREAMS));
+}
+
 static void add_gaps(GArray *sections, const struct comparison *comparison)
 {
     char *a = wording_capture(comparison, A), *b = wording_capture(comparison, B);
@@ -233,6 +278,7 @@ GArray *wording_sections(const struct comparison *comparison)
     g_array_set_clear_func(sections, section_clear);
     add_findings(sections, comparison);
     add_restructurings(sections, comparison);
+    add_streams(sections, comparison);
     add_gaps(sections, comparison);
     add_runs(sections, comparison);
     return sections;

@@ -66,7 +66,8 @@ static bool export(char **argv, GError **error)
         {"to", 0, 0, G_OPTION_ARG_STRING, &to, "Only up to this op id", "N"},
         {0},
     };
-    const struct cli cli = {"oplog-export", "LOG", "Write the ops of a log for other tools.",
+    const struct cli cli = {"oplog-export", "LOG",
+                            "Write the ops of a log, or of a folder of logs, for other tools.",
                             examples, options};
     g_auto(GStrv) logs = cli_parse(&cli, argv, error);
     gint64 first, last;
@@ -76,7 +77,10 @@ static bool export(char **argv, GError **error)
         return fail(error, "give one log, as in oplog-export oplog.db");
     /* Of a log that is growing, the second reader sees all that the first one's ops refer to. */
     g_autoptr(LogReader) op_reader = log_reader_open(logs[0], error);
-    g_autoptr(LogReader) reader = op_reader ? log_reader_open(logs[0], error) : NULL;
+    g_autoptr(LogReader) reader = !op_reader ? NULL
+                                  : log_reader_job(op_reader)
+                                      ? log_reader_open_job(log_reader_job(op_reader), error)
+                                      : log_reader_open(logs[0], error);
     const struct format *format = reader ? find_format(format_name ?: "json", error) : NULL;
     if (!format)
         return false;

@@ -90,9 +90,8 @@ static void print_head(const struct op *op, bool verbose)
         print_field(line == lines ? "error" : "", STYLE_PROBLEM, *line);
     if (op->partial)
         print_field("lost", STYLE_PROBLEM, "some of its arguments or arrays");
-    g_autofree char *thread =
-        g_strdup_printf("%s (tid %" PRId64 " of pid %" PRId64 ")", op->thread->name,
-                        op->thread->tid, op->thread->process->pid);
+    g_autofree char *tid = show_tid(op->thread);
+    g_autofree char *thread = g_strdup_printf("%s (%s)", op->thread->name, tid);
     print_field("thread", STYLE_PLAIN, thread);
     print_times(op);
     g_autoptr(GString) arguments = g_string_new(NULL);

@@ -13,6 +13,10 @@ const struct option filter_options[] = {
     {"exclude", 'x', "NAME", "No ops with this class or package on their stack", TOPIC_CLASS},
     {"line", 0, "FILE:N[-M]", "Only ops with such a line on their stack", TOPIC_SOURCE_FILE},
     {"thread", 0, "GLOB", "Only ops of threads with this name or tid", TOPIC_THREAD},
+    {"process", 0, "PID", "Only ops of this process"},
+    {"host", 0, "GLOB", "Only ops on this host"},
+    {"executor", 0, "ID", "Only ops of this Spark executor"},
+    {"application", 0, "GLOB", "Only ops of the executors of this Spark application"},
     {"type", 0, "DTYPE", "Only ops with an array of this type", TOPIC_DTYPE},
     {"shape", 0, "SHAPE", "Only ops with an array of this shape, as in 64,784 or '64,*'"},
     {"status", 0, "STATUS", "Only ops that ended so", .choices = statuses},
@@ -74,6 +78,10 @@ bool filters_parse(const struct request *request, struct filter *filter, GError 
     filter->classes = request_values(request, "class");
     filter->excluded = request_values(request, "exclude");
     filter->threads = request_values(request, "thread");
+    filter->pids = request_values(request, "process");
+    filter->hosts = request_values(request, "host");
+    filter->executors = request_values(request, "executor");
+    filter->applications = request_values(request, "application");
     filter->statuses = request_values(request, "status");
     filter->dtypes = request_values(request, "type");
     const char *slower = request_value(request, "slower"),

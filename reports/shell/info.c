@@ -1,6 +1,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "reports/json.h"
+#include "reports/op_json.h"
 #include "reports/shell/commands.h"
 #include "reports/shell/show.h"
 
@@ -37,7 +38,7 @@ static struct facts gather(const struct request *request)
     struct facts facts = {
         .run = run,
         .started = g_date_time_format_iso8601(started),
-        .file_bytes = file.st_size,
+        .file_bytes = request->log->job ? request->log->job->bytes : file.st_size,
         .sites = tally_count_sites(tallies),
         .threads = threads->len,
         .span_ns = last ? MAX(last->start_ns, 0) : 0,
@@ -74,8 +75,7 @@ static void add_run(GString *out, const struct run *run)
     for (guint i = 0; i < run->processes->len; i++) {
         const struct process *process = run->processes->pdata[i];
         g_string_append_c(json_member(out, NULL), '{');
-        json_add_integer(out, "pid", process->pid);
-        json_add_text(out, "host", process->host);
+        op_json_add_process(out, process);
         json_add_text(out, "command", process->command);
         json_add_text(out, "release", process->release);
         json_add_text(out, "jdk", process->jdk);
@@ -158,6 +158,10 @@ static void print_process(const struct run *run, const struct process *process)
         g_strdup_printf("Process %" PRId64 " on %s", process->pid, process->host);
     terminal_heading(heading);
     g_autoptr(Table) table = TABLE(2, "", "");
+    if (process->application)
+        add_row(table, "application", STYLE_PLAIN, process->application);
+    if (process->executor)
+        add_row(table, "executor", STYLE_NAME, process->executor);
     add_row(table, "command", STYLE_PLAIN, process->command);
     add_row(table, "ND4J", STYLE_PLAIN, process->release);
     add_row(table, "JDK", STYLE_PLAIN, process->jdk ?: "unknown");

@@ -81,10 +81,11 @@ static bool leave(struct request *request, G_GNUC_UNUSED GError **error)
 
 const struct command command_load = {
     .name = "load",
-    .operands = "[FILE...]",
+    .operands = "[FILE|FOLDER...]",
     .summary = "Open logs, and list those that are open",
     .details = "The last becomes the current log, which the other commands read. A log that is\n"
-               "still being written needs no second load: each command sees it as it is by then.\n",
+               "still being written needs no second load: each command sees it as it is by then.\n"
+               "A folder of logs, such as one from each host of a job, is one run.\n",
     .examples = "load before.db after.db\n",
     .topic = TOPIC_PATH,
     .most_operands = -1,

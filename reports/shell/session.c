@@ -6,6 +6,7 @@ static void log_free(gpointer data)
 {
     struct log *log = data;
     memory_free(log->memory);
+    g_clear_pointer(&log->job, job_unref);
     g_free(log->path);
     g_free(log);
 }
@@ -42,15 +43,16 @@ char *session_expand_path(const char *path)
 bool session_load(struct session *session, const char *typed, GError **error)
 {
     g_autofree char *path = session_expand_path(typed);
-    g_autoptr(LogReader) reader = log_reader_open(path, error);
-    if (!reader)
-        return false;
-    session->current = find_path(session, path);
-    if (!session->current) {
-        struct log log = {g_strdup(path), memory_new()};
-        g_ptr_array_add(session->logs, session->current = g_memdup2(&log, sizeof log));
-    }
-    return true;
+    struct log *known = find_path(session, path),
+               *log = known ?: g_memdup2(&(struct log){g_strdup(path), memory_new()}, sizeof *log);
+    g_autoptr(LogReader) reader = log_open(log, error);
+    if (reader)
+        session->current = log;
+    if (reader && !known)
+        g_ptr_array_add(session->logs, log);
+    else if (!known)
+        log_free(log);
+    return reader;
 }
 
 struct log *session_find(const struct session *session, const char *name, GError **error)
@@ -75,7 +77,12 @@ void session_forget(struct session *session, struct log *log)
 
 struct log_reader *log_open(struct log *log, GError **error)
 {
-    struct log_reader *reader = log_reader_open(log->path, error);
+    if (log->job && !job_is_current(log->job))
+        g_clear_pointer(&log->job, job_unref);
+    struct log_reader *reader =
+        log->job ? log_reader_open_job(log->job, error) : log_reader_open(log->path, error);
+    if (reader && !log->job && log_reader_job(reader))
+        log->job = job_ref(log_reader_job(reader));
     if (reader)
         log_reader_watch(reader, interrupt_allows, NULL);
     return reader;

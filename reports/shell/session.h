@@ -10,6 +10,7 @@
 struct log {
     char *path;
     struct memory *memory;
+    struct job *job;  /* if it is a folder, as that was last merged */
     bool is_too_slow; /* the user did not wait for its status line */
 };
 

@@ -37,6 +37,14 @@ char *show_arrays(const struct op *op)
     return g_strchug(g_string_free(out, FALSE));
 }
 
+char *show_tid(const struct thread *thread)
+{
+    const struct process *process = thread->process;
+    g_autofree char *executor = process->executor ? process_text(process) : NULL;
+    return g_strdup_printf("tid %" PRId64 " of pid %" PRId64 "%s%s", thread->tid, process->pid,
+                           executor ? ", " : "", executor ?: "");
+}
+
 char *show_line(const struct frame *frame)
 {
     if (!frame)
@@ -71,7 +79,10 @@ void show_op_row(struct table *table, const struct op *op)
     table_add(table, STYLE_NAME, "%s", op->name);
     table_add(table, STYLE_PROBLEM, "%s", op->status ? op_status_name(op->status) : "");
     table_add_time(table, op->duration_ns);
-    table_add(table, STYLE_PLAIN, "%s", op->thread->name);
+    if (op->thread->process->executor)
+        table_add(table, STYLE_PLAIN, "executor %s", op->thread->process->executor);
+    else
+        table_add(table, STYLE_PLAIN, "%s", op->thread->name);
     table_take(table, STYLE_PLAIN, show_lines(op->stack));
     table_take(table, STYLE_PLAIN, show_arrays(op));
 }
@@ -94,8 +105,7 @@ static void add_subject(struct table *table, struct log_reader *reader, const st
         table_take(table, STYLE_PLAIN, NULL);
     } else if (key == TALLY_THREAD) {
         table_add(table, STYLE_NAME, "%s", thread->name);
-        table_add(table, STYLE_PLAIN, "tid %" PRId64 " of pid %" PRId64, thread->tid,
-                  thread->process->pid);
+        table_take(table, STYLE_PLAIN, show_tid(thread));
     } else {
         table_take(table, STYLE_NAME, show_line(frame));
         table_take(table, STYLE_PLAIN,
@@ -146,7 +156,7 @@ void show_add_tallies(GString *out, const char *name, struct log_reader *reader,
         } else if (key == TALLY_THREAD) {
             json_add_text(out, key_names[key], thread->name);
             json_add_integer(out, "tid", thread->tid);
-            json_add_integer(out, "pid", thread->process->pid);
+            op_json_add_process(out, thread->process);
         } else {
             op_json_add_frame(reader, out, key_names[key], frame_of(tally, key));
         }

@@ -9,6 +9,9 @@ void show_append_array(GString *out, const struct array *array);
 /* "float32 [2,3] [3,4] -> [2,4]": a type is said where it changes. */
 char *show_arrays(const struct op *op);
 
+/* "tid 4712 of pid 4711", and which executor that is, if any. */
+char *show_tid(const struct thread *thread);
+
 /* "Demo.java:12". NULL gives "unknown". */
 char *show_line(const struct frame *frame);
 /* The user's line, and then the site if that is another: "Demo.java:12 in BaseLayer.java:312". */

@@ -59,6 +59,9 @@ static void print_warning(const struct request *request, const struct warning *w
     if (op) {
         terminal_print(STYLE_PLAIN, "  op %" PRId64 " ", op->id);
         terminal_print(STYLE_NAME, "%s", op->name);
+        g_autofree char *process = process_text(op->thread->process);
+        if (op->thread->process->executor || log_reader_run(request->reader)->processes->len > 1)
+            terminal_print(STYLE_PLAIN, " of %s", process);
     }
     g_autofree char *repeats = text_count(warning->repeats, "more time");
     if (warning->repeats)

@@ -7,9 +7,7 @@ KERNEL := $(BUILD)/debian-kernel
 test-debian-kernel:
 	@scripts/install-packages build java test kernel
 	@$(MAKE) -s $(SUBMAKE_OPTIONS) $(PROGRAMS) $(CLASSES)/$(RELEASE)/.compiled $(KERNEL)/vmlinuz
-	@KERNEL='$(abspath $(KERNEL))' PROGRAMS='$(abspath $(BUILD))' JAVA='$(JAVA)' \
-		RELEASE='$(RELEASE)' ALL_JARS='$(abspath $(JARS))' \
-		ALL_CLASSES='$(abspath $(CLASSES))' tests/kernel/run
+	@KERNEL='$(abspath $(KERNEL))' $(TEST_ENVIRONMENT) tests/kernel/run
 
 $(KERNEL)/vmlinuz: tests/kernel/fetch
 	@$< $(@D)

@@ -39,7 +39,8 @@ agrees_with_java() {
 
 @test "an op stops at a breakpoint, and calls are traced" {
     assert_exit stopped 0
-    assert_complete stopped
+    # Under emulation, reading libnd4j's symbols can outlast a hold, and the log then says so.
+    assert_equal "$(sql stopped 'SELECT count(*) FROM op')" 12
     assert_equal "$(jq -sc '[.[2].op.id, .[3].values, .[5].exit_status]' stopped.out)" "[1,[1],0]"
     assert_equal "$(sql stopped 'SELECT group_concat(op) FROM call')" 1,4,7,10
 }

@@ -65,6 +65,24 @@ const char *environment_command(char *const *words)
     return g_intern_string(command->str);
 }
 
+static const char *word_after(char *const *words, const char *option)
+{
+    while (*words && !g_str_equal(*words, option))
+        words++;
+    g_autofree char *valid = *words && words[1] ? g_utf8_make_valid(words[1], -1) : NULL;
+    return g_intern_string(valid);
+}
+
+void environment_find_executor(char *const *words, struct process *process)
+{
+    for (; words && *words; words++) {
+        if (g_pattern_match_simple("org.apache.spark.*ExecutorBackend", *words)) {
+            process->application = word_after(words, "--app-id");
+            process->executor = word_after(words, "--executor-id");
+        }
+    }
+}
+
 static char *cpu_model(void)
 {
     g_autofree char *info = NULL;

@@ -12,8 +12,8 @@ struct follower {
     volatile struct shared *shared;
     struct ring_buffer *requests;
     GThread *attacher;
-    GAsyncQueue *jobs;
-    _Atomic unsigned open_jobs;
+    GAsyncQueue *errands;
+    _Atomic unsigned open_errands;
     GHashTable *tracees; /* by image */
     bool finishing;
 
@@ -30,7 +30,7 @@ struct follower {
 };
 
 /* One with no tracee ends the attaching thread. */
-struct job {
+struct errand {
     struct tracee *tracee;
     enum occasion occasion;
     uint32_t ticket;
@@ -38,17 +38,17 @@ struct job {
     bool last;    /* finish the tracee, and do not examine it */
 };
 
-static void do_job(struct follower *follower, const struct job *job)
+static void run_errand(struct follower *follower, const struct errand *errand)
 {
     g_autoptr(GError) error = NULL;
     enum tracee_state state = TRACEE_RECORDED;
-    if (job->symbol)
-        tracee_bind(job->tracee, job->symbol, &error);
+    if (errand->symbol)
+        tracee_bind(errand->tracee, errand->symbol, &error);
     else
-        state = tracee_examine(job->tracee, job->occasion, &error);
-    if (job->ticket)
-        probes_answer(follower->tracing->probes, job->ticket, ANSWER_DONE);
-    if (job->occasion == OCCASION_ATTACHED) {
+        state = tracee_examine(errand->tracee, errand->occasion, &error);
+    if (errand->ticket)
+        probes_answer(follower->tracing->probes, errand->ticket, ANSWER_DONE);
+    if (errand->occasion == OCCASION_ATTACHED) {
         follower->root_state = state;
         follower->root_error = g_steal_pointer(&error);
         follower->ready = true;
@@ -62,30 +62,30 @@ static gpointer attach_in_turn(gpointer data)
 {
     struct follower *follower = data;
     for (;;) {
-        g_autofree struct job *job = g_async_queue_pop(follower->jobs);
-        if (!job->tracee)
+        g_autofree struct errand *errand = g_async_queue_pop(follower->errands);
+        if (!errand->tracee)
             return NULL;
-        if (job->last)
-            tracee_finish(job->tracee);
+        if (errand->last)
+            tracee_finish(errand->tracee);
         else
-            do_job(follower, job);
-        tracee_unref(job->tracee);
-        g_free(job->symbol);
-        follower->open_jobs--;
+            run_errand(follower, errand);
+        tracee_unref(errand->tracee);
+        g_free(errand->symbol);
+        follower->open_errands--;
     }
 }
 
-static void hand_over(struct follower *follower, struct job job)
+static void hand_over(struct follower *follower, struct errand errand)
 {
-    if (job.tracee)
-        tracee_ref(job.tracee);
-    follower->open_jobs++;
-    g_async_queue_push(follower->jobs, g_memdup2(&job, sizeof job));
+    if (errand.tracee)
+        tracee_ref(errand.tracee);
+    follower->open_errands++;
+    g_async_queue_push(follower->errands, g_memdup2(&errand, sizeof errand));
 }
 
 static void finish_tracee(G_GNUC_UNUSED gpointer image, gpointer tracee, gpointer follower)
 {
-    hand_over(follower, (struct job){tracee, .last = true});
+    hand_over(follower, (struct errand){tracee, .last = true});
 }
 
 static GHashTable *tracees_new(void)
@@ -124,9 +124,9 @@ static void look(struct follower *follower, enum occasion occasion_for_root)
         g_hash_table_insert(follower->tracees, image, tracee);
         if (!known)
             hand_over(follower,
-                      (struct job){tracee, is_root ? occasion_for_root : OCCASION_RUNNING});
+                      (struct errand){tracee, is_root ? occasion_for_root : OCCASION_RUNNING});
         else if (tracee_slipped(tracee))
-            hand_over(follower, (struct job){tracee, OCCASION_RUNNING});
+            hand_over(follower, (struct errand){tracee, OCCASION_RUNNING});
     }
     g_hash_table_foreach(before, finish_tracee, follower);
     follower->processes = processes->len;
@@ -163,10 +163,10 @@ static int on_request(void *context, void *data, size_t size)
         answer = tracee_name_stack(tracee, data);
     } else if (tracee && request->kind == REQUEST_LOOKUP && size >= sizeof(struct lookup_request)) {
         char *symbol = g_strndup(((const struct lookup_request *)data)->symbol, MAX_SYMBOL_BYTES);
-        hand_over(follower, (struct job){tracee, OCCASION_HELD, request->ticket, symbol});
+        hand_over(follower, (struct errand){tracee, OCCASION_HELD, request->ticket, symbol});
         return 0;
     } else if (tracee && tracee_has_new_library(tracee)) {
-        hand_over(follower, (struct job){tracee, OCCASION_HELD, request->ticket});
+        hand_over(follower, (struct errand){tracee, OCCASION_HELD, request->ticket});
         return 0;
     }
     probes_answer(follower->tracing->probes, request->ticket, answer);
@@ -180,7 +180,7 @@ struct follower *follower_new(const struct tracing *tracing, pid_t root, bool ru
     *follower = (struct follower){
         .tracing = tracing,
         .shared = probes_shared(tracing->probes),
-        .jobs = g_async_queue_new(),
+        .errands = g_async_queue_new(),
         .tracees = tracees_new(),
         .root = root,
         .ready = !running,
@@ -202,9 +202,9 @@ struct follower *follower_new(const struct tracing *tracing, pid_t root, bool ru
 void follower_free(struct follower *follower)
 {
     follower->shared->gave_up[RING_REQUESTS] = true;
-    hand_over(follower, (struct job){0});
+    hand_over(follower, (struct errand){0});
     g_thread_join(follower->attacher);
-    g_async_queue_unref(follower->jobs);
+    g_async_queue_unref(follower->errands);
     g_hash_table_unref(follower->tracees);
     ring_buffer__free(follower->requests);
     g_clear_error(&follower->root_error);
@@ -233,7 +233,7 @@ bool follower_finish(struct follower *follower)
         g_hash_table_foreach(follower->tracees, finish_tracee, follower);
     }
     follower->finishing = true;
-    return follower->open_jobs == 0;
+    return follower->open_errands == 0;
 }
 
 bool follower_is_ready(struct follower *follower, enum tracee_state *root, GError **error)
@@ -249,6 +249,16 @@ bool follower_is_ready(struct follower *follower, enum tracee_state *root, GErro
 bool follower_root_is_alive(const struct follower *follower)
 {
     return follower->root_is_alive;
+}
+
+bool follower_root_is_recorded(const struct follower *follower)
+{
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, follower->tracees);
+    for (gpointer image, tracee; g_hash_table_iter_next(&each, &image, &tracee);)
+        if (tracee_pid(tracee) == follower->root)
+            return catalog_process(follower->tracing->catalog, GPOINTER_TO_UINT(image));
+    return false;
 }
 
 unsigned follower_processes(const struct follower *follower)

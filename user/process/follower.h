@@ -27,6 +27,7 @@ bool follower_finish(struct follower *follower);
 bool follower_is_ready(struct follower *follower, enum tracee_state *root, GError **error);
 
 bool follower_root_is_alive(const struct follower *follower);
+bool follower_root_is_recorded(const struct follower *follower);
 /* How many are alive. */
 unsigned follower_processes(const struct follower *follower);
 /* The pid of any JVM of the run that is still alive, or 0. */

@@ -165,6 +165,7 @@ static void describe(const struct tracee *tracee, const GPtrArray *mappings,
                               environment_command(words),
                               release->name,
                               jdk};
+    environment_find_executor(words, &process);
     catalog_add_process(catalog, &process);
     catalog_add_setting(catalog, process.id, "build", "%s", release->build);
     catalog_add_setting(catalog, process.id, "build id", "%s", libnd4j->build_id ?: "none");

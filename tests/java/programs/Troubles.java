@@ -21,6 +21,10 @@ public class Troubles {
             Transforms.exp(large, true).sub(large); // nonfinite exp
         }
 
+        INDArray opposed = Nd4j.createFromArray(Double.POSITIVE_INFINITY, 1, Double.NEGATIVE_INFINITY);
+        opposed.add(1); // nonfinite add_scalar
+        opposed.sumNumber(); // nonfinite reduce_sum
+
         INDArray given = Nd4j.createFromArray(new double[][] {{7, 8}, {Double.NaN, 9}});
         given.mul(3); // nonfinite mul_scalar
         given.getRow(1).add(4);

@@ -1,0 +1,156 @@
+#include "analysis/tasks.h"
+
+#include <string.h>
+
+/* The methods from which the JDK's pools, and so Spark's and Scala's, run a task. */
+static const char *const runners[][2] = {
+    {"java.util.concurrent.ThreadPoolExecutor", "runWorker"},
+    {"java.util.concurrent.ForkJoinTask", "doExec"},
+    {"java.lang.Thread", "run"},
+    {"java.lang.VirtualThread", "run"},
+};
+
+static const char *const runtimes[] = {"java.", "jdk.", "scala.", "kotlin.", "org.apache.spark."};
+
+/* What the ops of all tasks that start in one method share. */
+struct kind {
+    const struct stack *example;
+    int entry;  /* the depth of that method in it */
+    int shared; /* how many frames from there inward are always the same */
+};
+
+/* Where in a task a stack is. */
+struct position {
+    struct kind *kind; /* NULL outside any task */
+    int entry;
+    guint inner_frames; /* a hash of them */
+};
+
+struct cutter {
+    GHashTable *positions; /* by stack */
+    GHashTable *kinds;     /* by a frame with no line */
+    GHashTable *starts;    /* the places at which some thread began */
+};
+
+static bool is_runner(const struct frame *frame)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(runners); i++)
+        if (g_str_equal(frame->method, runners[i][1]) &&
+            g_str_equal(frame->class_name, runners[i][0]))
+            return true;
+    return false;
+}
+
+static bool is_runtime(const struct frame *frame)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(runtimes); i++)
+        if (g_str_has_prefix(frame->class_name, runtimes[i]))
+            return true;
+    return false;
+}
+
+/* The depth of the task's own outermost frame, or NO_FRAME. */
+static int entry_of(const struct stack *stack)
+{
+    int entry = NO_FRAME;
+    const struct frame *frame;
+    for (int depth = 0; (frame = stack_frame(stack, depth)); depth++) {
+        if (is_runner(frame))
+            return entry;
+        entry = is_runtime(frame) ? entry : depth;
+    }
+    return NO_FRAME;
+}
+
+static struct kind *join_kind(struct cutter *cutter, const struct stack *stack, int entry)
+{
+    struct frame method = *stack_frame(stack, entry);
+    method.line = 0;
+    struct kind *kind = g_hash_table_lookup(cutter->kinds, &method);
+    if (!kind) {
+        kind = g_memdup2(&(struct kind){stack, entry, entry + 1}, sizeof *kind);
+        g_hash_table_insert(cutter->kinds, g_memdup2(&method, sizeof method), kind);
+    }
+    int same = 0;
+    while (same < MIN(kind->shared, entry + 1) &&
+           frame_equal(stack_frame(stack, entry - same),
+                       stack_frame(kind->example, kind->entry - same)))
+        same++;
+    kind->shared = same;
+    return kind;
+}
+
+static const struct position *position_of(struct cutter *cutter, const struct op *op)
+{
+    struct position *position = g_hash_table_lookup(cutter->positions, op->stack);
+    if (position)
+        return position;
+    position = g_new0(struct position, 1);
+    position->entry = entry_of(op->stack);
+    if (position->entry != NO_FRAME)
+        position->kind = join_kind(cutter, op->stack, position->entry);
+    for (int depth = 0; depth <= position->entry; depth++)
+        position->inner_frames =
+            position->inner_frames * 31 + frame_hash(stack_frame(op->stack, depth));
+    g_hash_table_insert(cutter->positions, (gpointer)op->stack, position);
+    return position;
+}
+
+static gpointer place_of(const struct position *position, const struct op *op)
+{
+    return GSIZE_TO_POINTER((gsize)position->inner_frames << 32 ^ (gsize)op->name);
+}
+
+/* Whether the outermost method in which tasks of their kind do several things has started over. */
+static bool goes_back(const struct op *before, const struct position *from, const struct op *op,
+                      const struct position *to)
+{
+    const struct frame *a = stack_frame(before->stack, from->entry - to->kind->shared),
+                       *b = stack_frame(op->stack, to->entry - to->kind->shared);
+    return a && b && a->class_name == b->class_name && a->method == b->method && b->line < a->line;
+}
+
+static bool may_begin(struct cutter *cutter, const struct op *before, const struct op *op)
+{
+    const struct position *from = position_of(cutter, before), *to = position_of(cutter, op);
+    return from->kind != to->kind ||
+           (to->kind && (g_hash_table_contains(cutter->starts, place_of(to, op)) ||
+                         goes_back(before, from, op, to)));
+}
+
+static void survey(struct cutter *cutter, const GPtrArray *thread)
+{
+    for (guint i = 0; i < thread->len; i++)
+        position_of(cutter, thread->pdata[i]);
+    const struct op *first = thread->pdata[0];
+    g_hash_table_add(cutter->starts, place_of(position_of(cutter, first), first));
+}
+
+static void cut(struct cutter *cutter, const GPtrArray *thread, GArray *tasks)
+{
+    const struct op *const *ops = (const struct op *const *)thread->pdata;
+    for (guint first = 0, end; first < thread->len; first = end) {
+        for (end = first + 1; end < thread->len && !may_begin(cutter, ops[end - 1], ops[end]);)
+            end++;
+        g_array_append_vals(tasks, &(struct task){ops + first, end - first, first > 0}, 1);
+    }
+}
+
+void tasks_cut(GPtrArray *const threads[RUNS], GArray *tasks[RUNS])
+{
+    g_autoptr(GHashTable) positions = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    g_autoptr(GHashTable) starts = g_hash_table_new(NULL, NULL);
+    struct cutter cutter = {positions, NULL, starts};
+    /* Each run has its own kinds, since lines move between releases. */
+    GHashTable *kinds[RUNS];
+    for (int run = A; run < RUNS; run++) {
+        cutter.kinds = kinds[run] = g_hash_table_new_full(frame_hash, frame_equal, g_free, g_free);
+        for (guint i = 0; i < threads[run]->len; i++)
+            survey(&cutter, threads[run]->pdata[i]);
+    }
+    for (int run = A; run < RUNS; run++) {
+        for (guint i = 0; i < threads[run]->len; i++)
+            cut(&cutter, threads[run]->pdata[i], tasks[run]);
+        g_hash_table_unref(kinds[run]);
+    }
+}

@@ -1,0 +1,29 @@
+/*
+ * A folder of logs, such as one from each host of a Spark job, read as one run. All but their
+ * values are merged into a temporary log, which lasts as long as anything refers to the job.
+ */
+#pragma once
+
+#include "base/scratch.h"
+
+#include <stdint.h>
+
+struct job {
+    char *folder;
+    GStrv logs;
+    char *merged;  /* the temporary log; NULL if there is only one */
+    int64_t bytes; /* of the logs */
+    bool is_live;  /* one of them is being written */
+    char *stamp;
+    struct scratch scratch;
+};
+
+/* Whether it is a folder, and holds any log. */
+bool job_is_at(const char *path);
+
+struct job *job_open(const char *folder, GError **error);
+struct job *job_ref(struct job *job);
+void job_unref(struct job *job);
+
+/* False once a log has come, gone or changed. */
+bool job_is_current(const struct job *job);
