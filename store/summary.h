@@ -12,6 +12,9 @@ struct hash {
     uint8_t bytes[HASH_BYTES];
 };
 
+/* Each explains the same or a lesser one in an op's results: a NaN out of Infs is news. */
+enum finiteness { ALL_FINITE, HAS_INF, HAS_NAN };
+
 struct summary {
     int64_t nan, inf;
     bool has_numbers; /* some element is a finite number; if not, the rest is zero */

@@ -285,13 +285,16 @@ int64_t log_writer_content(struct log_writer *writer, const struct elements *ele
     return id;
 }
 
-bool log_writer_has_nonfinite(struct log_writer *writer, const struct array *array)
+enum finiteness log_writer_finiteness(struct log_writer *writer, const struct array *array)
 {
-    sqlite3_stmt *row = database_query(
-        &writer->database, "SELECT 1 FROM content WHERE id = ? AND nan + inf", "i", array->content);
-    bool found = database_row(&writer->database, row);
+    sqlite3_stmt *row =
+        database_query(&writer->database, "SELECT nan FROM content WHERE id = ? AND nan + inf", "i",
+                       array->content);
+    enum finiteness worst = !database_row(&writer->database, row) ? ALL_FINITE
+                            : sqlite3_column_int64(row, 0)        ? HAS_NAN
+                                                                  : HAS_INF;
     sqlite3_reset(row);
-    return found;
+    return worst;
 }
 
 static int64_t name_id(struct log_writer *writer, const struct op *op)

@@ -57,8 +57,8 @@ const struct layout *log_writer_layout(struct log_writer *writer, const struct l
 /* The id of the content, which is summarised and stored unless the log has it. */
 int64_t log_writer_content(struct log_writer *writer, const struct elements *elements);
 
-/* Whether an array's content, if it has one, holds a NaN or an Inf. */
-bool log_writer_has_nonfinite(struct log_writer *writer, const struct array *array);
+/* The worst that an array's content holds, if it has one. */
+enum finiteness log_writer_finiteness(struct log_writer *writer, const struct array *array);
 
 /* Adds an op, which may still be running: store it `again` when there is more to say. */
 void log_writer_add_op(struct log_writer *writer, const struct op *op, bool again);

@@ -157,18 +157,16 @@ static void check_input(struct nonfinite *nonfinite, const struct op *op, unsign
     *reported = true;
 }
 
-/* What an op was given. Infs alone explain an Inf, but not a NaN. */
-enum heritage { INHERITS_NOTHING, INHERITS_INF, INHERITS_NAN };
-
-static void check_outputs(struct nonfinite *nonfinite, const struct op *op, enum heritage heritage)
+static void check_outputs(struct nonfinite *nonfinite, const struct op *op,
+                          enum finiteness heritage)
 {
     struct check *check = nonfinite->check;
     for (unsigned i = 0; i < op->counts[OUTPUTS]; i++) {
         const struct array *output = &op->arrays[OUTPUTS][i];
         if (!nonfinite_is_in(nonfinite, output))
             continue;
-        bool is_new = heritage == INHERITS_NOTHING ||
-                      (heritage == INHERITS_INF && summary_in(nonfinite, output).nan);
+        bool is_new =
+            heritage == ALL_FINITE || (heritage == HAS_INF && summary_in(nonfinite, output).nan);
         if (is_new && !check_is_repeat(check, op, MADE)) {
             GString *message = origin_made(check->reader, op, i);
             if (!message)
@@ -176,14 +174,14 @@ static void check_outputs(struct nonfinite *nonfinite, const struct op *op, enum
             check_report(check, WARNING_NONFINITE, op, MADE, message);
             nonfinite->was_made = true;
         }
-        heritage = is_new ? INHERITS_NAN : heritage;
+        heritage = is_new ? HAS_NAN : heritage;
         explain(nonfinite, output);
     }
 }
 
 void check_nonfinite(struct nonfinite *nonfinite, const struct op *op)
 {
-    enum heritage heritage = INHERITS_NOTHING;
+    enum finiteness heritage = ALL_FINITE;
     bool reported = false;
     for (unsigned i = 0; i < op->counts[INPUTS]; i++) {
         enum reading reading = reads_input(op, i);
@@ -193,8 +191,8 @@ void check_nonfinite(struct nonfinite *nonfinite, const struct op *op)
             check_input(nonfinite, op, i, &reported);
         /* What BLAS may not have read is to blame only if it is known to be more than litter. */
         const struct array *input = &op->arrays[INPUTS][i];
-        if (heritage != INHERITS_NAN && (reading == READS || is_explained(nonfinite, input)))
-            heritage = summary_in(nonfinite, input).nan ? INHERITS_NAN : INHERITS_INF;
+        if (heritage != HAS_NAN && (reading == READS || is_explained(nonfinite, input)))
+            heritage = summary_in(nonfinite, input).nan ? HAS_NAN : HAS_INF;
     }
     if (op->status == OP_OK && writes_outputs(op))
         check_outputs(nonfinite, op, heritage);

@@ -14,8 +14,8 @@ SELECT timestamp_micros(time_us) AS time, host, application, executor, pid, id, 
        concat(site.class, '.', site.method, '(', site.file, ':', site.line, ')') AS site
 FROM ops
 WHERE status = 'ok'
-  -- These two only make room, and leave in it whatever was there.
-  AND op NOT IN ('create', 'create_view')
+  -- This one only makes room, and leaves in it whatever was there.
+  AND op <> 'create'
   AND exists(outputs, a -> coalesce(a.nan, 0) > 0)
   AND NOT exists(inputs, a -> coalesce(a.nan, 0) > 0 AND a.unread IS NULL)
 ORDER BY time_us, id

@@ -44,7 +44,8 @@ void status_print(struct session *session)
     bool is_live = reader && log_reader_run(reader)->is_live;
     if (reader && !log->is_too_slow) {
         memory_count(memory, reader);
-        if (!is_live || !memory->checked.is_set)
+        if (!is_live || !memory->checked.is_set ||
+            memory->checked.started_ns != memory->counted.started_ns)
             memory_check(memory, reader);
         log->is_too_slow = interrupt_pending();
         if (!log->is_too_slow)

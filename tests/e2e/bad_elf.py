@@ -15,7 +15,8 @@ def section(kind, offset, size, link=0, flags=0):
 def library(symbols=1, symbol_bytes=None, name=b"f", name_flags=0, name_bytes=None, note_bytes=0,
             sections=4, first_section_size=0, segments=1):
     header = b"\x7fELF\2\1\1".ljust(16, b"\0") + struct.pack(
-        "<HHIQQQIHHHHHH", 3, 62, 1, 0, SEGMENT_AT, SECTIONS_AT, 0, 64, 56, segments, 64, sections, 0)
+        "<HHIQQQIHHHHHH", 3, 62, 1, 0, SEGMENT_AT, SECTIONS_AT, 0, 64, 56, segments, 64,
+        sections, 0)
     return {
         0: header,
         SEGMENT_AT: struct.pack("<IIQQQQQQ", LOAD, 5, 0, 0, 0, 4096, 4096, 4096),

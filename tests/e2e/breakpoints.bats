@@ -27,7 +27,7 @@ break nonfinite --ignore 1
 run -o nan.db --source $BATS_TEST_DIRNAME/../java/programs/Troubles.java -- ${JVM[*]@Q} Troubles
 print out0
 list Troubles.java
-ignore 1 2
+ignore 1 3
 continue
 continue
 break
@@ -40,8 +40,8 @@ END
     assert_equal "$(answer nan 3 '.values[1]')" Infinity
     assert_equal "$(answer nan 6 .op.caller.line)" "$(line_of Troubles 'nonfinite div_scalar')"
     assert_equal "$(answer nan 7 '"\(.state) \(.exit_status)"')" "ended 0"
-    # One divide, three exps and one div_scalar.
-    assert_equal "$(answer nan 8 '.[0].hits')" 5
+    # One divide, three exps, the sum of opposite Infs and one div_scalar.
+    assert_equal "$(answer nan 8 '.[0].hits')" 6
 }
 
 @test "two threads stop by turns, and a stop is neither an op's time, nor a call's, nor a hang" {

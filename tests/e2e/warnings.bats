@@ -120,7 +120,7 @@ marked() {
         "$(marked | grep ' exp ')"
     assert_equal "$(found Troubles --class NoSuchClass)" ""
     run -0 --separate-stderr oplog --json Troubles.db <<<$'warning -k nonfinite\nwarning rm 1 3\nwarning check -k nonfinite'
-    assert_equal "$(jq -c 'arrays | map(.id)' <<<"$output" | xargs)" "[1,2,3,4,5,6,7] [2,4,5,6,7]"
+    assert_equal "$(jq -c 'arrays | map(.id)' <<<"$output" | xargs)" "[1,2,3,4,5,6,7,8,9] [2,4,5,6,7,8,9]"
     capture wrong oplog Troubles.db warning rm 99
     assert_refused wrong oplog "there is no warning 99"
 }

@@ -19,7 +19,7 @@ free_port() {
 start_worker() {
     start "$1" "${@:3}" "${SPARK[@]}" $DEPLOY.worker.Worker --host 127.0.0.1 --webui-port 0 \
         --cores "$2" --memory 2g --work-dir "$PWD/work-$1" "$URL"
-    await "$1.err" "Successfully registered with master"
+    await "$1.out" "Successfully registered with master"
 }
 
 stop() {
@@ -76,7 +76,7 @@ play() {
     port=$(free_port)
     URL=spark://127.0.0.1:$port
     start master "${SPARK[@]}" $DEPLOY.master.Master --host 127.0.0.1 --port "$port" --webui-port 0
-    await master.err "New state: ALIVE"
+    await master.out "New state: ALIVE"
     wrapped first
     wrapped nan nan
     start_worker worker 2
@@ -96,13 +96,13 @@ setup_file() {
 @test "a recorded job prints the checksum of an unrecorded one, and nothing is lost" {
     assert_contains "$(<plain.out)" checksum
     for job in first again-1; do
-        assert_equal "$(<"$job.out")" "$(<plain.out)"
+        assert_equal "$(grep -E '^(score|checksum) ' "$job.out")" "$(grep -E '^(score|checksum) ' plain.out)"
         assert_equal "$(oplog "$job" info --json | jq -c '[.ending, .losses, .not_ok]')" '["finished",[],0]'
     done
 }
 
 @test "each process knows its host, application and executor, and each op a site in ND4J or DL4J" {
-    application=$(grep -o 'app-[0-9]*-[0-9]*' first.err | head -n 1)
+    application=$(grep -o 'app-[0-9]*-[0-9]*' first.out | head -n 1)
     assert_equal "$(oplog first info --json | jq -r '.processes[] | "\(.host) \(.application) \(.executor)"' |
         sort)" "$(printf "$(uname -n) $application %s\n" 0 1)"
     assert_equal "$(oplog-export --format jsonl first |
@@ -141,6 +141,7 @@ query() {
     capture query "${SPARK[@]}" $DEPLOY.SparkSubmit --master 'local[2]' -c spark.ui.enabled=false \
         --class Query "$SPARK_HOME/train.jar" "$1" "$PWD/$2"
     assert_exit query 0
+    grep '^{' query.out >query.rows
 }
 
 @test "so does the Spark query" {
@@ -149,8 +150,8 @@ query() {
         oplog-export --format jsonl -o "lines/$host.jsonl" "nan/$host.db"
     done
     query "$BATS_TEST_DIRNAME/../../examples/spark/first_nan.sql" lines
-    assert_equal "$(jq -r '"\(.op) \(.executor)"' query.out)" "matmul $(spoiled_executor)"
-    assert_contains "$(jq -r .site query.out)" BaseLayer.preOutputWithPreNorm
+    assert_equal "$(jq -r '"\(.op) \(.executor)"' query.rows)" "matmul $(spoiled_executor)"
+    assert_contains "$(jq -r .site query.rows)" BaseLayer.preOutputWithPreNorm
 }
 
 @test "Spark infers one table from the lines of many logs, with no bad record" {
@@ -166,5 +167,5 @@ query() {
         'SELECT count(*) AS ops, count(time_us) AS timed, count(to_json(struct(*))) AS whole FROM ops' >count.sql
     query count.sql mixed
     count=$(cat mixed/* | wc -l)
-    assert_equal "$(<query.out)" "{\"ops\":$count,\"timed\":$count,\"whole\":$count}"
+    assert_equal "$(<query.rows)" "{\"ops\":$count,\"timed\":$count,\"whole\":$count}"
 }

@@ -140,16 +140,22 @@ int breakpoints_hit_nonfinite(struct breakpoints *breakpoints)
     return hit(breakpoints, NULL);
 }
 
+static enum finiteness worst_input(struct log_writer *writer, const struct op *op)
+{
+    enum finiteness worst = ALL_FINITE;
+    for (unsigned i = 0; i < op->counts[INPUTS]; i++) {
+        enum finiteness input = log_writer_finiteness(writer, &op->arrays[INPUTS][i]);
+        worst = reads_input(op, i) == READS ? MAX(worst, input) : worst;
+    }
+    return worst;
+}
+
 int breakpoints_nonfinite_output(struct log_writer *writer, const struct op *op)
 {
-    unsigned output = 0;
-    while (output < op->counts[OUTPUTS] &&
-           !log_writer_has_nonfinite(writer, &op->arrays[OUTPUTS][output]))
-        output++;
-    if (output == op->counts[OUTPUTS] || !writes_outputs(op))
-        return NO_OUTPUT;
-    for (unsigned i = 0; i < op->counts[INPUTS]; i++)
-        if (reads_input(op, i) == READS && log_writer_has_nonfinite(writer, &op->arrays[INPUTS][i]))
-            return NO_OUTPUT;
-    return (int)output;
+    for (unsigned i = 0; i < op->counts[OUTPUTS] && writes_outputs(op); i++) {
+        enum finiteness output = log_writer_finiteness(writer, &op->arrays[OUTPUTS][i]);
+        if (output != ALL_FINITE && output > worst_input(writer, op))
+            return (int)i;
+    }
+    return NO_OUTPUT;
 }

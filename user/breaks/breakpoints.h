@@ -23,5 +23,5 @@ uint32_t breakpoints_pauses(const struct breakpoints *breakpoints);
 int breakpoints_hit_before(struct breakpoints *breakpoints, const struct op *op);
 int breakpoints_hit_nonfinite(struct breakpoints *breakpoints);
 
-/* The first output with a NaN or an Inf, if no input that the op reads has one. */
+/* The first output with a NaN or an Inf that the inputs do not explain. */
 int breakpoints_nonfinite_output(struct log_writer *writer, const struct op *op);
