@@ -266,7 +266,7 @@ struct log_reader *log_reader_open_job(struct job *job, GError **error)
     struct log_reader *reader = open_database(job->merged ?: job->logs[0], job->is_live, error);
     if (reader)
         reader->job = job_ref(job);
-    if (reader && job->merged) {
+    if (reader) {
         g_free(reader->database.path);
         reader->database.path = g_strdup(job->folder);
     }
