@@ -113,8 +113,10 @@ demo:
 	@$(MAKE) -s --no-print-directory -j$$(nproc) all
 	@examples/demo
 
+include packaging/install.mk
 include tests/tests.mk
 include tests/fuzz/fuzz.mk
 include tests/kernel/kernel.mk
+include tests/package/package.mk
 include tests/spark/spark.mk
 include tests/bench/bench.mk

@@ -16,6 +16,11 @@ CLASSES := $(BUILD)/tests/classes
 TEST_ENVIRONMENT = PROGRAMS='$(abspath $(BUILD))' JAVA='$(JAVA)' RELEASE='$(RELEASE)' \
 	ALL_JARS='$(abspath $(JARS))' ALL_CLASSES='$(abspath $(CLASSES))'
 
+# $(call outside_ci,SUITE,SECONDS,VARIABLES) runs and counts a suite that `make test` leaves out.
+outside_ci = { echo '\# suite $(1)'; $(3) $(TEST_ENVIRONMENT) timeout --foreground $(2) \
+	bats --tap --print-output-on-failure $${FILTER:+--filter "$$FILTER"} $(1); \
+	echo "\# exit $$?"; } </dev/null 2>&1 | tests/tally
+
 test:
 	@scripts/install-packages build java test
 	@$(MAKE) -s --no-print-directory -j1 test-jars
@@ -56,6 +61,8 @@ TIDY_BPF := $(addprefix tidy/,$(BPF_SOURCES))
 C_FILES := $(SOURCES) $(UNIT_SOURCES) $(FUZZ_SOURCES) $(BENCH_SOURCES) $(BPF_SOURCES) tests/fuzz/fuzz.h \
 	$(wildcard $(addsuffix *.h,$(sort $(dir $(SOURCES) $(UNIT_SOURCES) $(BPF_SOURCES)))))
 SHELL_FILES := .ci/run examples/demo tests/run tests/tally tests/e2e/as-user tests/spark/spark.bats \
+	examples/gate/gate packaging/make-deb packaging/oplog.bash tests/logs/record \
+	tests/package/package.bats tests/package/in-root \
 	$(addprefix tests/kernel/,boot fetch init recording.bats run scenes) \
 	$(wildcard $(addprefix tests/bench/,compare export index shell) scripts/* tests/e2e/*.bash tests/e2e/*.bats)
 LINTS := lint-format lint-shell lint-python lint-js $(TIDY_BPF) $(TIDY_HOST)

@@ -1,7 +1,7 @@
 #include "base/cli.h"
 #include "reports/agent/differences.h"
 #include "reports/agent/folders.h"
-#include "reports/compare/html.h"
+#include "reports/compare/report_file.h"
 #include "reports/compare/views.h"
 
 #include <sys/stat.h>
@@ -21,7 +21,7 @@ static const char examples[] =
     "  oplog-compare monday-logs/ tuesday-logs/\n"
     "  oplog-compare --reports reports before/jsonReports after/jsonReports\n";
 
-static bool is_same_folder(const char *a, const char *b)
+static bool is_same_file(const char *a, const char *b)
 {
     struct stat x, y;
     return stat(a, &x) == 0 && stat(b, &y) == 0 && x.st_dev == y.st_dev && x.st_ino == y.st_ino;
@@ -42,7 +42,7 @@ static bool check_folders(char *const paths[RUNS], const char *reports, GError *
         if (!holds_json(paths[run]))
             return fail(error, "give two logs or two folders; oplog-export makes a folder of %s",
                         paths[run]);
-        if (is_same_folder(paths[run], reports))
+        if (is_same_file(paths[run], reports))
             return fail(error,
                         "the reports would land among the ops in %s; give --reports another folder",
                         paths[run]);
@@ -54,6 +54,7 @@ static bool compare(char **argv, enum verdict *verdict, GError **error)
 {
     gboolean json = FALSE;
     g_autofree char *html = NULL;
+    g_autofree char *junit = NULL;
     g_autofree char *reports = NULL;
     g_autofree char *rtol = NULL;
     g_autofree char *atol = NULL;
@@ -61,6 +62,8 @@ static bool compare(char **argv, enum verdict *verdict, GError **error)
         {"json", 0, 0, G_OPTION_ARG_NONE, &json, "Print one JSON object", NULL},
         {"html", 0, 0, G_OPTION_ARG_FILENAME, &html, "Also write a page to explore in a browser",
          "FILE"},
+        {"junit", 0, 0, G_OPTION_ARG_FILENAME, &junit,
+         "Also write the verdict as a JUnit test, for a CI server", "FILE"},
         {"reports", 0, 0, G_OPTION_ARG_FILENAME, &reports,
          "Also write the ND4J Log Analyzer's reports (. if A and B are folders of JSON)", "DIR"},
         {"rtol", 0, 0, G_OPTION_ARG_STRING, &rtol,
@@ -84,12 +87,17 @@ static bool compare(char **argv, enum verdict *verdict, GError **error)
     if (folders && !check_folders(logs, reports, error))
         return false;
 
-    g_autoptr(HtmlFile) page = html ? html_file_open(html, error) : NULL;
-    if (html && !page)
+    g_autoptr(ReportFile) page = NULL;
+    g_autoptr(ReportFile) test = NULL;
+    if ((html && !(page = report_file_open("--html", html, error))) ||
+        (junit && !(test = report_file_open("--junit", junit, error))))
         return false;
+    if (html && junit && is_same_file(html, junit))
+        return fail(error, "--html and --junit both name %s; give each its own file", html);
     g_autoptr(Comparison) comparison =
         (folders ? folders_compare : comparison_new)(logs, &tolerance, error);
-    if (!comparison || (page && !html_file_write(page, comparison, error)))
+    if (!comparison || !report_file_write(page, write_as_html, comparison, error) ||
+        !report_file_write(test, write_as_junit, comparison, error))
         return false;
     (json ? print_as_json : print_as_text)(comparison);
     *verdict = comparison->verdict;

@@ -8,18 +8,6 @@
 
 enum { TIME_ROWS = 5, LEAST_NAME_WIDTH = 24 };
 
-static void print_line(const struct line *line)
-{
-    bool same = g_strcmp0(line->texts[A], line->texts[B]) == 0;
-    for (int run = A; run < (same ? B : RUNS); run++)
-        if (line->texts[run])
-            terminal_line("  %-9s %s%s", run == A || !line->texts[A] ? line->label : "",
-                          same       ? ""
-                          : run == A ? "A: "
-                                     : "B: ",
-                          line->texts[run]);
-}
-
 static void print_section(const struct section *section)
 {
     terminal_newline();
@@ -27,8 +15,9 @@ static void print_section(const struct section *section)
     if (section->finding)
         terminal_print(STYLE_KIND, " (%s)", finding_kind_name(section->finding->kind));
     terminal_newline();
-    for (guint i = 0; i < section->lines->len; i++)
-        print_line(&g_array_index(section->lines, struct line, i));
+    g_auto(GStrv) rows = wording_rows(section);
+    for (char **row = rows; *row; row++)
+        terminal_line("%s", *row);
 }
 
 static void print_times(const char *heading, const GArray *times)

@@ -3,6 +3,8 @@
 
 #include "analysis/compare.h"
 
+#include <stdio.h>
+
 /* The values of --rtol and --atol, either of which may be NULL. */
 bool tolerance_parse(const char *rtol, const char *atol, struct tolerance *tolerance,
                      GError **error);
@@ -10,3 +12,5 @@ int verdict_exit_status(enum verdict verdict);
 
 void print_as_text(const struct comparison *comparison);
 void print_as_json(const struct comparison *comparison);
+void write_as_html(FILE *stream, const struct comparison *comparison);
+void write_as_junit(FILE *stream, const struct comparison *comparison);

@@ -283,3 +283,22 @@ GArray *wording_sections(const struct comparison *comparison)
     add_runs(sections, comparison);
     return sections;
 }
+
+GStrv wording_rows(const struct section *section)
+{
+    static const char *const sides[RUNS] = {"A: ", "B: "};
+    g_autoptr(GStrvBuilder) rows = g_strv_builder_new();
+    for (guint i = 0; i < section->lines->len; i++) {
+        const struct line *line = &g_array_index(section->lines, struct line, i);
+        bool same = g_strcmp0(line->texts[A], line->texts[B]) == 0;
+        for (int run = A; run < (same ? B : RUNS); run++) {
+            if (!line->texts[run])
+                continue;
+            g_autofree char *row =
+                g_strdup_printf("  %-9s %s%s", run == A || !line->texts[A] ? line->label : "",
+                                same ? "" : sides[run], line->texts[run]);
+            g_strv_builder_add(rows, row);
+        }
+    }
+    return g_strv_builder_end(rows);
+}

@@ -22,6 +22,9 @@ struct section {
 /* Of struct section: the findings, each once, then other ops, gaps and the runs. None is empty. */
 GArray *wording_sections(const struct comparison *comparison);
 
+/* A section's lines as indented rows of text, with "A: " and "B: " where the runs differ. */
+GStrv wording_rows(const struct section *section);
+
 /* An error rounded up to two digits, so that it passes as a tolerance. */
 double wording_passing_rtol(double error);
 /* The options of oplog-bpf that would keep the values of the suspect ops, or NULL if they were. */

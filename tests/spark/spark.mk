@@ -8,10 +8,7 @@ test-spark:
 	@scripts/install-packages build java test
 	@$(MAKE) -s --no-print-directory -j1 $(SPARK)/train.jar $(CLASSES)/M2.1/.compiled
 	@$(MAKE) -s $(SUBMAKE_OPTIONS) $(PROGRAMS)
-	@{ echo "# suite tests/spark/spark.bats"; \
-	   SPARK_HOME='$(abspath $(SPARK))' $(TEST_ENVIRONMENT) BATS_TEST_TIMEOUT=600 \
-		timeout --foreground 1800 bats --tap --print-output-on-failure tests/spark/spark.bats; \
-	   echo "# exit $$?"; } </dev/null 2>&1 | tests/tally
+	@$(call outside_ci,tests/spark/spark.bats,1800,SPARK_HOME='$(abspath $(SPARK))')
 
 $(SPARK)/jars/.fetched: examples/spark/pom.xml
 	mvn --batch-mode --quiet -f $< dependency:copy-dependencies -Djavacpp.platform=linux-x86_64 \

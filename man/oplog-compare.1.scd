@@ -1,0 +1,65 @@
+oplog-compare(1)
+
+# NAME
+
+oplog-compare - say whether two ND4J runs agree, and which op is to blame
+
+# SYNOPSIS
+
+*oplog-compare* [_OPTION_...] _A_ _B_
+
+# DESCRIPTION
+
+Aligns the ops of two runs, and names the first that makes a difference and does
+not only inherit one, with its line. _A_ and _B_ are logs from *oplog-bpf*(1),
+folders of them, or the ND4J Log Analyzer's folders of JSON.
+
+# OPTIONS
+
+*--json*
+	Print one JSON object.
+
+*--html* _FILE_
+	Also write a self-contained page.
+
+*--junit* _FILE_
+	Also write the verdict as a JUnit test, for a CI server.
+
+*--reports* _DIR_
+	Also write the Log Analyzer's reports. For folders of JSON they go to the
+	current folder by default.
+
+*--rtol* _X_, *--atol* _X_
+	Let arrays differ by this share of their L2 norm (1e-3), and by this much
+	an element, as a root mean square (0).
+
+*-h*, *--help*, *--version*
+	Explain the options, or print the version.
+
+# EXIT STATUS
+
+*0*
+	_identical_: the same ops and the same bits. Or _noise_: the results agree
+	within rounding.
+
+*1*
+	_different_: an op behaves differently. Or _drift_: rounding noise grew past
+	the tolerance.
+
+*2*
+	A usage error, or a file that cannot be used.
+
+*3*
+	_incomplete_: no difference was found, but ops or values are missing.
+
+# EXAMPLES
+
+```
+oplog-compare --html report.html before.db after.db
+oplog-compare --json before.db after.db | jq .cause.a.caller
+```
+
+# SEE ALSO
+
+*oplog*(1), *oplog-bpf*(1), and comparing.md, tutorial.md and gate.md in
+share/doc/oplog/docs.

@@ -1,0 +1,70 @@
+oplog-export(1)
+
+# NAME
+
+oplog-export - write a recorded ND4J run for other tools
+
+# SYNOPSIS
+
+*oplog-export* [_OPTION_...] _LOG_
+
+# DESCRIPTION
+
+Writes the ops of a log from *oplog-bpf*(1), or of a folder of them. What the log
+has lost, and what a format has to leave out, is said on standard error. Files
+are private, as logs are.
+
+# OPTIONS
+
+*--format* _FORMAT_
+	One of those below.
+
+*-o*, *--output* _PATH_
+	The folder, or a file in place of standard output.
+
+*--op* _GLOB_, *--from* _N_, *--to* _N_
+	Only ops of that name, and with ids in that range.
+
+*-h*, *--help*, *--version*
+	Explain the options, or print the version.
+
+# FORMATS
+
+*json*
+	The ND4J Log Analyzer's folder, jsonReports. This is the default.
+
+*jsonl*
+	One op a line.
+
+*npy*
+	A folder, arrays, with a NumPy file for each array.
+
+*perfetto*
+	A timeline for Perfetto's or Chrome's trace viewer.
+
+*flame*
+	Folded stacks, weighted by nanoseconds.
+
+*java*
+	A program that runs one op again, and exits 0 if the result matches.
+
+*calls*
+	A line for each entry and exit of a traced function.
+
+*index*
+	The log's sources, as JSON.
+
+# EXIT STATUS
+
+0, or 2 after an error.
+
+# EXAMPLES
+
+```
+oplog-export --format jsonl oplog.db | jq .op
+oplog-export --format java --from 44 --to 44 -o Op44.java oplog.db
+```
+
+# SEE ALSO
+
+*oplog*(1), *oplog-bpf*(1), and exporting.md in share/doc/oplog/docs.

@@ -1,0 +1,9 @@
+# `make test-package` tries the Debian package and the README's commands in fresh Debian 12 roots.
+# It needs root and half an hour, so it is outside CI. FILTER picks its tests by their titles.
+.PHONY: test-package
+
+test-package: deb
+	@scripts/install-packages java test package
+	@$(MAKE) -s --no-print-directory -j1 $(JARS)/beta7/.fetched $(JARS)/M1.1/.fetched
+	@$(call outside_ci,tests/package/package.bats,3000,\
+		DEB='$(abspath $(BUILD))/oplog_$(VERSION)_amd64.deb')
