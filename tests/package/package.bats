@@ -35,7 +35,7 @@ assert_main_job() {
     javac --release 11 -proc:none -cp "$ALL_JARS/beta7/*" -d root/srv/job "$TREE/examples/Demo.java"
     in_root 'useradd --create-home user; chown -R user /srv/job; echo "user ALL=NOPASSWD: ALL" >/etc/sudoers.d/user'
     # shellcheck disable=SC2016 # the user's shell expands it
-    echo 'set -e; cd /srv/job
+    printf '%s\n' 'set -e; cd /srv/job
         for release in beta7 M1.1; do
             oplog-bpf -o $release.db -- java -cp ".:$release/*" Demo
             oplog-index $release.db Demo.java
