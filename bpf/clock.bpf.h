@@ -38,13 +38,14 @@ static __always_inline bool pause_op(struct thread *thread, enum event_kind kind
 {
     struct clock_event clock = read_clock(thread, time_ns, status);
     clock.event = (struct event){kind, thread->serial};
-    __u64 ticket = clock.ticket = __sync_fetch_and_add(&shared.last_ticket, 1) + 1;
+    __u32 ticket = clock.ticket = __sync_fetch_and_add(&shared.last_ticket, 1) + 1;
     volatile __u64 *slot = &shared.answers[at_most(ticket % HOLD_SLOTS, HOLD_SLOTS - 1)];
     *slot = ticket;
     if (bpf_ringbuf_output(&events, &clock, sizeof clock, BPF_RB_FORCE_WAKEUP) == 0)
         await(RING_EVENTS, ticket);
     /* In one step, so that the loader knows whether its answer came in time. */
-    return __sync_lock_test_and_set(slot, 0) == (ticket << 32 | PAUSE_STOPS);
+    __u64 answer = __sync_lock_test_and_set(slot, 0);
+    return answer >> 32 == ticket && (__u32)answer == PAUSE_STOPS;
 }
 
 /* The kernel's own count of CPU time moves in ticks, which is too coarse for one op. */

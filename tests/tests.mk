@@ -39,7 +39,7 @@ test-programs: $(PROGRAMS) $(RELEASES:%=$(CLASSES)/%/.compiled)
 $(CLASSES)/%/.compiled: $(wildcard tests/java/*/*.java) $(JARS)/%/.fetched
 	@echo "  JAVAC tests/java for $*"
 	@rm -rf $(@D) && mkdir -p $(@D)
-	@$(JAVAC) --release 8 -Xlint:-options -encoding UTF-8 -proc:none -cp '$(JARS)/$*/*' \
+	@$(JAVAC) -J-XX:TieredStopAtLevel=1 --release 8 -Xlint:-options -encoding UTF-8 -proc:none -cp '$(JARS)/$*/*' \
 		-d $(@D) $(filter %.java,$^)
 	@touch $@
 

@@ -76,7 +76,7 @@ static void add_op(GHashTable *weights, const struct op *op, const GArray *calls
     int top = 0;
     for (guint i = 0; i < calls->len; i++) {
         const struct traced_call *call = &g_array_index(calls, struct traced_call, i);
-        for (; top > call->depth; top--)
+        for (; top > MAX(call->depth, 0); top--)
             add_time(&open[top].weight->ns, open[top].own_ns);
         if (top > 0 || call->worker == OWN_THREAD)
             open[top].own_ns = MAX(open[top].own_ns - MAX(call->duration_ns, 0), 0);

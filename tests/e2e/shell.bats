@@ -204,7 +204,8 @@ END
         run -0 oplog help "$command"
         assert_contains "$output" $'Examples\n  '"$command"
     done
-    run oplog run.db < <(oplog help --json | jq -r '.[].examples' | grep -v '^clean\|^compare$')
+    # Those of run and attach would start programs, and probe a stranger's process.
+    run oplog run.db < <(oplog help --json | jq -r '.[].examples' | grep -v '^clean\|^compare$\|^run \|^attach ')
     [[ $output != *"see help"* && $output != *"no option"* && $output != *"; write "* ]]
 }
 

@@ -46,6 +46,7 @@ await_classic_recorders() {
 
 @test "through Maven, in a JVM that Surefire forks" {
     cp -r "$BATS_TEST_DIRNAME"/../maven/* .
+    export MAVEN_OPTS=-XX:TieredStopAtLevel=1
     maven=(mvn --batch-mode --quiet -Djavacpp.platform=linux-x86_64 test)
     capture fetch "${maven[@]}" '-Dtest=AddTest#nothing'
     assert_exit fetch 0 || { cat fetch.out && false; }
