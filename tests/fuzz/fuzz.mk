@@ -10,7 +10,7 @@ FUZZ_CFLAGS := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined \
 
 # Only the decoders are compiled again. The rest comes from the ordinary archive.
 decoders = $(patsubst %,$(FUZZ)/%.o,$(1))
-$(FUZZ)/events: $(call decoders,$(addprefix user/ops/,assembler gather repeats route) store/op)
+$(FUZZ)/events: $(call decoders,$(addprefix user/ops/,assembler receiver gather repeats route) store/op)
 $(FUZZ)/events: FUZZ_LDFLAGS := -Wl,--wrap=log_writer_content
 $(FUZZ)/streams: $(call decoders,user/stacks/streams)
 $(FUZZ)/perf_map: $(call decoders,user/stacks/perf_map)

@@ -5,15 +5,10 @@
 #include "user/incidents/crash.h"
 #include "user/libnd4j/entries.h"
 #include "user/libnd4j/op_names.h"
-#include "user/ops/gather.h"
-#include "user/ops/repeats.h"
-#include "user/ops/room.h"
+#include "user/ops/receiver.h"
 
 /* An op that is left after this long, and twice as long as any other took, is taken to hang. */
 #define SURE_HANG_NS (2 * NS_PER_S)
-
-/* An argument is stored as JSON too, and SQLite refuses a row of 10^9 bytes. */
-enum { MAX_ARGUMENT_NUMBERS = 1 << 24 };
 
 /* What is known so far of one thread's current op. */
 struct strand {
@@ -23,11 +18,7 @@ struct strand {
     bool paused;  /* but it may stand at a breakpoint */
     bool stored, changed;
     uint64_t entry_sp;
-
-    bool receiving;
-    struct array_event header;
-    uint8_t *copied;
-    uint64_t copied_bytes;
+    struct arrival arrival;
 };
 
 struct assembler {
@@ -36,116 +27,15 @@ struct assembler {
     const GArray *entries;
     int64_t origin_ns;
     GHashTable *strands; /* by thread number */
-    struct repeats *repeats;
+    struct receiver *receiver;
     struct crashes *crashes;
     uint64_t begun, ended;
-    uint64_t promised_bytes; /* allocated for arrays, but not yet filled and so not yet taken */
     int64_t latest_ns, longest_ns;
-};
-
-static const char *const argument_names[] = {
-    [USE_I_ARGS] = "i",
-    [USE_T_ARGS] = "t",
-    [USE_B_ARGS] = "b",
-    [USE_D_ARGS] = "d",
-    [USE_DIMENSIONS] = "dimensions",
-    [USE_EXTRA] = "extra",
-    [USE_INDEXES] = "indexes",
-    [USE_MAP] = "map",
-};
-
-static const char *const array_losses[MISSING_KINDS] = {
-    [MISSING_UNREADABLE] = "arrays that could not be read from the process",
-    [MISSING_TOO_LARGE] = "arrays too large to copy",
 };
 
 static void lose(struct assembler *assembler, const char *kind, const char *message, int64_t op)
 {
     log_writer_add_loss(assembler->writer, &(struct loss){kind, message, 1, op});
-}
-
-static void add_bits(struct op *op, const char *name, const struct elements *packed, uint64_t count)
-{
-    count = MIN(count, packed->bytes * 8);
-    g_autofree uint8_t *flags = g_malloc(count);
-    for (size_t i = 0; i < count; i++)
-        flags[i] = packed->data[i / 8] >> i % 8 & 1;
-    op_add_argument(op, name, &(struct elements){dtype_named("bool"), count, flags, count});
-}
-
-static void add_argument(struct op *op, const struct array_event *header, enum missing missing,
-                         const struct elements *elements)
-{
-    const char *name =
-        header->use < G_N_ELEMENTS(argument_names) ? argument_names[header->use] : NULL;
-    if (missing == MISSING_ABSENT)
-        return;
-    if (missing || !name || !elements->dtype->size ||
-        MAX(elements->length, header->bits) > MAX_ARGUMENT_NUMBERS)
-        op->partial = true;
-    else if (header->bits)
-        add_bits(op, name, elements, header->bits);
-    else
-        op_add_argument(op, name, elements);
-}
-
-static enum missing store_content(struct assembler *assembler, const struct array_event *header,
-                                  const uint8_t *copied, struct array *array)
-{
-    int64_t *content = gather_reorders(header, array->layout)
-                           ? repeats_content(assembler->repeats, header, array->layout, copied)
-                           : &array->content;
-    struct elements elements;
-    g_autofree void *gathered = NULL;
-    enum missing missing =
-        *content ? MISSING_NOTHING
-                 : gather_elements(header, array->layout, copied, &elements, &gathered);
-    if (!*content && !missing)
-        *content = log_writer_content(assembler->writer, &elements);
-    array->content = *content;
-    return missing;
-}
-
-/* Ends the array being received, with all its bytes or with the reason why there are none. */
-static void end_array(struct assembler *assembler, struct strand *strand, const uint8_t *copied,
-                      enum missing missing)
-{
-    const struct array_event *header = &strand->header;
-    struct layout layout;
-    bool shaped = header->state < ARRAY_ABSENT && gather_layout(header, &layout);
-    if (!shaped && header->state < ARRAY_ABSENT)
-        missing = MISSING_UNREADABLE;
-
-    if (header->use != USE_INPUT && header->use != USE_OUTPUT) {
-        struct elements elements = {0};
-        g_autofree void *gathered = NULL;
-        if (shaped && !missing)
-            missing = gather_elements(header, &layout, copied, &elements, &gathered);
-        add_argument(strand->op, header, missing, &elements);
-    } else {
-        struct array array = {
-            .layout = shaped ? log_writer_layout(assembler->writer, &layout) : NULL,
-            .buffer = header->buffer,
-            .buffer_bytes = header->buffer_bytes,
-            .start = header->start,
-        };
-        array.missing = missing ?: store_content(assembler, header, copied, &array);
-        op_add_array(strand->op, header->use == USE_INPUT ? INPUTS : OUTPUTS, &array);
-        if (array_losses[array.missing])
-            lose(assembler, LOSS_ARRAYS, array_losses[array.missing], strand->op->id);
-    }
-    if (strand->copied)
-        assembler->promised_bytes -= header->runs * header->run_bytes - strand->copied_bytes;
-    g_clear_pointer(&strand->copied, g_free);
-    strand->receiving = false;
-}
-
-static void abandon_array(struct assembler *assembler, struct strand *strand)
-{
-    if (strand->receiving) {
-        end_array(assembler, strand, NULL, MISSING_LOST);
-        strand->op->partial = true;
-    }
 }
 
 static void store_op(struct assembler *assembler, struct strand *strand)
@@ -167,7 +57,7 @@ static void end_op(struct assembler *assembler, struct strand *strand)
 {
     if (!strand->op)
         return;
-    abandon_array(assembler, strand);
+    receiver_abandon(assembler->receiver, &strand->arrival);
     store_op(assembler, strand);
     crashes_end_op(assembler->crashes, strand->op->id, strand->op->status == OP_UNFINISHED);
     if (!strand->op->stack)
@@ -226,7 +116,7 @@ static void on_begin(struct assembler *assembler, struct strand *strand, struct 
         return;
     bool again = strand->op && strand->op->id == (int64_t)begin->op;
     if (again) {
-        abandon_array(assembler, strand);
+        receiver_abandon(assembler->receiver, &strand->arrival);
         op_free(strand->op);
     } else {
         end_op_unseen(assembler, strand);
@@ -260,55 +150,12 @@ static void on_begin(struct assembler *assembler, struct strand *strand, struct 
 
 static void on_array(struct assembler *assembler, struct strand *strand, struct cursor *event)
 {
-    static const enum missing reasons[] = {
-        [ARRAY_COPIED] = MISSING_NOTHING,        [ARRAY_OMITTED] = MISSING_OMITTED,
-        [ARRAY_UNREADABLE] = MISSING_UNREADABLE, [ARRAY_TOO_LARGE] = MISSING_TOO_LARGE,
-        [ARRAY_ON_DEVICE] = MISSING_ON_DEVICE,   [ARRAY_OPAQUE] = MISSING_OPAQUE,
-        [ARRAY_ABSENT] = MISSING_ABSENT,         [ARRAY_NO_SHAPE] = MISSING_UNREADABLE,
-    };
-    abandon_array(assembler, strand);
-    const struct array_event *header = cursor_take(event, offsetof(struct array_event, dimensions));
-    uint64_t bytes;
-    if (!header || header->rank > MAX_RANK || header->state >= G_N_ELEMENTS(reasons) ||
-        !cursor_take(event, header->rank * sizeof(struct dimension)) ||
-        __builtin_mul_overflow(header->runs, header->run_bytes, &bytes) ||
-        bytes > MAX_ARRAY_BYTES) {
-        strand->op->partial = true;
-        return;
-    }
-    memcpy(&strand->header, header, event->position);
-    strand->copied_bytes = 0;
-    strand->receiving = true;
-    if (header->state != ARRAY_COPIED || bytes == 0)
-        end_array(assembler, strand, NULL, reasons[header->state]);
-}
-
-static bool allocate_copy(struct assembler *assembler, struct strand *strand, uint64_t bytes)
-{
-    strand->copied = room_for(assembler->promised_bytes + bytes) ? g_try_malloc(bytes) : NULL;
-    assembler->promised_bytes += strand->copied ? bytes : 0;
-    return strand->copied;
+    receiver_take_header(assembler->receiver, &strand->arrival, strand->op, event);
 }
 
 static void on_data(struct assembler *assembler, struct strand *strand, struct cursor *event)
 {
-    const struct data_event *chunk = cursor_take(event, sizeof *chunk);
-    uint64_t expected = strand->header.runs * strand->header.run_bytes;
-    if (!strand->receiving || !chunk || !cursor_take(event, chunk->bytes))
-        return;
-    if (chunk->unreadable || chunk->bytes > expected - strand->copied_bytes) {
-        end_array(assembler, strand, NULL, MISSING_UNREADABLE);
-    } else if (chunk->bytes == expected) {
-        end_array(assembler, strand, chunk->data, MISSING_NOTHING);
-    } else if (!strand->copied && !allocate_copy(assembler, strand, expected)) {
-        end_array(assembler, strand, NULL, MISSING_TOO_LARGE);
-    } else {
-        memcpy(strand->copied + strand->copied_bytes, chunk->data, chunk->bytes);
-        strand->copied_bytes += chunk->bytes;
-        assembler->promised_bytes -= chunk->bytes;
-        if (strand->copied_bytes == expected)
-            end_array(assembler, strand, strand->copied, MISSING_NOTHING);
-    }
+    receiver_take_data(assembler->receiver, &strand->arrival, event);
 }
 
 static void on_start(struct assembler *assembler, struct strand *strand, struct cursor *event)
@@ -316,7 +163,7 @@ static void on_start(struct assembler *assembler, struct strand *strand, struct 
     const struct clock_event *clock = cursor_take(event, sizeof *clock);
     if (!clock)
         return;
-    abandon_array(assembler, strand);
+    receiver_abandon(assembler->receiver, &strand->arrival);
     strand->started = true;
     strand->paused = clock->ticket;
     strand->op->partial |= clock->partial;
@@ -409,7 +256,7 @@ static void strand_free(gpointer data)
 {
     struct strand *strand = data;
     op_free(strand->op);
-    g_free(strand->copied);
+    arrival_clear(&strand->arrival);
     g_free(strand);
 }
 
@@ -421,7 +268,7 @@ struct assembler *assembler_new(struct log_writer *writer, struct catalog *catal
                                   entries,
                                   origin_ns,
                                   g_hash_table_new_full(NULL, NULL, NULL, strand_free),
-                                  repeats_new(),
+                                  receiver_new(writer),
                                   crashes_new(writer, catalog, origin_ns)};
     return g_memdup2(&assembler, sizeof assembler);
 }
@@ -430,7 +277,7 @@ void assembler_free(struct assembler *assembler)
 {
     g_hash_table_unref(assembler->strands);
     crashes_free(assembler->crashes);
-    repeats_free(assembler->repeats);
+    receiver_free(assembler->receiver);
     g_free(assembler);
 }
 
