@@ -33,8 +33,7 @@ static const struct function *function_of(struct log_reader *reader, int64_t id)
     if (!database_row(&reader->database, row))
         return NULL;
     function = g_new(struct function, 1);
-    *function = (struct function){id, g_intern_string(database_text(row, 0)),
-                                  g_intern_string(database_text(row, 1))};
+    *function = (struct function){id, database_interned(row, 0), database_interned(row, 1)};
     sqlite3_reset(row);
     g_hash_table_insert(reader->functions, GSIZE_TO_POINTER(id), function);
     return function;

@@ -165,11 +165,25 @@ const char *database_text(sqlite3_stmt *row, int column)
     return (const char *)sqlite3_column_text(row, column) ?: "";
 }
 
+const char *database_interned(sqlite3_stmt *row, int column)
+{
+    return g_intern_string(database_text(row, column));
+}
+
+const char *database_interned_or_null(sqlite3_stmt *row, int column)
+{
+    return g_intern_string((const char *)sqlite3_column_text(row, column));
+}
+
+int64_t database_integer_or(sqlite3_stmt *row, int column, int64_t otherwise)
+{
+    return sqlite3_column_type(row, column) == SQLITE_NULL ? otherwise
+                                                           : sqlite3_column_int64(row, column);
+}
+
 struct frame database_frame(sqlite3_stmt *row, int first)
 {
-    bool has_line = sqlite3_column_type(row, first + 3) != SQLITE_NULL;
-    return (struct frame){g_intern_string(database_text(row, first)),
-                          g_intern_string(database_text(row, first + 1)),
-                          g_intern_string((const char *)sqlite3_column_text(row, first + 2)),
-                          has_line ? sqlite3_column_int64(row, first + 3) : LINE_UNKNOWN};
+    return (struct frame){database_interned(row, first), database_interned(row, first + 1),
+                          database_interned_or_null(row, first + 2),
+                          database_integer_or(row, first + 3, LINE_UNKNOWN)};
 }

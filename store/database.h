@@ -52,6 +52,11 @@ bool database_row(struct database *database, sqlite3_stmt *statement);
 
 /* A column of the current row, with "" for NULL. It lasts until the next step. */
 const char *database_text(sqlite3_stmt *row, int column);
+/* The same for good: with "" for NULL, and with NULL for it. */
+const char *database_interned(sqlite3_stmt *row, int column);
+const char *database_interned_or_null(sqlite3_stmt *row, int column);
+/* A column's number, or `otherwise` for NULL. */
+int64_t database_integer_or(sqlite3_stmt *row, int column, int64_t otherwise);
 /* The columns class, method, file and line, from `first` on. */
 struct frame database_frame(sqlite3_stmt *row, int first);
 

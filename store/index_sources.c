@@ -5,11 +5,6 @@
 
 #define SELECT_FILES "SELECT id, path, package, name, declares, modified_ns, bytes FROM source_file"
 
-static const char *interned(sqlite3_stmt *row, int column)
-{
-    return g_intern_string(database_text(row, column));
-}
-
 GArray *log_index_roots(struct log_index *index)
 {
     GArray *roots = g_array_new(FALSE, FALSE, sizeof(struct source_root));
@@ -18,7 +13,7 @@ GArray *log_index_roots(struct log_index *index)
         "SELECT path, whole, ifnull(uid, ?1), ifnull(gid, ?1) FROM source_root ORDER BY path", "i",
         (int64_t)NO_USER);
     while (database_row(&index->database, row)) {
-        struct source_root root = {interned(row, 0), sqlite3_column_int(row, 1),
+        struct source_root root = {database_interned(row, 0), sqlite3_column_int(row, 1),
                                    sqlite3_column_int64(row, 2), sqlite3_column_int64(row, 3)};
         g_array_append_val(roots, root);
     }
@@ -43,7 +38,7 @@ GPtrArray *log_index_forgotten(struct log_index *index)
     GPtrArray *paths = g_ptr_array_new();
     sqlite3_stmt *row = database_query(&index->database, "SELECT path FROM source_forgotten", "");
     while (database_row(&index->database, row))
-        g_ptr_array_add(paths, (gpointer)interned(row, 0));
+        g_ptr_array_add(paths, (gpointer)database_interned(row, 0));
     return paths;
 }
 
@@ -61,10 +56,10 @@ static GArray *load_files(struct database *database, sqlite3_stmt *row)
     while (database_row(database, row)) {
         struct source_file file = {
             .id = sqlite3_column_int64(row, 0),
-            .path = interned(row, 1),
-            .package = interned(row, 2),
-            .name = interned(row, 3),
-            .declares = interned(row, 4),
+            .path = database_interned(row, 1),
+            .package = database_interned(row, 2),
+            .name = database_interned(row, 3),
+            .declares = database_interned(row, 4),
             .modified_ns = sqlite3_column_int64(row, 5),
             .bytes = sqlite3_column_int64(row, 6),
         };

@@ -106,8 +106,7 @@ GArray *query_tables(struct log_reader *reader)
         "       SELECT name, type FROM main.sqlite_master WHERE type = 'table' AND rootpage) t",
         "");
     while (database_row(database, row)) {
-        struct stored_table table = {g_intern_string(database_text(row, 0)),
-                                     g_intern_string(database_text(row, 2)), -1};
+        struct stored_table table = {database_interned(row, 0), database_interned(row, 2), -1};
         if (g_str_equal(database_text(row, 1), "table"))
             table.rows = count_rows(database, table.name);
         g_array_append_val(tables, table);

@@ -33,7 +33,7 @@ const char *log_reader_source_path(struct log_reader *reader, const struct frame
     int64_t file = file_of(reader, frame);
     sqlite3_stmt *row =
         database_query(&reader->database, "SELECT path FROM source_file WHERE id = ?", "i", file);
-    return database_row(&reader->database, row) ? g_intern_string(database_text(row, 0)) : NULL;
+    return database_row(&reader->database, row) ? database_interned(row, 0) : NULL;
 }
 
 GPtrArray *log_reader_source_paths(struct log_reader *reader)
@@ -42,7 +42,7 @@ GPtrArray *log_reader_source_paths(struct log_reader *reader)
     sqlite3_stmt *row =
         database_query(&reader->database, "SELECT path FROM source_file ORDER BY path", "");
     while (database_row(&reader->database, row))
-        g_ptr_array_add(paths, (gpointer)g_intern_string(database_text(row, 0)));
+        g_ptr_array_add(paths, (gpointer)database_interned(row, 0));
     return paths;
 }
 

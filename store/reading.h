@@ -41,6 +41,8 @@ struct log_reader {
     } recent[ARGUMENT_LISTS][RECENT_ROWS]; /* spares a survey most looks into `loaded` */
 };
 
+/* Makes `loaded`. */
+void log_reader_prepare_shared(struct log_reader *reader);
 /* A shared row. NULL, and a failure, if the log lacks it. */
 gpointer log_reader_referent(struct log_reader *reader, enum table table, int64_t id);
 

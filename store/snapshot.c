@@ -61,11 +61,6 @@ bool log_writer_has_snapshot(struct log_writer *writer, int64_t op)
     return found;
 }
 
-static const char *text(sqlite3_stmt *row, int column)
-{
-    return g_intern_string((const char *)sqlite3_column_text(row, column));
-}
-
 static struct snapshot *load(struct database *database, sqlite3_stmt *row)
 {
     struct snapshot *snapshot = snapshot_new(&(struct snapshot){
@@ -74,11 +69,11 @@ static struct snapshot *load(struct database *database, sqlite3_stmt *row)
         .at_ns = sqlite3_column_int64(row, 4),
         .tid = sqlite3_column_int64(row, 5),
         .is_worker = sqlite3_column_int(row, 6),
-        .state = text(row, 7),
-        .signal = text(row, 8),
+        .state = database_interned_or_null(row, 7),
+        .signal = database_interned_or_null(row, 8),
         .has_address = sqlite3_column_type(row, 9) != SQLITE_NULL,
         .address = sqlite3_column_int64(row, 9),
-        .cut = text(row, 10),
+        .cut = database_interned_or_null(row, 10),
     });
     while (snapshot->kind < SNAPSHOT_ASKED &&
            !g_str_equal(database_text(row, 1), snapshot_kind_name(snapshot->kind)))
@@ -88,7 +83,8 @@ static struct snapshot *load(struct database *database, sqlite3_stmt *row)
         "SELECT function, library, address FROM snapshot_frame WHERE snapshot = ? ORDER BY depth",
         "i", (int64_t)sqlite3_column_int64(row, 0));
     while (database_row(database, frames)) {
-        struct snapshot_frame frame = {text(frames, 0), text(frames, 1),
+        struct snapshot_frame frame = {database_interned_or_null(frames, 0),
+                                       database_interned_or_null(frames, 1),
                                        sqlite3_column_int64(frames, 2)};
         g_array_append_val(snapshot->frames, frame);
     }

@@ -190,6 +190,6 @@ GPtrArray *survey_words(struct log_reader *reader, enum words words)
     GPtrArray *found = g_ptr_array_new();
     sqlite3_stmt *row = database_query(&reader->database, statements[words], "");
     while (database_row(&reader->database, row))
-        g_ptr_array_add(found, (gpointer)g_intern_string(database_text(row, 0)));
+        g_ptr_array_add(found, (gpointer)database_interned(row, 0));
     return found;
 }

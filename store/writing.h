@@ -22,3 +22,9 @@ struct log_writer {
     int64_t committed_bytes; /* of values */
     GByteArray *key;         /* scratch */
 };
+
+void log_writer_prepare_rows(struct log_writer *writer);
+/* Inserts the rows and values that have been held back. */
+void log_writer_flush_rows(struct log_writer *writer);
+/* After the database is closed. */
+void log_writer_free_rows(struct log_writer *writer);
