@@ -1,5 +1,7 @@
 #include "user/breaks/halts.h"
 
+#include "user/process/ptrace_stop.h"
+
 #include <errno.h>
 #include <sys/ptrace.h>
 #include <sys/wait.h>
@@ -28,11 +30,9 @@ bool halts_begin(pid_t tid, GError **error)
                                       : "its thread has ended");
 }
 
-/* A stop is never collected, so that a signal in it goes on its way even if the recorder dies. */
 static bool has_died(pid_t tid, siginfo_t *news)
 {
-    *news = (siginfo_t){0};
-    if (waitid(P_PID, tid, news, WSTOPPED | WEXITED | WNOHANG | WNOWAIT | __WALL) != 0)
+    if (!ptrace_stop_peek(tid, news))
         return true;
     return news->si_pid && news->si_code != CLD_TRAPPED &&
            waitpid(tid, NULL, WNOHANG | __WALL) != 0;
@@ -44,15 +44,10 @@ bool halts_reap(pid_t tid)
     return has_died(tid, &news);
 }
 
-/* After PTRACE_CONT, HotSpot's next harmless SIGSEGV would stop it again. */
 static bool let_go(pid_t tid)
 {
     siginfo_t news;
-    if (has_died(tid, &news))
-        return true;
-    bool is_signal = news.si_status >> 8 == 0;
-    return news.si_pid &&
-           ptrace(PTRACE_DETACH, tid, NULL, GINT_TO_POINTER(is_signal ? news.si_status : 0)) == 0;
+    return has_died(tid, &news) || (news.si_pid && ptrace_stop_detach(tid, &news));
 }
 
 void halts_end(struct halts *halts, pid_t tid)

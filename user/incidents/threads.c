@@ -18,25 +18,25 @@ static const struct running *op_at(const struct census *census, guint index)
     return &g_array_index(census->running, struct running, index);
 }
 
-static const char *state_of(const struct task *task)
+static const char *state_of(const struct live_thread *thread)
 {
-    return task->is_busy ? "busy" : "blocked";
+    return thread->is_busy ? "busy" : "blocked";
 }
 
-static void take_own_thread(struct census *census, const struct task *task,
+static void take_own_thread(struct census *census, const struct live_thread *thread,
                             struct snapshot *snapshot)
 {
-    snapshot->state = state_of(task);
-    snapshot->cut = sample_take(task, &census->copy);
+    snapshot->state = state_of(thread);
+    snapshot->cut = sample_take(thread, &census->copy);
     if (snapshot->cut)
         return;
     unwinder_walk(census->unwinder, &census->copy, snapshot);
     unwinder_name(census->unwinder, snapshot);
 }
 
-static void take_other_thread(struct census *census, const struct task *task)
+static void take_other_thread(struct census *census, const struct live_thread *thread)
 {
-    if (task->is_delicate || sample_take(task, &census->copy) ||
+    if (thread->is_delicate || sample_take(thread, &census->copy) ||
         !thread_copy_mentions(&census->copy, census->mapped, ROLE_COMPUTES))
         return;
     g_autoptr(Snapshot) found = snapshot_new(census->facts);
@@ -53,25 +53,26 @@ static void take_other_thread(struct census *census, const struct task *task)
         if (op->process != census->process || (served && served != op))
             continue;
         struct snapshot *snapshot = snapshot_new(census->snapshots->pdata[i]);
-        snapshot->tid = task->proc.pid;
+        snapshot->tid = thread->proc.pid;
         snapshot->is_worker = true;
-        snapshot->state = state_of(task);
+        snapshot->state = state_of(thread);
         snapshot->cut = found->cut;
         g_array_append_vals(snapshot->frames, found->frames->data, found->frames->len);
         g_ptr_array_add(census->snapshots, snapshot);
     }
 }
 
-static void take_thread(struct census *census, const struct task *task)
+static void take_thread(struct census *census, const struct live_thread *thread)
 {
     for (guint i = 0; i < census->running->len; i++) {
-        if (op_at(census, i)->process != census->process || op_at(census, i)->tid != task->proc.pid)
+        if (op_at(census, i)->process != census->process ||
+            op_at(census, i)->tid != thread->proc.pid)
             continue;
         if (i < census->wanted)
-            take_own_thread(census, task, census->snapshots->pdata[i]);
+            take_own_thread(census, thread, census->snapshots->pdata[i]);
         return;
     }
-    take_other_thread(census, task);
+    take_other_thread(census, thread);
 }
 
 static void take_process(struct census *census, struct libraries *libraries)
@@ -84,9 +85,9 @@ static void take_process(struct census *census, struct libraries *libraries)
         libraries_note(libraries, census->process->id, &proc, mappings);
     g_autoptr(GArray) mapped = census->mapped = libraries_of(libraries, census->process->id);
     G_GNUC_UNUSED g_autoptr(Unwinder) unwinder = census->unwinder = unwinder_new(mapped);
-    g_autoptr(Tasks) tasks = tasks_open(&proc);
-    for (struct task task; tasks_next(tasks, &task); proc_close(&task.proc))
-        take_thread(census, &task);
+    g_autoptr(ThreadList) list = thread_list_open(&proc);
+    for (struct live_thread thread; thread_list_next(list, &thread); proc_close(&thread.proc))
+        take_thread(census, &thread);
     proc_close(&proc);
 }
 

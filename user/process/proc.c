@@ -11,9 +11,6 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
-#include <sys/uio.h>
-
-enum { STRING_BYTES = 256, PAGE_BYTES = 4096 };
 
 static char *read_file(int folder, const char *name, gsize *size)
 {
@@ -245,53 +242,4 @@ int proc_open_mapping(const struct proc *proc, const struct mapping *mapping, GE
     if (fd < 0)
         error_set_errno(error, "cannot open %s", mapping->path);
     return fd;
-}
-
-bool memory_read(struct memory *memory, uint64_t address, void *to, size_t size)
-{
-    struct iovec local = {to, size}, remote = {GSIZE_TO_POINTER(address), size};
-    if (memory->failed ||
-        process_vm_readv(memory->pid, &local, 1, &remote, 1, 0) != (ssize_t)size) {
-        memset(to, 0, size);
-        memory->failed = true;
-    }
-    return !memory->failed;
-}
-
-uint64_t memory_uint(struct memory *memory, uint64_t address, size_t size)
-{
-    uint64_t value = 0;
-    memory_read(memory, address, &value, size);
-    return value;
-}
-
-int32_t memory_int32(struct memory *memory, uint64_t address)
-{
-    return (int32_t)memory_uint(memory, address, sizeof(int32_t));
-}
-
-uint64_t memory_pointer(struct memory *memory, uint64_t address)
-{
-    return memory_uint(memory, address, sizeof(uint64_t));
-}
-
-void *memory_copy(struct memory *memory, uint64_t address, size_t size, size_t limit)
-{
-    if (size > limit) {
-        memory->failed = true;
-        size = 0;
-    }
-    void *copy = g_malloc0(size + 1);
-    memory_read(memory, address, copy, size);
-    return copy;
-}
-
-char *memory_string(struct memory *memory, uint64_t address)
-{
-    /* The page after the string's may not be mapped. */
-    char text[STRING_BYTES] = {0};
-    size_t first = MIN(sizeof text - 1, PAGE_BYTES - address % PAGE_BYTES);
-    if (memory_read(memory, address, text, first) && strlen(text) == first)
-        memory_read(memory, address + first, text + first, sizeof text - 1 - first);
-    return g_strdup(text);
 }

@@ -1,4 +1,4 @@
-/* Looking into another process: its files in /proc, what it has mapped, and its memory. */
+/* Looking into another process: its files in /proc, and what it has mapped. */
 #pragma once
 
 #include "base/error.h"
@@ -47,22 +47,3 @@ GPtrArray *proc_mappings(const struct proc *proc, GError **error);
 /* The first whose name matches a glob, or NULL. */
 const struct mapping *mappings_find(const GPtrArray *mappings, const char *glob);
 int proc_open_mapping(const struct proc *proc, const struct mapping *mapping, GError **error);
-
-/*
- * Reads from a process whose memory cannot be trusted. Like a cursor, it gives zeros for what is
- * not there and stays `failed`, so a chain of reads is checked once.
- */
-struct memory {
-    pid_t pid;
-    bool failed;
-};
-
-bool memory_read(struct memory *memory, uint64_t address, void *to, size_t size);
-/* A little-endian integer of at most 8 bytes. */
-uint64_t memory_uint(struct memory *memory, uint64_t address, size_t size);
-int32_t memory_int32(struct memory *memory, uint64_t address);
-uint64_t memory_pointer(struct memory *memory, uint64_t address);
-/* A copy of `size` bytes and a NUL, which is never NULL. More than `limit` is a failure. */
-void *memory_copy(struct memory *memory, uint64_t address, size_t size, size_t limit);
-/* A C string, cut at 255 bytes; never NULL. */
-char *memory_string(struct memory *memory, uint64_t address);

@@ -1,5 +1,6 @@
 #include "user/stacks/hotspot.h"
 
+#include "user/process/memory.h"
 #include "user/stacks/vm_tables.h"
 
 #include <string.h>

@@ -1,5 +1,6 @@
 #include "user/stacks/java.h"
 
+#include "user/process/memory.h"
 #include "user/stacks/streams.h"
 
 enum {

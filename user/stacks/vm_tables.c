@@ -1,5 +1,7 @@
 #include "user/stacks/vm_tables.h"
 
+#include "user/process/memory.h"
+
 enum { MAX_ROWS = 10000 };
 
 struct vm_tables {
