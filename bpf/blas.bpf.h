@@ -2,7 +2,7 @@
 /* Describing a vector or matrix of a BLAS or LAPACK call, as thread->spec directs. */
 #pragma once
 
-#include "bpf/call.bpf.h"
+#include "bpf/arguments.bpf.h"
 
 enum { COLUMN_MAJOR = 102, NOT_TRANSPOSED = 111, LOWER_CASE = 0x20 };
 

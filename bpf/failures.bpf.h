@@ -2,7 +2,7 @@
 /* Seeing an op fail, and keeping what libnd4j says about it. */
 #pragma once
 
-#include "bpf/call.bpf.h"
+#include "bpf/arguments.bpf.h"
 
 /* Where the next piece of text goes. Once the room is used up, each piece replaces the last. */
 static __always_inline char *error_text_end(struct thread *thread)

@@ -2,7 +2,7 @@
 /* Describing an operand that libnd4j's structures or conventions hold, as thread->spec directs. */
 #pragma once
 
-#include "bpf/call.bpf.h"
+#include "bpf/arguments.bpf.h"
 
 #define POINTER_BYTES 8
 

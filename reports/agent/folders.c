@@ -3,7 +3,7 @@
 #include "base/scratch.h"
 #include "reports/agent/import.h"
 
-struct side_job {
+struct side_import {
     const char *folder;
     char *log;
     bool with_details;
@@ -13,18 +13,18 @@ struct side_job {
 
 static gpointer import_side(gpointer data)
 {
-    struct side_job *job = data;
-    import_clear(&job->import);
-    import_folder(&job->import, job->folder, job->log, job->with_details, &job->failure);
+    struct side_import *side = data;
+    import_clear(&side->import);
+    import_folder(&side->import, side->folder, side->log, side->with_details, &side->failure);
     return NULL;
 }
 
-static bool import_both(struct side_job jobs[RUNS], GError **error)
+static bool import_both(struct side_import sides[RUNS], GError **error)
 {
-    GThread *other = g_thread_new("oplog-import", import_side, &jobs[B]);
-    import_side(&jobs[A]);
+    GThread *other = g_thread_new("oplog-import", import_side, &sides[B]);
+    import_side(&sides[A]);
     g_thread_join(other);
-    const GError *failure = jobs[A].failure ?: jobs[B].failure;
+    const GError *failure = sides[A].failure ?: sides[B].failure;
     if (failure)
         g_propagate_error(error, g_error_copy(failure));
     return !failure;
@@ -43,24 +43,24 @@ static void lend_lines(const struct trace *trace, const GPtrArray *lines)
     }
 }
 
-static struct comparison *compare(struct side_job jobs[RUNS], const struct tolerance *tolerance,
+static struct comparison *compare(struct side_import sides[RUNS], const struct tolerance *tolerance,
                                   GError **error)
 {
-    if (!import_both(jobs, error))
+    if (!import_both(sides, error))
         return NULL;
     /* What only one side knows would seem to be a difference. */
-    bool plain = jobs[A].import.lacks_details || jobs[B].import.lacks_details;
-    bool mixed = plain && (jobs[A].import.has_details || jobs[B].import.has_details);
-    jobs[A].with_details = jobs[B].with_details = false;
-    if (mixed && !import_both(jobs, error))
+    bool plain = sides[A].import.lacks_details || sides[B].import.lacks_details;
+    bool mixed = plain && (sides[A].import.has_details || sides[B].import.has_details);
+    sides[A].with_details = sides[B].with_details = false;
+    if (mixed && !import_both(sides, error))
         return NULL;
 
     struct comparison *comparison =
-        comparison_new((char *[]){jobs[A].log, jobs[B].log}, tolerance, error);
+        comparison_new((char *[]){sides[A].log, sides[B].log}, tolerance, error);
     if (!comparison)
         return NULL;
     for (int run = A; run < RUNS; run++)
-        lend_lines(comparison->traces[run], jobs[run].import.lines);
+        lend_lines(comparison->traces[run], sides[run].import.lines);
     if (plain)
         comparison->caveat =
             mixed ? "one folder is the agent's and one oplog's, and the two do not list the same "
@@ -76,15 +76,15 @@ struct comparison *folders_compare(char *const folders[RUNS], const struct toler
     g_auto(Scratch) scratch = {0};
     if (!scratch_open(&scratch, error))
         return NULL;
-    struct side_job jobs[RUNS];
+    struct side_import sides[RUNS];
     for (int run = A; run < RUNS; run++)
-        jobs[run] =
-            (struct side_job){folders[run], g_strdup_printf("%s/%d.db", scratch.path, run), true};
-    struct comparison *comparison = compare(jobs, tolerance, error);
+        sides[run] = (struct side_import){folders[run],
+                                          g_strdup_printf("%s/%d.db", scratch.path, run), true};
+    struct comparison *comparison = compare(sides, tolerance, error);
     for (int run = A; run < RUNS; run++) {
-        import_clear(&jobs[run].import);
-        g_clear_error(&jobs[run].failure);
-        g_free(jobs[run].log);
+        import_clear(&sides[run].import);
+        g_clear_error(&sides[run].failure);
+        g_free(sides[run].log);
     }
     return comparison;
 }

@@ -102,27 +102,27 @@ static bool write_files(struct filing *filing, struct folder *folder, const char
     return true;
 }
 
-bool export_agent(const struct export_job *job, GError **error)
+bool export_agent(const struct export_request *request, GError **error)
 {
-    const char *path = job->output ?: "jsonReports";
+    const char *path = request->output ?: "jsonReports";
     g_autoptr(Folder) folder = export_folder(path, error);
     int scratch = folder ? folder_scratch(folder, error) : -1;
     if (scratch < 0)
         return false;
     g_autoptr(Spool) spool = spool_new(scratch);
-    g_autoptr(EventWriter) events = event_writer_new(job->reader, EVENT_IN_FOLDER);
+    g_autoptr(EventWriter) events = event_writer_new(request->reader, EVENT_IN_FOLDER);
     g_autoptr(GHashTable) groups = g_hash_table_new_full(group_hash, group_equal, g_free, NULL);
     struct filing filing = {events, spool, groups};
-    for (const struct op *op; !filing.spool_errno && (op = export_next(job));)
+    for (const struct op *op; !filing.spool_errno && (op = export_next(request));)
         spool_op(&filing, op);
 
-    g_autofree char *ending = file_ending(job->run);
-    if (!export_check(job, error) || !write_files(&filing, folder, ending, error))
+    g_autofree char *ending = file_ending(request->run);
+    if (!export_check(request, error) || !write_files(&filing, folder, ending, error))
         return false;
     if (filing.spool_errno)
         return fail(error, "cannot write in %s: %s", path, g_strerror(filing.spool_errno));
     if (!filing.count)
-        return export_refuse_no_ops(job, error);
+        return export_refuse_no_ops(request, error);
     if (!folder_commit(folder, error))
         return false;
     g_autofree char *ops = text_count(filing.count, "op");

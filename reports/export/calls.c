@@ -25,16 +25,16 @@ static void print_calls(const GArray *calls)
     }
 }
 
-bool export_calls(const struct export_job *job, GError **error)
+bool export_calls(const struct export_request *request, GError **error)
 {
-    if (log_reader_op_with_calls(job->reader, 0) == NO_OP)
-        return export_check(job, error) &&
+    if (log_reader_op_with_calls(request->reader, 0) == NO_OP)
+        return export_check(request, error) &&
                fail(error, "%s holds no calls; record them with oplog-bpf --trace-calls GLOB",
-                    log_reader_path(job->reader));
-    if (!export_redirect(job, error))
+                    log_reader_path(request->reader));
+    if (!export_redirect(request, error))
         return false;
-    for (const struct op *op; !ferror(stdout) && (op = export_next(job));) {
-        g_autoptr(GArray) calls = log_reader_calls(job->reader, op->id);
+    for (const struct op *op; !ferror(stdout) && (op = export_next(request));) {
+        g_autoptr(GArray) calls = log_reader_calls(request->reader, op->id);
         print_calls(calls);
     }
     return cli_flush(error);

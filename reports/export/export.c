@@ -4,27 +4,27 @@
 
 #include <stdio.h>
 
-const struct op *export_next(const struct export_job *job)
+const struct op *export_next(const struct export_request *request)
 {
     const struct op *op;
-    while ((op = read_ahead_next(job->ops)) && !text_matches_any(job->op_globs, op->name))
+    while ((op = read_ahead_next(request->ops)) && !text_matches_any(request->op_globs, op->name))
         ;
     return op;
 }
 
-bool export_check(const struct export_job *job, GError **error)
+bool export_check(const struct export_request *request, GError **error)
 {
-    return read_ahead_check(job->ops, error) && log_reader_check(job->reader, error);
+    return read_ahead_check(request->ops, error) && log_reader_check(request->reader, error);
 }
 
-bool export_redirect(const struct export_job *job, GError **error)
+bool export_redirect(const struct export_request *request, GError **error)
 {
-    bool to_file = job->output && !g_str_equal(job->output, "-");
+    bool to_file = request->output && !g_str_equal(request->output, "-");
     /* A slip of the hand must not cost a recording, least of all the one being read. */
-    if (to_file && log_is_at(job->output))
-        return fail(error, "%s is a log; give -o another name", job->output);
-    if (to_file && !freopen(job->output, "we", stdout))
-        return fail_errno(error, "cannot write %s", job->output);
+    if (to_file && log_is_at(request->output))
+        return fail(error, "%s is a log; give -o another name", request->output);
+    if (to_file && !freopen(request->output, "we", stdout))
+        return fail_errno(error, "cannot write %s", request->output);
     /* Ops can come to a gigabyte of text a second. */
     static char buffer[1 << 18];
     setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
@@ -51,8 +51,8 @@ GPtrArray *export_gaps(const struct run *run, bool with_stop)
     return gaps;
 }
 
-bool export_refuse_no_ops(const struct export_job *job, GError **error)
+bool export_refuse_no_ops(const struct export_request *request, GError **error)
 {
     return fail(error, "no op of %s matches; --format jsonl lists them",
-                log_reader_path(job->reader));
+                log_reader_path(request->reader));
 }

@@ -4,7 +4,7 @@
 #include "reports/folder.h"
 #include "store/read_ahead.h"
 
-struct export_job {
+struct export_request {
     struct log_reader *reader; /* for all but the ops */
     struct read_ahead *ops;    /* those with the chosen ids */
     const struct run *run;     /* as it was when those were there */
@@ -13,25 +13,25 @@ struct export_job {
 };
 
 /* The next of the chosen ops, which lasts until the next call; or NULL. */
-const struct op *export_next(const struct export_job *job);
+const struct op *export_next(const struct export_request *request);
 /* Whether all that was asked of the log so far could be read. */
-bool export_check(const struct export_job *job, GError **error);
+bool export_check(const struct export_request *request, GError **error);
 
 /* Fails, as an export does that would replace another with nothing. */
-bool export_refuse_no_ops(const struct export_job *job, GError **error);
+bool export_refuse_no_ops(const struct export_request *request, GError **error);
 
-/* Sends standard output to the job's output, if it names one. */
-bool export_redirect(const struct export_job *job, GError **error);
+/* Sends standard output to the request's output, if it names one. */
+bool export_redirect(const struct export_request *request, GError **error);
 
 struct folder *export_folder(const char *path, GError **error);
 
 /* Sentences that say what the log lacks. A recording that was stopped lacks nothing of its own. */
 GPtrArray *export_gaps(const struct run *run, bool with_stop);
-bool export_agent(const struct export_job *job, GError **error);
-bool export_npy(const struct export_job *job, GError **error);
-bool export_perfetto(const struct export_job *job, GError **error);
-bool export_flame(const struct export_job *job, GError **error);
-bool export_jsonl(const struct export_job *job, GError **error);
-bool export_java(const struct export_job *job, GError **error);
-bool export_calls(const struct export_job *job, GError **error);
-bool export_index(const struct export_job *job, GError **error);
+bool export_agent(const struct export_request *request, GError **error);
+bool export_npy(const struct export_request *request, GError **error);
+bool export_perfetto(const struct export_request *request, GError **error);
+bool export_flame(const struct export_request *request, GError **error);
+bool export_jsonl(const struct export_request *request, GError **error);
+bool export_java(const struct export_request *request, GError **error);
+bool export_calls(const struct export_request *request, GError **error);
+bool export_index(const struct export_request *request, GError **error);

@@ -103,19 +103,19 @@ static gboolean print_line(gpointer line, gpointer weight, G_GNUC_UNUSED gpointe
     return FALSE;
 }
 
-bool export_flame(const struct export_job *job, GError **error)
+bool export_flame(const struct export_request *request, GError **error)
 {
     g_autoptr(GHashTable) weights = g_hash_table_new_full(weight_hash, weight_equal, g_free, NULL);
     int64_t untimed = 0;
-    for (const struct op *op; (op = export_next(job));) {
+    for (const struct op *op; (op = export_next(request));) {
         if (op->duration_ns == NO_TIME) {
             untimed++;
             continue;
         }
-        g_autoptr(GArray) calls = log_reader_calls(job->reader, op->id);
+        g_autoptr(GArray) calls = log_reader_calls(request->reader, op->id);
         add_op(weights, op, calls);
     }
-    if (!export_check(job, error) || !export_redirect(job, error))
+    if (!export_check(request, error) || !export_redirect(request, error))
         return false;
     g_autoptr(GTree) lines = g_tree_new_full(text_compare, NULL, g_free, NULL);
     g_hash_table_foreach(weights, add_line, lines);

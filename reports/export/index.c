@@ -35,15 +35,16 @@ static void open_file(GString *out, const struct source_line *line, GString *las
     g_string_assign(last_class, class_name);
 }
 
-bool export_index(const struct export_job *job, GError **error)
+bool export_index(const struct export_request *request, GError **error)
 {
-    if (!export_redirect(job, error))
+    if (!export_redirect(request, error))
         return false;
     g_autoptr(GString) out = g_string_new(NULL);
     g_autoptr(GString) last_class = g_string_new(NULL);
     g_autofree char *path = NULL;
     fputs("{\"index\":{", stdout);
-    for (struct source_line line; !ferror(stdout) && log_reader_next_source(job->reader, &line);) {
+    for (struct source_line line;
+         !ferror(stdout) && log_reader_next_source(request->reader, &line);) {
         bool same_file = g_strcmp0(path, line.path) == 0;
         g_string_assign(out, same_file ? "," : path ? "},\n" : "\n");
         if (!same_file) {
@@ -54,10 +55,10 @@ bool export_index(const struct export_job *job, GError **error)
         add_line(out, &line);
         fputs(out->str, stdout);
     }
-    if (!log_reader_check(job->reader, error))
+    if (!log_reader_check(request->reader, error))
         return false;
     puts(path ? "}}}" : "}}");
     if (!path)
-        cli_say("%s holds no sources; add them with oplog-index", log_reader_path(job->reader));
+        cli_say("%s holds no sources; add them with oplog-index", log_reader_path(request->reader));
     return cli_flush(error);
 }

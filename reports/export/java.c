@@ -48,49 +48,49 @@ static void write_imports(FILE *out)
     fputc('\n', out);
 }
 
-static bool names_a_file(const struct export_job *job)
+static bool names_a_file(const struct export_request *request)
 {
-    return job->output && !g_str_equal(job->output, "-");
+    return request->output && !g_str_equal(request->output, "-");
 }
 
 /* `java File.java` runs the first class, and javac takes any file name if no class is public. */
-static void write_file(FILE *out, const struct export_job *job, const struct op *op)
+static void write_file(FILE *out, const struct export_request *request, const struct op *op)
 {
     g_autofree char *name =
-        g_path_get_basename(names_a_file(job) ? job->output : "Reproducer.java");
+        g_path_get_basename(names_a_file(request) ? request->output : "Reproducer.java");
     g_autoptr(GPtrArray) large = g_ptr_array_new();
-    java_write_header(out, job->reader, op, name);
+    java_write_header(out, request->reader, op, name);
     write_imports(out);
-    java_write_call(out, job->reader, op, large);
+    java_write_call(out, request->reader, op, large);
     fputs("\n// The classes that run it are the same in every reproducer.\n", out);
     for (size_t i = 0; i < G_N_ELEMENTS(support); i++)
         fputs(after_imports(support[i]), out);
-    java_write_values(out, job->reader, large);
+    java_write_values(out, request->reader, large);
 }
 
-static void remove_output(const struct export_job *job)
+static void remove_output(const struct export_request *request)
 {
     struct stat status;
-    if (names_a_file(job) && lstat(job->output, &status) == 0 && S_ISREG(status.st_mode))
-        unlink(job->output);
+    if (names_a_file(request) && lstat(request->output, &status) == 0 && S_ISREG(status.st_mode))
+        unlink(request->output);
 }
 
-bool export_java(const struct export_job *job, GError **error)
+bool export_java(const struct export_request *request, GError **error)
 {
-    const struct op *op = export_next(job);
-    if (!export_check(job, error))
+    const struct op *op = export_next(request);
+    if (!export_check(request, error))
         return false;
     if (!op)
-        return export_refuse_no_ops(job, error);
-    if (!java_check(job->reader, op, error) || !export_redirect(job, error))
+        return export_refuse_no_ops(request, error);
+    if (!java_check(request->reader, op, error) || !export_redirect(request, error))
         return false;
 
-    write_file(stdout, job, op);
-    if (!log_reader_check(job->reader, error) || !cli_flush(error)) {
-        remove_output(job);
+    write_file(stdout, request, op);
+    if (!log_reader_check(request->reader, error) || !cli_flush(error)) {
+        remove_output(request);
         return false;
     }
-    const struct op taken = *op, *next = export_next(job);
+    const struct op taken = *op, *next = export_next(request);
     if (next)
         cli_say("several ops match, and this is the first, op %" PRId64 " (%s); choose another "
                 "with --op, or as in --from %" PRId64 " --to %" PRId64,

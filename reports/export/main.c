@@ -5,7 +5,7 @@
 
 static const struct format {
     const char *name;
-    bool (*write)(const struct export_job *job, GError **error);
+    bool (*write)(const struct export_request *request, GError **error);
 } formats[] = {
     {"json", export_agent},        {"jsonl", export_jsonl}, {"npy", export_npy},
     {"perfetto", export_perfetto}, {"flame", export_flame}, {"java", export_java},
@@ -88,8 +88,9 @@ static bool export(char **argv, GError **error)
         return fail(error, "%s has just been replaced by a new recording; try again", logs[0]);
 
     g_autoptr(ReadAhead) ops = read_ahead_new(op_reader, first, last);
-    const struct export_job job = {reader, ops, log_reader_run(op_reader), op_globs, output};
-    if (!format->write(&job, error) || !export_check(&job, error))
+    const struct export_request request = {reader, ops, log_reader_run(op_reader), op_globs,
+                                           output};
+    if (!format->write(&request, error) || !export_check(&request, error))
         return false;
     say_what_is_missing(op_reader);
     return true;

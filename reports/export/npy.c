@@ -121,21 +121,21 @@ static bool write_op(struct log_reader *reader, struct folder *folder, const str
     return true;
 }
 
-bool export_npy(const struct export_job *job, GError **error)
+bool export_npy(const struct export_request *request, GError **error)
 {
-    const char *path = job->output ?: "arrays";
+    const char *path = request->output ?: "arrays";
     g_autoptr(Folder) folder = export_folder(path, error);
     struct tally tally = {0};
     bool written = folder;
-    for (const struct op *op; written && (op = export_next(job));)
-        written = write_op(job->reader, folder, op, &tally, error);
-    if (!written || !export_check(job, error))
+    for (const struct op *op; written && (op = export_next(request));)
+        written = write_op(request->reader, folder, op, &tally, error);
+    if (!written || !export_check(request, error))
         return false;
     if (!tally.written && tally.not_kept)
         return fail(error, "%s kept no values of these ops; record them with --values full",
-                    log_reader_path(job->reader));
+                    log_reader_path(request->reader));
     if (!tally.written)
-        return export_refuse_no_ops(job, error);
+        return export_refuse_no_ops(request, error);
     if (!folder_commit(folder, error))
         return false;
     g_autofree char *arrays = text_count(tally.written, "array");

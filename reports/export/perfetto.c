@@ -143,19 +143,19 @@ static void write_call(struct timeline *timeline, const struct op *op,
     end_event(out);
 }
 
-bool export_perfetto(const struct export_job *job, GError **error)
+bool export_perfetto(const struct export_request *request, GError **error)
 {
-    if (!export_redirect(job, error))
+    if (!export_redirect(request, error))
         return false;
     g_autoptr(GString) out = g_string_new(NULL);
     g_autoptr(GHashTable) named = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) places = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     g_autoptr(GHashTable) workers = g_hash_table_new(NULL, NULL);
-    struct timeline timeline = {job->reader, out, false, named, workers, places};
+    struct timeline timeline = {request->reader, out, false, named, workers, places};
     fputs("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[", stdout);
-    for (const struct op *op; !ferror(stdout) && (op = export_next(job));) {
+    for (const struct op *op; !ferror(stdout) && (op = export_next(request));) {
         write_op(&timeline, op);
-        g_autoptr(GArray) calls = log_reader_calls(job->reader, op->id);
+        g_autoptr(GArray) calls = log_reader_calls(request->reader, op->id);
         for (guint i = 0; i < calls->len; i++)
             write_call(&timeline, op, &g_array_index(calls, struct traced_call, i));
     }

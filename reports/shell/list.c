@@ -20,7 +20,7 @@ struct entry {
     struct tally tally;
 };
 
-struct listing {
+struct source_listing {
     const struct request *request;
     const char *title; /* its path among the log's sources, or else in its package */
     GPtrArray *text;   /* its lines */
@@ -117,7 +117,7 @@ static GArray *find_entries(struct log_reader *reader, const GArray *tallies, co
     return entries;
 }
 
-static void add_line(const struct listing *listing, int64_t line, const char *text,
+static void add_line(const struct source_listing *listing, int64_t line, const char *text,
                      const struct entry *entries, guint count)
 {
     GString *out = listing->out;
@@ -137,7 +137,7 @@ static void add_line(const struct listing *listing, int64_t line, const char *te
     g_string_append(out, "]}");
 }
 
-static void print_line(const struct listing *listing, int64_t line, const char *text,
+static void print_line(const struct source_listing *listing, int64_t line, const char *text,
                        const struct entry *entries, guint count)
 {
     g_autoptr(GString) spaced = g_string_new(NULL);
@@ -173,7 +173,7 @@ static void print_line(const struct listing *listing, int64_t line, const char *
 }
 
 /* Every line of the text, and past its end only those that ran ops. */
-static void show_lines_of(const struct listing *listing, const struct place *place)
+static void show_lines_of(const struct source_listing *listing, const struct place *place)
 {
     const struct entry *entry = (struct entry *)listing->entries->data,
                        *end = entry + listing->entries->len;
@@ -195,7 +195,8 @@ static void show_lines_of(const struct listing *listing, const struct place *pla
     }
 }
 
-static bool show_listing(const struct listing *listing, const struct place *place, GError **error)
+static bool show_listing(const struct source_listing *listing, const struct place *place,
+                         GError **error)
 {
     if (!log_reader_check(listing->request->reader, error))
         return false;
@@ -238,7 +239,8 @@ static bool list(struct request *request, GError **error)
     g_autoptr(GArray) entries = find_entries(reader, tallies, title);
     g_autoptr(GPtrArray) text = log_reader_source_lines(reader, title);
     g_autoptr(GString) out = g_string_new("{");
-    return show_listing(&(struct listing){request, title, text, entries, out}, &place, error);
+    return show_listing(&(struct source_listing){request, title, text, entries, out}, &place,
+                        error);
 }
 
 const struct command command_list = {

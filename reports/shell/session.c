@@ -5,7 +5,7 @@
 static void log_free(gpointer data)
 {
     struct log *log = data;
-    memory_free(log->memory);
+    memo_free(log->memo);
     g_clear_pointer(&log->job, job_unref);
     g_free(log->path);
     g_free(log);
@@ -44,7 +44,7 @@ bool session_load(struct session *session, const char *typed, GError **error)
 {
     g_autofree char *path = session_expand_path(typed);
     struct log *known = find_path(session, path),
-               *log = known ?: g_memdup2(&(struct log){g_strdup(path), memory_new()}, sizeof *log);
+               *log = known ?: g_memdup2(&(struct log){g_strdup(path), memo_new()}, sizeof *log);
     g_autoptr(LogReader) reader = log_open(log, error);
     if (reader)
         session->current = log;

@@ -5,11 +5,11 @@
 #pragma once
 
 #include "reports/shell/live.h"
-#include "reports/shell/memory.h"
+#include "reports/shell/memo.h"
 
 struct log {
     char *path;
-    struct memory *memory;
+    struct memo *memo;
     struct job *job;  /* if it is a folder, as that was last merged */
     bool is_too_slow; /* the user did not wait for its status line */
 };

@@ -13,20 +13,19 @@ static void print_count(int64_t count, const char *noun)
     terminal_print(STYLE_PLAIN, "%s, ", text);
 }
 
-static void print_warnings(struct memory *memory)
+static void print_warnings(struct memo *memo)
 {
-    if (!memory->checked.is_set) {
+    if (!memo->checked.is_set) {
         terminal_print(STYLE_PLAIN, "not checked for warnings");
         return;
     }
     int64_t count = 0;
-    for (guint i = 0; i < memory->warnings.found->len; i++)
-        count +=
-            !memory_is_dismissed(memory, &g_array_index(memory->warnings.found, struct warning, i));
+    for (guint i = 0; i < memo->warnings.found->len; i++)
+        count += !memo_is_dismissed(memo, &g_array_index(memo->warnings.found, struct warning, i));
     g_autofree char *text = text_count(count, "warning");
     terminal_print(count ? STYLE_PROBLEM : STYLE_GOOD, "%s", text);
-    if (memory->checked.last_op != memory->counted.last_op)
-        terminal_print(STYLE_PLAIN, " in the first %" PRId64, memory->checked.last_op + 1);
+    if (memo->checked.last_op != memo->counted.last_op)
+        terminal_print(STYLE_PLAIN, " in the first %" PRId64, memo->checked.last_op + 1);
 }
 
 /* A log that goes on growing is checked only when asked, since that may take seconds. */
@@ -40,13 +39,13 @@ void status_print(struct session *session)
     int64_t stopped = stop_op(session);
     g_autoptr(GError) error = NULL;
     g_autoptr(LogReader) reader = log_open(log, &error);
-    struct memory *memory = log->memory;
+    struct memo *memo = log->memo;
     bool is_live = reader && log_reader_run(reader)->is_live;
     if (reader && !log->is_too_slow) {
-        memory_count(memory, reader);
-        if (!is_live || !memory->checked.is_set ||
-            memory->checked.started_ns != memory->counted.started_ns)
-            memory_check(memory, reader);
+        memo_count(memo, reader);
+        if (!is_live || !memo->checked.is_set ||
+            memo->checked.started_ns != memo->counted.started_ns)
+            memo_check(memo, reader);
         log->is_too_slow = interrupt_pending();
         if (!log->is_too_slow)
             log_reader_check(reader, &error);
@@ -60,12 +59,12 @@ void status_print(struct session *session)
     if (error) {
         terminal_print(STYLE_PROBLEM, "%s", error->message);
     } else {
-        if (memory->counted.is_set) {
-            print_count(memory->ops, "op");
-            print_count(memory->sites, "site");
-            print_count(memory->arrays, "array");
+        if (memo->counted.is_set) {
+            print_count(memo->ops, "op");
+            print_count(memo->sites, "site");
+            print_count(memo->arrays, "array");
         }
-        print_warnings(memory);
+        print_warnings(memo);
     }
     terminal_newline();
 }

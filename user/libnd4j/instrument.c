@@ -14,7 +14,7 @@ static void add_point(GArray *points, uint64_t offset, uint64_t cookie, const ch
     g_array_append_vals(points, &(struct probe_point){offset, cookie, g_intern_string(method)}, 1);
 }
 
-static bool attach_to_symbol(const struct instrumenting *job, enum probe probe,
+static bool attach_to_symbol(const struct instrumenting *work, enum probe probe,
                              const struct library *library, const char *name, GError **error)
 {
     const struct symbol *symbol = library_symbol(library, name);
@@ -22,7 +22,7 @@ static bool attach_to_symbol(const struct instrumenting *job, enum probe probe,
         return fail(error, "its %s does not export %s", library->name, name);
     g_autoptr(GArray) points = points_new();
     add_point(points, symbol->offset, probe == PROBE_ABORT ? ABORT_COOKIE : 0, NULL);
-    return placer_add(job->placer, probe, library, points, error);
+    return placer_add(work->placer, probe, library, points, error);
 }
 
 /*
@@ -60,18 +60,18 @@ static bool takes_java_arrays(const char *symbol)
     return types && (strstr(types, "_3") || strstr(types, "Ljava_nio_"));
 }
 
-static const struct entry *entry_at(const struct instrumenting *job, guint row)
+static const struct entry *entry_at(const struct instrumenting *work, guint row)
 {
-    return &g_array_index(job->entries, struct entry, row);
+    return &g_array_index(work->entries, struct entry, row);
 }
 
-static bool attach_stubs(const struct instrumenting *job, const struct library *jni,
+static bool attach_stubs(const struct instrumenting *work, const struct library *jni,
                          enum convention convention, GError **error)
 {
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint row = 0; row < job->entries->len; row++)
-        if (entry_at(job, row)->convention == convention)
-            g_hash_table_add(names, (gpointer)entry_at(job, row)->name);
+    for (guint row = 0; row < work->entries->len; row++)
+        if (entry_at(work, row)->convention == convention)
+            g_hash_table_add(names, (gpointer)entry_at(work, row)->name);
 
     g_autoptr(GArray) stubs = points_new();
     for (guint i = 0; i < jni->symbols->len; i++) {
@@ -79,83 +79,84 @@ static bool attach_stubs(const struct instrumenting *job, const struct library *
         g_autofree char *method = java_method_of(symbol->name);
         if (method && g_hash_table_contains(names, method) && !takes_java_arrays(symbol->name))
             add_point(stubs, cheap_offset(jni, symbol),
-                      native_names_add(job->names, symbol->name, jni->name), method);
+                      native_names_add(work->names, symbol->name, jni->name), method);
     }
     if (stubs->len == 0)
         return fail(error, "its %s has no JNI stubs for the entry points", jni->name);
     /* In this order, a thread that is seen to enter a stub is seen to leave it. */
-    return placer_add(job->placer, PROBE_STUB_RETURN, jni, stubs, error) &&
-           placer_add(job->placer, PROBE_STUB_ENTRY, jni, stubs, error);
+    return placer_add(work->placer, PROBE_STUB_RETURN, jni, stubs, error) &&
+           placer_add(work->placer, PROBE_STUB_ENTRY, jni, stubs, error);
 }
 
-static bool attach_entries(const struct instrumenting *job, const struct library *library,
+static bool attach_entries(const struct instrumenting *work, const struct library *library,
                            enum convention convention, GError **error)
 {
     g_autoptr(GArray) points = points_new();
-    for (guint row = 0; row < job->entries->len; row++) {
-        const struct entry *entry = entry_at(job, row);
+    for (guint row = 0; row < work->entries->len; row++) {
+        const struct entry *entry = entry_at(work, row);
         if (entry->convention != convention)
             continue;
         const struct symbol *symbol = library_symbol(library, entry->name);
         if (symbol)
             add_point(points, symbol->offset,
-                      entry_cookie(row, native_names_add(job->names, entry->name, library->name)),
+                      entry_cookie(row, native_names_add(work->names, entry->name, library->name)),
                       entry->name);
         else if (!entry->optional)
             return fail(error, "its %s does not export %s", library->name, entry->name);
     }
-    return placer_add(job->placer, PROBE_OP_ENTRY, library, points, error);
+    return placer_add(work->placer, PROBE_OP_ENTRY, library, points, error);
 }
 
-static bool on_libnd4j(const struct instrumenting *job, const struct library *library,
+static bool on_libnd4j(const struct instrumenting *work, const struct library *library,
                        GError **error)
 {
     struct release release;
     if (!release_identify(library, &release, error))
         return false;
-    if (release.convention != job->convention)
+    if (release.convention != work->convention)
         return fail(error, "it has loaded a second libnd4j, %s, of another layout", release.name);
     /* This class is in the namespace `sd` even in beta6. */
-    return attach_to_symbol(job, PROBE_ERROR_CODE, library,
+    return attach_to_symbol(work, PROBE_ERROR_CODE, library,
                             "_ZN2sd14ErrorReference12setErrorCodeEi", error) &&
-           attach_to_symbol(job, PROBE_ERROR_MESSAGE, library,
+           attach_to_symbol(work, PROBE_ERROR_MESSAGE, library,
                             "_ZN2sd14ErrorReference15setErrorMessageEPKc", error) &&
-           attach_entries(job, library, job->convention, error);
+           attach_entries(work, library, work->convention, error);
 }
 
-static bool on_libnd4j_jni(const struct instrumenting *job, const struct library *library,
+static bool on_libnd4j_jni(const struct instrumenting *work, const struct library *library,
                            GError **error)
 {
-    return attach_stubs(job, library, job->convention, error);
+    return attach_stubs(work, library, work->convention, error);
 }
 
-static bool on_blas(const struct instrumenting *job, const struct library *library, GError **error)
+static bool on_blas(const struct instrumenting *work, const struct library *library, GError **error)
 {
-    return attach_entries(job, library, CONVENTION_BLAS, error);
+    return attach_entries(work, library, CONVENTION_BLAS, error);
 }
 
-static bool on_blas_jni(const struct instrumenting *job, const struct library *library,
+static bool on_blas_jni(const struct instrumenting *work, const struct library *library,
                         GError **error)
 {
-    return attach_stubs(job, library, CONVENTION_BLAS, error);
+    return attach_stubs(work, library, CONVENTION_BLAS, error);
 }
 
-static bool on_cxx_runtime(const struct instrumenting *job, const struct library *library,
+static bool on_cxx_runtime(const struct instrumenting *work, const struct library *library,
                            GError **error)
 {
-    return attach_to_symbol(job, PROBE_CATCH, library, "__cxa_begin_catch", error);
+    return attach_to_symbol(work, PROBE_CATCH, library, "__cxa_begin_catch", error);
 }
 
-static bool on_glibc(const struct instrumenting *job, const struct library *library, GError **error)
+static bool on_glibc(const struct instrumenting *work, const struct library *library,
+                     GError **error)
 {
-    return attach_to_symbol(job, PROBE_PRINT, library, "_IO_file_write", error) &&
-           attach_to_symbol(job, PROBE_ABORT, library, "abort", error);
+    return attach_to_symbol(work, PROBE_PRINT, library, "_IO_file_write", error) &&
+           attach_to_symbol(work, PROBE_ABORT, library, "abort", error);
 }
 
 /* JavaCPP maps OpenBLAS twice, under two names, and may put another BLAS in its place. */
 static const struct kind {
     char *globs[6];
-    bool (*instrument)(const struct instrumenting *job, const struct library *library,
+    bool (*instrument)(const struct instrumenting *work, const struct library *library,
                        GError **error);
 } kinds[] = {
     {{LIBND4J_GLOB}, on_libnd4j},
@@ -179,17 +180,17 @@ bool instrument_wants(const struct mapping *mapping)
     return kind_of(mapping);
 }
 
-bool instrument(const struct instrumenting *job, const struct mapping *mapping, GError **error)
+bool instrument(const struct instrumenting *work, const struct mapping *mapping, GError **error)
 {
-    g_autoptr(Library) library = library_open(job->proc, mapping, error);
-    return library && kind_of(mapping)->instrument(job, library, error);
+    g_autoptr(Library) library = library_open(work->proc, mapping, error);
+    return library && kind_of(mapping)->instrument(work, library, error);
 }
 
-void instrument_on_demand(const struct instrumenting *job, const GPtrArray *mappings)
+void instrument_on_demand(const struct instrumenting *work, const GPtrArray *mappings)
 {
-    g_autoptr(Library) libc = library_find(job->proc, mappings, "libc.so.6", NULL);
-    if (libc && attach_to_symbol(job, PROBE_LOOKUP, libc, "dlsym", NULL))
-        placer_postpone(job->placer);
+    g_autoptr(Library) libc = library_find(work->proc, mappings, "libc.so.6", NULL);
+    if (libc && attach_to_symbol(work, PROBE_LOOKUP, libc, "dlsym", NULL))
+        placer_postpone(work->placer);
 }
 
 bool instrument_binding(struct placer *placer, const char *symbol, GError **error)

@@ -173,7 +173,7 @@ static void describe(const struct tracee *tracee, const GPtrArray *mappings,
     leads_note(tracee->tracing->leads, &tracee->proc);
 }
 
-static struct instrumenting job_of(const struct tracee *tracee)
+static struct instrumenting work_of(const struct tracee *tracee)
 {
     return (struct instrumenting){tracee->placer, tracee->tracing->entries, &tracee->proc,
                                   tracee->convention, namer_native(tracee->namer)};
@@ -181,9 +181,9 @@ static struct instrumenting job_of(const struct tracee *tracee)
 
 static bool probe_libraries(struct tracee *tracee, const GPtrArray *mappings, GError **error)
 {
-    struct instrumenting job = job_of(tracee);
+    struct instrumenting work = work_of(tracee);
     for (const struct mapping *mapping; (mapping = next_library(tracee, mappings));) {
-        if (!instrument(&job, mapping, error))
+        if (!instrument(&work, mapping, error))
             return false;
         g_mutex_lock(&tracee->lock);
         g_hash_table_add(tracee->probed, g_strdup(mapping->identity));
@@ -217,9 +217,9 @@ static bool start_recording(struct tracee *tracee, const GPtrArray *mappings, bo
         !release_identify(libnd4j, &release, error))
         return false;
     tracee->convention = release.convention;
-    struct instrumenting job = job_of(tracee);
+    struct instrumenting work = work_of(tracee);
     if (in_time && probes_are_classic(tracing->probes))
-        instrument_on_demand(&job, mappings);
+        instrument_on_demand(&work, mappings);
     if (tracing->tracer)
         tracer_attach(tracing->tracer, tracee->proc.pid, tracee->image, libnd4j);
     if (!publish_ops(tracee, libnd4j, &release, error) || !probe_libraries(tracee, mappings, error))

@@ -123,12 +123,12 @@ static void read_frame_layout(struct reading *reading, struct jvm_abi *abi)
 }
 
 /* A part that one JDK points at, and another gives as an offset from `base`. */
-static struct place pointer_or_offset(struct reading *reading, const char *pointer, int64_t base,
-                                      const char *offset)
+static struct nmethod_part pointer_or_offset(struct reading *reading, const char *pointer,
+                                             int64_t base, const char *offset)
 {
     if (has(reading, pointer))
-        return (struct place){(int64_t)get(reading, pointer), NO_FIELD};
-    return (struct place){base, (int64_t)get(reading, offset)};
+        return (struct nmethod_part){(int64_t)get(reading, pointer), NO_FIELD};
+    return (struct nmethod_part){base, (int64_t)get(reading, offset)};
 }
 
 static void read_nmethod_layout(struct reading *reading, struct hotspot *hotspot)
@@ -141,16 +141,18 @@ static void read_nmethod_layout(struct reading *reading, struct hotspot *hotspot
     /* Later JDKs keep debug information, and then metadata too, outside the code cache. */
     int64_t data = optional(reading, "nmethod::_immutable_data");
     bool outside = data != NO_FIELD;
-    hotspot->pc_descs = (struct place){data, (int64_t)get(reading, "nmethod::_scopes_pcs_offset")};
-    hotspot->pc_descs_end =
-        (struct place){data, (int64_t)get(reading, outside ? "nmethod::_scopes_data_offset"
-                                                           : "nmethod::_dependencies_offset")};
+    hotspot->pc_descs =
+        (struct nmethod_part){data, (int64_t)get(reading, "nmethod::_scopes_pcs_offset")};
+    hotspot->pc_descs_end = (struct nmethod_part){
+        data, (int64_t)get(reading, outside ? "nmethod::_scopes_data_offset"
+                                            : "nmethod::_dependencies_offset")};
     hotspot->scopes = pointer_or_offset(reading, "CompiledMethod::_scopes_data_begin", data,
                                         "nmethod::_scopes_data_offset");
     hotspot->metadata =
-        outside ? (struct place){(int64_t)get(reading, "CodeBlob::_mutable_data"),
-                                 (int64_t)get(reading, "CodeBlob::_relocation_size")}
-                : (struct place){NO_FIELD, (int64_t)get(reading, "nmethod::_metadata_offset")};
+        outside
+            ? (struct nmethod_part){(int64_t)get(reading, "CodeBlob::_mutable_data"),
+                                    (int64_t)get(reading, "CodeBlob::_relocation_size")}
+            : (struct nmethod_part){NO_FIELD, (int64_t)get(reading, "nmethod::_metadata_offset")};
 
     hotspot->pc_desc_size = get(reading, "PcDesc");
     hotspot->pc_desc_pc = get(reading, "PcDesc::_pc_offset");

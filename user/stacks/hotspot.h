@@ -8,7 +8,7 @@
  * How to find one part of an nmethod: start from the address in the field `base`, or from the
  * nmethod itself, and add the 32-bit number in the field `offset`, if there is one.
  */
-struct place {
+struct nmethod_part {
     int64_t base, offset;
 };
 enum { NO_FIELD = -1 };
@@ -21,7 +21,7 @@ struct hotspot {
     unsigned hidden_bit;
 
     uint64_t blob_name, nmethod_method;
-    struct place code, pc_descs, pc_descs_end, scopes, metadata;
+    struct nmethod_part code, pc_descs, pc_descs_end, scopes, metadata;
     uint64_t pc_desc_size, pc_desc_pc, pc_desc_scope;
 
     uint64_t method_const, method_access_flags;

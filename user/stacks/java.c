@@ -189,11 +189,10 @@ static void add_interpreted(struct java_names *names, const struct raw_frame *ra
         add_frame(names, method, (int64_t)bci, frames);
 }
 
-static uint64_t locate(struct java_names *names, uint64_t nmethod, struct place place)
+static uint64_t locate(struct java_names *names, uint64_t nmethod, struct nmethod_part part)
 {
-    return (place.base == NO_FIELD ? nmethod
-                                   : memory_pointer(&names->memory, nmethod + place.base)) +
-           (place.offset == NO_FIELD ? 0 : memory_int32(&names->memory, nmethod + place.offset));
+    return (part.base == NO_FIELD ? nmethod : memory_pointer(&names->memory, nmethod + part.base)) +
+           (part.offset == NO_FIELD ? 0 : memory_int32(&names->memory, nmethod + part.offset));
 }
 
 /* The offset of the innermost scope at a pc, or 0. The PcDescs are sorted by pc. */

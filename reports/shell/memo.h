@@ -11,7 +11,7 @@ struct moment {
     bool is_live, is_set;
 };
 
-struct memory {
+struct memo {
     struct moment counted, checked;
     int64_t ops, sites, arrays;
     struct warnings warnings;
@@ -19,13 +19,13 @@ struct memory {
     GHashTable *dismissed; /* numbers */
 };
 
-struct memory *memory_new(void);
-void memory_free(struct memory *memory);
+struct memo *memo_new(void);
+void memo_free(struct memo *memo);
 
 /* Each does its work again only if the log has changed. */
-void memory_count(struct memory *memory, struct log_reader *reader);
-void memory_check(struct memory *memory, struct log_reader *reader);
+void memo_count(struct memo *memo, struct log_reader *reader);
+void memo_check(struct memo *memo, struct log_reader *reader);
 
 /* From 1. */
-guint memory_number(struct memory *memory, const struct warning *warning);
-bool memory_is_dismissed(struct memory *memory, const struct warning *warning);
+guint memo_number(struct memo *memo, const struct warning *warning);
+bool memo_is_dismissed(struct memo *memo, const struct warning *warning);
