@@ -100,7 +100,21 @@ char *text_for_shell(const char *word)
     return word[0] && !word[strspn(word, plain)] ? g_strdup(word) : g_shell_quote(word);
 }
 
+bool text_take_character(const char **text, const char *end, gunichar *character)
+{
+    gunichar found = **text ? g_utf8_get_char_validated(*text, end - *text) : 0;
+    bool valid = g_unichar_validate(found);
+    *character = valid ? found : U'\ufffd';
+    *text = valid ? g_utf8_next_char(*text) : *text + 1;
+    return valid;
+}
+
 gint text_compare(gconstpointer a, gconstpointer b, G_GNUC_UNUSED gpointer unused)
 {
     return strcmp(a, b);
+}
+
+gint text_compare_indirect(gconstpointer a, gconstpointer b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
 }

@@ -4,6 +4,8 @@
 #include <glib.h>
 #include <stdbool.h>
 
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
 /* A copy in valid UTF-8 with every control character, newlines too, spelled as an escape. */
 char *text_for_terminal(const char *text);
 
@@ -22,5 +24,13 @@ bool text_matches_any(char *const *globs, const char *name);
 /* As one word of a shell's, in quotes only if it needs them. */
 char *text_for_shell(const char *word);
 
+/*
+ * Steps over one character of UTF-8, or else over one byte, for which it gives U+FFFD and returns
+ * false. A NUL is a character: Java's strings may hold them, and GLib would take one for invalid.
+ */
+bool text_take_character(const char **text, const char *end, gunichar *character);
+
 /* For the keys of a GTree. */
 gint text_compare(gconstpointer a, gconstpointer b, gpointer unused);
+/* For a GPtrArray of strings. */
+gint text_compare_indirect(gconstpointer a, gconstpointer b);

@@ -1,11 +1,11 @@
 #include "indexer/lines.h"
 
+#include "base/text.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
-
-#define BYTE_ORDER_MARK "\ufeff"
 
 char *lines_decode(const GString *bytes, bool *replaced)
 {

@@ -2,8 +2,6 @@
 
 #include "indexer/site.h"
 
-#include <string.h>
-
 /* clang-format off */
 #define FRAME_PATTERN                                                                              \
     "(?:(?<![A-Za-z])at\\s+|^\\s*)"                                                                \
@@ -26,7 +24,7 @@ struct section {
 };
 
 struct parser {
-    GRegex *frame, *omission, *nesting, *aside;
+    GRegex *frame, *omission, *nesting;
     const char *const *skipped_prefixes;
     GArray *lines;
     GArray *sections; /* the current one last, after those that enclose it */
@@ -133,10 +131,12 @@ GArray *stack_trace_parse(char *const *lines, const char *const *skipped_prefixe
     g_autoptr(GRegex) aside = g_regex_new(ASIDE_PATTERN, 0, 0, NULL);
     g_autoptr(GArray) sections = g_array_new(FALSE, FALSE, sizeof(struct section));
     g_array_set_clear_func(sections, section_clear);
-    struct parser parser = {
-        frame,   omission,         nesting,
-        aside,   skipped_prefixes, g_array_new(FALSE, FALSE, sizeof(struct trace_line)),
-        sections};
+    struct parser parser = {frame,
+                            omission,
+                            nesting,
+                            skipped_prefixes,
+                            g_array_new(FALSE, FALSE, sizeof(struct trace_line)),
+                            sections};
     open_section(&parser, -1);
     for (guint at = 0; lines[at]; at++) {
         g_array_append_vals(parser.lines, &(struct trace_line){lines[at]}, 1);

@@ -1,6 +1,7 @@
 #include "indexer/walk.h"
 
 #include "base/fd.h"
+#include "base/text.h"
 #include "base/units.h"
 #include "indexer/language.h"
 #include "indexer/lines.h"
@@ -8,7 +9,6 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <inttypes.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <zip.h>
@@ -67,11 +67,6 @@ static bool is_wanted_file(const char *name)
     return language_knows(name) || g_str_has_suffix(name, SOURCES_JAR_SUFFIX);
 }
 
-static int compare_paths(gconstpointer a, gconstpointer b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 /* The paths in a folder that may be or hold sources. */
 static GPtrArray *list_folder(const struct walk *walk, const char *path, GError **error)
 {
@@ -87,7 +82,7 @@ static GPtrArray *list_folder(const struct walk *walk, const char *path, GError 
         if (entry->d_name[0] != '.' && (entry->d_type != DT_REG || is_wanted_file(entry->d_name)))
             g_ptr_array_add(paths, g_build_filename(path, entry->d_name, NULL));
     closedir(folder);
-    g_ptr_array_sort(paths, compare_paths);
+    g_ptr_array_sort(paths, text_compare_indirect);
     return paths;
 }
 

@@ -3,7 +3,6 @@
 #include "base/cursor.h"
 #include "reports/agent/event.h"
 
-#include <float.h>
 #include <math.h>
 
 enum { NOT_KNOWN = -1 };

@@ -1,12 +1,12 @@
 #include "reports/agent/tokens.h"
 
+#include "base/text.h"
+
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 #include <yajl/yajl_parse.h>
-
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 enum { BLOCK_BYTES = 1 << 16 };
 

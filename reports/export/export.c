@@ -17,9 +17,14 @@ bool export_check(const struct export_request *request, GError **error)
     return read_ahead_check(request->ops, error) && log_reader_check(request->reader, error);
 }
 
+bool export_names_a_file(const struct export_request *request)
+{
+    return request->output && !g_str_equal(request->output, "-");
+}
+
 bool export_redirect(const struct export_request *request, GError **error)
 {
-    bool to_file = request->output && !g_str_equal(request->output, "-");
+    bool to_file = export_names_a_file(request);
     /* A slip of the hand must not cost a recording, least of all the one being read. */
     if (to_file && log_is_at(request->output))
         return fail(error, "%s is a log; give -o another name", request->output);

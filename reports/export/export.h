@@ -20,6 +20,8 @@ bool export_check(const struct export_request *request, GError **error);
 /* Fails, as an export does that would replace another with nothing. */
 bool export_refuse_no_ops(const struct export_request *request, GError **error);
 
+/* Whether its output is anything but standard output. */
+bool export_names_a_file(const struct export_request *request);
 /* Sends standard output to the request's output, if it names one. */
 bool export_redirect(const struct export_request *request, GError **error);
 

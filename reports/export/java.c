@@ -1,6 +1,7 @@
 /* --format java: one op as one Java file, which is the recorded call and the classes that run it.
  */
 #include "base/cli.h"
+#include "base/text.h"
 #include "reports/export/export.h"
 #include "reports/export/java_call.h"
 
@@ -28,19 +29,14 @@ static const char *after_imports(const char *source)
     return strstr(source, "\n\n") + 1;
 }
 
-static gint compare_lines(gconstpointer a, gconstpointer b, gpointer unused G_GNUC_UNUSED)
-{
-    return strcmp(a, b);
-}
-
-static gboolean print_line(gpointer line, gpointer value G_GNUC_UNUSED, gpointer out)
+static gboolean print_line(gpointer line, G_GNUC_UNUSED gpointer value, gpointer out)
 {
     return fprintf(out, "%s\n", (char *)line) < 0;
 }
 
 static void write_imports(FILE *out)
 {
-    g_autoptr(GTree) imports = g_tree_new_full(compare_lines, NULL, g_free, NULL);
+    g_autoptr(GTree) imports = g_tree_new_full(text_compare, NULL, g_free, NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(support); i++)
         for (const char *line = support[i]; *line != '\n'; line = strchr(line, '\n') + 1)
             g_tree_insert(imports, g_strndup(line, strcspn(line, "\n")), NULL);
@@ -48,16 +44,11 @@ static void write_imports(FILE *out)
     fputc('\n', out);
 }
 
-static bool names_a_file(const struct export_request *request)
-{
-    return request->output && !g_str_equal(request->output, "-");
-}
-
 /* `java File.java` runs the first class, and javac takes any file name if no class is public. */
 static void write_file(FILE *out, const struct export_request *request, const struct op *op)
 {
     g_autofree char *name =
-        g_path_get_basename(names_a_file(request) ? request->output : "Reproducer.java");
+        g_path_get_basename(export_names_a_file(request) ? request->output : "Reproducer.java");
     g_autoptr(GPtrArray) large = g_ptr_array_new();
     java_write_header(out, request->reader, op, name);
     write_imports(out);
@@ -71,7 +62,8 @@ static void write_file(FILE *out, const struct export_request *request, const st
 static void remove_output(const struct export_request *request)
 {
     struct stat status;
-    if (names_a_file(request) && lstat(request->output, &status) == 0 && S_ISREG(status.st_mode))
+    if (export_names_a_file(request) && lstat(request->output, &status) == 0 &&
+        S_ISREG(status.st_mode))
         unlink(request->output);
 }
 

@@ -63,7 +63,7 @@ static bool check_counts(const struct op *op, GError **error)
 
 static bool lacks(const struct op *op, enum side side, unsigned position, GError **error)
 {
-    const char *which = side == INPUTS ? "input" : "output";
+    const char *which = side_noun(side);
     enum missing missing = op->arrays[side][position].missing;
     if (missing != MISSING_NOTHING && missing != MISSING_OMITTED)
         return fail(error, "%s %u is marked %s%s", which, position, missing_name(missing),

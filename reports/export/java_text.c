@@ -1,6 +1,7 @@
 #include "reports/export/java_text.h"
 
 #include "base/cursor.h"
+#include "base/text.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -34,21 +35,12 @@ static void put_character(FILE *out, gunichar c, bool quoted)
     }
 }
 
-/* Takes one character, or one byte that is part of none. GLib would take a NUL for such a byte. */
-static bool take_character(const char **text, const char *end, gunichar *c)
-{
-    *c = **text ? g_utf8_get_char_validated(*text, end - *text) : 0;
-    bool valid = g_unichar_validate(*c);
-    *text = valid ? g_utf8_next_char(*text) : *text + 1;
-    return valid;
-}
-
 static void put_text(FILE *out, const char *text, size_t size, bool quoted)
 {
     for (const char *end = text + size; text < end;) {
         gunichar c;
-        bool valid = take_character(&text, end, &c);
-        put_character(out, valid ? c : u'\ufffd', quoted);
+        text_take_character(&text, end, &c);
+        put_character(out, c, quoted);
     }
 }
 
@@ -81,7 +73,7 @@ bool java_has_literals(const struct elements *elements)
         const char *text = (const char *)elements_at(elements, i, &size);
         gunichar c;
         for (const char *end = text + size; text < end;)
-            if (!take_character(&text, end, &c))
+            if (!text_take_character(&text, end, &c))
                 return false;
     }
     return true;

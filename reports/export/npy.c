@@ -45,8 +45,7 @@ static void write_bfloat16(FILE *file, const struct layout *layout, const struct
         fwrite((uint8_t[]){0, 0, elements->data[i], elements->data[i + 1]}, sizeof(float), 1, file);
 }
 
-/* A Java string may hold NULs, which GLib takes for invalid bytes. Returns whether all was valid.
- */
+/* Returns whether all was valid. */
 static bool decode_string(const struct elements *strings, size_t index, GArray *characters)
 {
     size_t size;
@@ -54,11 +53,9 @@ static bool decode_string(const struct elements *strings, size_t index, GArray *
     bool valid = true;
     g_array_set_size(characters, 0);
     while (at < end) {
-        gunichar character = *at ? g_utf8_get_char_validated(at, end - at) : 0;
-        bool is_character = g_unichar_validate(character);
-        g_array_append_vals(characters, &(gunichar){is_character ? character : U'\ufffd'}, 1);
-        at = is_character ? g_utf8_next_char(at) : at + 1;
-        valid &= is_character;
+        gunichar character;
+        valid &= text_take_character(&at, end, &character);
+        g_array_append_val(characters, character);
     }
     return valid;
 }
@@ -110,8 +107,8 @@ static bool write_op(struct log_reader *reader, struct folder *folder, const str
                 tally->not_kept += array->missing != MISSING_ABSENT;
                 continue;
             }
-            g_autofree char *stem = g_strdup_printf("%06" PRId64 "-%s-%s%u", op->id, op->name,
-                                                    side == INPUTS ? "input" : "output", i);
+            g_autofree char *stem =
+                g_strdup_printf("%06" PRId64 "-%s-%s%u", op->id, op->name, side_noun(side), i);
             FILE *file = folder_add(folder, stem, ".npy", error);
             if (!file)
                 return false;

@@ -1,27 +1,20 @@
 /* The commands that set and change breakpoints. */
 #include "analysis/filter.h"
-#include "base/text.h"
 #include "reports/json.h"
 #include "reports/shell/commands.h"
+#include "reports/shell/filters.h"
 #include "reports/shell/table.h"
-
-#include <inttypes.h>
 
 /* Counts cross the socket as doubles. */
 #define MOST_IGNORED (1LL << 52)
 
-static bool note_found(G_GNUC_UNUSED const struct glance *op, void *found)
-{
-    *(bool *)found = true;
-    return false;
-}
-
 /* Class files are not read, so only an op can show that a line exists and runs any. */
 static bool is_pending(const struct breakpoint *breakpoint, struct log_reader *reader)
 {
-    bool found = breakpoint->hits || breakpoint->kind == BREAK_NONFINITE;
-    if (found || !reader)
-        return !found;
+    if (breakpoint->hits || breakpoint->kind == BREAK_NONFINITE)
+        return false;
+    if (!reader)
+        return true;
     g_auto(Place) place = {0};
     g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof place);
     char *names[] = {breakpoint->subject, NULL};
@@ -30,8 +23,7 @@ static bool is_pending(const struct breakpoint *breakpoint, struct log_reader *r
         filter.names = names;
     else if (place_parse(breakpoint->subject, &place, NULL))
         filter.places = g_array_append_val(places, place);
-    filter_ops(&filter, reader, note_found, &found);
-    return !found;
+    return !filters_pass_any(&filter, reader);
 }
 
 static int64_t left_to_ignore(const struct breakpoint *breakpoint)

@@ -118,11 +118,6 @@ static void offer_for(struct completion *completion, struct session *session,
     }
 }
 
-static gint by_text(gconstpointer a, gconstpointer b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 struct completion completion_find(struct session *session, const char *line)
 {
     /* A last letter makes the word at the cursor one, even if it is empty so far. */
@@ -138,7 +133,7 @@ struct completion completion_find(struct session *session, const char *line)
         offer_topic(&completion, session, TOPIC_COMMAND);
     else if (command)
         offer_for(&completion, session, command, words[count - 2]);
-    g_ptr_array_sort(completion.words, by_text);
+    g_ptr_array_sort(completion.words, text_compare_indirect);
     return completion;
 }
 

@@ -100,3 +100,16 @@ bool filters_given(const struct request *request)
             return true;
     return false;
 }
+
+static bool note_found(G_GNUC_UNUSED const struct glance *op, void *found)
+{
+    *(bool *)found = true;
+    return false;
+}
+
+bool filters_pass_any(const struct filter *filter, struct log_reader *reader)
+{
+    bool found = false;
+    filter_ops(filter, reader, note_found, &found);
+    return found;
+}

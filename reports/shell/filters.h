@@ -9,4 +9,6 @@ extern const struct option filter_options[];
 /* The filter borrows from the request. Clear it even if this fails. */
 bool filters_parse(const struct request *request, struct filter *filter, GError **error);
 bool filters_given(const struct request *request);
+/* Whether some op of the log passes. */
+bool filters_pass_any(const struct filter *filter, struct log_reader *reader);
 void filters_add_place(struct filter *filter, const struct place *place);

@@ -1,5 +1,6 @@
 #include "reports/shell/interrupt.h"
 
+#include <glib.h>
 #include <signal.h>
 
 static volatile sig_atomic_t pending;
@@ -19,7 +20,7 @@ bool interrupt_pending(void)
     return pending;
 }
 
-bool interrupt_allows(__attribute__((unused)) void *unused)
+bool interrupt_allows(G_GNUC_UNUSED void *unused)
 {
     return !pending;
 }

@@ -1,4 +1,5 @@
 #include "base/cli.h"
+#include "base/text.h"
 #include "reports/shell/commands.h"
 #include "reports/shell/console.h"
 
@@ -49,8 +50,7 @@ static int run_input(struct session *session)
     int status = EXIT_SUCCESS;
     g_autofree char *line = NULL;
     for (size_t room = 0; !session->ended && getline(&line, &room, stdin) >= 0;) {
-        static const char byte_order_mark[] = "\xef\xbb\xbf";
-        size_t mark = g_str_has_prefix(line, byte_order_mark) ? strlen(byte_order_mark) : 0;
+        size_t mark = g_str_has_prefix(line, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
         status = commands_run_line(session, line + mark) ?: status;
     }
     if (ferror(stdin)) {

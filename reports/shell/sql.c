@@ -5,7 +5,6 @@
 
 #include "base/text.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 enum { SHOWN_BYTES = 32 }; /* of a blob, outside JSON */

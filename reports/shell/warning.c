@@ -10,19 +10,13 @@
 
 static const char *const actions[] = {"check", "rm", NULL};
 
-static bool note_match(G_GNUC_UNUSED const struct glance *op, void *matches)
-{
-    *(bool *)matches = true;
-    return false;
-}
-
 static bool matches(const struct request *request, struct filter filter,
                     const struct warning *warning)
 {
     bool found = !filters_given(request);
     if (!found && warning->op >= filter.first && warning->op <= filter.last) {
         filter.first = filter.last = warning->op;
-        filter_ops(&filter, request->reader, note_match, &found);
+        found = filters_pass_any(&filter, request->reader);
     }
     return found &&
            text_matches_any(request_values(request, "kind"), warning_kind_name(warning->kind));

@@ -4,7 +4,6 @@
 #include "base/fd.h"
 #include "user/launch/caller.h"
 
-#include <fcntl.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <sys/wait.h>

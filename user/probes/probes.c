@@ -39,8 +39,8 @@ bool probes_are_permitted(void)
            (has_capability(CAP_BPF) && has_capability(CAP_PERFMON));
 }
 
-__attribute__((format(printf, 2, 0))) static int print_libbpf(enum libbpf_print_level level,
-                                                              const char *format, va_list args)
+G_GNUC_PRINTF(2, 0)
+static int print_libbpf(enum libbpf_print_level level, const char *format, va_list args)
 {
     return level == LIBBPF_WARN ? vfprintf(stderr, format, args) : 0;
 }

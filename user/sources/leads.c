@@ -104,9 +104,7 @@ void leads_note(struct leads *leads, const struct proc *proc)
         lead_free(lead);
 }
 
-typedef void teller(const char *format, ...) G_GNUC_PRINTF(1, 2);
-
-static void add(struct sources *sources, teller *say, const char *origin, const char *path,
+static void add(struct sources *sources, say_function *say, const char *origin, const char *path,
                 const struct rights *rights)
 {
     g_autoptr(GError) error = NULL;
@@ -114,8 +112,8 @@ static void add(struct sources *sources, teller *say, const char *origin, const 
         say("%s: %s", origin, error->message);
 }
 
-static bool follow(struct leads *leads, struct log_index *index, char *const *paths, teller *say,
-                   GError **error)
+static bool follow(struct leads *leads, struct log_index *index, char *const *paths,
+                   say_function *say, GError **error)
 {
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&leads->lock);
     g_autoptr(Sources) sources = sources_new(index, say);
