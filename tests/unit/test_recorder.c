@@ -1,7 +1,9 @@
 /* The recorder's decoders, on inputs made by arithmetic or given by HotSpot's and ND4J's formats.
  */
+#include "base/control.h"
 #include "store/stack.h"
 #include "tests/unit/check.h"
+#include "user/breaks/breakpoints.h"
 #include "user/libnd4j/entries.h"
 #include "user/libnd4j/op_names.h"
 #include "user/ops/gather.h"
@@ -154,6 +156,17 @@ TEST(secrets_are_masked_and_the_rest_is_kept)
                         "sh -c 'java -Dtoken=*** App --password *** 3'");
 }
 
+TEST(a_breakpoint_takes_the_globs_that_op_filters_take)
+{
+    g_autoptr(cJSON) list = cJSON_Parse("[{\"number\": 1, \"enabled\": 1, \"op\": \"[am]*\"}]");
+    struct breakpoints *breakpoints = breakpoints_new();
+    breakpoints_replace(breakpoints, list);
+    assert_int_equal(breakpoints_hit_before(breakpoints, &(struct op){.name = "matmul"}), 1);
+    assert_int_equal(breakpoints_hit_before(breakpoints, &(struct op){.name = "relu"}),
+                     NO_BREAKPOINT);
+    breakpoints_free(breakpoints);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -166,6 +179,7 @@ int main(void)
         cmocka_unit_test(a_view_of_strings_takes_its_own_from_the_buffer),
         cmocka_unit_test(nonsense_shapes_are_refused),
         cmocka_unit_test(secrets_are_masked_and_the_rest_is_kept),
+        cmocka_unit_test(a_breakpoint_takes_the_globs_that_op_filters_take),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,6 +2,7 @@
 
 #include "analysis/filter.h"
 #include "analysis/reads.h"
+#include "base/text.h"
 #include "bpf/events.h"
 
 /* It has a place, or a glob of op names, or else is for NaN and Inf. */
@@ -111,7 +112,7 @@ static bool matches(const struct breakpoint *breakpoint, const struct op *op)
     if (!op || !comes_before(breakpoint))
         return !op && !comes_before(breakpoint);
     if (breakpoint->glob)
-        return g_pattern_match_simple(breakpoint->glob, op->name);
+        return text_matches_any((char *[]){breakpoint->glob, NULL}, op->name);
     for (int depth = 0; stack_frame(op->stack, depth); depth++)
         if (place_holds(&breakpoint->place, stack_frame(op->stack, depth)))
             return true;
