@@ -164,7 +164,8 @@ bool differences_write(const char *folder, const struct comparison *comparison, 
         g_ptr_array_unref(reports.differing[e]);
     if (!written)
         return false;
-    cli_say("the agent's reports are in %s", g_str_equal(folder, ".") ? "this folder" : folder);
+    cli_say("the Log Analyzer's reports are in %s",
+            g_str_equal(folder, ".") ? "this folder" : folder);
     cli_say_count(traces[A]->ops->len + traces[B]->ops->len - 2 * comparison->pairs, "op",
                   "with no partner, which the reports of differences cannot show");
     cli_say_count(unknown, "array", "not compared for the reports, since values were not kept");

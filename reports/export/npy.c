@@ -129,7 +129,8 @@ bool export_npy(const struct export_request *request, GError **error)
     if (!written || !export_check(request, error))
         return false;
     if (!tally.written && tally.not_kept)
-        return fail(error, "%s kept no values of these ops; record them with --values full",
+        return fail(error,
+                    "%s kept no values of these ops; record them with oplog-bpf --values full",
                     log_reader_path(request->reader));
     if (!tally.written)
         return export_refuse_no_ops(request, error);

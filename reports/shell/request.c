@@ -27,7 +27,7 @@ static bool check_choices(const struct option *option, char **values, GError **e
         if (g_strv_contains(option->choices, *values))
             continue;
         g_autofree char *choices = g_strjoinv(", ", (char **)option->choices);
-        return fail(error, "--%s takes one of %s; not '%s'", option->name, choices, *values);
+        return fail(error, "--%s takes one of %s, not '%s'", option->name, choices, *values);
     }
     return true;
 }
