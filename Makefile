@@ -13,6 +13,7 @@ RECORDER_PACKAGES := libbpf libelf libdw libcjson
 SHELL_PACKAGES := libedit libcjson
 INCLUDES = $(eval INCLUDES := $(patsubst -I%,-isystem %,\
 	$(shell pkg-config --cflags $(PACKAGES) $(RECORDER_PACKAGES) $(SHELL_PACKAGES))))$(INCLUDES)
+# libiberty demangles, and libstdc++ has the std::to_chars that store/dtype.c prints numbers with.
 LIBRARIES = $(shell pkg-config --libs $(PACKAGES) $(EXTRA_PACKAGES)) -liberty -lZydis -lm -l:libstdc++.so.6
 
 # A fused multiply-add would make summaries depend on the CPU.

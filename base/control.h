@@ -11,8 +11,7 @@
  *   recorder:  {"done": N}                  the log is closed; N is 0, or 2 after an error
  *
  * The other leads to a shell that has started that with --shell. Its first message comes before any
- * op. The recorder answers each, speaks unasked when "log" or "stop" changes, and closes at the
- * end.
+ * op. The recorder answers each, speaks unasked when "log" or "stop" changes, and finally closes.
  *
  *   shell:     {"serial": N,
  *               "breakpoints": [{"number", "enabled", "ignored_hits", and "line", "op" or

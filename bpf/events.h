@@ -283,8 +283,9 @@ struct stack_request {
     struct raw_frame frames[MAX_FRAMES];
 };
 
-/* ---- The events ring ----
- *
+/* ---- The events ring ---- */
+
+/*
  * For each op its thread sends BEGIN, its arguments and inputs, START, perhaps ERROR or FAULT, its
  * outputs, and END. An argument or array is an ARRAY and as many DATA as it needs. If there is no
  * room for BEGIN nothing of the op is sent; if there is none later, START and END say `partial`.

@@ -42,8 +42,7 @@ int on_error_message(struct pt_regs *ctx)
     return 0;
 }
 
-/* On stdio's _IO_file_write(file, data, size): libnd4j prints why an op fails, and throws little.
- */
+/* On stdio's _IO_file_write(file, data, size): libnd4j prints why ops fail, and throws little. */
 SEC("uprobe.s")
 int on_print(struct pt_regs *ctx)
 {
@@ -55,9 +54,8 @@ int on_print(struct pt_regs *ctx)
 }
 
 /*
- * On __cxa_begin_catch(). The entry points catch only std::exception. Anything else is caught by
- * the stub, which then returns as if all were well; the stack pointer shows that the entry was
- * unwound.
+ * On __cxa_begin_catch(). The entry points catch only std::exception. The stub catches the rest,
+ * and returns as if all were well; the stack pointer shows that the entry was unwound.
  */
 SEC("uprobe.s")
 int on_catch(struct pt_regs *ctx)

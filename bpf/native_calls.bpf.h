@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-only
 /*
  * Calls of libnd4j's own functions, from a probe on each entry and on each `ret`. A tail call or an
- * exception passes no `ret`, so each thread's traced frames are kept, and checked against its
- * stack.
+ * exception passes no `ret`, so a thread's traced frames are kept and checked against its stack.
  */
 #pragma once
 

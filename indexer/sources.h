@@ -28,8 +28,7 @@ void sources_add_library(struct sources *sources, const char *jar, const struct 
 void sources_refresh(struct sources *sources);
 void sources_refresh_libraries(struct sources *sources);
 
-/* Drops all at or under a path, until it or a folder above is added again. Fails if there are none.
- */
+/* Drops all at or under a path, until it or a folder above is added again. Fails if none is. */
 bool sources_forget(struct sources *sources, const char *path, GError **error);
 
 /* Ties the frames to their files again, finishes the index, and only then says what was done. */

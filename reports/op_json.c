@@ -8,8 +8,7 @@
 
 enum { SPILL_BYTES = 1 << 16, KEPT_TEXTS = 4096 };
 
-/* The members that a stack, a layout or a content gives. Most ops share theirs with earlier ones.
- */
+/* The members that a stack, a layout or a content gives. Most ops share them with others. */
 struct kept {
     int64_t id;
     GString *members;

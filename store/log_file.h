@@ -1,5 +1,4 @@
-/* One writer to a log, and making room for a new log without losing the last one. Private to
- * store/. */
+/* One writer to a log, and making room for a new log without losing the old. Private to store/. */
 #pragma once
 
 #include "base/error.h"
@@ -11,8 +10,7 @@
  */
 int log_file_create(const char *path, GError **error);
 
-/* The same for the user's own log that has sources and no ops, which stays in place. Otherwise -1.
- */
+/* The same for the user's own log with sources and no ops, which stays in place. Otherwise -1. */
 int log_file_reuse(const char *path);
 
 /* The same mark, for changing a log. Fails if someone else has it. */

@@ -15,9 +15,7 @@ struct value {
     size_t size;
 };
 
-/*
- * One statement. The views are this program's own, never those in the file.
- */
+/* One statement. The views are this program's own, never those in the file. */
 struct query *query_new(struct log_reader *reader, const char *sql, GError **error);
 void query_free(struct query *query);
 typedef struct query Query;

@@ -4,8 +4,7 @@
 
 enum { BATCHES = 4, BATCH_OPS = 512 };
 
-/* Batches go round, so that each op is freed by the thread that made it. A short one is the last.
- */
+/* Batches go round, so that each op is freed by the thread that made it. A short one is last. */
 struct read_ahead {
     struct log_reader *reader;
     GThread *thread;

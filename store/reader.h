@@ -56,8 +56,7 @@ GList *log_reader_snapshot_lists(struct log_reader *reader);
 
 /*
  * Of struct traced_call: those of the op's own thread and then of each worker, in order of entry.
- * Each thread's first has depth 0, and none is more than one deeper than the last. Times need not
- * nest.
+ * A thread's first has depth 0, and each is at most one deeper than the last. Times need not nest.
  */
 GArray *log_reader_calls(struct log_reader *reader, int64_t op);
 /* The first op from that id on that has any, or NO_OP. */

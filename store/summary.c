@@ -21,8 +21,7 @@ bool hash_equal(const struct hash *a, const struct hash *b)
 
 enum { BATCH = 1024 };
 
-/* The definition of the totals. The mean and the norm are summed over the elements times `scale`.
- */
+/* The definition of the totals. The mean and the norm sum the elements times `scale`. */
 static void add_numbers(struct totals *totals, const double *numbers, size_t first, size_t count,
                         double scale)
 {

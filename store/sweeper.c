@@ -18,8 +18,7 @@ struct sweeper {
     GAsyncQueue *stop;
 };
 
-/* The advice starts the writing of dirty pages, and drops those that an earlier round made clean.
- */
+/* The advice starts the writing of dirty pages, and drops those that an earlier round cleaned. */
 static gpointer sweep(gpointer data)
 {
     const struct sweeper *sweeper = data;

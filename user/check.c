@@ -37,8 +37,7 @@ static char *check_privileges(struct check *check, GError **error)
     return NULL;
 }
 
-/* A classic uprobe needs more privilege than loading does, so one is put where it will never fire.
- */
+/* A classic uprobe needs more privilege than loading does, so one is put where it never fires. */
 static char *check_probes(struct check *check, GError **error)
 {
     g_autoptr(GArray) entries = entries_new();

@@ -1,5 +1,4 @@
-/* oplog-bpf --check: whether this machine, and one process, can be recorded, and what to do if not.
- */
+/* oplog-bpf --check: whether this machine and a process can be recorded, and what to do if not. */
 #pragma once
 
 #include "user/options.h"

@@ -1,5 +1,4 @@
-/* --format java: one op as one Java file, which is the recorded call and the classes that run it.
- */
+/* --format java: one op as one Java file, with the recorded call and the classes that run it. */
 #include "base/cli.h"
 #include "base/text.h"
 #include "reports/export/export.h"

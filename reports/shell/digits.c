@@ -105,8 +105,7 @@ static void fit_floats(struct digits *digits, const GArray *shown)
     digits->left = MAX(digits->left, longest_word - digits->right - 1);
 }
 
-/* As Python quotes it. A byte that is no UTF-8, which beta6 makes of an accent, keeps its number.
- */
+/* As Python quotes it. A byte that is no UTF-8, as beta6 makes of an accent, keeps its number. */
 static char *spell_string(const struct elements *elements, size_t index)
 {
     size_t size;

@@ -48,9 +48,8 @@ static bool refuse_values(const struct op *op, const struct choice *choice, GErr
                     side_noun(choice->side), choice->position, op->id,
                     missing_name(array->missing));
     return fail(error,
-                "the values of op %" PRId64
-                " were not kept; record again with oplog-bpf --values full "
-                "--from %" PRId64 " --to %" PRId64,
+                "the values of op %" PRId64 " were not kept; record again with oplog-bpf "
+                "--values full --from %" PRId64 " --to %" PRId64,
                 op->id, op->id, op->id);
 }
 

@@ -8,8 +8,7 @@ struct traced_tree {
     int64_t depth, most_rows;
 };
 
-/* Takes the array that log_reader_calls() gave, and changes it. Returns how many rows it left out.
- */
+/* Changes the array, which is from log_reader_calls(). Returns how many rows it left out. */
 int64_t traced_tree_print(GArray *calls, const struct traced_tree *tree);
 /* The member "calls": a list of trees. */
 void traced_tree_add(GString *out, const GArray *calls, int64_t depth);

@@ -17,7 +17,7 @@ bool room_for(uint64_t bytes)
     return bytes <= LARGEST_ARRAY;
 }
 
-/* The linker's --wrap puts this between the assembler and the writer. */
+/* The linker's --wrap puts this between the receiver and the writer. */
 int64_t __real_log_writer_content(struct log_writer *log, const struct elements *elements);
 int64_t __wrap_log_writer_content(struct log_writer *log, const struct elements *elements)
 {

@@ -1,5 +1,5 @@
 /* Finding where probes may go, in machine code that was assembled by hand. */
-#include "tests/unit/sample_log.h"
+#include "tests/unit/check.h"
 #include "user/calls/code.h"
 
 /* "ENTRY RETURN...", or "none". */

@@ -6,7 +6,6 @@
 #include "tests/unit/machine.h"
 
 #include <math.h>
-#include <stdio.h>
 
 enum { SEEDS = 360, VARIABLES = 5, SIZE = 8, MOST_OPS = 12, MOST_PASSES = 4, ULPS = 3 };
 

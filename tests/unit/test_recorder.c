@@ -1,5 +1,4 @@
-/* The recorder's decoders, on inputs made by arithmetic or given by HotSpot's and ND4J's formats.
- */
+/* Parts of the recorder, on inputs made by arithmetic or given by HotSpot's and ND4J's formats. */
 #include "base/control.h"
 #include "store/stack.h"
 #include "tests/unit/check.h"

@@ -181,8 +181,7 @@ TEST(the_distance_is_exact_for_changes_in_different_sums)
     assert_same_double(summary_distance(&a, &a), 0);
 }
 
-/* Each of the 16 sums is near normal, so the squared ratio is chi-squared with 16 degrees over 16.
- */
+/* Each sum is near normal, so the squared ratio is chi-squared with 16 degrees, over 16. */
 TEST(the_distance_is_nearly_always_within_a_factor_of_two)
 {
     enum { LENGTH = 2000, TRIALS = 200 };

@@ -1,7 +1,6 @@
 /*
  * Stops ops for the shell. While there are breakpoints, each op's thread waits in its probe until
- * this has seen the op. It is for the thread that writes the log, and base/control.h has the
- * messages.
+ * this has seen the op. It is for the log's writing thread; base/control.h has the messages.
  */
 #pragma once
 

@@ -9,8 +9,7 @@ struct flood *flood_new(struct tracer *tracer, struct log_writer *writer, struct
                         int64_t most_calls);
 void flood_free(struct flood *flood);
 
-/* Counts a call. Returns its function, which the log then has, or NULL if it is not to be stored.
- */
+/* Counts a call. Returns its function, which the log then has, or NULL if it is left out. */
 const struct function *flood_admit(struct flood *flood, uint32_t number, int64_t op);
 /* Stores the count of those left out so far. */
 void flood_flush(struct flood *flood);

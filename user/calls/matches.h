@@ -17,8 +17,7 @@ struct matches {
     unsigned skipped;  /* functions that match, but have no safe place for a probe */
 };
 
-/* A function is picked if a glob matches either of its names, and none does that starts with '!'.
- */
+/* A function is picked if a glob matches either of its names, and no '!' glob does. */
 bool matches_find(struct matches *matches, const struct library *library, char *const *globs,
                   uint32_t first_number, GError **error);
 void matches_clear(struct matches *matches);

@@ -1,5 +1,4 @@
-/* Makes nested calls out of the entries and returns in the ring, and writes them under their ops.
- */
+/* Nests the entries and returns in the ring into calls, and writes them under their ops. */
 #pragma once
 
 #include "user/calls/flood.h"

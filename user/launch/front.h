@@ -1,5 +1,4 @@
-/* The oplog-bpf that the user started, when the recorder is another process. It needs no privilege.
- */
+/* The oplog-bpf that the user started, if the recorder is another process. It is unprivileged. */
 #pragma once
 
 #include "user/options.h"

@@ -1,8 +1,7 @@
 /*
  * The C functions through which Java runs ops, and where each takes what.
  *
- * A function of libnd4j has a row for each calling convention. A probe's cookie holds its row's
- * number.
+ * A function of libnd4j has a row for each calling convention. A probe's cookie numbers its row.
  */
 #pragma once
 

@@ -22,8 +22,7 @@ bool instrument_wants(const struct mapping *mapping);
 /* Fails for a libnd4j of another calling convention than that of `work`. */
 bool instrument(const struct instrumenting *work, const struct mapping *mapping, GError **error);
 
-/* Before the JVM has bound any of ND4J's methods: has their probes wait until it does, if it can.
- */
+/* Before the JVM binds any of ND4J's methods: has their probes wait until it does, if it can. */
 void instrument_on_demand(const struct instrumenting *work, const GPtrArray *mappings);
 /* The JVM is about to bind this symbol; or with NULL, it may have bound any unseen. */
 bool instrument_binding(struct placer *placer, const char *symbol, GError **error);

@@ -4,8 +4,7 @@
 
 #define VERSION(major, minor, patch) ((major) << 24 | (minor) << 16 | (patch))
 
-/* In these a uretprobe makes a new system call, and a seccomp filter that does not know it kills.
- */
+/* In these a uretprobe makes a new system call, for which an older seccomp filter kills. */
 static const struct {
     long first, last;
 } deadly_under_seccomp[] = {

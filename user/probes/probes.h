@@ -64,8 +64,7 @@ struct followed_process {
 };
 
 bool probes_follow(const struct probes *probes, pid_t pid, bool threaded, GError **error);
-/* The live processes of the run, as struct followed_process; NULL if the kernel is short of memory.
- */
+/* Of struct followed_process: those that are alive. NULL if the kernel is short of memory. */
 GArray *probes_followed(const struct probes *probes);
 
 bool probes_add_rule(const struct probes *probes, uint64_t key, struct op_rule rule,

@@ -12,6 +12,5 @@ void environment_add_run(struct catalog *catalog, const struct options *options)
 void environment_add_process(struct catalog *catalog, int64_t id, const struct proc *proc,
                              const GPtrArray *mappings);
 
-/* Fills in the ids of a Spark executor, which are on its command line under every cluster manager.
- */
+/* Fills in a Spark executor's ids, which are on its command line under every cluster manager. */
 void environment_find_executor(char *const *words, struct process *process);

@@ -19,8 +19,7 @@ int follower_fd(const struct follower *follower);
 /* Answers what is waiting. Call it several times a second: that is the pulse that probes watch. */
 void follower_serve(struct follower *follower, bool readable);
 
-/* Lets no more ops begin. False until the catalog has all that there is to say: serve and ask
- * again. */
+/* Lets no more ops begin. False until the catalog has all there is to say: serve, and retry. */
 bool follower_finish(struct follower *follower);
 
 /* False while a running root is still being examined. Sets *error if it cannot be recorded. */

@@ -20,7 +20,6 @@ void leads_note(struct leads *leads, const struct proc *proc);
 
 /* Indexes them, the user's own `paths`, and the roots that the log had. Trouble is only said. */
 void leads_follow(struct leads *leads, const char *log, char *const *paths);
-/* The same at a breakpoint, for the writer's thread just after a commit. Trouble is said at the
- * end. */
+/* The same at a breakpoint, on the writer's thread just after a commit. Trouble is said later. */
 void leads_follow_meanwhile(struct leads *leads, const struct log_writer *writer,
                             char *const *paths);

@@ -216,8 +216,7 @@ static uint32_t find_scope(struct java_names *names, uint64_t nmethod, uint64_t 
     return 0;
 }
 
-/* A scope starts with three numbers: its caller's offset, its method's index from 1, and bci + 1.
- */
+/* A scope starts with three numbers: its caller's offset, its method's index + 1, and bci + 1. */
 static void add_scopes(struct java_names *names, const struct raw_frame *raw, GArray *frames)
 {
     const struct hotspot *vm = &names->hotspot;

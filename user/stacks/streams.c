@@ -23,8 +23,7 @@ static int32_t signed_number(struct cursor *stream, unsigned bias)
     return (int32_t)(zigzag >> 1 ^ -(zigzag & 1));
 }
 
-/* The entries are not in order. The first exact one wins, and else the last of the nearest below.
- */
+/* The entries are in no order. The first exact one wins, or else the last of the nearest below. */
 int64_t stream_line(struct cursor *table, unsigned bias, int64_t bci)
 {
     int64_t at = 0, line = 0, best_at = 0, best_line = LINE_UNKNOWN;
