@@ -1,4 +1,5 @@
 /* Two runs that come to their results by other ops, in another order, or on other threads. */
+#include "analysis/flow.h"
 #include "analysis/passes.h"
 #include "tests/unit/machine.h"
 
