@@ -71,16 +71,30 @@ static gsize bits_of(const struct trace *trace, const struct array *array)
     return bits;
 }
 
-/* A hash of all that it did, from its first input to its results. */
-static gpointer work_of(const struct trace *trace, const struct task *task)
+static gsize mix(gsize hash, gsize word)
+{
+    return hash * 1000003 + word;
+}
+
+static gsize hash_arguments(const struct op *op)
+{
+    gsize hash = reads_rng(op) ? mix(op->rng[0], op->rng[1]) : 0;
+    for (guint i = 0; op->arguments && i < op->arguments->len; i++)
+        hash = mix(hash, g_bytes_hash(g_array_index(op->arguments, struct argument, i).data));
+    return hash;
+}
+
+/* A hash of all that it did, from its inputs to its results. */
+static gpointer work_of(const struct trace *trace, const struct task *task, bool with_arguments)
 {
     gsize work = 0;
     for (const struct op *const *op = task->ops; op < task->ops + task->count; op++) {
-        work = work * 1000003 + likeness_key(*op);
-        if ((*op)->counts[INPUTS] && reads_input(*op, 0) == READS)
-            work += 3 * bits_of(trace, (*op)->arrays[INPUTS]);
-        if ((*op)->counts[OUTPUTS] && writes_outputs(*op))
-            work += bits_of(trace, (*op)->arrays[OUTPUTS]);
+        work = mix(mix(work, likeness_key(*op)), with_arguments ? hash_arguments(*op) : 0);
+        for (unsigned i = 0; i < (*op)->counts[INPUTS]; i++)
+            if (reads_input(*op, i) == READS)
+                work = mix(work, bits_of(trace, &(*op)->arrays[INPUTS][i]));
+        for (unsigned i = 0; i < (*op)->counts[OUTPUTS] && writes_outputs(*op); i++)
+            work = mix(work, bits_of(trace, &(*op)->arrays[OUTPUTS][i]));
     }
     return GSIZE_TO_POINTER(work);
 }
@@ -98,18 +112,22 @@ static GHashTable *lists_new(void)
     return g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_queue_free);
 }
 
-static void pair_equals(struct matching *matching)
+static void pair_equals(struct matching *matching, bool with_arguments)
 {
     g_autoptr(GHashTable) waiting = lists_new();
     g_autofree gpointer *works = g_new(gpointer, matching->tasks[B]->len + 1);
     for (guint i = 0; i < matching->order[B]->len; i++) {
         int b = g_array_index(matching->order[B], int, i);
-        works[b] = work_of(matching->traces[B], task_at(matching, B, b));
+        if (matching->taken[b])
+            continue;
+        works[b] = work_of(matching->traces[B], task_at(matching, B, b), with_arguments);
         g_queue_push_tail(list_in(waiting, works[b]), GINT_TO_POINTER(b));
     }
     for (guint i = 0; i < matching->order[A]->len; i++) {
         int a = g_array_index(matching->order[A], int, i), b = successor(matching, a);
-        gpointer work = work_of(matching->traces[A], task_at(matching, A, a));
+        if (matching->partners[a] != NO_PARTNER)
+            continue;
+        gpointer work = work_of(matching->traces[A], task_at(matching, A, a), with_arguments);
         GQueue *equals = g_hash_table_lookup(waiting, work);
         while (equals && equals->length &&
                (b == NO_PARTNER || works[b] != work || matching->taken[b]))
@@ -239,7 +257,9 @@ int *partners_find(struct trace *const traces[RUNS], GArray *const tasks[RUNS])
         free_tasks, by_input};
     for (guint i = 0; i < tasks[A]->len; i++)
         matching.partners[i] = NO_PARTNER;
-    pair_equals(&matching);
+    pair_equals(&matching, true);
+    /* Releases add arguments with their old defaults. */
+    pair_equals(&matching, false);
     pair_alike(&matching);
     return matching.partners;
 }

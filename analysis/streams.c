@@ -1,5 +1,6 @@
 #include "analysis/streams.h"
 
+#include "analysis/arguments.h"
 #include "analysis/likeness.h"
 #include "analysis/partners.h"
 #include "analysis/walk.h"
@@ -89,16 +90,23 @@ static struct streams align(struct trace *const traces[RUNS], GArray *const task
     return streams;
 }
 
+static bool are_given_the_same(struct trace *const traces[RUNS], const struct op *const ops[RUNS])
+{
+    size_t index;
+    const char *argument = arguments_first_difference(ops, &index);
+    return !(argument && arguments_both_have(ops, argument, index)) &&
+           likeness_of_side(traces, ops[A], ops[B], INPUTS) <= SURELY_NEAR;
+}
+
 /* Two ops out of order are better than two with other inputs, and those than two left alone. */
 static int64_t count_misfits(struct trace *const traces[RUNS], const GArray *steps)
 {
     int64_t misfits = 0;
     for (guint i = 0; i < steps->len; i++) {
         const struct step *step = &g_array_index(steps, struct step, i);
-        misfits += !step_is_pair(step) ? 3
-                   : likeness_of_side(traces, step->ops[A], step->ops[B], INPUTS) > SURELY_NEAR
-                       ? 4
-                       : step->moved;
+        misfits += !step_is_pair(step)                     ? 3
+                   : are_given_the_same(traces, step->ops) ? step->moved
+                                                           : 4;
     }
     return misfits;
 }

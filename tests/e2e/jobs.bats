@@ -9,6 +9,9 @@ scene() {
     moved) record moved -- Pool 4,2,0,7 5,6,3,1 ;;
     changed) record changed -- Pool 7,0 3x,2,1 6,5,4 ;;
     nudged) record nudged -- Pool 4n,2n,0n,7n 5n,6n,3n,1n ;;
+    crowd) record crowd -- Crowd 1 400 ;;
+    shuffled) record shuffled -- Crowd 2 400 ;;
+    floored) record floored -- Crowd 3 400 123 ;;
     east) record job/east --source "$BATS_TEST_DIRNAME/../java/programs/Pool.java" -- Pool 6,0 5 ;;
     west) record job/west --source "$BATS_TEST_DIRNAME/../java/programs/Pool.java" \
         --trace-calls 'sd::ops::matmul::*' -- Pool 3,2,7,1,4 ;;
@@ -17,7 +20,7 @@ scene() {
 
 record_all() {
     mkdir job
-    in_pairs scene first moved changed nudged east west
+    in_pairs scene first moved changed nudged crowd shuffled floored east west
 }
 
 setup_file() {
@@ -45,6 +48,12 @@ compared() {
     assert_equal "$(diff <(sort changed.out) <(sort first.out) | grep -c '^<')" 1
     assert_equal "$(compared first.db changed.db '.verdict, (.cause.b | .op, .caller.line, .inputs[1].max)')" \
         "$(printf '%s\n' different mul_scalar "$(line_of Pool '// scale')" 2)"
+}
+
+@test "hundreds of tasks from one queue pair, in both of the JDK's pools and in a thread's own loop" {
+    assert_equal "$(compared crowd.db shuffled.db '.verdict, all(.streams[]; .a.ops == .b.ops)')" $'identical\ntrue'
+    assert_equal "$(compared crowd.db floored.db '.verdict, .cause.b.caller.line, all(.streams[]; .a.ops == .b.ops)')" \
+        "$(printf '%s\n' different "$(line_of Crowd '// floor')" true)"
 }
 
 @test "a folder of logs compares as one run, and a task with no partner is named" {
