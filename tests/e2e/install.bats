@@ -70,7 +70,7 @@ END
     while IFS=: read -r page link; do
         file=$(dirname "$page")/${link%%#*}
         [[ $link != '#'* ]] || file=$page
-        [[ -e $file || $link == LICENSE ]] || { echo "$page: no $link" && return 1; }
+        [[ -e $file ]] || { echo "$page: no $link" && return 1; }
         [[ $link != *'#'* ]] || sed -n 's/^#* //p' "$file" | tr 'A-Z ' 'a-z-' | tr -cd 'a-z0-9\n-' |
             grep -qxF "${link#*#}" || { echo "$page: no $link" && return 1; }
     done < <(grep -oP '\]\(\K[^)]+' README.md docs/*.md)
