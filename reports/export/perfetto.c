@@ -4,12 +4,17 @@
 #include "reports/export/export.h"
 #include "reports/json.h"
 
+/* Above any pid of Linux's, and round, so that the true one can still be read. */
+enum { PID_STEP = 10000000 };
+
 struct timeline {
     struct log_reader *reader;
     GString *out;
     bool started;
-    GHashTable *named;   /* the threads and processes so far */
+    GHashTable *named;   /* the threads so far */
     GHashTable *workers; /* the same */
+    GHashTable *shifts;  /* by process so far: what is added to its pid and tids */
+    GHashTable *pids;    /* those shown so far */
     GHashTable *places;  /* by stack: the members that it gives, as text */
 };
 
@@ -20,8 +25,9 @@ static GString *begin_event(struct timeline *timeline, const char *phase, const 
     timeline->started = true;
     json_add_text(out, "ph", phase);
     json_add_text(out, "name", name);
-    json_add_integer(out, "pid", thread->process->pid);
-    json_add_integer(out, "tid", thread->tid);
+    gsize shift = GPOINTER_TO_SIZE(g_hash_table_lookup(timeline->shifts, thread->process));
+    json_add_integer(out, "pid", (int64_t)(shift + thread->process->pid));
+    json_add_integer(out, "tid", (int64_t)(shift + thread->tid));
     return out;
 }
 
@@ -38,6 +44,19 @@ static void write_name(struct timeline *timeline, const char *kind, const struct
     g_string_append_c(json_member(out, "args"), '{');
     json_add_text(out, "name", name);
     end_event(out);
+}
+
+/* A viewer would take two processes with one pid, as on two hosts, for one. */
+static void write_process(struct timeline *timeline, const struct thread *thread)
+{
+    const struct process *process = thread->process;
+    gsize shift = 0;
+    while (!g_hash_table_add(timeline->pids, GSIZE_TO_POINTER(shift + process->pid)))
+        shift += PID_STEP;
+    g_hash_table_insert(timeline->shifts, (gpointer)process, GSIZE_TO_POINTER(shift));
+    g_autofree char *who = process_text(process);
+    g_autofree char *name = g_strdup_printf("%s: %s", who, process->command);
+    write_name(timeline, "process_name", thread, name);
 }
 
 static void add_microseconds(GString *out, const char *name, int64_t ns)
@@ -93,8 +112,8 @@ static void write_op(struct timeline *timeline, const struct op *op)
 {
     const struct thread *thread = op->thread;
     if (g_hash_table_add(timeline->named, (gpointer)thread)) {
-        if (g_hash_table_add(timeline->named, (gpointer)thread->process))
-            write_name(timeline, "process_name", thread, thread->process->command);
+        if (!g_hash_table_contains(timeline->shifts, thread->process))
+            write_process(timeline, thread);
         write_name(timeline, "thread_name", thread, thread->name);
     }
     /* An op that was not seen to end only begins, and viewers show it as such. */
@@ -151,7 +170,9 @@ bool export_perfetto(const struct export_request *request, GError **error)
     g_autoptr(GHashTable) named = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) places = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     g_autoptr(GHashTable) workers = g_hash_table_new(NULL, NULL);
-    struct timeline timeline = {request->reader, out, false, named, workers, places};
+    g_autoptr(GHashTable) shifts = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) pids = g_hash_table_new(NULL, NULL);
+    struct timeline timeline = {request->reader, out, false, named, workers, shifts, pids, places};
     fputs("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[", stdout);
     for (const struct op *op; !ferror(stdout) && (op = export_next(request));) {
         write_op(&timeline, op);

@@ -92,6 +92,18 @@ compared() {
     assert_equal "$(oplog named print "$id" in0 --json | jq -c '.values | unique')" "[1]"
 }
 
+@test "a timeline keeps apart two hosts' processes that have one pid" {
+    cp -r job twins
+    for host in east west; do sqlite3 "twins/$host.db" "UPDATE process SET host = '$host', pid = 7"; done
+    oplog-export --format perfetto twins >twins.json
+    for host in east west; do
+        pid=$(jq --arg name "pid 7 on $host: " '.traceEvents[] | select(.args.name // "" | startswith($name)).pid' twins.json)
+        assert_equal "$((pid % 10000000))" 7
+        assert_equal "$(jq "[.traceEvents[] | select(.pid == $pid and .args.id)] | length" twins.json)" \
+            "$(sql "job/$host" 'SELECT count(*) FROM op')"
+    done
+}
+
 @test "a folder shows what its logs lack, and refuses a copy or a file that is no log" {
     cp -r job lacking
     sqlite3 lacking/west.db "UPDATE run SET ending = NULL; INSERT INTO loss VALUES ('ops', 'gone', 3, NULL)"
