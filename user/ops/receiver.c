@@ -101,7 +101,7 @@ static void end_array(struct receiver *receiver, struct arrival *arrival, const 
     if (header->use != USE_INPUT && header->use != USE_OUTPUT) {
         struct elements elements = {0};
         g_autofree void *gathered = NULL;
-        if (shaped && !missing)
+        if (!missing)
             missing = gather_elements(header, &layout, copied, &elements, &gathered);
         add_argument(arrival->op, header, missing, &elements);
     } else {
