@@ -56,15 +56,19 @@ setup_file() {
 }
 
 @test "workers' calls belong to the op that they serve, of two that run at once" {
+    local pieces="$CALLS WHERE function.name LIKE '%$KERNEL%::_M_invoke(%'"
     for release in M2.1 beta7; do
         assert_complete "$release"
         assert_equal "$(grep -c " sum $((8 * 2 * 3 * 3 * 30 * 30))$" "$release-jvm.out")" 4
         assert_equal "$(sql "$release" "
             SELECT thread.name, substr(function.name, instr(function.name, '$KERNEL') + ${#KERNEL}, 5),
-                   count(DISTINCT op.id), max(worker > 0)
-            FROM $CALLS WHERE function.name LIKE '%$KERNEL%::_M_invoke(%' GROUP BY 1, 2")" \
-            $'DOUBLE|doubl|20|1\nFLOAT|float|20|1'
+                   count(DISTINCT op.id)
+            FROM $pieces GROUP BY 1, 2")" $'DOUBLE|doubl|20\nFLOAT|float|20'
     done
+    local served="SELECT count(DISTINCT thread.id) FROM $pieces AND worker"
+    assert_equal "$(sql M2.1 "$served")" 2
+    # A thread that finds the pool taken does the work itself, and may find it so every time.
+    (($(sql beta7 "$served") > 0))
 }
 
 @test "the exports have every call, nested" {
