@@ -217,7 +217,7 @@ struct capture {
     __u32 pid_namespace; /* the inode of the loader's, in which pids are reported */
 };
 
-enum ring { RING_EVENTS, RING_REQUESTS, RINGS };
+enum ring_id { RING_EVENTS, RING_REQUESTS, RINGS };
 
 /* Where an op's thread waits for the loader to say whether it has met a breakpoint. */
 enum { PAUSE_BEFORE = 1, PAUSE_AFTER = 2 };

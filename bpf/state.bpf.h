@@ -15,9 +15,10 @@
 
 /*
  * A global function is verified once, on its own, which keeps the programs within the verifier's
- * limits. In return it must return a number, and check its pointers for NULL.
+ * limits. In return it must return a number, and check its pointers for NULL. It is weak so that
+ * the compiler, like the verifier, assumes nothing of that number in its callers.
  */
-#define GLOBAL __attribute__((noinline))
+#define GLOBAL __attribute__((noinline, weak))
 
 /* The two results of a bpf_loop() callback. */
 enum { LOOP_ON, LOOP_DONE };

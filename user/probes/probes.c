@@ -147,7 +147,7 @@ volatile struct shared *probes_shared(const struct probes *probes)
     return &probes->bpf->bss->shared;
 }
 
-int probes_ring(const struct probes *probes, enum ring ring)
+int probes_ring(const struct probes *probes, enum ring_id ring)
 {
     return bpf_map__fd(ring == RING_EVENTS ? probes->bpf->maps.events : probes->bpf->maps.requests);
 }

@@ -49,7 +49,7 @@ bool probes_are_crowded(const struct probes *probes);
 bool probes_are_classic(const struct probes *probes);
 
 volatile struct shared *probes_shared(const struct probes *probes);
-int probes_ring(const struct probes *probes, enum ring ring);
+int probes_ring(const struct probes *probes, enum ring_id ring);
 /* Lets the thread that holds a ticket go on. An answer is never 0. */
 void probes_answer(const struct probes *probes, uint32_t ticket, uint32_t answer);
 
