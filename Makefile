@@ -3,7 +3,7 @@ VERSION := 0.1.0
 
 CFLAGS ?= -O2 -g
 CLANG ?= clang
-BPFTOOL ?= $(shell PATH="$$PATH:/usr/sbin" command -v bpftool || echo bpftool)
+BPFTOOL ?= $(shell scripts/find-bpftool || echo bpftool)
 BUILD ?= build
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wno-missing-field-initializers $(if $(WERROR),-Werror)
 

@@ -62,7 +62,7 @@ C_FILES := $(SOURCES) $(UNIT_SOURCES) $(FUZZ_SOURCES) $(BENCH_SOURCES) $(BPF_SOU
 	$(wildcard $(addsuffix *.h,$(sort $(dir $(SOURCES) $(UNIT_SOURCES) $(BPF_SOURCES)))))
 SHELL_FILES := .ci/run examples/demo tests/run tests/tally tests/e2e/as-user tests/spark/spark.bats \
 	examples/gate/gate packaging/make-deb packaging/oplog.bash tests/logs/record \
-	tests/package/package.bats tests/package/in-root \
+	$(addprefix tests/package/,debian-13.bats in-root package.bats root.bash) \
 	$(addprefix tests/kernel/,boot fetch init recording.bats run scenes) \
 	$(wildcard $(addprefix tests/bench/,compare export index shell) scripts/* tests/e2e/*.bash tests/e2e/*.bats)
 LINTS := lint-format lint-shell lint-python lint-js $(TIDY_BPF) $(TIDY_HOST)

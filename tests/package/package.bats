@@ -1,17 +1,13 @@
 #!/usr/bin/env bats
-# oplog as a new user gets it. Each test has its own copy of a minimal Debian 12, which trusts this
-# machine's certificates and has its names, since mirrors may need both.
+# oplog as a new user gets it. Each test has its own copy of a minimal Debian 12.
 
 load ../e2e/common
-
-TREE=$(realpath "$BATS_TEST_DIRNAME/../..")
+load root
 
 setup_file() {
     ((EUID == 0)) || return 0
     cd "$BATS_FILE_TMPDIR" || return
-    unshare --mount --propagation private debootstrap --variant=minbase bookworm fresh >debootstrap.log
-    cp /etc/hosts /etc/resolv.conf fresh/etc
-    cp -r /usr/local/share/ca-certificates fresh/usr/local/share
+    bootstrap bookworm fresh
 }
 
 setup() {
@@ -22,10 +18,6 @@ new_root() {
     ((EUID == 0)) || skip "needs root"
     cp -a "$BATS_FILE_TMPDIR/fresh" root
     in_root 'apt-get -qq update'
-}
-
-in_root() {
-    "$BATS_TEST_DIRNAME/in-root" "$PWD/root" "$1"
 }
 
 # Records the demo on two releases, as a user with sudo, and uses the other four programs on that.
@@ -68,24 +60,16 @@ assert_main_job() {
     assert_equal "$(find root/usr -name '*oplog*')" ""
 }
 
-clone() {
-    new_root
-    git clone --quiet --bare "$TREE" root/srv/oplog.git
-    in_root 'apt-get -qq install --no-install-recommends git make
-        git clone --quiet file:///srv/oplog.git'
-}
-
 @test "from a clone, make demo works, and so do the installed programs without the clone" {
+    new_root
     clone
-    run -0 in_root 'make -C oplog demo'
-    assert_contains "$output" "different: axpy at Demo.java"
+    assert_make_demo
     in_root 'make -C oplog install; rm -r oplog; apt-get -qq install sudo'
     assert_main_job
 }
 
 @test "from a clone, make test works" {
+    new_root
     clone
-    run in_root 'make -C oplog test'
-    grep -E '^(FAILED|SKIPPED|[0-9]+ passed)' <<<"$output" | sed 's/^/# /' >&3
-    assert_equal "$status" 0
+    assert_make_test
 }
