@@ -82,7 +82,7 @@ static char *check_jvm(struct check *check, GError **error)
     if (!mappings_find(check->mappings, "libjvm.so"))
         error_set(error, "this is no JVM; jps lists the running ones");
     else if (!hotspot_read(&hotspot, &check->proc, check->mappings, &cause))
-        error_set(error, "%s; use JDK 8, 11, 17, 21 or 25, or have it write a perf map",
+        error_set(error, "%s; use JDK 8, 11, 17, 21, or 23 to 25, or have it write a perf map",
                   cause->message);
     else
         return g_strdup_printf("%s, with exact stacks%s", hotspot.version,

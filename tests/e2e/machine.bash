@@ -12,7 +12,7 @@ COVERED=("${AS_ROOT[@]}" unshare --mount --propagation private
 use_jdk() {
     local java
     java=$("$BATS_TEST_DIRNAME/../../scripts/find-jdk" "$1") ||
-        skip "needs JDK $1, which scripts/install-jdks installs"
+        skip "needs JDK $1, which 'scripts/install-jdks $1' installs"
     JDK_BIN=${java%/*}
     if (($1 == 8)); then use M1.1 "$java"; else use M2.1 "$java"; fi
 }

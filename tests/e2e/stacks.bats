@@ -104,9 +104,26 @@ assert_steered_scenes() {
     assert_steered_scenes 21 -Xlog:class+unload
 }
 
+@test "JDK 23: every tier, deoptimisation, unloading, code-cache reuse and virtual threads" {
+    use_jdk 23
+    assert_steered_scenes 23 -Xlog:class+unload
+}
+
+@test "JDK 24: every tier, deoptimisation, unloading, code-cache reuse and virtual threads" {
+    use_jdk 24
+    assert_steered_scenes 24 -Xlog:class+unload
+}
+
 @test "JDK 25: every tier, deoptimisation, unloading, code-cache reuse and virtual threads" {
     use_jdk 25
     assert_steered_scenes 25 -Xlog:class+unload
+}
+
+@test "JDK 25, with the names that its tables have in JDK 26" {
+    use_jdk 25
+    cc -shared -fPIC -o as_jdk_26.so "$BATS_TEST_DIRNAME/as_jdk_26.c"
+    record it -- "-agentpath:$PWD/as_jdk_26.so" Counter
+    assert_counter it
 }
 
 @test "JDK 8 with no options" {

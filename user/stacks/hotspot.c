@@ -111,11 +111,14 @@ static void read_frame_layout(struct reading *reading, struct jvm_abi *abi)
     abi->nmethod_original_pc = get(reading, "nmethod::_orig_pc_offset");
     abi->deopt_is_offset = !has(reading, "CompiledMethod::_deopt_handler_begin");
     abi->nmethod_deopt[0] = get(reading, "CompiledMethod::_deopt_handler_begin|"
+                                         "nmethod::_deopt_handler_entry_offset|"
                                          "nmethod::_deopt_handler_offset|"
                                          "nmethod::_deoptimize_offset");
+    /* JDK 26 has no second handler, for calls through method handles. */
     abi->nmethod_deopt[1] = get(reading, "CompiledMethod::_deopt_mh_handler_begin|"
                                          "nmethod::_deopt_mh_handler_offset|"
-                                         "nmethod::_deoptimize_mh_offset");
+                                         "nmethod::_deoptimize_mh_offset|"
+                                         "nmethod::_deopt_handler_entry_offset");
     uint64_t anchor = get(reading, "JavaCallWrapper::_anchor");
     abi->anchor_sp = anchor + get(reading, "JavaFrameAnchor::_last_Java_sp");
     abi->anchor_pc = anchor + get(reading, "JavaFrameAnchor::_last_Java_pc");
@@ -131,6 +134,22 @@ static struct nmethod_part pointer_or_offset(struct reading *reading, const char
     return (struct nmethod_part){base, (int64_t)get(reading, offset)};
 }
 
+/* JDK 23 and 24 count from the blob's data, in 16 bits. JDK 25 moved it out of the code cache. */
+static void read_metadata_layout(struct reading *reading, struct hotspot *hotspot, bool since_23)
+{
+    struct nmethod_part *metadata = &hotspot->metadata;
+    metadata->base = optional(reading, "CodeBlob::_mutable_data");
+    hotspot->metadata_in_data = NO_FIELD;
+    if (metadata->base != NO_FIELD) {
+        metadata->offset = (int64_t)get(reading, "CodeBlob::_relocation_size");
+    } else if (since_23) {
+        metadata->offset = (int64_t)get(reading, "CodeBlob::_data_offset");
+        hotspot->metadata_in_data = (int64_t)get(reading, "nmethod::_metadata_offset");
+    } else {
+        metadata->offset = (int64_t)get(reading, "nmethod::_metadata_offset");
+    }
+}
+
 static void read_nmethod_layout(struct reading *reading, struct hotspot *hotspot)
 {
     hotspot->blob_name = get(reading, "CodeBlob::_name");
@@ -138,7 +157,7 @@ static void read_nmethod_layout(struct reading *reading, struct hotspot *hotspot
     hotspot->code =
         pointer_or_offset(reading, "CodeBlob::_code_begin", NO_FIELD, "CodeBlob::_code_offset");
 
-    /* Later JDKs keep debug information, and then metadata too, outside the code cache. */
+    /* From JDK 23 on, debug information lies outside the code cache. */
     int64_t data = optional(reading, "nmethod::_immutable_data");
     bool outside = data != NO_FIELD;
     hotspot->pc_descs =
@@ -148,11 +167,7 @@ static void read_nmethod_layout(struct reading *reading, struct hotspot *hotspot
                                             : "nmethod::_dependencies_offset")};
     hotspot->scopes = pointer_or_offset(reading, "CompiledMethod::_scopes_data_begin", data,
                                         "nmethod::_scopes_data_offset");
-    hotspot->metadata =
-        outside
-            ? (struct nmethod_part){(int64_t)get(reading, "CodeBlob::_mutable_data"),
-                                    (int64_t)get(reading, "CodeBlob::_relocation_size")}
-            : (struct nmethod_part){NO_FIELD, (int64_t)get(reading, "nmethod::_metadata_offset")};
+    read_metadata_layout(reading, hotspot, outside);
 
     hotspot->pc_desc_size = get(reading, "PcDesc");
     hotspot->pc_desc_pc = get(reading, "PcDesc::_pc_offset");

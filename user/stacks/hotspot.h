@@ -22,6 +22,7 @@ struct hotspot {
 
     uint64_t blob_name, nmethod_method;
     struct nmethod_part code, pc_descs, pc_descs_end, scopes, metadata;
+    int64_t metadata_in_data; /* a 16-bit number to add to that as well, or NO_FIELD */
     uint64_t pc_desc_size, pc_desc_pc, pc_desc_scope;
 
     uint64_t method_const, method_access_flags;

@@ -222,6 +222,8 @@ static void add_scopes(struct java_names *names, const struct raw_frame *raw, GA
     const struct hotspot *vm = &names->hotspot;
     uint64_t scopes = locate(names, raw->owner, vm->scopes);
     uint64_t metadata = locate(names, raw->owner, vm->metadata);
+    if (vm->metadata_in_data != NO_FIELD)
+        metadata += read_short(names, raw->owner + vm->metadata_in_data);
     uint32_t scope = find_scope(names, raw->owner, raw->position);
     names->memory.failed |= scope == 0;
     while (scope && !names->memory.failed) {
