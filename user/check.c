@@ -15,13 +15,19 @@ struct check {
     const GError *denial;
     struct proc proc;
     GPtrArray *mappings;
+    struct probes *probes;
 };
 
 /* Each returns what it found, or NULL with the cause and the remedy. */
 
 static char *check_kernel(G_GNUC_UNUSED struct check *check, GError **error)
 {
-    return kernel_is_recent(error) ? kernel_release() : NULL;
+    if (!kernel_has_features(error))
+        return NULL;
+    g_autofree char *release = kernel_release();
+    return g_strdup_printf("%s, %s", release,
+                           kernel_can_be_tried() ? "with the features that the probes use"
+                                                 : "whose features take privilege to try");
 }
 
 static char *check_btf(G_GNUC_UNUSED struct check *check, GError **error)
@@ -41,7 +47,7 @@ static char *check_privileges(struct check *check, GError **error)
 static char *check_probes(struct check *check, GError **error)
 {
     g_autoptr(GArray) entries = entries_new();
-    struct probes *probes = loading_probes(check->options, entries, error);
+    struct probes *probes = check->probes = loading_probes(check->options, entries, error);
     if (!probes)
         return NULL;
     g_autoptr(GArray) points = g_array_new(FALSE, TRUE, sizeof(struct probe_point));
@@ -59,7 +65,6 @@ static char *check_probes(struct check *check, GError **error)
         proc_close(&self);
     }
     probes_detach(probes, links);
-    probes_free(probes);
     if (!attached)
         return NULL;
     return g_strdup(classic ? "they load, and attach one by one"
@@ -70,7 +75,7 @@ static char *check_process(struct check *check, GError **error)
 {
     if (!proc_open(&check->proc, check->options->pid, error) ||
         !(check->mappings = proc_mappings(&check->proc, error)) ||
-        !kernel_spares(&check->proc, error))
+        !kernel_spares(check->probes, &check->proc, error))
         return NULL;
     return g_strdup_printf("pid %d can be read and probed", check->proc.pid);
 }
@@ -133,6 +138,7 @@ int check_run(const struct options *options, const GError *denial)
             break;
     }
     g_clear_pointer(&check.mappings, g_ptr_array_unref);
+    g_clear_pointer(&check.probes, probes_free);
     proc_close(&check.proc);
     g_autoptr(GError) error = NULL;
     return cli_flush(&error) ? status : cli_fail(error);

@@ -1,6 +1,7 @@
 #include "user/loading.h"
 
 #include "user/libnd4j/entries.h"
+#include "user/probes/kernel.h"
 
 struct probes *loading_probes(const struct options *options, const GArray *entries, GError **error)
 {
@@ -17,5 +18,10 @@ struct probes *loading_probes(const struct options *options, const GArray *entri
         .entry_count = entries->len,
         .classic_uprobes = options->classic_uprobes,
     };
-    return probes_load(&probes, error);
+    g_autoptr(GError) refusal = NULL;
+    struct probes *loaded = probes_load(&probes, &refusal);
+    /* What the kernel lacks says more than its errno does. */
+    if (!loaded && kernel_has_features(error) && kernel_has_btf(error))
+        g_propagate_error(error, g_steal_pointer(&refusal));
+    return loaded;
 }

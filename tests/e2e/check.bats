@@ -25,16 +25,6 @@ finding() {
     [[ ! -e oplog.db ]]
 }
 
-@test "an old kernel fails, and the oldest that will do is named" {
-    need_namespaces
-    echo 5.15.0-91-generic >release
-    capture it "${COVERED[@]}" release "$OS_RELEASE" "$PROGRAMS/oplog-bpf" --check
-    assert_exit it 1
-    assert_contains "$(verdicts it)" "FAILED kernel, ok btf"
-    assert_contains "$(finding kernel)" 5.15.0
-    assert_contains "$(finding kernel)" 6.1
-}
-
 @test "a kernel without BTF fails, and its option is named" {
     need_namespaces
     mkdir empty
@@ -78,16 +68,4 @@ finding() {
 @test "a pid that does not exist is refused" {
     capture it oplog-bpf --check -p "$(sh -c 'echo $$')"
     assert_refused it oplog-bpf "no process"
-}
-
-@test "a process under seccomp fails where uretprobes would kill it" {
-    need_namespaces
-    echo 6.13.2 >release
-    start other python3 "$BATS_TEST_DIRNAME/with_seccomp.py" cat
-    tell other filtered
-    await other.out filtered
-    capture it "${COVERED[@]}" release "$OS_RELEASE" "$PROGRAMS/oplog-bpf" --check -p "${PIDS[other]}"
-    assert_exit it 1
-    assert_equal "$(verdicts it)" "$MACHINE_IS_OK, FAILED process"
-    assert_contains "$(finding process)" seccomp
 }

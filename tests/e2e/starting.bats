@@ -199,28 +199,6 @@ SCRIPT
     assert_equal "$(<it.out)" "$(<plain.out)"
 }
 
-# record_under_seccomp KERNEL_RELEASE
-record_under_seccomp() {
-    need_namespaces
-    echo "$1" >release
-    capture it "${COVERED[@]}" release "$OS_RELEASE" "$PROGRAMS/oplog-bpf" -o it.db -- \
-        python3 "$BATS_TEST_DIRNAME/with_seccomp.py" "${JVM[@]}" Prompted <<<"20 22"
-    assert_exit it 0
-    assert_contains "$(<it.out)" "total 42"
-}
-
-@test "a JVM under seccomp is left alone by a kernel whose uretprobes would kill it" {
-    record_under_seccomp 6.12.5
-    assert_contains "$(<it.err)" seccomp
-    assert_equal "$(sql it 'SELECT count(*) FROM op')" 0
-    assert_equal "$(sql it 'SELECT kind FROM loss')" process
-}
-
-@test "a JVM under seccomp is recorded by a kernel that has the fix" {
-    record_under_seccomp 6.12.14
-    assert_totals it '[20,42]'
-}
-
 @test "--classic-uprobes, launched, sees all that the other kind does" {
     await_classic_recorders
     use beta6

@@ -2,7 +2,6 @@
 
 #include "base/fd.h"
 #include "bpf/oplog.skel.h"
-#include "user/probes/kernel.h"
 
 #include <bpf/bpf.h>
 #include <errno.h>
@@ -13,6 +12,9 @@
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
+
+/* Whoever can open it can make recordings wait, so only root can. */
+#define BEACON_PATH "/run/oplog-bpf.lock"
 
 enum { DETACHING_THREADS = 32 };
 
@@ -106,9 +108,11 @@ struct probes *probes_load(const struct probes_options *options, GError **error)
     struct probes *probes = g_new0(struct probes, 1);
     probes->detachers = g_thread_pool_new(detach, NULL, DETACHING_THREADS, FALSE, NULL);
     probes->leftovers = g_async_queue_new();
-    probes->beacon = open(KERNEL_BTF_PATH, O_RDONLY | O_CLOEXEC);
+    probes->beacon = -1;
     if (!load(probes, options, error))
         g_clear_pointer(&probes, probes_free);
+    else if (probes->classic)
+        probes->beacon = open(BEACON_PATH, O_RDONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600);
     return probes;
 }
 

@@ -213,7 +213,7 @@ static bool start_recording(struct tracee *tracee, const GPtrArray *mappings, bo
     const struct tracing *tracing = tracee->tracing;
     struct release release;
     g_autoptr(Library) libnd4j = library_find(&tracee->proc, mappings, LIBND4J_GLOB, error);
-    if (!libnd4j || !kernel_spares(&tracee->proc, error) ||
+    if (!libnd4j || !kernel_spares(tracing->probes, &tracee->proc, error) ||
         !release_identify(libnd4j, &release, error))
         return false;
     tracee->convention = release.convention;
