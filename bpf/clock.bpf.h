@@ -2,6 +2,7 @@
 /* Timing an op, and pausing it for breakpoints, whose time does not count. */
 #pragma once
 
+#include "bpf/guard.bpf.h"
 #include "bpf/wait.bpf.h"
 
 #define TASK_TRACED 0x8
@@ -42,7 +43,7 @@ static __always_inline bool pause_op(struct thread *thread, enum event_kind kind
     volatile __u64 *slot = &shared.answers[at_most(ticket % HOLD_SLOTS, HOLD_SLOTS - 1)];
     *slot = ticket;
     if (bpf_ringbuf_output(&events, &clock, sizeof clock, BPF_RB_FORCE_WAKEUP) == 0)
-        await(RING_EVENTS, ticket);
+        await(RING_EVENTS, ticket, 0);
     /* In one step, so that the loader knows whether its answer came in time. */
     __u64 answer = __sync_lock_test_and_set(slot, 0);
     return answer >> 32 == ticket && (__u32)answer == PAUSE_STOPS;
@@ -58,11 +59,15 @@ int BPF_PROG(on_switch, bool preempt, struct task_struct *previous, struct task_
         leaving->switched_out_ns = bpf_ktime_get_ns();
         leaving->asleep = !preempt && state;
         leaving->stopped = leaving->will_stop && !preempt && state & TASK_TRACED;
+        if (!leaving->asleep)
+            suspend_guard(leaving);
     }
     if (coming && coming->stopped) {
         coming->will_stop = coming->stopped = false;
         start_clock(coming);
+        guard_after_delay(coming);
     } else if (coming) {
+        resume_guard(coming);
         __u64 away_ns = bpf_ktime_get_ns() - coming->switched_out_ns;
         coming->off_cpu_ns += away_ns;
         coming->asleep_ns += coming->asleep ? away_ns : 0;

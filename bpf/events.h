@@ -24,6 +24,7 @@
 #define MAX_ERROR_PIECE 512
 #define MAX_SYMBOL_BYTES 256
 #define HOLD_SLOTS 1024
+#define MAX_GUARDS 16384
 #define OBJECT_WORDS 8
 #define MAX_CALL_DEPTH 128
 #define STACK_PAGES 16
@@ -224,11 +225,35 @@ enum { PAUSE_BEFORE = 1, PAUSE_AFTER = 2 };
 /* The answers. Until one comes, the ticket's slot holds the bare ticket. */
 enum { PAUSE_GOES_ON = 1, PAUSE_STOPS };
 
+/* Each thread that runs ops has a guard, which says how long frees must wait for its op. */
+struct guard {
+    __u64 image;    /* 0 if the slot is free */
+    __u64 until_ns; /* 0 outside an op */
+    __u64 ended_ns; /* when its last op did */
+    __u64 task;     /* the kernel's */
+};
+
+#define GUARD_DELAYED (~0ULL)
+
+/* An op that began after its thread had ended another cannot have been given what was dead then. */
+static inline int guard_applies(const volatile struct guard *guard, __u32 image, __u64 since_ns)
+{
+    return guard->image == image && guard->ended_ns < since_ns;
+}
+
+/* Where a thread waits for guards. */
+enum frees_point {
+    FREES_FOUND,  /* the JVM hands over the references that a collection has found dead */
+    FREES_ONE,    /* on a JVM with no such place, memory is about to be freed */
+    FREES_NEEDED, /* JavaCPP is at its limit, and will fail unless memory is freed soon */
+};
+
 /* Memory that both sides read and write while the probes run. */
 struct shared {
     __u64 next_op;
     __u64 pulse;            /* the loader's sign of life */
     __u32 gave_up[RINGS];   /* a wait timed out; none is tried until the loader clears this */
+    __u32 frees_gave_up;    /* the same */
     __u32 stopping;         /* begin no more ops */
     __u32 collector_asleep; /* so the events ring needs a wake-up before it fills */
     __u32 pauses;
@@ -237,8 +262,10 @@ struct shared {
     __u32 last_thread, last_image, last_ticket;
     __u32 failed_holds;
     __u32 unwatched_processes;  /* that ended after they could have run ops unseen */
-    __u32 unfollowed_processes; /* children for which there was no room */
+    __u32 unfollowed;           /* children and threads for which there was no room */
+    __u32 guards_used;          /* ever, from the first slot on */
     __u64 answers[HOLD_SLOTS];  /* ticket << 32 | answer, at ticket % HOLD_SLOTS */
+    struct guard guards[MAX_GUARDS];
 };
 
 /* ---- The requests ring ---- */
@@ -248,6 +275,7 @@ enum request_kind {
     REQUEST_LIBRARIES, /* the dynamic linker has mapped or unmapped something */
     REQUEST_LOOKUP,    /* the JVM is about to bind a native method */
     REQUEST_STACK,     /* a new stack; the answer is its number */
+    REQUEST_PARK,      /* to stop a thread until guards are over; answered as a pause is */
 };
 
 struct request {
@@ -257,6 +285,12 @@ struct request {
 struct lookup_request {
     struct request request;
     char symbol[MAX_SYMBOL_BYTES]; /* cut short, it still holds the method's name */
+};
+
+struct park_request {
+    struct request request;
+    __u64 since_ns;
+    __u64 tid;
 };
 
 struct raw_frame {

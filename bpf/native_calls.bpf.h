@@ -126,8 +126,12 @@ int on_call(struct pt_regs *ctx)
         *frame_at(caller, caller->depth++) = (struct call_frame){caller->sp, return_address};
     }
     event->time_ns = bpf_ktime_get_ns();
-    if (!await(RING_EVENTS, 0) || bpf_ringbuf_output(&events, event, sizeof *event, event_flags()))
+    if (thread)
+        guard_while_delayed(thread);
+    if (!await_room() || bpf_ringbuf_output(&events, event, sizeof *event, event_flags()))
         __sync_fetch_and_add(&shared.lost_call_events, 1);
+    if (thread)
+        guard_after_delay(thread);
     return 0;
 }
 

@@ -110,11 +110,11 @@ static long take_step(__u32 index, struct thread **context)
         return LOOP_DONE;
     if (!is_copied(thread)) {
         /* Other threads may take the room first; the next step then waits again. */
-        thread->partial = !await(RING_EVENTS, 0);
+        thread->partial = !await_room();
         if (!thread->partial)
             send_chunk(thread);
     } else if (describe_item(thread)) {
-        if (++thread->item > MAX_OPERANDS || !await(RING_EVENTS, 0) || !send_header(thread))
+        if (++thread->item > MAX_OPERANDS || !await_room() || !send_header(thread))
             thread->partial = true;
     } else {
         find_operand(thread, thread->operand + 1);

@@ -7,6 +7,7 @@
 #include "bpf/clock.bpf.h"
 #include "bpf/failures.bpf.h"
 #include "bpf/faults.bpf.h"
+#include "bpf/frees.bpf.h"
 #include "bpf/native_calls.bpf.h"
 #include "bpf/operands.bpf.h"
 #include "bpf/processes.bpf.h"
@@ -39,9 +40,18 @@ static __always_inline struct thread *recorded_thread(void)
     struct followed *process = followed_process(task);
     __u32 image = process ? process->image : 0;
     struct target *target = bpf_map_lookup_elem(&targets, &image);
-    thread = target ? bpf_task_storage_get(&threads, task, 0, BPF_LOCAL_STORAGE_GET_F_CREATE) : 0;
-    if (!thread)
+    if (!target)
         return 0;
+    __u32 guard = claim_guard(image);
+    if (guard < MAX_GUARDS)
+        thread = bpf_task_storage_get(&threads, task, 0, BPF_LOCAL_STORAGE_GET_F_CREATE);
+    if (!thread) {
+        if (guard < MAX_GUARDS)
+            return_guard(guard);
+        __sync_fetch_and_add(&shared.unfollowed, 1);
+        return 0;
+    }
+    thread->guard = guard;
     bpf_probe_read_kernel(&thread->target, sizeof thread->target, target);
     thread->serial = __sync_fetch_and_add(&shared.last_thread, 1) + 1;
     thread->begin.image = image;
@@ -59,6 +69,8 @@ int on_stub_entry(struct pt_regs *ctx)
     struct thread *thread = recorded_thread();
     if (!thread)
         return 0;
+    thread->stub_entry_ns = bpf_ktime_get_ns();
+    guard_for(thread, LONGEST_GUARD_NS);
     thread->java_pc = read_value(__u64, ctx->sp);
     thread->java_sp = ctx->sp + WORD;
     thread->java_fp = ctx->bp;
@@ -98,7 +110,7 @@ static __always_inline void open_op(struct thread *thread)
     struct begin_event *begin = &thread->begin;
     if (!thread->open)
         begin->op = take_op_id();
-    if (!await(RING_EVENTS, 0))
+    if (!await_room())
         return;
     thread->partial = false;
     bool chosen = begin->op >= capture.first_op && begin->op <= capture.last_op &&
@@ -134,6 +146,7 @@ int on_op_entry(struct pt_regs *ctx)
     struct thread *thread = shared.stopping ? 0 : thread_from_java(bpf_get_attach_cookie(ctx));
     if (!thread)
         return 0;
+    guard_while_delayed(thread);
     /* A stub makes one call. Whatever is entered before it returns is that op's own work. */
     thread->in_stub = thread->open = false;
     read_call(thread, ctx);
@@ -149,6 +162,8 @@ int on_op_entry(struct pt_regs *ctx)
     thread->running = true;
     if (thread->open && !thread->will_stop)
         start_clock(thread);
+    if (!thread->will_stop)
+        guard_after_delay(thread);
     return 0;
 }
 
@@ -164,6 +179,8 @@ int on_stub_return(struct pt_regs *ctx)
     thread->in_stub = false;
     thread->running &= aborts;
     __u64 now = bpf_ktime_get_ns();
+    if (!aborts)
+        end_guard(thread);
     /* The stub called something that has no probe, such as a BLAS of an unknown name. */
     if (unseen && !shared.stopping)
         take_op_id();
@@ -187,5 +204,6 @@ int on_stub_return(struct pt_regs *ctx)
     else
         send_clock(thread, EVENT_END, now, status);
     thread->open = false;
+    await(RING_EVENTS, 0, EVENTS_SLACK + INPUTS_SLACK);
     return 0;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "bpf/failures.bpf.h"
+#include "bpf/guard.bpf.h"
 
 #define MAX_NAMESPACE_DEPTH 32
 /* No JVM gets from its first thread to an op in less. */
@@ -55,6 +56,7 @@ static __always_inline void forget_thread(struct task_struct *task)
     struct thread_exit_event exit = {
         .time_ns = bpf_ktime_get_ns(), .in_op = thread->open, .wait_status = task->exit_code};
     send(thread, EVENT_THREAD_EXIT, &exit.event, sizeof exit);
+    return_guard(thread->guard);
     bpf_task_storage_delete(&threads, task);
 }
 
@@ -75,7 +77,7 @@ int BPF_PROG(on_fork, struct task_struct *parent, struct task_struct *child)
         __u32 pid = visible_pid(child);
         struct followed image = new_image();
         if (bpf_map_update_elem(&followed, &pid, &image, BPF_ANY))
-            __sync_fetch_and_add(&shared.unfollowed_processes, 1);
+            __sync_fetch_and_add(&shared.unfollowed, 1);
     } else if (!process->threaded_ns) {
         process->threaded_ns = bpf_ktime_get_ns();
         ask_to_look();

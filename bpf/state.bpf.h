@@ -42,6 +42,9 @@ struct thread {
     struct target target;
     __u32 serial;
 
+    __u32 guard; /* its slot */
+    __u64 stub_entry_ns, guard_left_ns;
+
     /* The top Java frame, from the JNI stub's entry to its return. */
     __u64 java_pc, java_sp, java_fp;
     __u32 stub, function;

@@ -19,6 +19,8 @@
 /* Kept free by waiting, for threads that saw room at the same time and events that cannot wait. */
 #define EVENTS_SLACK (8 << 20)
 #define REQUESTS_SLACK (2 << 20)
+/* Kept free besides by waiting after an op, where that delays no op, for the inputs of the next. */
+#define INPUTS_SLACK (16 << 20)
 #define WAKE_COLLECTOR_BYTES (256 << 10)
 
 struct wait {
@@ -26,27 +28,19 @@ struct wait {
     __u64 last_ns, waited_ns, silent_ns, pulse;
     __u32 ring;
     __u32 ticket; /* 0 to wait for room */
+    __u64 slack;
 };
 
-static __always_inline bool is_ready(__u32 ring, __u32 ticket)
+static __always_inline struct wait begin_wait(void)
 {
-    if (ticket)
-        return shared.answers[ticket % HOLD_SLOTS] >> 32 == ticket;
-    if (ring == RING_EVENTS)
-        return bpf_ringbuf_query(&events, BPF_RB_AVAIL_DATA) < EVENTS_BYTES - EVENTS_SLACK;
-    return bpf_ringbuf_query(&requests, BPF_RB_AVAIL_DATA) < REQUESTS_BYTES - REQUESTS_SLACK;
+    struct pt_regs *registers = (struct pt_regs *)bpf_task_pt_regs(bpf_get_current_task_btf());
+    struct wait wait = {.last_ns = bpf_ktime_get_ns()};
+    bpf_probe_read_kernel(&wait.user_address, sizeof wait.user_address, &registers->sp);
+    return wait;
 }
 
-static __always_inline bool is_over(const struct wait *wait)
+static __always_inline void yield_once(struct wait *wait)
 {
-    return wait->silent_ns > SILENCE_LIMIT_NS || wait->waited_ns > WAIT_LIMIT_NS ||
-           shared.gave_up[wait->ring % RINGS] || is_ready(wait->ring, wait->ticket);
-}
-
-GLOBAL int take_turn(struct wait *wait)
-{
-    if (!wait || is_over(wait))
-        return LOOP_DONE;
     /* This helper has a rescheduling point. Without it the loader could starve on our core. */
     char byte;
     bpf_copy_from_user_task(&byte, 1, (void *)wait->user_address, bpf_get_current_task_btf(), 0);
@@ -56,6 +50,28 @@ GLOBAL int take_turn(struct wait *wait)
     wait->waited_ns += turn;
     wait->silent_ns = pulse == wait->pulse ? wait->silent_ns + at_most(turn, LONGEST_TURN_NS) : 0;
     wait->pulse = pulse;
+}
+
+static __always_inline bool is_ready(__u32 ring, __u32 ticket, __u64 slack)
+{
+    if (ticket)
+        return shared.answers[ticket % HOLD_SLOTS] >> 32 == ticket;
+    if (ring == RING_EVENTS)
+        return bpf_ringbuf_query(&events, BPF_RB_AVAIL_DATA) < EVENTS_BYTES - slack;
+    return bpf_ringbuf_query(&requests, BPF_RB_AVAIL_DATA) < REQUESTS_BYTES - slack;
+}
+
+static __always_inline bool is_over(const struct wait *wait)
+{
+    return wait->silent_ns > SILENCE_LIMIT_NS || wait->waited_ns > WAIT_LIMIT_NS ||
+           shared.gave_up[wait->ring % RINGS] || is_ready(wait->ring, wait->ticket, wait->slack);
+}
+
+GLOBAL int take_turn(struct wait *wait)
+{
+    if (!wait || is_over(wait))
+        return LOOP_DONE;
+    yield_once(wait);
     return LOOP_ON;
 }
 
@@ -71,15 +87,16 @@ static long each_loop(__u32 index, struct wait *wait)
 }
 
 /* Returns whether the room, or the answer to a ticket, is there. */
-GLOBAL int await(__u32 ring, __u32 ticket)
+GLOBAL int await(__u32 ring, __u32 ticket, __u64 slack)
 {
-    if (is_ready(ring, ticket))
+    if (is_ready(ring, ticket, slack))
         return true;
-    struct pt_regs *registers = (struct pt_regs *)bpf_task_pt_regs(bpf_get_current_task_btf());
-    struct wait wait = {.last_ns = bpf_ktime_get_ns(), .ring = ring, .ticket = ticket};
-    bpf_probe_read_kernel(&wait.user_address, sizeof wait.user_address, &registers->sp);
+    struct wait wait = begin_wait();
+    wait.ring = ring;
+    wait.ticket = ticket;
+    wait.slack = slack;
     bpf_loop(LOOPS_A_WAIT, each_loop, &wait, 0);
-    if (is_ready(ring, ticket))
+    if (is_ready(ring, ticket, slack))
         return true;
     shared.gave_up[ring % RINGS] = true;
     /* A silent loader serves neither ring, and one op must not wait that out twice. */
@@ -88,10 +105,15 @@ GLOBAL int await(__u32 ring, __u32 ticket)
     return false;
 }
 
+static __always_inline bool await_room(void)
+{
+    return await(RING_EVENTS, 0, EVENTS_SLACK);
+}
+
 /* Whether a request may be made now. */
 static __always_inline bool await_loader(void)
 {
-    return !shared.gave_up[RING_REQUESTS] && await(RING_REQUESTS, 0);
+    return !shared.gave_up[RING_REQUESTS] && await(RING_REQUESTS, 0, REQUESTS_SLACK);
 }
 
 /* Submits a reserved request and waits. Returns the answer, or 0 if none came. */
@@ -100,7 +122,7 @@ static __always_inline __u32 hold(struct request *request)
     __u32 ticket = __sync_fetch_and_add(&shared.last_ticket, 1) + 1;
     request->ticket = ticket;
     bpf_ringbuf_submit(request, BPF_RB_FORCE_WAKEUP);
-    await(RING_REQUESTS, ticket);
+    await(RING_REQUESTS, ticket, 0);
     __u64 answer = shared.answers[ticket % HOLD_SLOTS];
     if (answer >> 32 == ticket)
         return (__u32)answer;
@@ -124,7 +146,7 @@ static __always_inline __u64 take_op_id(void)
     return __sync_fetch_and_add(&shared.next_op, 1);
 }
 
-/* Does not wait: call await() first where the probe can sleep and the event can be spared. */
+/* Does not wait: call await_room() first where the probe can sleep and the event can be spared. */
 static __always_inline bool send(const struct thread *thread, enum event_kind kind,
                                  struct event *event, __u64 size)
 {

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#define JAVACPP_POINTER "Java_org_bytedeco_javacpp_Pointer_"
+
 static GArray *points_new(void)
 {
     return g_array_new(FALSE, FALSE, sizeof(struct probe_point));
@@ -14,6 +16,11 @@ static void add_point(GArray *points, uint64_t offset, uint64_t cookie, const ch
     g_array_append_vals(points, &(struct probe_point){offset, cookie, g_intern_string(method)}, 1);
 }
 
+static uint64_t cookie_of(enum probe probe)
+{
+    return probe == PROBE_ABORT ? ABORT_COOKIE : probe == PROBE_REFERENCES ? FREES_FOUND : 0;
+}
+
 static bool attach_to_symbol(const struct instrumenting *work, enum probe probe,
                              const struct library *library, const char *name, GError **error)
 {
@@ -21,7 +28,7 @@ static bool attach_to_symbol(const struct instrumenting *work, enum probe probe,
     if (!symbol)
         return fail(error, "its %s does not export %s", library->name, name);
     g_autoptr(GArray) points = points_new();
-    add_point(points, symbol->offset, probe == PROBE_ABORT ? ABORT_COOKIE : 0, NULL);
+    add_point(points, symbol->offset, cookie_of(probe), NULL);
     return placer_add(work->placer, probe, library, points, error);
 }
 
@@ -140,6 +147,27 @@ static bool on_blas_jni(const struct instrumenting *work, const struct library *
     return attach_stubs(work, library, CONVENTION_BLAS, error);
 }
 
+/* Any of JavaCPP's libraries may be the one whose copy of its own methods the JVM has bound. */
+static bool on_javacpp(const struct instrumenting *work, const struct library *jni, GError **error)
+{
+    static char *const nd4j_frees[] = {"delete*", "dbClose", "freeHost", "munmapFile", NULL};
+    bool is_nd4j = g_pattern_match_simple(LIBND4J_JNI_GLOB, jni->name);
+    g_autoptr(GArray) points = points_new();
+    for (guint i = 0; i < jni->symbols->len; i++) {
+        const struct symbol *symbol = &g_array_index(jni->symbols, struct symbol, i);
+        g_autofree char *method = java_method_of(symbol->name);
+        if (g_str_equal(symbol->name, JAVACPP_POINTER "trimMemory"))
+            add_point(points, symbol->offset, FREES_NEEDED, method);
+        else if (work->holds_references)
+            continue;
+        else if (g_str_equal(symbol->name, JAVACPP_POINTER "00024NativeDeallocator_deallocate"))
+            add_point(points, cheap_offset(jni, symbol), FREES_ONE, NULL);
+        else if (is_nd4j && method && text_matches_any(nd4j_frees, method))
+            add_point(points, cheap_offset(jni, symbol), FREES_ONE, method);
+    }
+    return placer_add(work->placer, PROBE_FREES, jni, points, error);
+}
+
 static bool on_cxx_runtime(const struct instrumenting *work, const struct library *library,
                            GError **error)
 {
@@ -159,6 +187,7 @@ static const struct kind {
     bool (*instrument)(const struct instrumenting *work, const struct library *library,
                        GError **error);
 } kinds[] = {
+    {{"libjni*.so"}, on_javacpp},
     {{LIBND4J_GLOB}, on_libnd4j},
     {{LIBND4J_JNI_GLOB}, on_libnd4j_jni},
     {{"libopenblas*", "libmkl_rt*", "libblas.so*", "libcblas.so*", "liblapacke.so*"}, on_blas},
@@ -167,23 +196,29 @@ static const struct kind {
     {{"libc.so.6", "libc-2.*.so"}, on_glibc},
 };
 
-static const struct kind *kind_of(const struct mapping *mapping)
+bool instrument_wants(const struct mapping *mapping)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
         if (text_matches_any(kinds[i].globs, mapping->name))
-            return &kinds[i];
-    return NULL;
-}
-
-bool instrument_wants(const struct mapping *mapping)
-{
-    return kind_of(mapping);
+            return true;
+    return false;
 }
 
 bool instrument(const struct instrumenting *work, const struct mapping *mapping, GError **error)
 {
     g_autoptr(Library) library = library_open(work->proc, mapping, error);
-    return library && kind_of(mapping)->instrument(work, library, error);
+    for (size_t i = 0; library && i < G_N_ELEMENTS(kinds); i++)
+        if (text_matches_any(kinds[i].globs, mapping->name) &&
+            !kinds[i].instrument(work, library, error))
+            return false;
+    return library;
+}
+
+bool instrument_references(const struct instrumenting *work, const GPtrArray *mappings)
+{
+    g_autoptr(Library) jvm = library_find(work->proc, mappings, "libjvm.so", NULL);
+    return jvm && attach_to_symbol(work, PROBE_REFERENCES, jvm,
+                                   "JVM_GetAndClearReferencePendingList", NULL);
 }
 
 void instrument_on_demand(const struct instrumenting *work, const GPtrArray *mappings)

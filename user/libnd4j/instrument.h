@@ -15,12 +15,19 @@ struct instrumenting {
     const struct proc *proc;
     enum convention convention; /* of the process's libnd4j */
     struct native_names *names; /* gets the functions that are probed */
+    bool holds_references;      /* as instrument_references() returned */
 };
 
 /* Whether a library is one of those that get probes. */
 bool instrument_wants(const struct mapping *mapping);
 /* Fails for a libnd4j of another calling convention than that of `work`. */
 bool instrument(const struct instrumenting *work, const struct mapping *mapping, GError **error);
+
+/*
+ * Probes the one place that all frees after a collection pass. False if the JVM has none, as JDK 8
+ * does not: then instrument() must probe each function that frees.
+ */
+bool instrument_references(const struct instrumenting *work, const GPtrArray *mappings);
 
 /* Before the JVM binds any of ND4J's methods: has their probes wait until it does, if it can. */
 void instrument_on_demand(const struct instrumenting *work, const GPtrArray *mappings);

@@ -76,6 +76,7 @@ static bool configure(struct probes *probes, const struct probes_options *option
     programs[PROBE_CATCH] = bpf->progs.on_catch;
     programs[PROBE_CALL] = bpf->progs.on_call;
     programs[PROBE_TASK] = bpf->progs.on_task;
+    programs[PROBE_REFERENCES] = programs[PROBE_FREES] = bpf->progs.on_frees;
     bpf_program__set_autoload(bpf->progs.on_call, options->capture.trace_calls);
     bpf_program__set_autoload(bpf->progs.on_task, options->capture.trace_calls);
     if (!options->capture.trace_calls)
@@ -237,8 +238,8 @@ void probes_forget(const struct probes *probes, uint32_t image)
 bool probes_attach(const struct probes *probes, enum probe probe, pid_t pid, int file,
                    const GArray *points, GPtrArray *links, GError **error)
 {
-    struct uprobes uprobes = {probes->programs[probe], probe == PROBE_STUB_RETURN, pid, file,
-                              points};
+    bool on_return = probe == PROBE_STUB_RETURN || probe == PROBE_REFERENCES;
+    struct uprobes uprobes = {probes->programs[probe], on_return, pid, file, points};
     return uprobes_attach(&uprobes, links, error);
 }
 

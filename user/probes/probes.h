@@ -20,6 +20,8 @@ enum probe {
     PROBE_ABORT,
     PROBE_CALL,
     PROBE_TASK,
+    PROBE_REFERENCES,
+    PROBE_FREES,
     PROBES,
 };
 

@@ -1,5 +1,6 @@
 #include "user/process/follower.h"
 
+#include "user/process/parking.h"
 #include "user/process/proc.h"
 
 #include <bpf/libbpf.h>
@@ -11,6 +12,7 @@ struct follower {
     const struct tracing *tracing;
     volatile struct shared *shared;
     struct ring_buffer *requests;
+    struct parking *parking;
     GThread *attacher;
     GAsyncQueue *errands;
     _Atomic unsigned open_errands;
@@ -134,14 +136,14 @@ static void look(struct follower *follower, enum occasion occasion_for_root)
     report_once(
         follower, follower->shared->unwatched_processes, &follower->said_unwatched,
         "a process ended while the recorder was not keeping up: any ops of its are missing");
-    report_once(follower, follower->shared->unfollowed_processes, &follower->said_unfollowed,
-                "the run has too many processes at once: some were not followed");
+    report_once(follower, follower->shared->unfollowed, &follower->said_unfollowed,
+                "the run has too many processes or threads at once: some were not followed");
 }
 
 static void beat(const struct follower *follower)
 {
     follower->shared->pulse++;
-    follower->shared->gave_up[RING_REQUESTS] = false;
+    follower->shared->gave_up[RING_REQUESTS] = follower->shared->frees_gave_up = false;
 }
 
 static int on_request(void *context, void *data, size_t size)
@@ -151,6 +153,10 @@ static int on_request(void *context, void *data, size_t size)
     beat(follower);
     if (request->kind == REQUEST_LOOK) {
         follower->last_look_us = 0;
+        return 0;
+    }
+    if (request->kind == REQUEST_PARK && size >= sizeof(struct park_request)) {
+        parking_park(follower->parking, data);
         return 0;
     }
     struct tracee *tracee =
@@ -180,6 +186,7 @@ struct follower *follower_new(const struct tracing *tracing, pid_t root, bool ru
     *follower = (struct follower){
         .tracing = tracing,
         .shared = probes_shared(tracing->probes),
+        .parking = parking_new(tracing->probes),
         .errands = g_async_queue_new(),
         .tracees = tracees_new(),
         .root = root,
@@ -207,6 +214,7 @@ void follower_free(struct follower *follower)
     g_async_queue_unref(follower->errands);
     g_hash_table_unref(follower->tracees);
     ring_buffer__free(follower->requests);
+    parking_free(follower->parking);
     g_clear_error(&follower->root_error);
     g_free(follower);
 }
@@ -219,6 +227,7 @@ int follower_fd(const struct follower *follower)
 void follower_serve(struct follower *follower, bool readable)
 {
     beat(follower);
+    parking_reap(follower->parking);
     /* A request can show before it is complete. Its thread may need this very core to finish it. */
     if (ring_buffer__consume(follower->requests) == 0 && readable)
         g_usleep(YIELD_US);

@@ -18,6 +18,7 @@ struct tracee {
     /* The attaching thread's. */
     struct placer *placer;
     enum convention convention;
+    bool holds_references;
 
     _Atomic enum tracee_state state;
     _Atomic bool examined; /* at least once */
@@ -176,7 +177,7 @@ static void describe(const struct tracee *tracee, const GPtrArray *mappings,
 static struct instrumenting work_of(const struct tracee *tracee)
 {
     return (struct instrumenting){tracee->placer, tracee->tracing->entries, &tracee->proc,
-                                  tracee->convention, namer_native(tracee->namer)};
+                                  tracee->convention, namer_native(tracee->namer), tracee->holds_references};
 }
 
 static bool probe_libraries(struct tracee *tracee, const GPtrArray *mappings, GError **error)
@@ -218,6 +219,7 @@ static bool start_recording(struct tracee *tracee, const GPtrArray *mappings, bo
         return false;
     tracee->convention = release.convention;
     struct instrumenting work = work_of(tracee);
+    tracee->holds_references = instrument_references(&work, mappings);
     if (in_time && probes_are_classic(tracing->probes))
         instrument_on_demand(&work, mappings);
     if (tracing->tracer)

@@ -84,7 +84,13 @@ struct thread_struct {
     unsigned long fsbase;
 };
 
+struct sched_entity {
+    __u64 sum_exec_runtime;
+};
+
 struct task_struct {
+    unsigned int __state;
+    struct sched_entity se;
     struct thread_struct thread;
     int tgid;
     int exit_code;
