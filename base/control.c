@@ -33,22 +33,34 @@ int control_listen(char **name, GError **error)
     return -1;
 }
 
+static bool is_trusted(int socket, uid_t user)
+{
+    struct ucred peer;
+    socklen_t size = sizeof peer;
+    return getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 &&
+           (peer.uid == 0 || peer.uid == user);
+}
+
 int control_accept(int listener)
 {
     auto_close int fd = accept4(listener, NULL, NULL, SOCK_CLOEXEC);
-    struct ucred peer;
-    socklen_t size = sizeof peer;
-    bool is_trusted = getsockopt(fd, SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 &&
-                      (peer.uid == 0 || peer.uid == geteuid());
-    return is_trusted ? g_steal_fd(&fd) : -1;
+    return is_trusted(fd, geteuid()) ? g_steal_fd(&fd) : -1;
 }
 
-int control_connect(const char *name, GError **error)
+/* The name shows in ps, and anyone can take it once its owner has died. */
+int control_connect(const char *name, uid_t user, GError **error)
 {
-    int fd = open_socket(name, connect);
+    auto_close int fd = open_socket(name, connect);
     if (fd < 0)
         error_set_errno(error, "cannot reach the program that started this recorder");
-    return fd;
+    else if (!is_trusted(fd, user))
+        error_set(error,
+                  "the socket %s is another user's, and not that of the program that "
+                  "started this recorder",
+                  name);
+    else
+        return g_steal_fd(&fd);
+    return -1;
 }
 
 struct fd_message {

@@ -29,6 +29,7 @@
 
 #include <cJSON.h>
 #include <stdint.h>
+#include <sys/types.h>
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(cJSON, cJSON_Delete)
 
@@ -36,7 +37,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(cJSON, cJSON_Delete)
 int control_listen(char **name, GError **error);
 /* -1 unless the peer is root or this user. */
 int control_accept(int listener);
-int control_connect(const char *name, GError **error);
+/* Fails unless the peer is root or `user`. */
+int control_connect(const char *name, uid_t user, GError **error);
 
 bool control_send_fd(int socket, int fd);
 int control_receive_fd(int socket);

@@ -3,13 +3,12 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/openat2.h>
-#include <stdbool.h>
 #include <sys/fsuid.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
-/* For this thread alone, which the C library's setgroups() is not. */
-static bool assume(const struct rights *rights)
+/* The C library's setgroups() would change every thread. */
+bool rights_assume(const struct rights *rights)
 {
     const GArray *groups = rights->groups;
     bool grouped =
@@ -38,8 +37,8 @@ int rights_open(const struct rights *rights, const char *path, int flags)
         return -1;
     const struct rights own = {-1, setfsuid(-1), setfsgid(-1), groups};
     errno = EPERM;
-    int fd = assume(rights) ? open_in(rights->root, path, flags) : -1, cause = errno;
-    assume(&own);
+    int fd = rights_assume(rights) ? open_in(rights->root, path, flags) : -1, cause = errno;
+    rights_assume(&own);
     errno = cause;
     return fd;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
 #include <sys/types.h>
 
 struct rights {
@@ -10,6 +11,9 @@ struct rights {
     gid_t gid;
     GArray *groups; /* of gid_t; NULL for none */
 };
+
+/* Makes this thread reach files as that user. If it fails, some of the ids may have changed. */
+bool rights_assume(const struct rights *rights);
 
 /*
  * As open(). With NULL rights, and wherever this process is not root, the thread's own apply.

@@ -114,8 +114,7 @@ static bool print(const struct options *options, const struct log_totals *totals
 
 bool closing_print(const struct options *options, const struct log_totals *totals, GError **error)
 {
-    caller_borrow_files();
-    bool printed = print(options, totals, error);
+    bool printed = caller_borrow_files(error) && print(options, totals, error);
     caller_return_files();
     return printed;
 }

@@ -4,6 +4,7 @@
 #include "base/control.h"
 #include "base/fd.h"
 #include "user/closing.h"
+#include "user/launch/caller.h"
 #include "user/launch/signals.h"
 #include "user/libnd4j/entries.h"
 #include "user/loading.h"
@@ -221,7 +222,8 @@ int recorder_run(const struct options *options, pid_t root, int control)
     auto_close int asking = signals_catch(&(int){SIGUSR1}, 1);
     g_autoptr(GError) error = NULL;
     g_autoptr(GArray) entries = entries_new();
-    auto_close int shell = options->shell ? control_connect(options->shell, &error) : -1;
+    auto_close int shell =
+        options->shell ? control_connect(options->shell, caller_uid(), &error) : -1;
     struct probes *probes = error ? NULL : loading_probes(options, entries, &error);
     if (!probes)
         return cli_fail(error);

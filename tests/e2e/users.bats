@@ -132,6 +132,13 @@ take() {
     [[ ! -e $STAGE/etc/oplog.db ]]
 }
 
+@test "a root that cannot take the caller's rights writes no log with its own" {
+    capture it "${AS_ROOT[@]}" setpriv --bounding-set -setuid env SUDO_UID=$SUDOER_ID \
+        SUDO_GID=$SUDOER_ID "$PROGRAMS/oplog-bpf" -o it.db --duration 1s -p $$
+    assert_refused it oplog-bpf "cannot open files as user $SUDOER_ID"
+    [[ ! -e it.db ]]
+}
+
 @test "no privilege, and no sudo installed, is one line" {
     capture it "${AS[@]}" commoner "PATH=$STAGE/bin" oplog-bpf -o refused.db -- java -version
     assert_refused it oplog-bpf sudo

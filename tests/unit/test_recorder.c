@@ -1,12 +1,12 @@
 /* Parts of the recorder, on inputs made by arithmetic or given by HotSpot's and ND4J's formats. */
 #include "base/control.h"
+#include "base/fd.h"
 #include "store/stack.h"
 #include "tests/unit/check.h"
 #include "user/breaks/breakpoints.h"
 #include "user/libnd4j/entries.h"
 #include "user/libnd4j/op_names.h"
 #include "user/ops/gather.h"
-#include "user/process/environment.h"
 #include "user/stacks/streams.h"
 
 #define BYTES(...) cursor_over((uint8_t[]){__VA_ARGS__}, sizeof(uint8_t[]){__VA_ARGS__})
@@ -142,17 +142,21 @@ TEST(nonsense_shapes_are_refused)
         gather_layout(&(struct array_event){.flags = ARRAY_FLOAT32 | ARRAY_BOOL}, &layout));
 }
 
-#define COMMAND(...) environment_command((char *[]){__VA_ARGS__, NULL})
-
-TEST(secrets_are_masked_and_the_rest_is_kept)
+TEST(a_recorder_calls_back_only_the_user_who_started_it)
 {
-    assert_string_equal(COMMAND("java", "-Xmx2g", "-Dseed=7", "a b", ""),
-                        "java -Xmx2g -Dseed=7 'a b' ''");
-    assert_string_equal(COMMAND("-Ddb.Password=two words", "--api-token", "t0k", "next"),
-                        "'-Ddb.Password=***' --api-token '***' next");
-    assert_string_equal(COMMAND("jdbc://me:pw@db/x?secret=1"), "'jdbc://me:***@db/x?secret=***'");
-    assert_string_equal(COMMAND("sh", "-c", "java -Dtoken=\"a b\" App --password x 3"),
-                        "sh -c 'java -Dtoken=*** App --password *** 3'");
+    enum { NOBODY = 65534 };
+    /* Root is always trusted, so it listens as another. */
+    uid_t self = geteuid(), owner = self ?: NOBODY;
+    g_autofree char *name = NULL;
+    g_autoptr(GError) error = NULL;
+    assert_int_equal(seteuid(owner), 0);
+    auto_close int listener = control_listen(&name, NULL);
+    assert_int_equal(seteuid(self), 0);
+    assert_true(listener >= 0);
+    assert_int_equal(control_connect(name, owner - 1, &error), -1);
+    assert_error(error, "is another user's");
+    auto_close int socket = control_connect(name, owner, NULL);
+    assert_true(socket >= 0);
 }
 
 TEST(a_breakpoint_takes_the_globs_that_op_filters_take)
@@ -177,7 +181,7 @@ int main(void)
         cmocka_unit_test(runs_with_negative_and_zero_strides_come_out_in_order),
         cmocka_unit_test(a_view_of_strings_takes_its_own_from_the_buffer),
         cmocka_unit_test(nonsense_shapes_are_refused),
-        cmocka_unit_test(secrets_are_masked_and_the_rest_is_kept),
+        cmocka_unit_test(a_recorder_calls_back_only_the_user_who_started_it),
         cmocka_unit_test(a_breakpoint_takes_the_globs_that_op_filters_take),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -4,6 +4,7 @@
 #include "base/control.h"
 #include "base/fd.h"
 #include "user/check.h"
+#include "user/launch/caller.h"
 #include "user/probes/probes.h"
 #include "user/recorder.h"
 
@@ -61,7 +62,7 @@ static int serve(int control)
 int back_call(const char *control_name)
 {
     g_autoptr(GError) error = NULL;
-    int control = control_connect(control_name, &error), left[2];
+    int control = control_connect(control_name, caller_uid(), &error), left[2];
     if (control < 0)
         return cli_fail(error);
     pid_t pid = pipe(left) == 0 ? fork() : -1;

@@ -3,11 +3,15 @@
 
 #include "base/error.h"
 
+#include <sys/types.h>
+
 bool caller_exists(void);
+/* That user, or else this process's own. */
+uid_t caller_uid(void);
 
 /* Makes the whole process that user's, for good. */
 bool caller_become(GError **error);
 
 /* Makes the current thread reach and create files as that user, until it returns to root's ways. */
-void caller_borrow_files(void);
+bool caller_borrow_files(GError **error) G_GNUC_WARN_UNUSED_RESULT;
 void caller_return_files(void);

@@ -186,8 +186,8 @@ static gpointer collect(gpointer data)
 {
     struct collector *collector = data;
     collector->watchdog = watchdog_new(on_stall, collector);
-    caller_borrow_files();
-    while (!collector->stopping && collect_a_while(collector))
+    bool as_caller = caller_borrow_files(&collector->failure);
+    while (as_caller && !collector->stopping && collect_a_while(collector))
         ;
     if (!collector->failure)
         finish(collector);
@@ -215,7 +215,8 @@ static struct log_writer *create_log(const struct options *options, GError **err
         .skipped_prefixes = (const char *const *)options->skipped_prefixes,
     };
     g_autoptr(GError) cause = NULL;
-    caller_borrow_files();
+    if (!caller_borrow_files(error))
+        return NULL;
     struct log_writer *writer = log_writer_create(options->log, &log, &cause);
     caller_return_files();
     if (!writer)

@@ -140,8 +140,7 @@ static bool follow_into(struct leads *leads, const char *log, char *const *paths
 void leads_follow(struct leads *leads, const char *log, char *const *paths)
 {
     g_autoptr(GError) error = NULL;
-    caller_borrow_files();
-    if (!follow_into(leads, log, paths, &error))
+    if (!caller_borrow_files(&error) || !follow_into(leads, log, paths, &error))
         cli_say("the ops are safe, but no sources were added (oplog-index can, later): %s",
                 error->message);
     caller_return_files();
