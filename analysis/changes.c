@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 
+#include <string.h>
+
 /* These differ between any two runs, or say again what another setting does. */
 static const char *const ignored[] = {"--pid", "build id", "log", SETTING_FOLDER, NULL};
 
@@ -64,4 +66,18 @@ GArray *changes_between(struct trace *const traces[RUNS])
             g_array_append_val(changes, change);
     }
     return changes;
+}
+
+GPtrArray *changes_masked(struct trace *const traces[RUNS])
+{
+    GPtrArray *names = g_ptr_array_new();
+    for (int which = A; which < RUNS; which++) {
+        const GArray *settings = log_reader_run(traces[which]->reader)->environment;
+        for (guint i = 0; i < settings->len; i++) {
+            const struct setting *setting = &g_array_index(settings, struct setting, i);
+            if (strstr(setting->value, MASK) && !g_ptr_array_find(names, setting->name, NULL))
+                g_ptr_array_add(names, (gpointer)setting->name);
+        }
+    }
+    return names;
 }

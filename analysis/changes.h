@@ -11,3 +11,6 @@ struct change {
 
 /* Of struct change, by name. */
 GArray *changes_between(struct trace *const traces[RUNS]);
+
+/* The names of the settings that have a masked part, which may differ unseen. Interned. */
+GPtrArray *changes_masked(struct trace *const traces[RUNS]);

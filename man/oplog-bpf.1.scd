@@ -69,6 +69,10 @@ Sizes take K, M, G or T, and times ms, s, m or h.
 *--skip* _PREFIX_, *--clear-skips*
 	Add a class prefix that is never an op's site, and drop the default ones.
 
+*--keep-command*
+	Store command lines as they are, with any secrets in them. Otherwise all
+	that is not known to be harmless is stored as \*\*\*.
+
 *--perf-map*
 	Name Java frames from the perf map, not from HotSpot's tables.
 

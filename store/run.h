@@ -36,6 +36,9 @@ struct thread {
 /* "executor 1 on node7", or "pid 4711 on node7". */
 char *process_text(const struct process *process);
 
+/* In a command line or a setting, what was left out because it may be a secret. */
+#define MASK "***"
+
 /* One line of the environment. */
 struct setting {
     int64_t process; /* or WHOLE_RUN */

@@ -110,6 +110,8 @@ bool options_parse(struct options *options, char **argv, GError **error)
          "One more class prefix that is never an op's site", "PREFIX"},
         {"clear-skips", 0, 0, G_OPTION_ARG_NONE, &clear_skips,
          "Skip only the prefixes given with --skip, and not the defaults", NULL},
+        {"keep-command", 0, 0, G_OPTION_ARG_NONE, &options->keep_command,
+         "Store command lines as they are, with any secrets in them", NULL},
         {"perf-map", 0, 0, G_OPTION_ARG_NONE, &options->perf_map,
          "Name Java frames from the perf map, not from HotSpot's tables", NULL},
         {"check", 0, 0, G_OPTION_ARG_NONE, &options->check,

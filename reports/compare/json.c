@@ -160,6 +160,15 @@ static void add_streams(GString *out, const GArray *pairs)
     g_string_append_c(out, ']');
 }
 
+static void add_masked(GString *out, const struct comparison *comparison)
+{
+    g_autoptr(GPtrArray) names = changes_masked(comparison->traces);
+    g_string_append_c(json_member(out, "masked"), '[');
+    for (guint i = 0; i < names->len; i++)
+        json_add_text(out, NULL, names->pdata[i]);
+    g_string_append_c(out, ']');
+}
+
 static void add_changes(GString *out, const GArray *changes)
 {
     g_string_append_c(json_member(out, "environment"), '[');
@@ -193,6 +202,7 @@ void print_as_json(const struct comparison *comparison)
     json_add_text(out, "a_capture", a);
     json_add_text(out, "b_capture", b);
     add_changes(out, comparison->changes);
+    add_masked(out, comparison);
     json_add_flag(out, "estimated", comparison->estimated);
     g_string_append_c(json_member(out, "gaps"), '[');
     for (guint i = 0; i < comparison->gaps->len; i++)

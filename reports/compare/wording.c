@@ -264,6 +264,11 @@ static void add_runs(GArray *sections, const struct comparison *comparison)
         lines_add(lines, change->name, g_strdup(change->values[A] ?: "not set"),
                   g_strdup(change->values[B] ?: "not set"));
     }
+    g_autoptr(GPtrArray) masked = changes_masked(comparison->traces);
+    for (guint i = 0; i < masked->len; i++)
+        lines_add_once(lines, "masked",
+                       g_strdup_printf("%s may differ where it is stored as " MASK,
+                                       (const char *)masked->pdata[i]));
     if (comparison->verdict != VERDICT_IDENTICAL)
         lines_add_once(lines, "mind", g_strdup(comparison->caveat));
     if (comparison->verdict == VERDICT_DRIFT && isfinite(comparison->worst_error))

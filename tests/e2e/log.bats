@@ -3,8 +3,13 @@
 
 load common
 
+# Every secret holds "hunter", which in some of them is all that it is.
 record_counter() {
-    UNRELATED_TOKEN=hunter3 record counter -- -Dmy.password=hunter2 -Dmy.colour=green Counter
+    UNRELATED=hunter1 MKL_LICENSE_KEY=hunter JAVA_TOOL_OPTIONS=-Dtool=hunter2 \
+        capture counter oplog-bpf -o counter.db -- env '_JAVA_OPTIONS=-Xss2m -Dlate=hunter3' \
+        "${JVM[@]}" -Ddb.pass=hunter -Dmy.colour=green '-Djson={"password":"hunter"}' \
+        '-Dheader=Authorization: Bearer hunter' -Ddb=jdbc:oracle:thin:u/hunter@db \
+        -Durl=https://u:a/hunter@host '-XX:OnError=notify hunter' Counter
 }
 
 setup_file() {
@@ -37,10 +42,26 @@ Counter.main(Counter.java:$(line_of Counter 'Library.round('))"
 }
 
 @test "secrets and unrelated variables are nowhere in the file" {
-    command=$(sql counter 'SELECT command FROM process')
-    assert_contains "$command" -Dmy.password=
-    assert_contains "$command" -Dmy.colour=green
-    run -1 grep -c -e hunter2 -e hunter3 counter.db
+    assert_complete counter
+    run -1 grep -c hunter counter.db
+    for command in "$(sql counter 'SELECT command FROM process')" \
+        "$(sql counter "SELECT value FROM environment WHERE name = 'command'")"; do
+        assert_contains "$command" "-cp '$CLASS_PATH' -XX:TieredStopAtLevel=1"
+        assert_contains "$command" "'-Ddb.pass=***' -Dmy.colour=green '-Djson=***'"
+        assert_contains "$command" "'-XX:OnError=***' Counter"
+    done
+}
+
+@test "--keep-command stores commands as they are, and a comparison says what it cannot see" {
+    record kept --keep-command -- -Ddb.pass=hunter -Dmy.colour=red Counter
+    assert_contains "$(sql kept 'SELECT command FROM process')" " -Ddb.pass=hunter "
+    run -0 oplog-compare --json counter.db kept.db
+    assert_equal "$(jq -c '.environment[] | select(.name == "command") |
+        [(.a, .b) | scan("colour=[a-z]*|hunter")]' <<<"$output")" '["colour=green","hunter","colour=red"]'
+    assert_equal "$(jq -c .masked <<<"$output")" '["command","MKL_LICENSE_KEY"]'
+    run -0 oplog-compare counter.db counter.db
+    assert_contains "$output" "command may differ where it is stored as ***"
+    assert_equal "$(oplog-compare --json kept.db kept.db | jq -c .masked)" '[]'
 }
 
 @test "an existing log is kept as .old" {

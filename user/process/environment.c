@@ -3,13 +3,11 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "user/probes/kernel.h"
+#include "user/process/masking.h"
 
 #include <inttypes.h>
 #include <sched.h>
 #include <string.h>
-
-#define MASK "***"
-#define SECRET_NAME "[\\w.-]*(?:passw|passphrase|pwd|secret|token|credential|auth|key)[\\w.-]*"
 
 /* The variables that steer numerics. No others are kept, since any of them may hold a secret. */
 static char *const numeric_variables[] = {
@@ -36,30 +34,18 @@ static char *const blas_libraries[] = {"libopenblas*", "libmkl_rt*", "libblas*",
 static char *replace(const char *text, const char *pattern, const char *replacement)
 {
     g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_CASELESS | G_REGEX_DOTALL, 0, NULL);
-    return g_regex_replace(regex, text, -1, 0, replacement, 0, NULL) ?: g_strdup(MASK);
+    return g_regex_replace(regex, text, -1, 0, replacement, 0, NULL) ?: g_strdup("unknown");
 }
 
-static char *mask_word(const char *word)
+const char *environment_command(char *const *words, const struct options *options)
 {
-    g_autofree char *valid = g_utf8_make_valid(word, -1);
-    /* A word that is one setting is masked to its end; in a script, each setting by itself. */
-    g_autofree char *whole = replace(valid, "^(" SECRET_NAME "=).+", "\\1" MASK);
-    g_autofree char *inner = replace(whole,
-                                     "((?<![\\w.-])(?:" SECRET_NAME "=|-" SECRET_NAME " +(?!-)))"
-                                     "(?:\"[^\"]*\"|'[^']*'|\\S)+",
-                                     "\\1" MASK);
-    return replace(inner, "(://[^/\\s:@]*:)[^/\\s]*@", "\\1" MASK "@");
-}
-
-const char *environment_command(char *const *words)
-{
+    g_auto(GStrv) kept = !words                  ? NULL
+                         : options->keep_command ? g_strdupv((char **)words)
+                                                 : masking_command(words);
     g_autoptr(GString) command = g_string_new(NULL);
-    for (size_t i = 0; words && words[i]; i++) {
-        bool is_secret =
-            i > 0 && words[i][0] != '-' && g_str_is_ascii(words[i - 1]) &&
-            g_regex_match_simple("^-" SECRET_NAME "$", words[i - 1], G_REGEX_CASELESS, 0);
-        g_autofree char *word = is_secret ? g_strdup(MASK) : mask_word(words[i]);
-        g_autofree char *quoted = text_for_shell(word);
+    for (size_t i = 0; kept && kept[i]; i++) {
+        g_autofree char *valid = g_utf8_make_valid(kept[i], -1);
+        g_autofree char *quoted = text_for_shell(valid);
         g_string_append_printf(command, "%s%s", i ? " " : "", quoted);
     }
     return g_intern_string(command->str);
@@ -106,7 +92,7 @@ void environment_add_run(struct catalog *catalog, const struct options *options)
     catalog_add_setting(catalog, WHOLE_RUN, "cpu", "%s", cpu);
     if (options->command)
         catalog_add_setting(catalog, WHOLE_RUN, "command", "%s",
-                            environment_command(options->command));
+                            environment_command(options->command, options));
     else
         catalog_add_setting(catalog, WHOLE_RUN, "--pid", "%d", options->pid);
 
@@ -160,6 +146,6 @@ void environment_add_process(struct catalog *catalog, int64_t id, const struct p
         char *value = *variable;
         const char *name = strsep(&value, "=");
         if (value && text_matches_any(numeric_variables, name))
-            catalog_add_setting(catalog, id, name, "%s", value);
+            catalog_add_setting(catalog, id, name, "%s", masking_variable(name, value));
     }
 }

@@ -5,8 +5,8 @@
 #include "user/options.h"
 #include "user/process/proc.h"
 
-/* A command line in shell quoting, with the values that look like secrets masked. Interned. */
-const char *environment_command(char *const *words);
+/* A command line in shell quoting, masked unless the options say to keep it. Interned. */
+const char *environment_command(char *const *words, const struct options *options);
 
 void environment_add_run(struct catalog *catalog, const struct options *options);
 void environment_add_process(struct catalog *catalog, int64_t id, const struct proc *proc,

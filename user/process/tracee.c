@@ -163,7 +163,7 @@ static void describe(const struct tracee *tracee, const GPtrArray *mappings,
     struct process process = {tracee->image,
                               tracee->proc.pid,
                               g_intern_string(g_get_host_name()),
-                              environment_command(words),
+                              environment_command(words, tracee->tracing->options),
                               release->name,
                               jdk};
     environment_find_executor(words, &process);
