@@ -27,7 +27,8 @@ static double tolerated(const struct finding *array, const struct tolerance *tol
     const struct layout *layout = layout_of(array);
     double rtol = tolerance->chosen ? tolerance->rtol
                                     : fmax(tolerance->rtol, rounding_of(layout->dtype->epsilon));
-    return rtol * array->distance.norm + tolerance->atol * sqrt((double)layout->length);
+    return rtol * array->distance.norm +
+           (tolerance->atol + tolerance->resolution) * sqrt((double)layout->length);
 }
 
 double allowance_for_op(const struct finding *output, const struct inputs *inputs)
@@ -67,6 +68,7 @@ double allowance_for_written(double absolute_error)
 bool allowance_covers(double allowed, const struct finding *array,
                       const struct tolerance *tolerance)
 {
+    allowed += tolerance->resolution * sqrt((double)layout_of(array)->length);
     if (tolerance->chosen)
         allowed = fmax(allowed, tolerated(array, tolerance));
     return array->distance.absolute <= allowed &&

@@ -8,6 +8,7 @@ struct tolerance {
     double rtol, atol;
     /* Given by the user. If not, an op that makes more than rounding explains is blamed even so. */
     bool chosen;
+    double resolution; /* of values that were rounded as text; always allowed, as atol is */
 };
 
 #define DEFAULT_RTOL 1e-3

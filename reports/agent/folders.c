@@ -3,6 +3,9 @@
 #include "base/scratch.h"
 #include "reports/agent/import.h"
 
+/* The agent prints nine decimal places. The rest is for the error of reading those into doubles. */
+#define AGENT_RESOLUTION 1.000001e-9
+
 struct side_import {
     const char *folder;
     char *log;
@@ -55,8 +58,10 @@ static struct comparison *compare(struct side_import sides[RUNS], const struct t
     if (mixed && !import_both(sides, error))
         return NULL;
 
+    struct tolerance of_text = *tolerance;
+    of_text.resolution = plain ? AGENT_RESOLUTION : 0;
     struct comparison *comparison =
-        comparison_new((char *[]){sides[A].log, sides[B].log}, tolerance, error);
+        comparison_new((char *[]){sides[A].log, sides[B].log}, &of_text, error);
     if (!comparison)
         return NULL;
     for (int run = A; run < RUNS; run++)

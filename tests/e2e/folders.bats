@@ -62,6 +62,23 @@ counts() {
     assert_contains "$(<it.out)" "noise: "
 }
 
+@test "the agent's last decimal place is rounding, however small the numbers, and no more is" {
+    # gradient FOLDER NUMBER: one op gives the number, and the next is handed it.
+    gradient() {
+        folder "$1"
+        jq --arg x "$2" '.opLogEvents[][] |= (.inputs["0"] = "1" | .outputs["0"] = $x)' \
+            a/reduce_sum.json >"$1/reduce_sum.json"
+        jq --arg x "$2" '.opLogEvents[][].inputs["1"] = $x' a/div_scalar.json >"$1/div_scalar.json"
+    }
+    gradient low 0.000000024
+    gradient next 0.000000025
+    gradient far 0.000000027
+    run -0 oplog-compare low next
+    assert_contains "$output" "noise: "
+    run -1 oplog-compare low far
+    assert_contains "$output" "different: reduce_sum"
+}
+
 @test "events pair by what they did, not by their position" {
     folder b extra
     capture it oplog-compare a b
