@@ -75,6 +75,13 @@ const struct frame *stack_headline(const struct stack *stack)
     return stack_caller(stack) ?: stack_site(stack);
 }
 
+char *frame_path(const struct frame *frame)
+{
+    const char *dot = strrchr(frame->class_name, '.');
+    g_autofree char *package = g_strndup(frame->class_name, dot ? dot + 1 - frame->class_name : 0);
+    return g_strconcat(g_strdelimit(package, ".", '/'), frame->file, NULL);
+}
+
 char *frame_text(const struct frame *frame)
 {
     if (frame->file && frame->line >= 0)

@@ -47,5 +47,7 @@ const struct frame *stack_caller(const struct stack *stack);
 /* The one frame to show where there is room for only one: the caller, or else the site. */
 const struct frame *stack_headline(const struct stack *stack);
 
+/* Its file under the folders of its package: "app/Demo.java". */
+char *frame_path(const struct frame *frame);
 /* As Throwable prints it: "app.Demo.main(Demo.java:12)". */
 char *frame_text(const struct frame *frame);

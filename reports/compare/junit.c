@@ -1,5 +1,6 @@
 /* A comparison as one test case, in the XML that JUnit's runners write and CI servers read. */
 #include "base/text.h"
+#include "reports/compare/repository.h"
 #include "reports/compare/views.h"
 #include "reports/compare/wording.h"
 
@@ -41,8 +42,10 @@ static void open_case(FILE *stream, const struct comparison *comparison)
     const struct frame *frame = op ? stack_headline(op->stack) : NULL;
     fputs("  <testcase classname=\"oplog\" name=\"the runs agree\" time=\"0\"", stream);
     if (frame && frame->file && frame->line > 0) {
+        g_autofree char *path =
+            repository_path(comparison->traces[blamed->ops[B] ? B : A]->reader, frame);
         fputs(" file=\"", stream);
-        put_text(stream, frame->file);
+        put_text(stream, path);
         fprintf(stream, "\" line=\"%" PRId64 "\"", frame->line);
     }
     fputs(">\n", stream);

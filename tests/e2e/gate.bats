@@ -35,7 +35,7 @@ print(child.get("message"), child.text)' "$1"
     assert_contains "$(cat target/surefire-reports/*.txt)" "Tests run: 1, Failures: 0, Errors: 0"
     assert_contains "$(<upgraded.out)" "different: axpy at TrainingTest.java:$line is given other arguments"
     report=$(junit target/oplog/TEST-oplog.xml)
-    assert_contains "$report" "1 1 0 TrainingTest.java $line failure"$'\n'"different: axpy at"
+    assert_contains "$report" "1 1 0 src/test/java/TrainingTest.java $line failure"$'\n'"different: axpy at"
     assert_contains "$report" "B: extra[0] = 0.05"
     assert_contains "$report" "net.fit(sums);"
 }
