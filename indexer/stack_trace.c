@@ -7,7 +7,8 @@
     "(?:(?<![A-Za-z])at\\s+|^\\s*)"                                                                \
     "(?:[^\\s(/]*/){0,2}?"                             /* a class loader and a module */           \
     "(?<class>[^\\s(/]+(?:/(?:0x)?[0-9a-f]+)?)"        /* a hidden class ends in its address */    \
-    "\\.(?<method>[^.(/:]+)"                           /* Kotlin's may hold spaces */              \
+    "\\.(?<method>[^.(/:]+?)"                          /* Kotlin's may hold spaces */              \
+    " ?"                                               /* Maven's */                               \
     "\\((?:[^()/]*/)*"                                 /* jstack puts the module here */           \
     "(?:(?<file>[^():]+):(?<line>-?\\d+)|Native\\sMethod|Unknown\\sSource|[^():\\s]+\\.\\w+)\\)"
 /* clang-format on */

@@ -1,4 +1,5 @@
 #include "indexer/stack_trace.h"
+#include "indexer/unescape.h"
 #include "tests/unit/check.h"
 
 static GArray *parse(char *const *lines)
@@ -32,6 +33,7 @@ TEST(a_frame_is_found_in_all_its_dresses)
     char *const lines[] = {
         "\tat a.B$1.f(B.java:12)",
         "a.B$1.f(B.java:12)",
+        "    at a.B$1.f (B.java:12)",
         "\u00a0 at\u00a0a.B$1.f(B.java:12)",
         "\tat java.base/a.B$1.f(B.java:12)",
         "\tat app//a.B$1.f(B.java:12)",
@@ -87,11 +89,54 @@ TEST(each_thread_of_a_dump_has_its_site)
                 "2:f 9:work");
 }
 
+TEST(a_trace_comes_back_from_the_forms_that_logs_give_it)
+{
+    static const char trace[] = "E: no\n\tat a.B.<init>(B.java:1)\n\tat m/a.C.f(C.java:2)\n"
+                                "Caused by: F\n\t... 2 more\n";
+    static const char *const forms[] = {
+        trace,
+        /* Logstash's encoder, with escapes of Gson's and of PHP's. */
+        "{\"message\":\"a \\\"b\\\"\",\"stack_trace\":\"E: no\\r\\n\\tat a.B.\\u003cinit\\u003e"
+        "(B.java:1)\\n\\tat m\\/a.C.f(C.java:2)\\nCaused by: F\\n\\t... 2 more\\n\",\"n\":1}",
+        /* After a prefix, and cut short. */
+        "box app[1]: {\"e\": \"E: no\\n\\tat a.B.<init>(B.java:1)\\n\\tat m/a.C.f(C.java:2)\\n"
+        "Caused by: F\\n\\t... 2 more",
+        /* Docker's, of a console and of JSON. */
+        "{\"log\":\"E: no\\n\",\"stream\":\"stderr\"}\n"
+        "{\"log\":\"\\u0009at a.B.<init>(B.java:1)\\n\",\"stream\":\"stderr\"}\n"
+        "{\"log\":\"\\tat m/a.C.f(\\u001b[1mC.java:2\\u001b[m)\\n\",\"stream\":\"stderr\"}\n"
+        "{\"log\":\"Caused by: F\\n\"}\n{\"log\":\"\\t... 2 more\\n\"}\n",
+        "{\"log\":\"{\\\"e\\\":\\\"E: no\\\\n\\\\tat a.B.<init>(B.java:1)\\\\n\\\\tat m/a.C.f"
+        "(C.java:2)\\\\nCaused by: F\\\\n\\\\t... 2 more\\\"}\\n\"}",
+        "E: no\\n\\tat a.B.<init>(B.java:1)\\n\\tat m/a.C.f(C.java:2)\\nCaused by: F\\n\\t... 2 "
+        "more",
+        "#033[31mE: no#015#012#011at a.B.<init>(B.java:1)#012#011at m/a.C.f(C.java:2)#012"
+        "Caused by: F#012#011... 2 more",
+        "\033[1;31mE\033[m: no\033[K\n\t\033[1mat\033[m a.B.<init>(\033[1mB.java:1\033[m)\n"
+        "\t^[[1mat^[[m m/a.C.f(C.java:2)\n\u241b[1mCaused by\u241b[m: F\n\t... 2 more",
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(forms); i++)
+        assert_text(unescape_trace(forms[i]), trace);
+    assert_text(unescape_trace("at a.B.f(B.java:1) ~[x.jar:1] at a.B.g(B.java:2) Caused by: F"),
+                "at a.B.f(B.java:1) ~[x.jar:1]\n\tat a.B.g(B.java:2)\n\tCaused by: F\n");
+    assert_text(unescape_trace("[\"\\ud83d\\ude00\\ud83d\\u0000 at a.f(A.java:1)\"]"),
+                "\U0001f600\ufffd at a.f(A.java:1)\n");
+}
+
+TEST(what_only_looks_escaped_stays)
+{
+    static const char text[] = "E: C:\\new\\temp is not {\"a\":\"b\\n\"}\n\n\"main\" #12 prio=5\n"
+                               "[ERROR] \tat a.B.f(B.java:1)\n";
+    assert_text(unescape_trace(text), text);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_frame_is_found_in_all_its_dresses),
         cmocka_unit_test(each_exception_has_its_site_even_among_the_frames_left_out),
+        cmocka_unit_test(a_trace_comes_back_from_the_forms_that_logs_give_it),
+        cmocka_unit_test(what_only_looks_escaped_stays),
         cmocka_unit_test(each_thread_of_a_dump_has_its_site),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
