@@ -6,6 +6,7 @@
 #include "indexer/lines.h"
 #include "indexer/resolve.h"
 #include "indexer/stack_trace.h"
+#include "indexer/unescape.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
@@ -33,10 +34,12 @@ static bool print_source(struct log_index *index, const struct frame *frame)
     if (!files->len)
         return false;
     g_autofree char *paths = resolve_list_paths(files);
-    g_autofree char *text =
-        log_index_line(index, g_array_index(files, struct source_file, 0).id, frame->line);
+    int64_t file = g_array_index(files, struct source_file, 0).id;
+    g_autofree char *text = log_index_line(index, file, frame->line);
     if (files->len > 1)
         print_line("%12s | ambiguous: it may be in %s", "?", paths);
+    else if (!text && log_index_is_partial(index, file))
+        print_line("%12s | not kept from %s; name that jar after the log", "?", paths);
     else if (!text)
         print_line("%12s | past the end of %s", "?", paths);
     else
@@ -76,11 +79,8 @@ bool annotate_trace(struct log_index *index, const char *path, GError **error)
     if (!bytes)
         return fail_errno(error, "cannot read %s", name);
     g_autofree char *text = lines_decode(bytes, &replaced);
-    /* A chat or a JSON log runs the frames together. */
-    g_autoptr(GRegex) joint =
-        g_regex_new("(?<=\\))(?:[ \\t]+|(?:\\\\[rnt])+)(?=at \\S+\\()", 0, 0, NULL);
-    g_autofree char *apart = g_regex_replace_literal(joint, text, -1, 0, "\n\t", 0, NULL);
-    g_autoptr(GPtrArray) lines = lines_split(apart ?: text);
+    g_autofree char *plain = unescape_trace(text);
+    g_autoptr(GPtrArray) lines = lines_split(plain);
     g_auto(GStrv) prefixes = log_index_skipped_prefixes(index);
     g_autoptr(GArray) trace =
         stack_trace_parse((char **)lines->pdata, (const char *const *)prefixes);

@@ -54,12 +54,13 @@ static char *stripped_line(struct log_index *index, const struct source_file *fi
 }
 
 /* Each piece of evidence outweighs all that follow it. */
-static int weigh(struct log_index *index, const struct source_file *file, const struct frame *frame)
+static int weigh(struct log_index *index, const struct source_file *file, const struct frame *frame,
+                 bool all_whole)
 {
     g_autofree char *text = stripped_line(index, file, frame->line);
     bool has_class = declares(file, frame, is_within);
     bool has_code = text[0] && !g_str_has_prefix(text, "//");
-    bool has_method = log_index_mentions(index, file->id, frame->line, frame->method);
+    bool has_method = all_whole && log_index_mentions(index, file->id, frame->line, frame->method);
     return has_class << 2 | has_code << 1 | has_method;
 }
 
@@ -80,18 +81,30 @@ GArray *resolve_frame(struct log_index *index, const struct frame *frame)
     g_autoptr(GArray) named = log_index_files_named(index, resolve_file_name(frame));
     GArray *best = g_array_new(FALSE, FALSE, sizeof(struct source_file));
     int best_weight = 0;
+    /* A file is none the worse for what was not kept of it. */
+    bool all_whole = true;
+    for (guint i = 0; named->len > 1 && i < named->len; i++) {
+        const struct source_file *file = &g_array_index(named, struct source_file, i);
+        all_whole &= !resolve_shares_package(file, frame) || !log_index_is_partial(index, file->id);
+    }
     for (guint i = 0; i < named->len; i++) {
         const struct source_file *file = &g_array_index(named, struct source_file, i);
         if (!resolve_shares_package(file, frame))
             continue;
-        int weight = named->len > 1 ? weigh(index, file, frame) : 0;
+        int weight = named->len > 1 ? weigh(index, file, frame, all_whole) : 0;
         if (weight > best_weight)
             g_array_set_size(best, 0);
         best_weight = MAX(best_weight, weight);
         if (weight == best_weight)
             g_array_append_vals(best, file, 1);
     }
-    return best->len > 1 && agree(index, best, frame->line) ? g_array_set_size(best, 1) : best;
+    if (best->len < 2 || !agree(index, best, frame->line))
+        return best;
+    /* Any will do, and a whole one has more to show. */
+    while (best->len > 1 &&
+           log_index_is_partial(index, g_array_index(best, struct source_file, 0).id))
+        g_array_remove_index(best, 0);
+    return g_array_set_size(best, 1);
 }
 
 char *resolve_list_paths(const GArray *files)

@@ -1,9 +1,12 @@
 #include "indexer/rights.h"
 
+#include "base/fd.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/openat2.h>
 #include <sys/fsuid.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -41,4 +44,23 @@ int rights_open(const struct rights *rights, const char *path, int flags)
     rights_assume(&own);
     errno = cause;
     return fd;
+}
+
+static bool is_same_file(const struct rights *rights, const char *path)
+{
+    struct rights here = *rights;
+    here.root = -1;
+    auto_close int theirs = rights_open(rights, path, O_PATH);
+    auto_close int ours = rights_open(&here, path, O_PATH);
+    struct stat a, b;
+    if (theirs < 0 || ours < 0)
+        return theirs < 0 && ours < 0;
+    return fstat(theirs, &a) == 0 && fstat(ours, &b) == 0 && a.st_dev == b.st_dev &&
+           a.st_ino == b.st_ino;
+}
+
+/* Under another "/", even a folder that both have may hold links that lead elsewhere for each. */
+bool rights_share_path(const struct rights *rights, const char *path)
+{
+    return rights->root < 0 || (is_same_file(rights, "/") && is_same_file(rights, path));
 }

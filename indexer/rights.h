@@ -10,6 +10,7 @@ struct rights {
     uid_t uid;
     gid_t gid;
     GArray *groups; /* of gid_t; NULL for none */
+    pid_t pid;      /* of the JVM, if `root` is its own */
 };
 
 /* Makes this thread reach files as that user. If it fails, some of the ids may have changed. */
@@ -20,3 +21,7 @@ bool rights_assume(const struct rights *rights);
  * It never waits for a FIFO or a device.
  */
 int rights_open(const struct rights *rights, const char *path, int flags);
+
+/* Whether a path means to that JVM what it means to us: the same file or none, under the same "/".
+ */
+bool rights_share_path(const struct rights *rights, const char *path);

@@ -10,6 +10,8 @@
 #include <string.h>
 #include <sys/fsuid.h>
 
+#define CONTAINER_PREFIX "container-"
+
 enum outcome { ADDED, REFRESHED, UNCHANGED, REMOVED, SKIPPED, OUTCOMES };
 
 struct sources {
@@ -27,6 +29,7 @@ struct sources {
 
     /* Of the root that is being walked. */
     const char *root;
+    pid_t container; /* 0 if it is in our own file system */
     bool whole;
     int64_t held;
 };
@@ -81,6 +84,15 @@ static const char *spell(const char *path)
     return g_intern_string(text);
 }
 
+/* Inside the root that is being walked. No path of ours starts as a container's does. */
+static const char *spell_walked(const struct sources *sources, const char *path)
+{
+    g_autofree char *label =
+        sources->container ? g_strdup_printf(CONTAINER_PREFIX "%d:", sources->container) : NULL;
+    g_autofree char *labelled = g_strconcat(label ?: "", path, NULL);
+    return spell(labelled);
+}
+
 static bool is_under(const char *path, const char *root)
 {
     if (!g_str_has_prefix(path, root))
@@ -99,7 +111,8 @@ static void pass_over(void *context, const char *path, const GError *reason)
     bool kept = false;
     GHashTableIter each;
     g_hash_table_iter_init(&each, sources->unvisited);
-    for (gpointer held, prefix = (gpointer)spell(path); g_hash_table_iter_next(&each, &held, NULL);)
+    for (gpointer held, prefix = (gpointer)spell_walked(sources, path);
+         g_hash_table_iter_next(&each, &held, NULL);)
         if (is_under(held, prefix)) {
             g_hash_table_iter_remove(&each);
             kept = true;
@@ -111,7 +124,7 @@ static void pass_over(void *context, const char *path, const GError *reason)
 /* By a path inside the root that is being walked. */
 static bool is_forgotten(const struct sources *sources, const char *path)
 {
-    for (guint i = 0; i < sources->forgotten->len; i++) {
+    for (guint i = 0; !sources->container && i < sources->forgotten->len; i++) {
         const char *forgotten = sources->forgotten->pdata[i];
         if (is_under(path, forgotten) && !is_under(sources->root, forgotten))
             return true;
@@ -126,6 +139,37 @@ static bool is_named(const struct sources *sources, const struct source_file *fi
         if (!file->declares || resolve_shares_package(file, frames->pdata[i]))
             return true;
     return false;
+}
+
+/* Makes NULL of the lines that no stack names. */
+static void drop_unnamed_lines(const struct sources *sources, const struct source_file *file,
+                               GPtrArray *lines)
+{
+    g_autofree bool *named = g_new0(bool, lines->len);
+    const GPtrArray *frames = g_hash_table_lookup(sources->frames_by_file, file->name);
+    for (guint i = 0; frames && i < frames->len; i++) {
+        const struct frame *frame = frames->pdata[i];
+        if (frame->line > 0 && frame->line <= lines->len && resolve_shares_package(file, frame))
+            named[frame->line - 1] = true;
+    }
+    for (guint i = 0; i < lines->len; i++)
+        if (!named[i])
+            lines->pdata[i] = NULL;
+}
+
+/* A partial file may since have been named by the user, or by more stacks after a breakpoint. */
+static bool lacks_lines(const struct sources *sources, const struct source_file *file)
+{
+    if (!log_index_is_partial(sources->index, file->id))
+        return false;
+    const GPtrArray *frames = g_hash_table_lookup(sources->frames_by_file, file->name);
+    for (guint i = 0; frames && i < frames->len; i++) {
+        const struct frame *frame = frames->pdata[i];
+        g_autofree char *text = log_index_line(sources->index, file->id, frame->line);
+        if (!text && resolve_shares_package(file, frame))
+            return true;
+    }
+    return sources->whole;
 }
 
 static char *first_package(const char *classes)
@@ -158,10 +202,13 @@ static bool store(struct sources *sources, const struct found *found, struct sou
         return false;
     if (replaced)
         sources->say("%s is not all UTF-8: its other bytes are kept as \ufffd", file.path);
+    g_autoptr(GPtrArray) lines = lines_split(text);
+    /* A library's jar may also lie in a folder that was named. */
+    if (!sources->whole && (!old || log_index_is_partial(sources->index, old->id)))
+        drop_unnamed_lines(sources, &file, lines);
     if (old)
         log_index_remove_file(sources->index, old->id);
-    g_autoptr(GPtrArray) lines = lines_split(text);
-    log_index_add_file(sources->index, &file, (char **)lines->pdata);
+    log_index_add_file(sources->index, &file, lines);
     sources->counts[old ? REFRESHED : ADDED]++;
     return true;
 }
@@ -171,7 +218,7 @@ static void visit(void *context, const struct found *found)
     struct sources *sources = context;
     if (is_forgotten(sources, found->path))
         return;
-    const char *path = spell(found->path);
+    const char *path = spell_walked(sources, found->path);
     gpointer held;
     if (!g_hash_table_lookup_extended(sources->visited, path, NULL, &held)) {
         const struct source_file *old = g_hash_table_lookup(sources->unvisited, path);
@@ -179,7 +226,8 @@ static void visit(void *context, const struct found *found)
                                    .name = g_intern_string(basename(path)),
                                    .modified_ns = found->modified_ns,
                                    .bytes = found->bytes};
-        bool same = old && old->modified_ns == file.modified_ns && old->bytes == file.bytes;
+        bool same = old && old->modified_ns == file.modified_ns && old->bytes == file.bytes &&
+                    !(found->jar && lacks_lines(sources, old));
         sources->counts[UNCHANGED] += same;
         held = GINT_TO_POINTER(same || store(sources, found, file, old));
         g_hash_table_insert(sources->visited, (gpointer)path, held);
@@ -190,9 +238,8 @@ static void visit(void *context, const struct found *found)
     }
 }
 
-static int64_t remove_unvisited(struct sources *sources, const char *root)
+static int64_t remove_unvisited(struct sources *sources, const char *prefix)
 {
-    const char *prefix = spell(root);
     int64_t count = 0;
     GHashTableIter each;
     g_hash_table_iter_init(&each, sources->unvisited);
@@ -209,6 +256,19 @@ static int64_t remove_unvisited(struct sources *sources, const char *root)
 
 /* ## Roots */
 
+static pid_t container_of(const char *path, const struct rights *rights)
+{
+    return rights && !rights_share_path(rights, path) ? rights->pid : 0;
+}
+
+/* A container's path would be another file to a later refresh, which has only our file system. */
+static void remember(struct sources *sources, const struct source_root *root,
+                     const struct rights *rights)
+{
+    if (!container_of(root->path, rights))
+        log_index_add_root(sources->index, root);
+}
+
 /* With no `rights`, root reads what a JVM named as the user that the log remembers. */
 static bool walk(struct sources *sources, const struct source_root *root,
                  const struct rights *rights, GError **error)
@@ -216,7 +276,8 @@ static bool walk(struct sources *sources, const struct source_root *root,
     const struct rights remembered = {-1, (uid_t)root->uid, (gid_t)root->gid};
     if (!rights && root->uid != NO_USER && setfsuid(-1) == 0)
         rights = &remembered;
-    g_hash_table_add(sources->walked, (gpointer)root->path);
+    if (!sources->container)
+        g_hash_table_add(sources->walked, (gpointer)root->path);
     sources->root = root->path;
     sources->whole = root->whole;
     return walk_sources(root->path, rights, &(struct visitor){visit, pass_over, sources}, error);
@@ -227,10 +288,11 @@ static bool update(struct sources *sources, const struct source_root *root,
                    const struct rights *rights, GError **error)
 {
     sources->held = 0;
+    sources->container = container_of(root->path, rights);
     if (!walk(sources, root, rights, error))
         return false;
     /* A root inside this one may lie where a walk does not go, as in a hidden folder. */
-    for (guint i = 0; i < sources->roots->len; i++) {
+    for (guint i = 0; !sources->container && i < sources->roots->len; i++) {
         const struct source_root *inner = &g_array_index(sources->roots, struct source_root, i);
         if (inner->path != root->path && is_under(inner->path, root->path))
             walk(sources, inner, rights, NULL);
@@ -239,7 +301,7 @@ static bool update(struct sources *sources, const struct source_root *root,
         return fail(error, "%s holds no Java, Kotlin, Scala or Groovy sources that can be read%s",
                     root->path,
                     g_str_has_suffix(root->path, ".jar") ? "; is it a -sources.jar?" : "");
-    remove_unvisited(sources, root->path);
+    remove_unvisited(sources, spell_walked(sources, root->path));
     return true;
 }
 
@@ -270,7 +332,7 @@ bool sources_add(struct sources *sources, const char *path, const struct rights 
                              false);
     if (!update(sources, &root, rights, error))
         return false;
-    log_index_add_root(sources->index, &root);
+    remember(sources, &root, rights);
     return true;
 }
 
@@ -278,7 +340,9 @@ static void refresh(struct sources *sources, const struct source_root *root,
                     const struct rights *rights)
 {
     g_autoptr(GError) error = NULL;
-    if (g_hash_table_contains(sources->walked, root->path) || update(sources, root, rights, &error))
+    bool walked =
+        g_hash_table_contains(sources->walked, root->path) && !container_of(root->path, rights);
+    if (walked || update(sources, root, rights, &error))
         return;
     if (root->whole)
         sources->say("%s; its sources stay as they were last indexed", error->message);
@@ -289,7 +353,7 @@ static void refresh(struct sources *sources, const struct source_root *root,
 void sources_add_library(struct sources *sources, const char *jar, const struct rights *rights)
 {
     struct source_root root = root_at(jar, false, rights);
-    log_index_add_root(sources->index, &root);
+    remember(sources, &root, rights);
     refresh(sources, &root, rights);
 }
 
@@ -314,8 +378,9 @@ void sources_refresh_libraries(struct sources *sources)
 
 bool sources_forget(struct sources *sources, const char *path, GError **error)
 {
-    const char *gone = absolute(path, NULL);
-    int64_t count = remove_unvisited(sources, gone);
+    bool in_container = g_regex_match_simple("^" CONTAINER_PREFIX "\\d+:", path, G_REGEX_RAW, 0);
+    const char *gone = in_container ? g_intern_string(path) : absolute(path, NULL);
+    int64_t count = remove_unvisited(sources, spell(gone));
     for (guint i = sources->roots->len; i-- > 0;) {
         const char *root = g_array_index(sources->roots, struct source_root, i).path;
         if (!is_under(root, gone))

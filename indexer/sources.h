@@ -18,10 +18,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sources, sources_free)
 /*
  * Indexes a folder, a jar or a file, whole. `rights` are those of the JVM that named it, by an
  * absolute path, or NULL for the user's own. Fails if it cannot be read or holds no sources.
+ * What a JVM finds in another file system than ours is kept as "container-PID:PATH", and is never
+ * refreshed.
  */
 bool sources_add(struct sources *sources, const char *path, const struct rights *rights,
                  GError **error);
-/* Takes the files that stacks name from a jar, which need not exist yet. */
+/* Takes the lines that stacks name from a jar, which need not exist yet. */
 void sources_add_library(struct sources *sources, const char *jar, const struct rights *rights);
 
 /* These go over the roots that the log knew. One that cannot be read keeps its files. */

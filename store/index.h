@@ -55,12 +55,14 @@ void log_index_forget(struct log_index *index, const char *path, bool forgotten)
 /* Of struct source_file: all of them, or those of one name by path. */
 GArray *log_index_files(struct log_index *index);
 GArray *log_index_files_named(struct log_index *index, const char *name);
-/* The log chooses its id. `lines` ends with NULL. */
+/* The log chooses its id. A line that is NULL is left out, which makes the file partial. */
 void log_index_add_file(struct log_index *index, const struct source_file *file,
-                        char *const *lines);
+                        const GPtrArray *lines);
 void log_index_remove_file(struct log_index *index, int64_t file);
 
-/* For the caller to free; NULL if the file has no such line. */
+/* Whether the log holds only some of its lines. */
+bool log_index_is_partial(struct log_index *index, int64_t file);
+/* For the caller to free; NULL if the log has no such line. */
 char *log_index_line(struct log_index *index, int64_t file, int64_t line);
 /* Whether any line up to `last` holds the word. */
 bool log_index_mentions(struct log_index *index, int64_t file, int64_t last, const char *word);

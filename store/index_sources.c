@@ -81,7 +81,8 @@ GArray *log_index_files_named(struct log_index *index, const char *name)
         database_query(database, SELECT_FILES " WHERE name = ? ORDER BY path", "t", name));
 }
 
-void log_index_add_file(struct log_index *index, const struct source_file *file, char *const *lines)
+void log_index_add_file(struct log_index *index, const struct source_file *file,
+                        const GPtrArray *lines)
 {
     struct database *database = &index->database;
     g_autofree char *class_name = g_strndup(file->name, strcspn(file->name, "."));
@@ -89,15 +90,37 @@ void log_index_add_file(struct log_index *index, const struct source_file *file,
                  file->path, file->package, file->name, class_name, file->modified_ns, file->bytes,
                  file->declares);
     int64_t id = sqlite3_last_insert_rowid(database->handle);
-    for (int64_t i = 0; lines[i]; i++)
-        database_run(database, "INSERT INTO source_line VALUES (?, ?, ?)", "iit", id, i + 1,
-                     lines[i]);
+    for (int64_t i = 0; i < lines->len; i++)
+        if (lines->pdata[i])
+            database_run(database, "INSERT INTO source_line VALUES (?, ?, ?)", "iit", id, i + 1,
+                         (const char *)lines->pdata[i]);
 }
 
 void log_index_remove_file(struct log_index *index, int64_t file)
 {
     database_run(&index->database, "DELETE FROM source_line WHERE file = ?", "i", file);
     database_run(&index->database, "DELETE FROM source_file WHERE id = ?", "i", file);
+}
+
+/*
+ * Either its numbers have a gap, or its lines do not add up to its size, even with a CRLF after
+ * each and a byte order mark.
+ */
+bool source_file_is_partial(struct database *database, int64_t file)
+{
+    sqlite3_stmt *row = database_query(
+        database,
+        "SELECT count(line) < max(line) OR total(length(CAST(text AS BLOB)) + 2) + 3 < bytes"
+        " FROM source_file LEFT JOIN source_line ON file = id WHERE id = ? AND instr(path, '!/')",
+        "i", file);
+    bool partial = database_row(database, row) && sqlite3_column_int(row, 0);
+    sqlite3_reset(row);
+    return partial;
+}
+
+bool log_index_is_partial(struct log_index *index, int64_t file)
+{
+    return source_file_is_partial(&index->database, file);
 }
 
 char *log_index_line(struct log_index *index, int64_t file, int64_t line)

@@ -85,6 +85,12 @@ SELECT id + up.file, path, package, f.name, class, modified_ns, bytes, declares
 FROM up, part.source_file f;
 INSERT INTO main.source_line SELECT l.file + up.file, line, text
 FROM up, part.source_line l WHERE l.file + up.file IN (SELECT id FROM main.source_file);
+-- Each log may hold other lines of a file in a library's jar.
+INSERT OR IGNORE INTO main.source_line SELECT kept.id, line, text
+FROM part.source_file own
+JOIN main.source_file kept ON kept.path = own.path AND kept.bytes = own.bytes
+JOIN part.source_line l ON l.file = own.id
+WHERE instr(own.path, '!/');
 INSERT INTO main.frame_source SELECT tie.frame + up.frame, kept.id
 FROM up, part.frame_source tie
 JOIN part.frame ON part.frame.id = tie.frame

@@ -82,8 +82,16 @@ char *log_reader_bare_source(struct log_reader *reader, const struct frame *fram
 /* The path of that file, or NULL. Interned, as those below are. */
 const char *log_reader_source_path(struct log_reader *reader, const struct frame *frame);
 GPtrArray *log_reader_source_paths(struct log_reader *reader);
-/* The lines of one of those files, from the first. */
-GPtrArray *log_reader_source_lines(struct log_reader *reader, const char *path);
+/* Whether the log holds, of one of those files, only the lines that stacks name. */
+bool log_reader_source_is_partial(struct log_reader *reader, const char *path);
+
+struct numbered_line {
+    int64_t number;
+    char *text;
+};
+
+/* Of struct numbered_line: what the log holds of one of those files, in order. */
+GArray *log_reader_source_lines(struct log_reader *reader, const char *path);
 
 /* Gives one frame of one of the reader's stacks a line that the log does not hold. */
 void log_reader_lend_source(struct log_reader *reader, const struct frame *frame, const char *text);

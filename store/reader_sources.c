@@ -1,4 +1,5 @@
 /* The reader's source files. */
+#include "store/indexing.h"
 #include "store/reading.h"
 
 static GHashTable *load_files_by_frame(struct database *database)
@@ -46,15 +47,33 @@ GPtrArray *log_reader_source_paths(struct log_reader *reader)
     return paths;
 }
 
-GPtrArray *log_reader_source_lines(struct log_reader *reader, const char *path)
+bool log_reader_source_is_partial(struct log_reader *reader, const char *path)
 {
-    GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
-    sqlite3_stmt *row = database_query(&reader->database,
-                                       "SELECT text FROM source_line JOIN source_file ON id = file"
-                                       " WHERE path = ? ORDER BY line",
-                                       "t", path);
-    while (database_row(&reader->database, row))
-        g_ptr_array_add(lines, g_strdup(database_text(row, 0)));
+    struct database *database = &reader->database;
+    sqlite3_stmt *row =
+        database_query(database, "SELECT id FROM source_file WHERE path = ?", "t", path);
+    return database_row(database, row) &&
+           source_file_is_partial(database, sqlite3_column_int64(row, 0));
+}
+
+static void numbered_line_clear(gpointer line)
+{
+    g_free(((struct numbered_line *)line)->text);
+}
+
+GArray *log_reader_source_lines(struct log_reader *reader, const char *path)
+{
+    GArray *lines = g_array_new(FALSE, FALSE, sizeof(struct numbered_line));
+    g_array_set_clear_func(lines, numbered_line_clear);
+    sqlite3_stmt *row =
+        database_query(&reader->database,
+                       "SELECT line, text FROM source_line JOIN source_file ON id = file"
+                       " WHERE path = ? ORDER BY line",
+                       "t", path);
+    while (database_row(&reader->database, row)) {
+        struct numbered_line line = {sqlite3_column_int64(row, 0), g_strdup(database_text(row, 1))};
+        g_array_append_val(lines, line);
+    }
     return lines;
 }
 

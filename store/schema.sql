@@ -219,7 +219,7 @@ CREATE TABLE call (
 CREATE TABLE source_root (
     path  TEXT PRIMARY KEY,         -- absolute, in the file system's own bytes
     whole INTEGER NOT NULL,         -- 0 for the -sources.jar beside a jar that a JVM had open. That
-                                    -- need not exist, and gives only the files that stacks name
+                                    -- need not exist, and gives only the lines that stacks name
     uid   INTEGER,                  -- the JVM's user and group, if a JVM named it: root reads it
     gid   INTEGER                   -- with their rights
 ) WITHOUT ROWID;

@@ -86,6 +86,9 @@ static void add_user_line(GString *out, struct pools *pools, const struct stack 
     if (!numbered)
         return;
     json_add_integer(out, "line", frame->line);
+    const char *path = log_reader_source_path(pools->reader, frame);
+    if (path && log_reader_source_is_partial(pools->reader, path))
+        json_add_flag(out, "partial", true);
     g_string_append_c(json_member(out, "context"), '[');
     for (int offset = -CONTEXT_LINES; offset <= CONTEXT_LINES; offset++)
         json_add_integer(out, NULL, source_index(pools, frame, frame->line + offset));

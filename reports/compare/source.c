@@ -10,12 +10,23 @@ static bool in_same_file(const struct frame *a, const struct frame *b)
            !strchr(b->class_name + package, '.');
 }
 
+enum { NOT_KNOWN = -1 };
+
 static int64_t count_lines(struct log_reader *reader, const struct frame *frame, const char *text)
 {
+    const char *path = log_reader_source_path(reader, frame);
+    if (path && log_reader_source_is_partial(reader, path))
+        return NOT_KNOWN;
     int64_t count = 0, line = 1;
     for (char *other; (other = log_reader_bare_source(reader, frame, line++)); g_free(other))
         count += g_str_equal(other, text);
     return count;
+}
+
+/* Whether a line that its own log has is known to occur more or less often in the other. */
+static bool count_differs(int64_t own, int64_t other)
+{
+    return other != NOT_KNOWN && (own == NOT_KNOWN ? other == 0 : own != other);
 }
 
 bool source_differs(const struct comparison *comparison, const struct finding *finding,
@@ -29,8 +40,12 @@ bool source_differs(const struct comparison *comparison, const struct finding *f
                       *b_log = comparison->traces[B]->reader;
     g_autofree char *a_text = log_reader_bare_source(a_log, a, a->line);
     g_autofree char *b_text = log_reader_bare_source(b_log, b, b->line);
+    if (!a_text || !b_text || g_str_equal(a_text, b_text))
+        return false;
+    int64_t a_in_a = count_lines(a_log, a, a_text), b_in_b = count_lines(b_log, b, b_text);
+    if (a_in_a == NOT_KNOWN && b_in_b == NOT_KNOWN)
+        return a->line == b->line;
     /* Runs of the same source can take different branches. */
-    return a_text && b_text && !g_str_equal(a_text, b_text) &&
-           (count_lines(a_log, a, a_text) != count_lines(b_log, b, a_text) ||
-            count_lines(a_log, a, b_text) != count_lines(b_log, b, b_text));
+    return count_differs(a_in_a, count_lines(b_log, b, a_text)) ||
+           count_differs(b_in_b, count_lines(a_log, a, b_text));
 }

@@ -42,6 +42,7 @@ bool export_index(const struct export_request *request, GError **error)
     g_autoptr(GString) out = g_string_new(NULL);
     g_autoptr(GString) last_class = g_string_new(NULL);
     g_autofree char *path = NULL;
+    int64_t partial = 0;
     fputs("{\"index\":{", stdout);
     for (struct source_line line;
          !ferror(stdout) && log_reader_next_source(request->reader, &line);) {
@@ -51,6 +52,7 @@ bool export_index(const struct export_request *request, GError **error)
             open_file(out, &line, last_class);
             g_free(path);
             path = g_strdup(line.path);
+            partial += log_reader_source_is_partial(request->reader, path);
         }
         add_line(out, &line);
         fputs(out->str, stdout);
@@ -60,5 +62,7 @@ bool export_index(const struct export_request *request, GError **error)
     puts(path ? "}}}" : "}}");
     if (!path)
         cli_say("%s holds no sources; add them with oplog-index", log_reader_path(request->reader));
+    cli_say_count(partial, "file",
+                  "with only the lines that stacks name; oplog-index LOG JAR adds the rest");
     return cli_flush(error);
 }

@@ -23,7 +23,8 @@ struct entry {
 struct source_listing {
     const struct request *request;
     const char *title; /* its path among the log's sources, or else in its package */
-    GPtrArray *text;   /* its lines */
+    GArray *text;      /* of struct numbered_line */
+    bool is_partial;   /* the log has only the lines that stacks name */
     GArray *entries;   /* by line, and then by their first ops */
     GString *out;
 };
@@ -36,9 +37,7 @@ static bool path_matches(const char *path, const char *file)
 
 static const char *title_of(struct log_reader *reader, const struct frame *frame)
 {
-    const char *dot = strrchr(frame->class_name, '.');
-    g_autofree char *package = g_strndup(frame->class_name, dot ? dot + 1 - frame->class_name : 0);
-    g_autofree char *name = g_strconcat(g_strdelimit(package, ".", '/'), frame->file, NULL);
+    g_autofree char *name = frame_path(frame);
     return log_reader_source_path(reader, frame) ?: g_intern_string(name);
 }
 
@@ -172,26 +171,25 @@ static void print_line(const struct source_listing *listing, int64_t line, const
     }
 }
 
-/* Every line of the text, and past its end only those that ran ops. */
+/* Every line that the log has the text of, or that ran ops. */
 static void show_lines_of(const struct source_listing *listing, const struct place *place)
 {
     const struct entry *entry = (struct entry *)listing->entries->data,
                        *end = entry + listing->entries->len;
-    for (int64_t line = MAX(place->first, 1); !interrupt_pending(); line++) {
-        while (entry < end && entry->line < line)
-            entry++;
-        if (line > listing->text->len && entry < end)
-            line = entry->line;
-        if (line > place->last || (line > listing->text->len && entry == end))
-            break;
+    const struct numbered_line *text = (struct numbered_line *)listing->text->data,
+                               *text_end = text + listing->text->len;
+    while ((entry < end || text < text_end) && !interrupt_pending()) {
+        int64_t line =
+            MIN(entry < end ? entry->line : INT64_MAX, text < text_end ? text->number : INT64_MAX);
+        bool has_text = text < text_end && text->number == line;
         guint count = 0;
         while (entry + count < end && entry[count].line == line)
             count++;
-        (listing->request->json ? add_line : print_line)(
-            listing, line, line <= listing->text->len ? listing->text->pdata[line - 1] : NULL,
-            entry, count);
-        if (line == INT64_MAX)
-            break;
+        if (line >= place->first && line <= place->last)
+            (listing->request->json ? add_line : print_line)(
+                listing, line, has_text ? text->text : NULL, entry, count);
+        entry += count;
+        text += has_text;
     }
 }
 
@@ -200,10 +198,11 @@ static bool show_listing(const struct source_listing *listing, const struct plac
 {
     if (!log_reader_check(listing->request->reader, error))
         return false;
-    if (listing->text->len && place->first > listing->text->len)
+    if (!listing->is_partial && listing->text->len && place->first > listing->text->len)
         return fail(error, "%s has only %u lines", listing->title, listing->text->len);
     if (listing->request->json) {
         json_add_text(listing->out, "file", listing->title);
+        json_add_flag(listing->out, "partial", listing->is_partial);
         g_string_append_c(json_member(listing->out, "lines"), '[');
         show_lines_of(listing, place);
         json_print(g_string_append(listing->out, "]}"));
@@ -213,7 +212,11 @@ static bool show_listing(const struct source_listing *listing, const struct plac
     terminal_newline();
     show_lines_of(listing, place);
     g_autofree char *log = text_for_shell(listing->request->log->path);
-    if (!listing->text->len)
+    if (listing->is_partial)
+        cli_say("the log has only the lines of this file that stacks name; add the rest with: "
+                "oplog-index %s JAR",
+                log);
+    else if (!listing->text->len)
         cli_say("the log lacks this file's text; add it with: oplog-index %s FOLDER", log);
     return true;
 }
@@ -237,10 +240,11 @@ static bool list(struct request *request, GError **error)
                           &(struct place){g_path_get_basename(title), place.first, place.last});
     g_autoptr(GArray) tallies = tally_shapes(reader, &filter, INT64_MAX, true);
     g_autoptr(GArray) entries = find_entries(reader, tallies, title);
-    g_autoptr(GPtrArray) text = log_reader_source_lines(reader, title);
+    g_autoptr(GArray) text = log_reader_source_lines(reader, title);
+    bool is_partial = log_reader_source_is_partial(reader, title);
     g_autoptr(GString) out = g_string_new("{");
-    return show_listing(&(struct source_listing){request, title, text, entries, out}, &place,
-                        error);
+    return show_listing(&(struct source_listing){request, title, text, is_partial, entries, out},
+                        &place, error);
 }
 
 const struct command command_list = {

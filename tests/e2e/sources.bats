@@ -76,9 +76,50 @@ marked() {
 
 @test "of the sources beside a jar, only what stacks name is kept, unless the user names them" {
     assert_contains "$(<given.err)" "source files: 4 added"
+    local library=old/library/lib/Library.java line
+    line=$(grep -n '// op 5' $library | cut -d: -f1)
+    assert_equal "$(sql given "SELECT lineNumber, line FROM SourceCodeLine WHERE packageName = 'lib'")" \
+        "$line|$(sed -n "${line}p" $library)"
+    run -1 grep -c 'class Library' given.db
+
+    run -0 oplog given.db list "Library.java:$line"
+    assert_contains "$output" "$line  $(sed -n "${line}p" $library)"
+    assert_contains "$output" "only the lines of this file that stacks name"
+    assert_equal "$(oplog given.db list Library.java --json | jq -c '[.partial, .lines[].line]')" "[true,$line]"
+    run -0 oplog-export --format index given.db
+    assert_contains "$output" "1 file with only the lines that stacks name"
+    run -0 oplog-index given.db --trace - <<<'at lib.Library.run(Library.java:1)'
+    assert_contains "$output" "not kept from"
+
     cp given.db whole.db
     run -0 oplog-index whole.db old/jars/lib-1-sources.jar
-    assert_contains "$output" "1 added, 0 refreshed, 1 unchanged, 0 removed, 0 skipped"
+    assert_contains "$output" "1 added, 1 refreshed, 0 unchanged, 0 removed, 0 skipped"
+    assert_equal "$(oplog whole.db list Library.java --json | jq -r '.partial, .lines[].text')" \
+        "false"$'\n'"$(<$library)"
+}
+
+@test "a folder of logs has the lines that each log has of a library" {
+    mkdir job
+    cp given.db job/1.db && cp given.db job/2.db
+    sqlite3 job/1.db "UPDATE run SET started_ns = started_ns - 1000000000000; UPDATE process SET host = 'other';
+        UPDATE source_line SET line = 1, text = 'other' WHERE text LIKE '%// op 5'"
+    assert_equal "$(oplog job list Library.java --json | jq -r '.lines[].text' | sed 's/^ *//')" \
+        "other"$'\n'"$(marked old 5)"
+}
+
+@test "two containers' sources at one path are both kept, and a refresh leaves them alone" {
+    "${AS_ROOT[@]}" unshare --mount true || skip "needs a mount namespace"
+    mkdir mounted
+    echo 'class Host {}' >mounted/Host.java
+    # shellcheck disable=SC2016 # for the inner shells
+    capture two oplog-bpf -o two.db -- "${AS_ROOT[@]}" sh -c 'for module in app core; do
+        unshare --mount --propagation private sh -c "mount --bind old/src/$module mounted && exec \"\$@\"" - "$@"
+    done' - "$JAVA" -cp "old/classes:old/jars/*:$JARS/*" -DsourceCodeIndexerPath=mounted app.Main
+    oplog-index two.db
+    assert_equal "$(sites two)" "$(marked old 0 1 2 3 4 5 0 1 2 3 4 5)"
+    assert_equal "$(sql two "SELECT count(*) FROM source_file WHERE class = 'Host'")" 0
+    oplog-index two.db --forget "$(sql two "SELECT path FROM source_file WHERE class = 'Main'")"
+    assert_equal "$(sites two | head -n 6)" "$(marked old - - - 3 4 5)"
 }
 
 @test "the JVM's own property counts, from its working folder, and its program's arguments do not" {
@@ -145,11 +186,26 @@ marked() {
     assert_contains "$output" "| Secondary.fail(array); // wraps"
     local plain=$output
     run -0 oplog-index given.db --trace - < <(
-        sed 's/^/12:00 \x1b[31mERROR /; s/at app/at app\/\/app/; s/)$/) ~[x.jar:1]/; s/$/\r/' given.out
+        sed 's/^/12:00 \x1b[31mERROR\x07 /; s/at app/at app\/\/app/; s/)$/) ~[x.jar:1]/; s/$/\r/' given.out
     )
     assert_equal "$(grep ' | ' <<<"$output")" "$(grep ' | ' <<<"$plain")"
     assert_equal "$(grep -c '<- site' <<<"$output")" 2
-    assert_contains "$output" '12:00 \u001b[31mERROR'
+    assert_contains "$output" '12:00 ERROR\u0007'
+}
+
+@test "a stack trace reads the same out of JSON, syslog and Maven's colours" {
+    local plain form
+    plain=$(oplog-index given.db --trace given.out | grep -o -e ' | .*' -e '<- site')
+    jq -Rsc '{level: "ERROR", stack_trace: ., thread: "main"}' given.out >trace.json
+    jq -Rc '{log: (. + "\n"), stream: "stderr"}' given.out >trace.docker
+    sed -z 's/\n/#012/g; s/\t/#011/g; s/^/Jan 31 box java[1]: /' given.out >trace.syslog
+    sed -E 's/^\tat (.*)\((.*)\)/    \x1b[1mat\x1b[m \1 (\x1b[1m\2\x1b[m)/
+            s/^Caused by/\x1b[1m&\x1b[m/' given.out >trace.maven
+    assert_contains "$plain" "// throws"
+    for form in json docker syslog maven; do
+        assert_equal "$form $(oplog-index given.db --trace "trace.$form" | grep -o -e ' | .*' -e '<- site')" \
+            "$form $plain"
+    done
 }
 
 # differs A B: whether the cause's site and caller are said to differ in their source.
@@ -171,6 +227,7 @@ differs() {
     assert_contains "$output" "B: array.addi(60); // op 5"
     assert_contains "$output" "the source of this line of lib.Library.run differs between the runs"
     assert_contains "$(<page.html)" "differs between the runs"
+    assert_contains "$(<page.html)" '"partial":true'
 
     cp given.db outer.db
     oplog-index outer.db --skip lib.
@@ -178,6 +235,22 @@ differs() {
     assert_equal "$(differs outer edited)" "[false,true]"
     run -1 oplog-compare outer.db edited.db
     assert_contains "$output" "lib.Library.run(array); // calls the library"
+}
+
+@test "JUnit's file is a path in the repository, wherever that was when the log was made" {
+    file_in() {
+        (cd "$1" && oplog-compare --junit it.xml "$OLDPWD/given.db" "$OLDPWD/$2.db" >/dev/null
+            sed -n 's/.* file="\([^"]*\)".*/\1/p' it.xml)
+    }
+    mkdir -p checkout/{.git,module} unrelated/.git
+    cp -r new/library checkout
+    # This log has no source for the blamed line.
+    assert_equal "$(file_in checkout/module early)" library/lib/Library.java
+    assert_equal "$(file_in unrelated early)" lib/Library.java
+    cp -r new/library checkout/twin
+    cp early.db indexed.db
+    oplog-index indexed.db new/library
+    assert_equal "$(file_in checkout/module indexed)" library/lib/Library.java
 }
 
 @test "what oplog-index cannot use is one line, and nothing is made or changed" {

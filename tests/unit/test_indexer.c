@@ -1,3 +1,4 @@
+#include "base/fd.h"
 #include "indexer/site.h"
 #include "indexer/sources.h"
 #include "indexer/walk.h"
@@ -234,9 +235,10 @@ TEST(a_refresh_reads_only_what_changed)
                "1970-01-02 00:00:00");
 }
 
-static const char *const library[] = {
-    "a/Used.java", "package a;\nused();", "b/Used.java", "package b;\nother();",
-    "a/Idle.kt",   "package a",           NULL};
+static const char *const library[] = {"a/Used.java", "package a;\nused();\nlater();\nnever();",
+                                      "b/Used.java", "package b;\nother();",
+                                      "a/Idle.kt",   "package a",
+                                      NULL};
 
 TEST(a_library_gives_only_what_stacks_name_and_may_come_later)
 {
@@ -252,9 +254,33 @@ TEST(a_library_gives_only_what_stacks_name_and_may_come_later)
     save_jar("x-sources.jar", library);
     index_path(NULL);
     assert_sites("used();");
-    assert_sql("SELECT count(*) FROM source_file", "1");
+    assert_sql("SELECT lineNumber, line FROM SourceCodeLine", "2|used();");
+    index_path(NULL);
+    assert_said("0 added, 0 refreshed, 1 unchanged, 0 removed");
+
+    /* As after a breakpoint, when more stacks have come. */
+    assert_sql("INSERT INTO frame VALUES (9, 'a.Used', 'f', 'Used.java', 3, NULL)", "");
+    index_path(NULL);
+    assert_sql("SELECT lineNumber, line FROM SourceCodeLine", "2|used();\n3|later();");
+
     index_path("x-sources.jar");
-    assert_said("2 added, 0 refreshed, 1 unchanged, 0 removed");
+    assert_said("2 added, 1 refreshed, 0 unchanged, 0 removed");
+    assert_sql("SELECT count(*) FROM SourceCodeLine WHERE packageName = 'a'", "5");
+}
+
+TEST(a_refresh_does_not_take_our_files_for_a_containers)
+{
+    g_autofree char *path = g_canonicalize_filename("src", NULL);
+    g_autofree char *inside = g_strconcat("container", path, "/A.java", NULL);
+    save(inside, "theirs");
+    save("src/A.java", "ours, and longer");
+    save("src/Private.java", "ours");
+    record(FRAME("A", "run", "A.java", 1));
+    auto_close int root = open("container", O_PATH);
+    assert_true(try_index(path, &(struct rights){root, geteuid(), getegid(), NULL, 7}, NULL));
+    index_path(NULL);
+    assert_sql("SELECT line, fileName GLOB 'container-7:/*/src/A.java' FROM SourceCodeLine",
+               "theirs|1");
 }
 
 TEST(a_path_that_is_no_use_changes_nothing)
@@ -376,6 +402,7 @@ int main(void)
         folder_test(what_a_jvm_names_is_read_with_its_rights_now_and_later),
         folder_test(a_refresh_reads_only_what_changed),
         folder_test(a_library_gives_only_what_stacks_name_and_may_come_later),
+        folder_test(a_refresh_does_not_take_our_files_for_a_containers),
         folder_test(a_path_that_is_no_use_changes_nothing),
         folder_test(a_damaged_entry_is_not_taken_for_source),
         folder_test(a_kill_leaves_the_log_as_it_was),

@@ -10,6 +10,7 @@
 
 #include <fcntl.h>
 #include <string.h>
+#include <sys/stat.h>
 
 /* The ND4J Log Analyzer's. */
 #define SOURCE_PROPERTY "sourceCodeIndexerPath"
@@ -25,7 +26,8 @@ struct lead {
 struct leads {
     GMutex lock;
     GPtrArray *all;
-    GHashTable *noted; /* "UID:PATH", since a build's JVMs are much alike */
+    GHashTable
+        *noted; /* paths, each with its user and file system, since a build's JVMs are much alike */
 };
 
 static void lead_free(gpointer data)
@@ -58,7 +60,14 @@ void leads_free(struct leads *leads)
 
 static bool is_new(struct leads *leads, const struct lead *lead, const char *path)
 {
-    return g_hash_table_add(leads->noted, g_strdup_printf("%u:%s", lead->rights.uid, path));
+    /* A lead that noted anything keeps both open, so their numbers are not used again. */
+    struct stat mounts = {0}, root = {0};
+    fstat(lead->mounts, &mounts);
+    fstat(lead->rights.root, &root);
+    return g_hash_table_add(leads->noted,
+                            g_strdup_printf("%ju:%ju:%ju:%u:%s", (uintmax_t)mounts.st_ino,
+                                            (uintmax_t)root.st_dev, (uintmax_t)root.st_ino,
+                                            lead->rights.uid, path));
 }
 
 static void note_property(struct leads *leads, struct lead *lead, const struct proc *proc)
@@ -90,7 +99,8 @@ void leads_note(struct leads *leads, const struct proc *proc)
     long uid = proc_status(proc, "Uid"), gid = proc_status(proc, "Gid");
     struct lead *lead = g_new(struct lead, 1);
     *lead = (struct lead){
-        .rights = {proc_open_path(proc, "/", O_PATH), uid, gid, proc_status_list(proc, "Groups")},
+        .rights = {proc_open_path(proc, "/", O_PATH), uid, gid, proc_status_list(proc, "Groups"),
+                   proc->pid},
         .mounts = openat(proc->folder, "ns/mnt", O_RDONLY | O_CLOEXEC),
         .jars = g_ptr_array_new_with_free_func(g_free),
     };

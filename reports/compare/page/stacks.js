@@ -35,8 +35,11 @@ function stackElements(stack, strings) {
         ...stack.frames.map((_, depth) => stackFrameElement(stack, depth, strings)),
     ]);
     if (stack.cut) frames.append(make("div", "note", `... cut: ${stack.cut}`));
-    if (stack.context && stack.context.some(index => index >= 0))
-        return [contextElement(stack, strings), frames];
+    if (stack.context && stack.context.some(index => index >= 0)) {
+        const partial = "The log has only the lines of this file that stacks name.";
+        return [contextElement(stack, strings),
+            ...(stack.partial ? [make("p", "note", partial)] : []), frames];
+    }
     if (stack.sources.some(index => index >= 0)) return [frames];
     const hint = "The log has no source for this stack. To see it, record with --source PATH.";
     return [make("p", "note", hint), frames];
