@@ -10,7 +10,7 @@ SANITIZED := $(BUILD)/sanitized
 SANITIZED_CFLAGS := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined \
 	-fno-sanitize-recover=all
 RELEASES := beta6 beta7 M1.1 M2 M2.1
-OTHER_BUILDS := M2.1-avx2 M2.1-onednn
+OTHER_BUILDS := M1 M2.1-avx2 M2.1-onednn
 JARS := build/jars
 CLASSES := $(BUILD)/tests/classes
 TEST_ENVIRONMENT = PROGRAMS='$(abspath $(BUILD))' JAVA='$(JAVA)' RELEASE='$(RELEASE)' \

@@ -73,7 +73,22 @@ on_line() {
 }
 
 @test "an entry point that is known by name only has its arrays marked as opaque" {
-    agree estimateThreshold 1
+    agree "by name" 4
+}
+
+@test "inspectArray" {
+    agree inspectArray 1
+}
+
+@test "the recorder knows each method of NativeOps that is named for running, sorting or coding" {
+    for release in "${RELEASES[@]}"; do
+        methods=$(javap -cp "$ALL_JARS/$release/*" org.nd4j.nativeblas.NativeOps |
+            grep -oP ' \K(exec|sort|encode|decode)\w*(?=\()')
+        for method in $methods; do
+            grep -qF "\"$method\"" "$BATS_TEST_DIRNAME"/../../user/libnd4j/entries*.c ||
+                { echo "$release has $method" && return 1; }
+        done
+    done
 }
 
 @test "an op that fails in shape calculation has its name, arguments, inputs and reason" {

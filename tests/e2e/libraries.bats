@@ -87,7 +87,60 @@ setup_file() {
     assert_contains "$(sql moved "SELECT message FROM loss WHERE kind = 'process'")" "$UNKNOWN_LAYOUT"
 }
 
-@test "attaching to a JVM with that library is an error, and the JVM runs on" {
+# map_library FILE: starts a process that has it mapped. `verdict` is what --check says of it.
+map_library() {
+    start holder python3 -c 'if True:
+        import mmap, sys
+        with open(sys.argv[1]) as file, mmap.mmap(file.fileno(), 0, prot=mmap.PROT_READ):
+            print("mapped", flush=True)
+            sys.stdin.read()' "$1"
+    await holder.out mapped
+}
+
+verdict() {
+    "${TIME_LIMIT[@]}" oplog-bpf --check -p "${PIDS[holder]}" | grep -E '^\w+ +libnd4j'
+}
+
+# assert_noticed SYMBOL BYTES_IN OLD NEW: a copy is refused if that displacement, in hex, changes.
+assert_noticed() {
+    local at=$((16#$(awk -v name="$1" '$3 == name { print $1 }' symbols) + $2))
+    patch_bytes libnd4jcpu.so "$at" "$3" "$4"
+    assert_contains "$(verdict)" "$1 reads offset $((16#$4)), not $((16#$3))"
+    patch_bytes libnd4jcpu.so "$at" "$4" "$3"
+}
+
+@test "a moved field of an NDArray is noticed too, as is the second word of a generator" {
+    cd "$BATS_TEST_TMPDIR"
+    cp "$BATS_FILE_TMPDIR/self-built/libnd4jcpu.so" .
+    nm -D libnd4jcpu.so >symbols
+    map_library libnd4jcpu.so
+    assert_noticed _ZNK2sd7NDArray6sizeAtEi 3 20 28
+    assert_noticed _ZNK2sd7NDArray16bufferWithOffsetEx 15 08 10
+    assert_noticed _ZNK2sd7NDArray16bufferWithOffsetEx 45 18 20
+    assert_noticed getRandomGeneratorNodeState 3 10 18
+    # `mov (%rdi), %rdi` becomes `mov 8(%rdi), %rdi`, over the start of the next instruction.
+    patch_bytes libnd4jcpu.so $((16#$(awk '$3 == "_ZNK2sd17InteropDataBuffer7primaryEv" { print $1 }' symbols) + 6)) 3fe8 7f08
+    assert_contains "$(verdict)" "InteropDataBuffer7primaryEv reads offset 8, not 0"
+}
+
+@test "a build whose id is not listed is named after the jar of its release" {
+    cd "$BATS_TEST_TMPDIR"
+    mkdir folder
+    ln "$BATS_FILE_TMPDIR/self-built/libnd4jcpu.so" folder
+    map_library folder/libnd4jcpu.so
+    last=folder
+    while read -r jar build; do
+        mv "$last" "$jar" && last=$jar
+        assert_contains "$(verdict </dev/null)" "1.0.0-M2.1, $build build"
+    done <<END
+nd4j-native-1.0.0-M2.1-linux-x86_64-onednn-avx512.jar onednn-avx512
+nd4j-native-1.0.0-M2.1-linux-x86_64.jar plain
+nd4j-cuda-11.4-1.0.0-M2.1-linux-x86_64.jar cuda-11.4
+nd4j-native-1.0.0-SNAPSHOT-linux-x86_64.jar unknown
+END
+}
+
+@test "attaching to a JVM with a refused library is an error, and the JVM runs on" {
     use_library moved
     start jvm "${JVM[@]}" Prompted
     tell jvm 2

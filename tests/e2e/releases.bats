@@ -11,12 +11,14 @@ has_avx2() {
 witness() {
     [[ $1 != *-avx2 ]] || has_avx2 || return
     use "$1"
+    # M1 has no classes of its own.
+    [[ $1 != M1 ]] || JVM+=(-cp "$ALL_CLASSES/M1.1:$JARS/*")
     record "$1" -- witness.Awkward "$1.seen"
     judge "$1"
 }
 
 setup_file() {
-    prepare in_pairs witness beta6 beta7 M1.1 M2 M2.1-avx2 M2.1-onednn
+    prepare in_pairs witness beta6 beta7 M1 M1.1 M2 M2.1-avx2 M2.1-onednn
 }
 
 # assert_known NAME BUILD [STRING_OPS]
@@ -32,6 +34,10 @@ assert_known() {
 
 @test "known values on beta7" {
     assert_known beta7 plain
+}
+
+@test "known values on M1" {
+    assert_known M1 plain
 }
 
 @test "known values on M1.1" {

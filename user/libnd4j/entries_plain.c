@@ -53,15 +53,19 @@ static const struct {
      {{FORM_CONVERTED, USE_INPUT, .data = 2, .count = 3, .other = 1},
       {FORM_CONVERTED, USE_OUTPUT, .data = 5, .count = 3, .other = 4}},
      {{"from", 1, "int32"}, {"to", 4, "int32"}}},
+    {"inspectArray", EVERY_CONVENTION,
+     {{FORM_POINTER, USE_INPUT, .data = 1, .shape = 2}}},
 };
 /* clang-format on */
 
 /* ND4J itself calls few of these, or none. They are listed by name, so that the gap shows. */
 static const char *const opaque[] = {
-    "execCustomOp",   "execCustomOpWithScope", "executeFlatGraph", "specialConcat",
-    "sortByKey",      "sortByValue",           "sortTadByKey",     "sortTadByValue",
-    "sortCooIndices", "estimateThreshold",     "ravelMultiIndex",  "unravelIndex",
-    "encodeBitmap",   "decodeBitmap",
+    "execCustomOp",       "execCustomOpWithScope", "executeFlatGraph",   "specialConcat",
+    "sortByKey",          "sortByValue",           "sortTadByKey",       "sortTadByValue",
+    "sortCooIndices",     "estimateThreshold",     "ravelMultiIndex",    "unravelIndex",
+    "encodeBitmap",       "decodeBitmap",          "executeStoredGraph", "execAggregate",
+    "execAggregateBatch", "batchExecutor",         "encodeThresholdP1",  "encodeThresholdP2Int",
+    "encodeThresholdP3",  "decodeThreshold",
 };
 
 void entries_add_plain(GArray *entries, enum convention convention)

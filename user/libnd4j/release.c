@@ -1,6 +1,6 @@
 #include "user/libnd4j/release.h"
 
-#include "base/cursor.h"
+#include "user/libnd4j/accessors.h"
 
 #include <stddef.h>
 
@@ -25,7 +25,8 @@ static const struct {
 } releases[] = {
     {"dbUseCount", {"1.0.0-M2.1", NULL, "2sd", CONVENTION_BUFFER, &beta7_abi}},
     {"getRandomGeneratorNextInt", {"1.0.0-M2", NULL, "2sd", CONVENTION_BUFFER, &beta7_abi}},
-    {"buildInfo", {"1.0.0-M1.1", NULL, "2sd", CONVENTION_BUFFER, &beta7_abi}},
+    {"_ZN2sd3ops3eigC1Ev", {"1.0.0-M1.1", NULL, "2sd", CONVENTION_BUFFER, &beta7_abi}},
+    {"buildInfo", {"1.0.0-M1", NULL, "2sd", CONVENTION_BUFFER, &beta7_abi}},
     {"dbPrimaryBuffer", {"1.0.0-beta7", NULL, "2sd", CONVENTION_BUFFER, &beta7_abi}},
     {"execCustomOp2", {"1.0.0-beta6", NULL, "4nd4j", CONVENTION_POINTER, &beta6_abi}},
 };
@@ -33,38 +34,54 @@ static const struct {
 static const struct {
     const char *id, *build;
 } published_builds[] = {
-    {"8063cd2697e9abb9c7e3260429136d85334f1879", "plain"}, /* beta6 */
-    {"b2241be7f03132ea9b9406444fd355186732140b", "plain"}, /* beta7 */
-    {"6bb614c0231c675c78e5d07ef29f315e643920a3", "plain"}, /* M1.1 */
-    {"66a518338eca4dbd0c5e451062458da4768baba0", "plain"}, /* M2 */
-    {"6539ce808effc7f108aeebf3b2c2f568687aadf2", "plain"}, /* M2.1, as are the rest */
+    {"8063cd2697e9abb9c7e3260429136d85334f1879", "plain"},  /* beta6 */
+    {"b2241be7f03132ea9b9406444fd355186732140b", "plain"},  /* beta7 */
+    {"2abb312acf5a478cb78c74aab6b719f0e1f4d752", "plain"},  /* M1 */
+    {"6bb614c0231c675c78e5d07ef29f315e643920a3", "plain"},  /* M1.1 */
+    {"a2b71ec88578f863a1809c1306fa395e83828608", "compat"}, /* M1.1 */
+    {"66a518338eca4dbd0c5e451062458da4768baba0", "plain"},  /* M2 */
+    {"6539ce808effc7f108aeebf3b2c2f568687aadf2", "plain"},  /* M2.1, as are the rest */
     {"a64699bcb11c6081a0aa438d4b407ddb438a3196", "avx2"},
     {"a39196c3e9e007a7e8a5727f8f337e80e0aa0364", "onednn"},
+    {"ad75c1470f0fc3dd944878f471909219dc31ee64", "avx512"},
+    {"eac6ce5bf304064d406188d5858e68730c0ba019", "onednn-avx2"},
+    {"439a90a11c7b0c9666f8bfba7146cabde7a818a6", "compat"},
     {"4e9681d2767924168724dfc98f97260eb9f3748e", "cuda-11.6"},
 };
 
 /* Snapshots after M2.1 keep the entry points' names, with other layouts. They export this. */
 static const char later_marker[] = "toggleOpTrace";
 
-/* Functions of one instruction, which gives a field's offset away. */
+enum { LONGEST_ACCESSOR = 256 };
+
+/* Methods that give a field's offset away. Each offset that the probes use has a row. */
 static const struct accessor {
     const char *symbol;
     size_t field;
-    bool since_beta7;
+    enum { RETURNS_IT, LOADS_IT_FIRST, LOADS_IT_SECOND } use;
+    enum { IN_ALL, SINCE_BETA7, IN_BETA6_FOR_CPU } releases;
+    unsigned beyond; /* bytes from the field to what it reads */
 } accessors[] = {
 #define FIELD(name) offsetof(struct nd4j_abi, name)
     {"_ZN@5graph16ContextPrototype13getTArgumentsEv", FIELD(context_t_args)},
     {"_ZN@5graph16ContextPrototype13getIArgumentsEv", FIELD(context_i_args)},
     {"_ZN@5graph16ContextPrototype13getBArgumentsEv", FIELD(context_b_args)},
-    {"_ZN@5graph16ContextPrototype13getDArgumentsEv", FIELD(context_d_args), true},
+    {"_ZN@5graph16ContextPrototype13getDArgumentsEv", FIELD(context_d_args), RETURNS_IT,
+     SINCE_BETA7},
     {"_ZN@5graph16ContextPrototype9isInplaceEv", FIELD(context_in_place)},
     {"_ZN@5graph7Context11fastpath_inEv", FIELD(context_inputs)},
     {"_ZN@5graph7Context12fastpath_outEv", FIELD(context_outputs)},
     {"getGraphContextRandomGenerator", FIELD(context_rng)},
     {"getRandomGeneratorRootState", FIELD(rng_state)},
-    {"_ZNK@17InteropDataBuffer6offsetEv", FIELD(interop_offset), true},
-    {"_ZN@10DataBuffer7primaryEv", FIELD(buffer_data), true},
-    {"_ZNK@10DataBuffer13getLenInBytesEv", FIELD(buffer_bytes), true},
+    {"getRandomGeneratorNodeState", FIELD(rng_state), .beyond = sizeof(int64_t)},
+    {"_ZNK@17InteropDataBuffer7primaryEv", FIELD(interop_buffer), LOADS_IT_FIRST, SINCE_BETA7},
+    {"_ZNK@17InteropDataBuffer6offsetEv", FIELD(interop_offset), RETURNS_IT, SINCE_BETA7},
+    {"_ZN@10DataBuffer7primaryEv", FIELD(buffer_data), RETURNS_IT, SINCE_BETA7},
+    {"_ZN@10DataBuffer16setToZeroBuffersEb", FIELD(buffer_data), LOADS_IT_FIRST, IN_BETA6_FOR_CPU},
+    {"_ZNK@10DataBuffer13getLenInBytesEv", FIELD(buffer_bytes), RETURNS_IT, SINCE_BETA7},
+    {"_ZNK@7NDArray16bufferWithOffsetEx", FIELD(array_buffer), LOADS_IT_FIRST},
+    {"_ZNK@7NDArray16bufferWithOffsetEx", FIELD(array_offset), LOADS_IT_SECOND},
+    {"_ZNK@7NDArray6sizeAtEi", FIELD(array_shape), LOADS_IT_FIRST},
 };
 
 /* In the pattern, '@' stands for the release's namespace. */
@@ -76,31 +93,24 @@ static const struct symbol *release_symbol(const struct release *release,
     return library_symbol(library, name->str);
 }
 
-static bool skip(struct cursor *code, const char *bytes)
+static int64_t accessed_offset(const struct library *library, const struct symbol *symbol,
+                               const struct accessor *accessor)
 {
-    struct cursor ahead = *code;
-    const void *found = cursor_take(&ahead, strlen(bytes));
-    if (!found || memcmp(found, bytes, strlen(bytes)) != 0)
-        return false;
-    *code = ahead;
-    return true;
+    uint8_t code[LONGEST_ACCESSOR];
+    size_t size = symbol ? MIN(symbol->size, sizeof code) : 0;
+    if (!size || !library_read_code(library, symbol, code, size))
+        return NO_OFFSET;
+    return accessor->use == RETURNS_IT
+               ? accessor_returned_field(code, size)
+               : accessor_loaded_field(code, size, accessor->use == LOADS_IT_SECOND);
 }
 
-/* The displacement in `lea`, `mov` or `movzbl` from disp(%rdi) into rax and then `ret`; or -1. */
-static int64_t accessed_offset(const struct library *library, const struct symbol *symbol)
+static bool applies(const struct accessor *accessor, const struct release *release)
 {
-    uint8_t bytes[16];
-    if (!symbol || !library_read_code(library, symbol, bytes, sizeof bytes))
-        return -1;
-    struct cursor code = cursor_over(bytes, sizeof bytes);
-    skip(&code, "\xf3\x0f\x1e\xfa"); /* endbr64 */
-    if (!skip(&code, "\x48\x8d") && !skip(&code, "\x48\x8b") && !skip(&code, "\x0f\xb6"))
-        return -1;
-    int64_t offset = skip(&code, "\x07")   ? 0
-                     : skip(&code, "\x47") ? (int64_t)cursor_uint(&code, 1)
-                     : skip(&code, "\x87") ? (int64_t)cursor_uint(&code, 4)
-                                           : -1;
-    return skip(&code, "\xc3") ? offset : -1;
+    if (release->abi != &beta6_abi)
+        return accessor->releases != IN_BETA6_FOR_CPU;
+    return accessor->releases == IN_ALL ||
+           (accessor->releases == IN_BETA6_FOR_CPU && !release->on_device);
 }
 
 static bool check_offsets(const struct library *library, const struct release *release,
@@ -108,13 +118,14 @@ static bool check_offsets(const struct library *library, const struct release *r
 {
     for (size_t i = 0; i < G_N_ELEMENTS(accessors); i++) {
         const struct accessor *accessor = &accessors[i];
-        if (accessor->since_beta7 && release->abi == &beta6_abi)
+        if (!applies(accessor, release))
             continue;
         const struct symbol *symbol = release_symbol(release, library, accessor->symbol);
         __u16 expected;
         memcpy(&expected, (const char *)release->abi + accessor->field, sizeof expected);
-        int64_t offset = accessed_offset(library, symbol);
-        if (offset < 0)
+        expected += accessor->beyond;
+        int64_t offset = accessed_offset(library, symbol, accessor);
+        if (offset == NO_OFFSET)
             return fail(error, "it exports what %s does, but its layout cannot be checked (%s)",
                         release->name, symbol ? "is it optimised?" : "an accessor is missing");
         if (offset != expected)
@@ -122,6 +133,22 @@ static bool check_offsets(const struct library *library, const struct release *r
                         release->name, symbol->name, (int)offset, expected);
     }
     return true;
+}
+
+/*
+ * JavaCPP unpacks a library into a folder named after its jar, as in
+ * nd4j-native-1.0.0-M2-linux-x86_64-avx2.jar or nd4j-cuda-11.4-1.0.0-M2-linux-x86_64-cudnn.jar.
+ */
+static const char *build_by_jar(const char *path, const char *release)
+{
+    g_autofree char *pattern = g_strdup_printf(
+        "/nd4j-(?:native|(cuda-[0-9.]+))-\\Q%s\\E-linux-x86_64(-[a-z0-9-]+)?\\.jar/", release);
+    g_autoptr(GRegex) jar = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_regex_match(jar, path, 0, &match))
+        return "unknown";
+    g_autofree char *build = g_match_info_expand_references(match, "\\1\\2", NULL);
+    return g_intern_string(*build ? build + (*build == '-') : "plain");
 }
 
 static bool identify(const struct library *library, struct release *release, GError **error)
@@ -132,7 +159,7 @@ static bool identify(const struct library *library, struct release *release, GEr
     while (!library_symbol(library, releases[row].marker))
         row++;
     *release = releases[row].release;
-    release->build = "unknown";
+    release->build = build_by_jar(library->path, release->name);
     release->on_device = strstr(library->name, "cuda");
     for (size_t i = 0; i < G_N_ELEMENTS(published_builds); i++)
         if (g_strcmp0(library->build_id, published_builds[i].id) == 0)

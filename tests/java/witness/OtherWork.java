@@ -9,13 +9,16 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.Random;
 import java.util.concurrent.Callable;
+import org.bytedeco.javacpp.IntPointer;
 import org.bytedeco.javacpp.LongPointer;
+import org.bytedeco.javacpp.PointerPointer;
 import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4j.linalg.api.buffer.DataTypeEx;
 import org.nd4j.linalg.api.ndarray.INDArray;
 import org.nd4j.linalg.api.ops.CustomOp;
 import org.nd4j.linalg.api.ops.impl.scatter.ScatterUpdate.UpdateOp;
 import org.nd4j.linalg.factory.Nd4j;
+import org.nd4j.nativeblas.NativeOps;
 import org.nd4j.nativeblas.NativeOpsHolder;
 
 /** Does the native work that is neither a legacy nor a custom op. Usage: OtherWork FILE [wait] */
@@ -29,6 +32,7 @@ public class OtherWork {
         averageAndAccumulate();
         scatterUpdate();
         convertTypes();
+        inspectArray();
         byNameOnly();
         wrappers();
         Blas.run();
@@ -128,9 +132,24 @@ public class OtherWork {
     private static void byNameOnly() {
         INDArray x = counting(6);
         LongPointer shape = (LongPointer) x.shapeInfoDataBuffer().addressPointer();
-        at("estimateThreshold").reads(() -> Values.missing("opaque")).writes(() -> Values.missing("opaque"))
-                .exec(() -> NativeOpsHolder.getInstance().getDeviceNativeOps()
-                        .estimateThreshold(null, x.data().addressPointer(), shape, 6, 2.5f));
+        NativeOps ops = NativeOpsHolder.getInstance().getDeviceNativeOps();
+        opaque("estimateThreshold").exec(() -> ops.estimateThreshold(null, x.data().addressPointer(), shape, 6, 2.5f));
+
+        // On a CPU these return at once, whatever they are given.
+        PointerPointer<?> none = null;
+        IntPointer noInts = null;
+        opaque("executeStoredGraph").exec(() -> ops.executeStoredGraph(none, 1, none, none, noInts, 0));
+        opaque("execAggregate").exec(doing(() -> ops.execAggregate(none, 0, none, 0, none, 0, noInts, 0, none, 0, null, 0, 0)));
+        opaque("execAggregateBatch").exec(doing(() -> ops.execAggregateBatch(none, 0, 0, 0, 0, 0, 0, 0, 0, null, 0)));
+    }
+
+    private static Sight opaque(String name) {
+        return Sight.function("by name", name).reads(() -> Values.missing("opaque")).writes(() -> Values.missing("opaque"));
+    }
+
+    private static void inspectArray() {
+        INDArray x = jumbled(2, 3);
+        at("inspectArray").reads(x).exec(() -> Nd4j.getExecutioner().inspectArray(x));
     }
 
     /** Java asks libnd4j for the shapes of an op's outputs if it is given none. */
