@@ -138,8 +138,9 @@ static void append_lines(GString *out, GRegex *const *regexes, const char *text,
 char *unescape_trace(const char *text)
 {
     GRegex *regexes[PATTERNS];
+    /* As UTF-8, the rest of a line would be validated again at each of its escapes. */
     for (enum pattern i = 0; i < PATTERNS; i++)
-        regexes[i] = g_regex_new(patterns[i], 0, 0, NULL);
+        regexes[i] = g_regex_new(patterns[i], G_REGEX_RAW, 0, NULL);
     GString *out = g_string_new(NULL);
     append_lines(out, regexes, text, 0);
     for (enum pattern i = 0; i < PATTERNS; i++)

@@ -44,6 +44,7 @@ static const struct {
      "java -Ddb.pass=*** -DdbPw=*** -Dcard.pin=*** -Dorg.nd4j.key=*** -Duse.auth A"},
     {"run --api-token abc --epochs 3", "run --api-token *** --epochs 3"},
     {"run --password -abc --no-auth --lr 1", "run --password *** --no-auth --lr 1"},
+    {"mvn -P abc test -Dn=3 verify", "mvn -P *** *** -Dn=3 verify"},
     {"run Authorization: Bearer abc", "run *** *** ***"},
     {"run password = abc", "run password *** ***"},
     {"run --secret a.jar", "run --secret ***"},

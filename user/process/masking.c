@@ -247,8 +247,8 @@ static char *mask_operand(struct masker *masker, const char *option, const char 
 static char *mask_word(struct masker *masker, const char *word, bool is_program)
 {
     const char *option = g_steal_pointer(&masker->option);
-    /* A secret may start with a dash. */
-    if (masker->after_secret_name && !is(LONG_OPTION, word)) {
+    /* The value of an option may itself start with a dash. */
+    if (masker->after_secret_name && !is(option ? LONG_OPTION : "-.*", word)) {
         masker->place = ELSEWHERE;
         return g_strdup(MASK);
     }
