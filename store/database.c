@@ -1,8 +1,22 @@
 #include "store/database.h"
 
-enum { BUSY_TIMEOUT_MS = 1000 };
+#include "base/fd.h"
+#include "base/memory.h"
+#include "store/log_file.h"
 
-static void note_failure(struct database *database)
+#include <errno.h>
+#include <fcntl.h>
+
+enum {
+    BUSY_TIMEOUT_MS = 1000,
+    /* A writer of oplog's shuts readers out for a few syncs as it closes the log. */
+    CLOSING_TIMEOUT_MS = 30000,
+};
+
+/* In SQLite's file header. */
+enum { READ_VERSION_AT = 19, READ_VERSION_WAL = 2 };
+
+void database_failed(struct database *database)
 {
     if (database->failure)
         return;
@@ -18,6 +32,9 @@ static void note_failure(struct database *database)
         error_set(&database->failure,
                   "%s is damaged, or not as this oplog writes it (%s); copy or record it again",
                   database->path, text);
+    else if (code == SQLITE_NOMEM || (code == SQLITE_IOERR && cause == ENOMEM))
+        error_set(&database->failure, OUT_OF_MEMORY " for %s; " OUT_OF_MEMORY_ADVICE,
+                  database->path);
     else if (code == SQLITE_BUSY)
         error_set(&database->failure,
                   "%s is in use by another program; try again when that is done", database->path);
@@ -49,20 +66,14 @@ static void resolve_folder(char **path)
     *path = g_build_filename(real ?: folder, name, NULL);
 }
 
-void database_open(struct database *database, const char *path, int flags)
+static void open_as(struct database *database, const char *path, const char *name, int flags)
 {
     static GOnce once = G_ONCE_INIT;
     g_once(&once, configure_sqlite, NULL);
     database->path = g_strdup(path);
     database->statements = g_hash_table_new_full(NULL, NULL, NULL, finalize);
-    /* SQLite gives names such as ":memory:" and "file:x" a meaning of their own. */
-    g_autofree char *plain = g_strconcat(g_path_is_absolute(path) ? "" : "./", path, NULL);
-    if (flags & SQLITE_OPEN_READWRITE) {
-        resolve_folder(&plain);
-        flags |= SQLITE_OPEN_NOFOLLOW;
-    }
-    if (sqlite3_open_v2(plain, &database->handle, flags | SQLITE_OPEN_NOMUTEX, NULL) != SQLITE_OK) {
-        note_failure(database);
+    if (sqlite3_open_v2(name, &database->handle, flags | SQLITE_OPEN_NOMUTEX, NULL) != SQLITE_OK) {
+        database_failed(database);
         return;
     }
     sqlite3_busy_timeout(database->handle, BUSY_TIMEOUT_MS);
@@ -73,10 +84,87 @@ void database_open(struct database *database, const char *path, int flags)
     sqlite3_db_config(database->handle, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
 }
 
+void database_open(struct database *database, const char *path, int flags)
+{
+    /* SQLite gives names such as ":memory:" and "file:x" a meaning of their own. */
+    g_autofree char *plain = g_strconcat(g_path_is_absolute(path) ? "" : "./", path, NULL);
+    if (flags & SQLITE_OPEN_READWRITE) {
+        resolve_folder(&plain);
+        flags |= SQLITE_OPEN_NOFOLLOW;
+    }
+    open_as(database, path, plain, flags);
+}
+
+static bool says_wal(int fd)
+{
+    uint8_t version = 0;
+    return pread(fd, &version, 1, READ_VERSION_AT) == 1 && version == READ_VERSION_WAL;
+}
+
+/*
+ * To read in WAL mode, SQLite creates FILE-wal and FILE-shm. Where that cannot be done, and writers
+ * can be kept out, it needs neither: it indexes the WAL in memory, if it takes itself to be alone.
+ */
+static bool open_unwritable(struct database *database, const char *path, int fd)
+{
+    g_autofree char *real = realpath(path, NULL);
+    g_autofree char *folder = real ? g_path_get_dirname(real) : NULL;
+    if (!real || !says_wal(fd) || eaccess(folder, W_OK) == 0 || !log_file_keep_writers_out(fd))
+        return false;
+    g_autofree char *wal = g_strconcat(real, "-wal", NULL);
+    g_autofree char *escaped = g_uri_escape_string(real, "/", FALSE);
+    struct stat status;
+    bool has_wal = stat(wal, &status) == 0 && status.st_size;
+    g_autofree char *uri =
+        g_strconcat("file:", escaped, has_wal ? "?vfs=unix-none" : "?immutable=1", NULL);
+    open_as(database, path, uri, SQLITE_OPEN_READONLY | SQLITE_OPEN_URI);
+    database_script(database, "PRAGMA locking_mode = EXCLUSIVE");
+    return true;
+}
+
+static bool open_file(struct read_file *file, const char *path, GError **error)
+{
+    struct stat status;
+    file->fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (file->fd < 0 || fstat(file->fd, &status) != 0)
+        return fail_errno(error, "cannot read the log %s", path);
+    if (!S_ISREG(status.st_mode))
+        return fail(error, "%s is not an oplog log, nor even a file; record one with oplog-bpf",
+                    path);
+    file->is_being_written = log_file_is_locked(file->fd);
+    return log_file_check_parts(path, error);
+}
+
+void database_open_to_read(struct database *database, const char *path)
+{
+    struct read_file *file = database->file = g_new0(struct read_file, 1);
+    if (!open_file(file, path, &database->failure))
+        return;
+    if (!open_unwritable(database, path, file->fd))
+        database_open(database, path, SQLITE_OPEN_READONLY);
+    if (database->failure)
+        return;
+    sqlite3_db_config(database->handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
+    if (file->is_being_written)
+        sqlite3_busy_timeout(database->handle, CLOSING_TIMEOUT_MS);
+    database_script(database, "PRAGMA cell_size_check = ON; BEGIN; PRAGMA schema_version");
+    if (database->failure)
+        return;
+    file->is_in_wal_mode = says_wal(file->fd);
+    if (!fd_is_at(file->fd, path))
+        error_set(&database->failure, "%s has just been replaced; try again", path);
+    /* Without this lock, a writer that closes the log would copy its WAL in under the reader. */
+    else if (!log_file_share(file->fd))
+        error_set_errno(&database->failure, "cannot lock the log %s", path);
+}
+
 void database_close(struct database *database)
 {
     g_clear_pointer(&database->statements, g_hash_table_unref);
     g_clear_pointer(&database->handle, sqlite3_close);
+    if (database->file)
+        fd_clear(&database->file->fd);
+    g_clear_pointer(&database->file, g_free);
     g_clear_pointer(&database->path, g_free);
     g_clear_error(&database->failure);
 }
@@ -98,7 +186,42 @@ void database_damaged(struct database *database, const char *what)
 void database_script(struct database *database, const char *sql)
 {
     if (!database->failure && sqlite3_exec(database->handle, sql, NULL, NULL, NULL) != SQLITE_OK)
-        note_failure(database);
+        database_failed(database);
+}
+
+int64_t database_number(struct database *database, const char *sql)
+{
+    sqlite3_stmt *row = database_query(database, sql, "");
+    int64_t number = database_row(database, row) ? sqlite3_column_int64(row, 0) : 0;
+    sqlite3_reset(row);
+    return number;
+}
+
+void database_enter_wal(struct database *database)
+{
+    sqlite3_stmt *row = database_query(database, "PRAGMA journal_mode", "");
+    bool is_in = database_row(database, row) && g_str_equal(database_text(row, 0), "wal");
+    sqlite3_reset(row);
+    if (!is_in)
+        database_script(database, "PRAGMA journal_mode = MEMORY; PRAGMA journal_mode = WAL");
+}
+
+/* Leaving locks readers out, so it is left nothing to copy. */
+int database_leave_wal(struct database *database)
+{
+    return sqlite3_exec(database->handle,
+                        "PRAGMA wal_checkpoint(PASSIVE); PRAGMA journal_mode = MEMORY", NULL, NULL,
+                        NULL);
+}
+
+void database_copy(struct database *database, const struct database *from)
+{
+    if (database->failure)
+        return;
+    sqlite3_backup *backup = sqlite3_backup_init(database->handle, "main", from->handle, "main");
+    int status = backup ? sqlite3_backup_step(backup, -1) : SQLITE_ERROR;
+    if (sqlite3_backup_finish(backup) != SQLITE_OK || status != SQLITE_DONE)
+        database_failed(database);
 }
 
 static int bind_integer(sqlite3_stmt *statement, int index, const int64_t *number)
@@ -146,7 +269,7 @@ sqlite3_stmt *database_query(struct database *database, const char *sql, const c
         status = bind(statement, i + 1, types[i], &args);
     va_end(args);
     if (status != SQLITE_OK)
-        note_failure(database);
+        database_failed(database);
     return database->failure ? NULL : statement;
 }
 
@@ -156,7 +279,7 @@ bool database_row(struct database *database, sqlite3_stmt *statement)
         return false;
     int status = sqlite3_step(statement);
     if (status != SQLITE_ROW && status != SQLITE_DONE)
-        note_failure(database);
+        database_failed(database);
     return status == SQLITE_ROW;
 }
 

@@ -22,15 +22,44 @@ struct database {
     char *path;             /* as the user wrote it */
     GHashTable *statements; /* by the address of their text */
     GError *failure;
+    struct read_file *file; /* NULL unless it was opened by database_open_to_read() */
+};
+
+struct read_file {
+    int fd;
+    bool is_being_written; /* by oplog, just before the state that is read */
+    bool is_in_wal_mode;   /* so that another connection may find another state */
 };
 
 void database_open(struct database *database, const char *path, int flags);
+/*
+ * Opens a file to read the state that it has now, whatever happens to it later. A process that has
+ * a writer of that file must not call this: closing it would drop the writer's locks.
+ */
+void database_open_to_read(struct database *database, const char *path);
 void database_close(struct database *database);
 
 /* False, with the first failure, if there was one. */
 bool database_check(const struct database *database, GError **error);
 /* Fails with the news that the log's `what` makes no sense. */
 void database_damaged(struct database *database, const char *what);
+
+/* Fails with the connection's last error, of a call that was made on the handle itself. */
+void database_failed(struct database *database);
+
+/*
+ * These change the journal mode with no rollback journal: one that a kill or a power cut left would
+ * lock out readers, who never write. All that changes is a few bytes of the file's first sector.
+ */
+void database_enter_wal(struct database *database);
+/* Copies and syncs the WAL first. Returns SQLite's code, and is no failure: the log is whole. */
+int database_leave_wal(struct database *database);
+
+/* Fills an empty database with the pages of another. */
+void database_copy(struct database *database, const struct database *from);
+
+/* The first column of a statement's first row, or 0. */
+int64_t database_number(struct database *database, const char *sql);
 
 /* Runs statements that take no parameters. */
 void database_script(struct database *database, const char *sql);

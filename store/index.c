@@ -36,14 +36,18 @@ struct log_index *log_index_open(const char *path, enum index_mode mode, GError 
         (writes && (index->lock = log_file_lock(path, error)) < 0))
         return NULL;
     struct database *database = &index->database;
-    database_open(database, path, writes ? SQLITE_OPEN_READWRITE : SQLITE_OPEN_READONLY);
+    if (writes)
+        database_open(database, path, SQLITE_OPEN_READWRITE);
+    else
+        database_open_to_read(database, path);
     database_script(database, "PRAGMA cell_size_check = ON");
     if (!check_tables(database, error))
         return NULL;
-    /* A kill would leave a rollback journal hot, and readers, who never write, locked out. */
-    database_script(database, writes ? "PRAGMA synchronous = OFF; PRAGMA journal_mode = WAL;"
-                                       "BEGIN IMMEDIATE"
-                                     : "BEGIN");
+    if (writes) {
+        database_script(database, "PRAGMA synchronous = FULL");
+        database_enter_wal(database);
+        database_script(database, "BEGIN IMMEDIATE");
+    }
     return database_check(database, error) ? g_steal_pointer(&index) : NULL;
 }
 
@@ -52,8 +56,12 @@ struct log_index *log_index_open_beside(const struct log_writer *writer)
     struct log_index *index = g_new0(struct log_index, 1);
     index->lock = -1;
     index->started_ns = writer->options.started_ns;
-    database_open(&index->database, writer->database.path, SQLITE_OPEN_READWRITE);
-    database_script(&index->database, "PRAGMA synchronous = OFF; BEGIN IMMEDIATE");
+    if (log_writer_is_in_place(writer))
+        database_open(&index->database, writer->database.path, SQLITE_OPEN_READWRITE);
+    else
+        error_set(&index->database.failure, "%s is gone", writer->database.path);
+    database_script(&index->database,
+                    "PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 0; BEGIN IMMEDIATE");
     return index;
 }
 
@@ -69,7 +77,8 @@ void log_index_free(struct log_index *index)
     if (handle && index->lock >= 0) {
         g_hash_table_remove_all(index->database.statements);
         sqlite3_exec(handle, "ROLLBACK", NULL, NULL, NULL);
-        sqlite3_exec(handle, "PRAGMA journal_mode = DELETE", NULL, NULL, NULL);
+        database_leave_wal(&index->database);
+        log_file_sync(index->lock, index->database.path, NULL);
     }
     database_close(&index->database);
     fd_clear(&index->lock);

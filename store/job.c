@@ -53,6 +53,7 @@ static char *stamp_of(char *const *logs, int64_t *bytes)
 static bool check_logs(struct job *job, GError **error)
 {
     g_autoptr(GHashTable) by_start = g_hash_table_new(NULL, NULL);
+    job->started_ns = g_new(int64_t, g_strv_length(job->logs));
     for (char **log = job->logs; *log; log++) {
         g_autoptr(LogReader) reader = log_reader_open(*log, error);
         if (!reader)
@@ -63,6 +64,7 @@ static bool check_logs(struct job *job, GError **error)
             return fail(error, "%s and %s are the same recording; keep one in the folder", twin,
                         *log);
         g_hash_table_insert(by_start, GSIZE_TO_POINTER(run->started_ns), *log);
+        job->started_ns[log - job->logs] = run->started_ns;
         job->is_live |= run->is_live;
     }
     return job->logs[0] ||
@@ -76,7 +78,16 @@ static bool merge(struct job *job, GError **error)
     if (!scratch_open(&job->scratch, error))
         return false;
     job->merged = g_build_filename(job->scratch.path, "merged.db", NULL);
-    return merge_logs(job->logs, job->merged, error);
+    return merge_logs(job, error);
+}
+
+struct log_reader *job_open_log(const struct job *job, size_t index, GError **error)
+{
+    g_autoptr(LogReader) reader = log_reader_open(job->logs[index], error);
+    if (!reader || log_reader_run(reader)->started_ns == job->started_ns[index])
+        return g_steal_pointer(&reader);
+    error_set(error, "%s has just been replaced by a new recording; try again", job->logs[index]);
+    return NULL;
 }
 
 struct job *job_open(const char *folder, GError **error)
@@ -105,6 +116,7 @@ static void job_clear(gpointer data)
     scratch_close(&job->scratch);
     g_free(job->folder);
     g_strfreev(job->logs);
+    g_free(job->started_ns);
     g_free(job->merged);
     g_free(job->stamp);
 }

@@ -11,9 +11,10 @@
 struct job {
     char *folder;
     GStrv logs;
-    char *merged;  /* the temporary log; NULL if there is only one */
-    int64_t bytes; /* of the logs */
-    bool is_live;  /* one of them is being written */
+    int64_t *started_ns; /* of each, which tells it from a later recording under its name */
+    char *merged;        /* the temporary log; NULL if there is only one */
+    int64_t bytes;       /* of the logs */
+    bool is_live;        /* one of them is being written */
     char *stamp;
     struct scratch scratch;
 };
@@ -24,6 +25,9 @@ bool job_is_at(const char *path);
 struct job *job_open(const char *folder, GError **error);
 struct job *job_ref(struct job *job);
 void job_unref(struct job *job);
+
+/* A reader of one of its logs. It fails if that has been replaced. */
+struct log_reader *job_open_log(const struct job *job, size_t index, GError **error);
 
 /* False once a log has come, gone or changed. */
 bool job_is_current(const struct job *job);

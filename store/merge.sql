@@ -1,6 +1,5 @@
 -- Copies the log that is attached as `part` into the merged one. `temp.this` is its row of
--- `temp.parts`, and `temp.ids` has the new id of each op. An op that a recorder has added since
--- those were given out is left for next time.
+-- `temp.parts`, and `temp.ids` has the new id of each op.
 
 -- Every other id moves up past those that are there.
 CREATE TEMP TABLE up AS SELECT

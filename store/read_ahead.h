@@ -1,11 +1,15 @@
-/* A pass over a log's ops on a thread of its own, so that reading one overlaps using the last. */
+/*
+ * A pass over a log's ops on a thread of its own, so that reading one overlaps using the last. A
+ * log that may change is read on the caller's thread, since a second reader could find another
+ * state.
+ */
 #pragma once
 
 #include "store/reader.h"
 
 struct read_ahead;
 
-/* The reader is the thread's until this is freed, but for the ops and what they point to. */
+/* Until this is freed, the caller may use the reader for all but ops. */
 struct read_ahead *read_ahead_new(struct log_reader *reader, int64_t first, int64_t last);
 void read_ahead_free(struct read_ahead *ahead);
 typedef struct read_ahead ReadAhead;

@@ -2,12 +2,8 @@
 #include "store/reading.h"
 
 #include "base/fd.h"
-#include "store/log_file.h"
 #include "store/vetting.h"
 #include "store/writing.h"
-
-#include <fcntl.h>
-#include <sys/stat.h>
 
 /* Of SQLite's machine, which counts them for each statement over all its runs. */
 enum { WATCH_INSTRUCTIONS = 10000 };
@@ -59,34 +55,23 @@ static void load_run(struct log_reader *reader)
     }
 }
 
-static bool check_file(const char *path, bool *locked, GError **error)
-{
-    struct stat status;
-    auto_close int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (fd < 0 || fstat(fd, &status) != 0)
-        return fail_errno(error, "cannot read the log %s", path);
-    *locked = log_file_is_locked(fd);
-    if (!S_ISREG(status.st_mode))
-        return fail(error, "%s is not an oplog log, nor even a file; record one with oplog-bpf",
-                    path);
-    return log_file_check_parts(path, error);
-}
-
+/* A log's FILE-shm is not opened: closing it would drop the locks of this process's readers. */
 bool log_is_at(const char *path)
 {
-    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) || !log_file_check_parts(path, NULL))
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) || log_part_is_at(path))
         return false;
     struct database database = {0};
-    database_open(&database, path, SQLITE_OPEN_READONLY);
-    sqlite3_stmt *row = database_query(&database, "PRAGMA application_id", "");
-    bool is_log = database_row(&database, row) && sqlite3_column_int(row, 0) == LOG_APPLICATION_ID;
+    database_open_to_read(&database, path);
+    bool is_log = database_number(&database, "PRAGMA application_id") == LOG_APPLICATION_ID;
     database_close(&database);
     return is_log;
 }
 
-static struct log_reader *open_database(const char *path, bool locked, GError **error)
+/* Takes over a database in which a transaction has begun. */
+static struct log_reader *reader_of(const struct database *opened, bool locked, GError **error)
 {
     g_autoptr(LogReader) reader = g_new0(struct log_reader, 1);
+    reader->database = *opened;
     log_reader_prepare_shared(reader);
     reader->lent_sources = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     reader->run.processes = g_ptr_array_new_with_free_func(g_free);
@@ -94,8 +79,6 @@ static struct log_reader *open_database(const char *path, bool locked, GError **
     reader->run.losses = g_array_new(FALSE, FALSE, sizeof(struct loss));
 
     struct database *database = &reader->database;
-    database_open(database, path, SQLITE_OPEN_READONLY);
-    database_script(database, "PRAGMA cell_size_check = ON; BEGIN");
     if (!vet_log(database, error))
         return NULL;
     load_run(reader);
@@ -104,10 +87,18 @@ static struct log_reader *open_database(const char *path, bool locked, GError **
     return database_check(database, error) ? g_steal_pointer(&reader) : NULL;
 }
 
+static struct log_reader *open_file(const char *path, GError **error)
+{
+    struct database database = {0};
+    database_open_to_read(&database, path);
+    return reader_of(&database, database.file->is_being_written, error);
+}
+
 struct log_reader *log_reader_open_job(struct job *job, GError **error)
 {
-    struct log_reader *reader = open_database(job->merged ?: job->logs[0], job->is_live, error);
+    struct log_reader *reader = open_file(job->merged ?: job->logs[0], error);
     if (reader) {
+        reader->run.is_live |= job->merged && job->is_live && reader->run.ending == ENDING_NONE;
         reader->job = job_ref(job);
         g_free(reader->database.path);
         reader->database.path = g_strdup(job->folder);
@@ -128,20 +119,30 @@ struct log_reader *log_reader_open(const char *path, GError **error)
         g_clear_pointer(&job, job_unref);
         return reader;
     }
-    bool locked;
-    return check_file(path, &locked, error) ? open_database(path, locked, error) : NULL;
+    return open_file(path, error);
 }
 
-/* Closing a descriptor of the file, as its check does, would drop the first reader's locks. */
+/* Outside WAL mode, the first reader's lock keeps the file from changing. */
 struct log_reader *log_reader_open_again(const struct log_reader *reader)
 {
-    return reader->job ? log_reader_open_job(reader->job, NULL)
-                       : open_database(reader->database.path, reader->run.is_live, NULL);
+    const struct read_file *file = reader->database.file;
+    if (!file || file->is_in_wal_mode)
+        return NULL;
+    g_autoptr(LogReader) other = reader->job ? log_reader_open_job(reader->job, NULL)
+                                             : open_file(reader->database.path, NULL);
+    return other && fd_is_at(file->fd, sqlite3_db_filename(other->database.handle, "main"))
+               ? g_steal_pointer(&other)
+               : NULL;
 }
 
 struct log_reader *log_writer_read(const struct log_writer *writer)
 {
-    return open_database(writer->database.path, true, NULL);
+    if (!log_writer_is_in_place(writer))
+        return NULL;
+    struct database database = {0};
+    database_open(&database, writer->database.path, SQLITE_OPEN_READONLY);
+    database_script(&database, "BEGIN");
+    return reader_of(&database, true, NULL);
 }
 
 void log_reader_free(struct log_reader *reader)

@@ -19,12 +19,15 @@ bool log_is_at(const char *path);
 /* The same, and it is the user's own file and no link. Another's could name sources to be read. */
 bool log_is_own(const char *path);
 
+/* Whether it is a log's FILE-wal, or one of the other files that SQLite keeps beside a log. */
+bool log_part_is_at(const char *path);
+
 /* The path may be a folder of logs. */
 struct log_reader *log_reader_open(const char *path, GError **error);
 /* Such a folder as it was merged before, and the job of a reader that has one; or NULL. */
 struct log_reader *log_reader_open_job(struct job *job, GError **error);
 struct job *log_reader_job(const struct log_reader *reader);
-/* Another reader of the same log, for another thread; or NULL. It may see later ops. */
+/* A reader of the very same state, for another thread. NULL if the log may have changed since. */
 struct log_reader *log_reader_open_again(const struct log_reader *reader);
 /* Threads, stacks and layouts are the reader's: ops that point to them must go first. */
 void log_reader_free(struct log_reader *reader);

@@ -1,4 +1,6 @@
 /* The reader's arrays: their summaries and their values. */
+#include "base/memory.h"
+#include "base/units.h"
 #include "store/merge.h"
 #include "store/reading.h"
 
@@ -68,19 +70,42 @@ static struct log_reader *part_of(struct log_reader *reader, uint64_t index)
     reader->parts =
         reader->parts ?: g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)log_reader_free);
     struct log_reader *part = g_hash_table_lookup(reader->parts, GSIZE_TO_POINTER(index));
-    if (!part && !reader->database.failure && index < g_strv_length(reader->job->logs) &&
-        (part = log_reader_open(reader->job->logs[index], &reader->database.failure)))
+    if (part || reader->database.failure || index >= g_strv_length(reader->job->logs))
+        return part;
+    /* Values are only ever added, so a later state of the same recording has them all. */
+    part = job_open_log(reader->job, index, &reader->database.failure);
+    if (part)
         g_hash_table_insert(reader->parts, GSIZE_TO_POINTER(index), part);
     return part;
 }
 
 static bool read_values(struct log_reader *reader, int64_t place, uint8_t *to, int64_t bytes)
 {
+    struct log_reader *holder = reader;
     if (reader->job && reader->job->merged) {
-        reader = part_of(reader, (uint64_t)place >> PLACE_BITS);
+        holder = part_of(reader, (uint64_t)place >> PLACE_BITS);
         place &= (1LL << PLACE_BITS) - 1;
     }
-    return reader && values_read(&reader->values, &reader->database, place, to, bytes);
+    bool found = holder && values_read(&holder->values, &holder->database, place, to, bytes);
+    if (holder && !reader->database.failure)
+        log_reader_check(holder, &reader->database.failure);
+    return found;
+}
+
+/* A size that the log does not bear out is damage, and not a want of memory. */
+static uint8_t *allocate(struct log_reader *reader, const struct content *content)
+{
+    int64_t last;
+    if (content->bytes < 0 || __builtin_add_overflow(content->place, content->bytes - 1, &last))
+        return NULL;
+    uint8_t *data = memory_try(MAX(content->bytes, 1));
+    if (!data && read_values(reader, last, &(uint8_t){0}, 1)) {
+        g_autofree char *size = units_format_size(content->bytes);
+        error_set(&reader->database.failure,
+                  OUT_OF_MEMORY " for an array of %s in %s; " OUT_OF_MEMORY_ADVICE, size,
+                  reader->database.path);
+    }
+    return data;
 }
 
 void *log_reader_elements(struct log_reader *reader, const struct layout *layout,
@@ -88,7 +113,7 @@ void *log_reader_elements(struct log_reader *reader, const struct layout *layout
 {
     if (!content->place)
         return NULL;
-    g_autofree uint8_t *data = content->bytes >= 0 ? g_try_malloc(MAX(content->bytes, 1)) : NULL;
+    g_autofree uint8_t *data = allocate(reader, content);
     *elements = (struct elements){layout->dtype, layout->length, data, content->bytes};
     if (data && read_values(reader, content->place, data, content->bytes) &&
         elements_are_sound(elements)) {

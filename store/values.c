@@ -34,15 +34,24 @@ void values_flush(struct values_writer *writer, struct database *database)
     writer->changed = false;
 }
 
+/* What is not there is for the caller to put into words. */
+static bool succeeded(struct database *database, int status)
+{
+    if (status == SQLITE_NOMEM || status == SQLITE_IOERR)
+        database_failed(database);
+    return status == SQLITE_OK;
+}
+
 /* A blob handle skips the query engine, and reads straight into place. */
 static bool open_chunk(struct values_reader *reader, struct database *database, int64_t chunk)
 {
     if (reader->blob && reader->chunk == chunk)
         return true;
     reader->chunk = chunk;
-    if ((reader->blob ? sqlite3_blob_reopen(reader->blob, chunk)
-                      : sqlite3_blob_open(database->handle, "main", "chunk", "data", chunk, 0,
-                                          &reader->blob)) != SQLITE_OK)
+    int status = reader->blob ? sqlite3_blob_reopen(reader->blob, chunk)
+                              : sqlite3_blob_open(database->handle, "main", "chunk", "data", chunk,
+                                                  0, &reader->blob);
+    if (!succeeded(database, status))
         values_reader_close(reader);
     return reader->blob;
 }
@@ -54,7 +63,7 @@ bool values_read(struct values_reader *reader, struct database *database, int64_
     for (int64_t piece; bytes > 0; to += piece, bytes -= piece, chunk++, at = 0) {
         piece = MIN(bytes, CHUNK_BYTES - at);
         if (database->failure || !open_chunk(reader, database, chunk) ||
-            sqlite3_blob_read(reader->blob, to, (int)piece, (int)at) != SQLITE_OK)
+            !succeeded(database, sqlite3_blob_read(reader->blob, to, (int)piece, (int)at)))
             return false;
     }
     return true;

@@ -10,18 +10,10 @@
 enum { TABLE_XINFO_HIDDEN = 6, INDEX_LIST_PARTIAL = 4, INDEX_XINFO_COLUMN = 1 };
 enum { COLUMN_IS_EXPRESSION = -2 };
 
-static int64_t header_field(struct database *database, const char *pragma)
-{
-    sqlite3_stmt *row = database_query(database, pragma, "");
-    int64_t value = database_row(database, row) ? sqlite3_column_int64(row, 0) : 0;
-    sqlite3_reset(row);
-    return value;
-}
-
 static bool vet_format(struct database *database, GError **error)
 {
-    int64_t application = header_field(database, "PRAGMA application_id");
-    int format = (int)header_field(database, "PRAGMA user_version");
+    int64_t application = database_number(database, "PRAGMA application_id");
+    int format = (int)database_number(database, "PRAGMA user_version");
     if (!database_check(database, error))
         return false;
     if (application != LOG_APPLICATION_ID || format < 1)

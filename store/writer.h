@@ -19,6 +19,7 @@ struct log_options {
     bool keep_values; /* and not only summaries */
     int64_t budget;   /* bytes of values */
     const char *const *skipped_prefixes;
+    bool durable;  /* against a power cut, which a temporary log need not be */
     bool uncached; /* let the values leave memory once they are on disk */
 };
 
@@ -28,6 +29,8 @@ struct log_totals {
     bool over_budget;
     bool still_read;  /* when it was finished, so that part of it stays in FILE-wal */
     bool out_of_room; /* with the same effect */
+    bool put_back;    /* after it was deleted or moved */
+    bool lost;        /* what has its name is not this log */
 };
 
 /* If a log with sources and no ops is there, the new one keeps its sources. */
@@ -36,11 +39,22 @@ struct log_writer *log_writer_create(const char *path, const struct log_options 
 bool log_writer_commit(struct log_writer *writer, GError **error);
 /* Whether it is time to commit, for writing to stay fast. */
 bool log_writer_is_full(const struct log_writer *writer);
-/* Commits, records how the run ended, and leaves the log as a single file. */
+/* After a commit: waits a moment for the disk, if that is due. True if it should be called again.
+ */
+bool log_writer_await_disk(struct log_writer *writer);
+/* How much is only in FILE-wal, and whether a reader of an earlier state is the reason. */
+int64_t log_writer_backlog(const struct log_writer *writer, bool *is_held);
+/* False once the log, or a file that belongs to it, has been deleted, moved or replaced. */
+bool log_writer_is_in_place(const struct log_writer *writer);
+
+/* Commits, records how the run ended, and leaves the log as a single file under its name. */
 bool log_writer_finish(struct log_writer *writer, enum ending ending, int exit_status,
                        GError **error);
-/* After an error: drops what was not committed and, if there is room for that, records why. */
-void log_writer_abandon(struct log_writer *writer, const char *reason);
+/*
+ * After an error: drops what was not committed and, if there is room for that, records why. It
+ * fails only if it finds the log lost.
+ */
+bool log_writer_abandon(struct log_writer *writer, const char *reason, GError **error);
 void log_writer_free(struct log_writer *writer);
 
 /* These three take the ids that they are given, which count from 1. A stack may come again. */

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "store/batch.h"
+#include "store/checkpointer.h"
 #include "store/known.h"
 #include "store/sweeper.h"
 #include "store/values.h"
@@ -9,10 +10,23 @@
 
 enum { CALL_COLUMNS = 8 };
 
+/* The start of SQLite's header, which stays as it is for as long as a log is in WAL mode. */
+enum { FIXED_HEADER_BYTES = 24 };
+
+struct written_file {
+    char *path; /* as SQLite has it: absolute, and with no links */
+    int wal, shm;
+    uint8_t header[FIXED_HEADER_BYTES];
+    int64_t bytes;  /* when last looked at */
+    bool is_closed; /* so that its header may have changed, and its parts gone */
+};
+
 struct log_writer {
     struct database database;
     int lock;
-    struct sweeper *sweeper; /* or NULL */
+    struct written_file file;
+    struct checkpointer *checkpointer; /* or NULL */
+    struct sweeper *sweeper;           /* or NULL */
     struct log_options options;
     struct log_totals totals;
     struct known *frames, *names, *argument_lists, *contents;
@@ -28,3 +42,13 @@ void log_writer_prepare_rows(struct log_writer *writer);
 void log_writer_flush_rows(struct log_writer *writer);
 /* After the database is closed. */
 void log_writer_free_rows(struct log_writer *writer);
+
+/* Fills in `file`, once the database is in WAL mode. */
+void log_writer_hold_file(struct log_writer *writer);
+void log_writer_release_file(struct log_writer *writer);
+/* Whether another program has written into the file, or cut it short. */
+bool log_writer_is_overwritten(struct log_writer *writer);
+/* Removes the writer's own FILE-wal and FILE-shm, which SQLite would apply to any file there. */
+void log_writer_remove_parts(const struct log_writer *writer);
+/* Copies what was committed to a new file under the log's name or, failing, under another. */
+bool log_writer_put_back(struct log_writer *writer, GError **error);

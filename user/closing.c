@@ -86,6 +86,9 @@ static bool say_unfinished(const struct glance *op, void *data)
 
 static bool print(const struct options *options, const struct log_totals *totals, GError **error)
 {
+    if (totals->put_back)
+        cli_say("%s was deleted or moved during the recording, and has been put back whole",
+                options->log);
     g_autoptr(LogReader) reader = log_reader_open(options->log, error);
     if (!reader)
         return false;

@@ -207,7 +207,6 @@ static bool run(struct recorder *recorder, struct log_totals *totals, GError **e
         follower_free(recorder->follower);
 
     if (!collector_join(recorder->collector, totals, error)) {
-        g_prefix_error(error, "the recording is cut short, and the program runs on: ");
         g_clear_error(&recorder->refusal);
         return false;
     }
@@ -257,6 +256,8 @@ int recorder_run(const struct options *options, pid_t root, int control)
     fd_clear(&shell);
     /* Classic probes take many seconds to come off, and a front need not wait for that. */
     if (control != NO_CONTROL) {
+        if (totals.lost || (recorded && status != EXIT_SUCCESS))
+            control_send_number(control, "lost", true);
         control_send_number(control, "done", status);
         dup2(STDIN_FILENO, STDERR_FILENO); /* /dev/null, so that a pipe from the front can end */
     } else if (probes_are_classic(probes) && totals.ops) {

@@ -1,6 +1,8 @@
 #include "reports/export/export.h"
 
+#include "base/fd.h"
 #include "base/text.h"
+#include "reports/output_file.h"
 
 #include <stdio.h>
 
@@ -22,14 +24,24 @@ bool export_names_a_file(const struct export_request *request)
     return request->output && !g_str_equal(request->output, "-");
 }
 
+static bool redirect_to_file(const char *path, GError **error)
+{
+    bool created;
+    int fd = output_file_open("-o", path, &created, error);
+    if (fd < 0)
+        return false;
+    bool is_ready = output_file_clear(fd) && dup2(fd, STDOUT_FILENO) >= 0;
+    if (!is_ready)
+        error_set_errno(error, "cannot write %s", path);
+    if (fd != STDOUT_FILENO)
+        close(fd);
+    return is_ready;
+}
+
 bool export_redirect(const struct export_request *request, GError **error)
 {
-    bool to_file = export_names_a_file(request);
-    /* A slip of the hand must not cost a recording, least of all the one being read. */
-    if (to_file && log_is_at(request->output))
-        return fail(error, "%s is a log; give -o another name", request->output);
-    if (to_file && !freopen(request->output, "we", stdout))
-        return fail_errno(error, "cannot write %s", request->output);
+    if (export_names_a_file(request) && !redirect_to_file(request->output, error))
+        return false;
     /* Ops can come to a gigabyte of text a second. */
     static char buffer[1 << 18];
     setvbuf(stdout, buffer, _IOFBF, sizeof buffer);

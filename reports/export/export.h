@@ -7,9 +7,9 @@
 struct export_request {
     struct log_reader *reader; /* for all but the ops */
     struct read_ahead *ops;    /* those with the chosen ids */
-    const struct run *run;     /* as it was when those were there */
-    char *const *op_globs;     /* NULL for every op */
-    const char *output;        /* NULL for the format's default */
+    const struct run *run;
+    char *const *op_globs; /* NULL for every op */
+    const char *output;    /* NULL for the format's default */
 };
 
 /* The next of the chosen ops, which lasts until the next call; or NULL. */

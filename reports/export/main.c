@@ -75,24 +75,16 @@ static bool export(char **argv, GError **error)
         return false;
     if (g_strv_length(logs) != 1)
         return fail(error, "give one log, as in oplog-export oplog.db");
-    /* Of a log that is growing, the second reader sees all that the first one's ops refer to. */
-    g_autoptr(LogReader) op_reader = log_reader_open(logs[0], error);
-    g_autoptr(LogReader) reader = !op_reader ? NULL
-                                  : log_reader_job(op_reader)
-                                      ? log_reader_open_job(log_reader_job(op_reader), error)
-                                      : log_reader_open(logs[0], error);
+    g_autoptr(LogReader) reader = log_reader_open(logs[0], error);
     const struct format *format = reader ? find_format(format_name ?: "json", error) : NULL;
     if (!format)
         return false;
-    if (log_reader_run(reader)->started_ns != log_reader_run(op_reader)->started_ns)
-        return fail(error, "%s has just been replaced by a new recording; try again", logs[0]);
 
-    g_autoptr(ReadAhead) ops = read_ahead_new(op_reader, first, last);
-    const struct export_request request = {reader, ops, log_reader_run(op_reader), op_globs,
-                                           output};
+    g_autoptr(ReadAhead) ops = read_ahead_new(reader, first, last);
+    const struct export_request request = {reader, ops, log_reader_run(reader), op_globs, output};
     if (!format->write(&request, error) || !export_check(&request, error))
         return false;
-    say_what_is_missing(op_reader);
+    say_what_is_missing(reader);
     return true;
 }
 

@@ -8,6 +8,8 @@
 #include <string.h>
 #include <unistd.h>
 
+enum { LONGEST_LINE = 1 << 20 };
+
 static const char examples[] =
     "With no command, it is a console at a terminal, and otherwise reads commands from its input.\n"
     "'oplog help' lists the commands, and 'oplog help COMMAND' explains one.\n"
@@ -44,14 +46,28 @@ static char **find_command(char **argv)
     return word;
 }
 
+/* Stops one byte past the longest. False at the end of the input. */
+static bool read_line(GString *line)
+{
+    g_string_truncate(line, 0);
+    int byte = 0;
+    while (line->len <= LONGEST_LINE && (byte = getchar()) != EOF && byte != '\n')
+        g_string_append_c(line, (char)byte);
+    return byte != EOF || line->len;
+}
+
 /* Goes on after an error, and returns the last status that was not 0. */
 static int run_input(struct session *session)
 {
     int status = EXIT_SUCCESS;
-    g_autofree char *line = NULL;
-    for (size_t room = 0; !session->ended && getline(&line, &room, stdin) >= 0;) {
-        size_t mark = g_str_has_prefix(line, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
-        status = commands_run_line(session, line + mark) ?: status;
+    g_autoptr(GString) line = g_string_new(NULL);
+    while (!session->ended && read_line(line)) {
+        if (line->len > LONGEST_LINE) {
+            cli_say("a line on standard input is longer than 1 MiB; give one command a line");
+            return EXIT_UNUSABLE;
+        }
+        size_t mark = g_str_has_prefix(line->str, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
+        status = commands_run_line(session, line->str + mark) ?: status;
     }
     if (ferror(stdin)) {
         cli_say("cannot read the commands on standard input: %s", g_strerror(errno));

@@ -20,6 +20,8 @@ struct front {
     struct command command; /* its pid is 0 when attaching */
     bool command_runs;
     bool leads_group; /* which holds the command, and whatever that starts */
+    const char *log;
+    bool is_log_lost;
     int control, signals;
     int command_status, recorder_status; /* -1 until known */
     gint64 asked_to_stop_us;             /* 0 until then */
@@ -81,9 +83,15 @@ static void on_message(struct front *front)
 {
     g_autoptr(cJSON) message = control_receive(front->control);
     if (!message) {
-        cli_say("the recorder died; the log holds what it had written by then. Keep its "
-                "-wal file with it");
+        front->is_log_lost = !g_file_test(front->log, G_FILE_TEST_EXISTS);
+        if (front->is_log_lost)
+            cli_say("the recorder died, and the log is lost: %s is not there", front->log);
+        else
+            cli_say("the recorder died; the log holds what it had written by then. Keep its "
+                    "-wal file with it");
         fd_clear(&front->control);
+    } else if (control_number(message, "lost") > 0) {
+        front->is_log_lost = true;
     } else if (control_number(message, "done") >= 0) {
         front->recorder_status = control_number(message, "done");
         fd_clear(&front->control);
@@ -120,7 +128,8 @@ static void ignore_terminal_stops(void)
 
 int front_run(const struct options *options)
 {
-    struct front front = {.command.gate = -1, .command_status = -1, .recorder_status = -1};
+    struct front front = {
+        .command.gate = -1, .log = options->log, .command_status = -1, .recorder_status = -1};
     g_autoptr(GError) error = NULL;
     if (options->shell)
         ignore_terminal_stops();
@@ -143,6 +152,8 @@ int front_run(const struct options *options)
         if (sources[1].revents && front.control >= 0)
             on_message(&front);
     }
+    if (front.command_status == EXIT_SUCCESS && front.is_log_lost)
+        return EXIT_UNUSABLE;
     if (front.command_status >= 0)
         return front.command_status;
     return options->command || front.recorder_status < 0 ? EXIT_UNUSABLE : front.recorder_status;

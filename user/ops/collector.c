@@ -16,6 +16,9 @@ enum {
     NAP_MS = 20,
     FILLING_US = 200,
     COMMIT_EVERY_US = 250000,
+    /* Each commit adds the last page of every table to the WAL, so one that grows gets fewer. */
+    LARGE_BACKLOG_BYTES = 64 << 20,
+    RARE_COMMITS_US = 4000000,
     /* How long ops that are running when the recording stops get to end. */
     LINGER_US = 1000000,
 };
@@ -33,9 +36,11 @@ struct collector {
     GThread *thread;
     struct watchdog *watchdog;
     bool said_stalled; /* the watchdog's */
-    gint64 last_commit_us;
+    bool said_gone, said_held;
+    gint64 next_commit_us;
     struct log_totals totals;
     GError *failure;
+    char *folder; /* the current one, by name */
 
     /* `stopping` is set after the two below it. */
     _Atomic bool stopping;
@@ -105,17 +110,40 @@ static void serve_shell(struct collector *collector)
     collector->detached = breaker_has_ended(collector->breaker);
 }
 
+static void say_what_befell_the_log(struct collector *collector, bool is_held_back)
+{
+    const char *log = collector->tracing->options->log;
+    if (!collector->said_gone && !log_writer_is_in_place(collector->writer)) {
+        collector->said_gone = true;
+        voice_say(collector->tracing->voice,
+                  "%s has been deleted or moved; the recording goes on, and is saved when it ends",
+                  log);
+    }
+    if (!collector->said_held && is_held_back) {
+        collector->said_held = true;
+        voice_say(collector->tracing->voice,
+                  "a program has been reading %s for a while, so %s-wal grows until it is done",
+                  log, log);
+    }
+}
+
 static bool commit_if_due(struct collector *collector)
 {
     watchdog_feed(collector->watchdog);
-    if (!collector->failure &&
-        (log_writer_is_full(collector->writer) ||
-         g_get_monotonic_time() - collector->last_commit_us >= COMMIT_EVERY_US)) {
-        commit(collector);
-        watch_for_hangs(collector);
-        serve_shell(collector);
-        collector->last_commit_us = g_get_monotonic_time();
-    }
+    if (collector->failure || (!log_writer_is_full(collector->writer) &&
+                               g_get_monotonic_time() < collector->next_commit_us))
+        return !collector->failure;
+    if (!commit(collector))
+        return false;
+    while (log_writer_await_disk(collector->writer))
+        watchdog_feed(collector->watchdog);
+    bool is_held;
+    bool is_large = log_writer_backlog(collector->writer, &is_held) >= LARGE_BACKLOG_BYTES;
+    say_what_befell_the_log(collector, is_held && is_large);
+    watch_for_hangs(collector);
+    serve_shell(collector);
+    collector->next_commit_us =
+        g_get_monotonic_time() + (is_held && is_large ? RARE_COMMITS_US : COMMIT_EVERY_US);
     return !collector->failure;
 }
 
@@ -166,20 +194,20 @@ static void finish(struct collector *collector)
     if (collector->nester)
         nester_finish(collector->nester, (int64_t)collector->shared->lost_call_events);
     note_totals(collector);
-    if (!collector->failure)
-        log_writer_finish(collector->writer, collector->ending, collector->exit_status,
-                          &collector->failure);
-    collector->totals = log_writer_totals(collector->writer);
 }
 
-static void give_up(struct collector *collector)
+static void close_log(struct collector *collector)
 {
+    if (!collector->failure && log_writer_finish(collector->writer, collector->ending,
+                                                 collector->exit_status, &collector->failure))
+        return;
     g_autoptr(GError) cause = g_steal_pointer(&collector->failure);
-    log_writer_abandon(collector->writer, cause->message);
-    error_set(&collector->failure,
-              "%s; keep any %s-wal with it. Next time give -o more room, or record less with "
-              "--budget or --values summary",
-              cause->message, collector->tracing->options->log);
+    if (log_writer_abandon(collector->writer, cause->message, &collector->failure))
+        error_set(
+            &collector->failure,
+            "the recording is cut short, and the program runs on: %s; keep any %s-wal with "
+            "it. Next time give -o more room, or record less with --budget or --values summary",
+            cause->message, collector->tracing->options->log);
 }
 
 static gpointer collect(gpointer data)
@@ -197,8 +225,8 @@ static gpointer collect(gpointer data)
     watchdog_free(collector->watchdog);
     g_clear_pointer(&collector->breaker, breaker_free);
     g_clear_pointer(&collector->nester, nester_free);
-    if (collector->failure)
-        give_up(collector);
+    close_log(collector);
+    collector->totals = log_writer_totals(collector->writer);
     assembler_free(collector->assembler);
     log_writer_free(collector->writer);
     collector->done = true;
@@ -210,6 +238,7 @@ static struct log_writer *create_log(const struct options *options, GError **err
     struct log_options log = {
         .started_ns = g_get_real_time() * 1000,
         .keep_values = options->values == VALUES_FULL,
+        .durable = true,
         .uncached = options->values == VALUES_FULL,
         .budget = options->budget,
         .skipped_prefixes = (const char *const *)options->skipped_prefixes,
@@ -244,6 +273,7 @@ struct collector *collector_start(const struct tracing *tracing, GError **error)
         ring_buffer__free(collector->events);
         return NULL;
     }
+    collector->folder = g_get_current_dir();
     collector->assembler =
         assembler_new(collector->writer, tracing->catalog, tracing->entries, origin_ns);
     if (tracing->tracer)
@@ -293,6 +323,11 @@ bool collector_join(struct collector *collector, struct log_totals *totals, GErr
     bool written = !collector->failure;
     if (!written)
         g_propagate_error(error, collector->failure);
+    /* It may have been deleted with the log, and made again. */
+    if (written && totals->put_back && !g_path_is_absolute(collector->tracing->options->log) &&
+        chdir(collector->folder) != 0)
+        written = fail_errno(error, "cannot go back to %s", collector->folder);
+    g_free(collector->folder);
     ring_buffer__free(collector->events);
     hangs_free(collector->hangs);
     g_free(collector);

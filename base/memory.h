@@ -1,0 +1,18 @@
+/*
+ * Running out of memory. GLib aborts when an allocation fails, and has no hook for that, so the C
+ * library's allocator is wrapped: a program that is refused memory or a thread says so, and exits
+ * with EXIT_UNUSABLE. A sanitizer brings its own allocator, which is left alone.
+ */
+#pragma once
+
+#include <stddef.h>
+
+#define OUT_OF_MEMORY "out of memory"
+#define OUT_OF_MEMORY_ADVICE "free some, or raise the limit (ulimit -v)"
+
+/* As malloc(), for a caller that can go on without it. */
+void *memory_try(size_t bytes);
+
+/* From now on a failed allocation returns NULL, as the recorder needs. Call it before any thread.
+ */
+void memory_allow_failures(void);
