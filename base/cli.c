@@ -1,5 +1,6 @@
 #include "base/cli.h"
 
+#include "base/memory.h"
 #include "base/text.h"
 
 #include <locale.h>
@@ -10,6 +11,7 @@ GStrv cli_parse(const struct cli *cli, char **argv, GError **error)
     /* Only the character set: numbers are written alike in every locale. */
     setlocale(LC_CTYPE, "C.UTF-8");
     g_set_prgname(cli->name);
+    memory_watch(cli->name);
 
     gboolean version = FALSE;
     const GOptionEntry common[] = {

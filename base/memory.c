@@ -9,7 +9,13 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
+static const char *program_name;
 static bool allows_failures;
+
+void memory_watch(const char *program)
+{
+    program_name = program;
+}
 
 void memory_allow_failures(void)
 {
@@ -40,8 +46,8 @@ static void give_up(const char *message)
         return;
     while (atomic_flag_test_and_set(&said))
         pause();
-    char *name = program_invocation_short_name;
-    struct iovec line[] = {{name, strlen(name)}, {(char *)message, strlen(message)}};
+    const char *name = program_name ?: program_invocation_short_name;
+    struct iovec line[] = {{(char *)name, strlen(name)}, {(char *)message, strlen(message)}};
     writev(STDERR_FILENO, line, G_N_ELEMENTS(line));
     _exit(EXIT_UNUSABLE);
 }

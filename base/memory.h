@@ -10,6 +10,9 @@
 #define OUT_OF_MEMORY "out of memory"
 #define OUT_OF_MEMORY_ADVICE "free some, or raise the limit (ulimit -v)"
 
+/* Gives the name to say it under. A program has the wrappers only if it calls into this file. */
+void memory_watch(const char *program);
+
 /* As malloc(), for a caller that can go on without it. */
 void *memory_try(size_t bytes);
 

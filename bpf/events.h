@@ -261,10 +261,10 @@ struct shared {
     __u64 lost_call_events;
     __u32 last_thread, last_image, last_ticket;
     __u32 failed_holds;
-    __u32 unwatched_processes;  /* that ended after they could have run ops unseen */
-    __u32 unfollowed;           /* children and threads for which there was no room */
-    __u32 guards_used;          /* ever, from the first slot on */
-    __u64 answers[HOLD_SLOTS];  /* ticket << 32 | answer, at ticket % HOLD_SLOTS */
+    __u32 unwatched_processes; /* that ended after they could have run ops unseen */
+    __u32 unfollowed;          /* children and threads for which there was no room */
+    __u32 guards_used;         /* ever, from the first slot on */
+    __u64 answers[HOLD_SLOTS]; /* ticket << 32 | answer, at ticket % HOLD_SLOTS */
     struct guard guards[MAX_GUARDS];
 };
 

@@ -30,7 +30,8 @@ mode 0600.
 Sizes take K, M, G or T, and times ms, s, m or h.
 
 *-o*, *--output* _FILE_
-	The log (oplog.db). An existing one is kept as _FILE_.old.
+	The log (oplog.db). An existing one is kept as _FILE_.old. If it is
+	deleted during the recording, it is put back at the end.
 
 *-p*, *--pid* _PID_
 	Attach to a running process, until it ends or Ctrl-C.
@@ -98,7 +99,8 @@ command.
 # EXIT STATUS
 
 A launch exits with its command's status, and *--check* with 1 if a test fails.
-An error of its own gives 2.
+An error of its own gives 2, and so does a launch whose command succeeds but
+whose log is lost.
 
 # EXAMPLES
 

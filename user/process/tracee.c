@@ -176,8 +176,9 @@ static void describe(const struct tracee *tracee, const GPtrArray *mappings,
 
 static struct instrumenting work_of(const struct tracee *tracee)
 {
-    return (struct instrumenting){tracee->placer, tracee->tracing->entries, &tracee->proc,
-                                  tracee->convention, namer_native(tracee->namer), tracee->holds_references};
+    return (struct instrumenting){
+        tracee->placer,     tracee->tracing->entries,    &tracee->proc,
+        tracee->convention, namer_native(tracee->namer), tracee->holds_references};
 }
 
 static bool probe_libraries(struct tracee *tracee, const GPtrArray *mappings, GError **error)
