@@ -120,4 +120,5 @@ include tests/fuzz/fuzz.mk
 include tests/kernel/kernel.mk
 include tests/package/package.mk
 include tests/spark/spark.mk
+include tests/cuda/cuda.mk
 include tests/bench/bench.mk
