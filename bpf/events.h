@@ -25,6 +25,8 @@
 #define MAX_SYMBOL_BYTES 256
 #define HOLD_SLOTS 1024
 #define MAX_GUARDS 16384
+/* A wait ends if the loader shows no pulse for this long. */
+#define SILENCE_LIMIT_NS 600000000ULL
 #define OBJECT_WORDS 8
 #define MAX_CALL_DEPTH 128
 #define STACK_PAGES 16
@@ -279,7 +281,8 @@ enum request_kind {
 };
 
 struct request {
-    __u32 kind, image, ticket, unused;
+    __u32 kind, image, ticket;
+    __u32 tid; /* of the thread that is held, where it may be parked */
 };
 
 struct lookup_request {
@@ -290,7 +293,6 @@ struct lookup_request {
 struct park_request {
     struct request request;
     __u64 since_ns;
-    __u64 tid;
 };
 
 struct raw_frame {

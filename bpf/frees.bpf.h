@@ -97,7 +97,7 @@ static __always_inline bool ask_to_park(const struct frees_wait *frees)
         return false;
     park->request = (struct request){REQUEST_PARK, frees->image};
     park->since_ns = frees->since_ns;
-    park->tid = visible_id(bpf_get_current_task_btf());
+    park->request.tid = visible_id(bpf_get_current_task_btf());
     return hold(&park->request) == PAUSE_STOPS;
 }
 

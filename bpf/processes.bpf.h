@@ -118,14 +118,15 @@ int BPF_PROG(on_exit, struct task_struct *task)
 /* Holds the thread while the loader probes what is new. `symbol` is the address of a name, or 0. */
 static __always_inline int hold_for_probes(enum request_kind kind, __u64 symbol)
 {
-    struct followed *process = followed_process(bpf_get_current_task_btf());
+    struct task_struct *task = bpf_get_current_task_btf();
+    struct followed *process = followed_process(task);
     if (!process || shared.stopping)
         return 0;
     __u32 image = process->image;
     struct lookup_request *lookup =
         await_loader() ? bpf_ringbuf_reserve(&requests, sizeof *lookup, 0) : 0;
     if (lookup) {
-        lookup->request = (struct request){kind, image};
+        lookup->request = (struct request){kind, image, .tid = visible_id(task)};
         bpf_probe_read_user_str(lookup->symbol, sizeof lookup->symbol, (const void *)symbol);
     }
     if (!lookup || !hold(&lookup->request))

@@ -9,7 +9,6 @@
 
 #include "bpf/state.bpf.h"
 
-#define SILENCE_LIMIT_NS 600000000ULL
 #define WAIT_LIMIT_NS 20000000000ULL
 /* A longer gap between two turns is the machine standing still, and the loader with it. */
 #define LONGEST_TURN_NS 100000000ULL

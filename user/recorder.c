@@ -192,7 +192,8 @@ static bool run(struct recorder *recorder, struct log_totals *totals, GError **e
     recorder->follower =
         follower_new(&recorder->tracing, recorder->root, !options->command, &recorder->refusal);
     /* Held threads spin, so let this one, and no thread that it starts, take a core from them. */
-    sched_setscheduler(0, SCHED_FIFO | SCHED_RESET_ON_FORK, &(struct sched_param){1});
+    sched_setscheduler(0, SCHED_FIFO | SCHED_RESET_ON_FORK,
+                       &(struct sched_param){UPROBES_PRIORITY + 1});
 
     enum ending ending = recorder->follower ? record(recorder) : ENDING_FAILED;
     recorder->signals = -1;

@@ -90,6 +90,7 @@ static bool attach_stubs(const struct instrumenting *work, const struct library 
     }
     if (stubs->len == 0)
         return fail(error, "its %s has no JNI stubs for the entry points", jni->name);
+    first_calls_add(work->first_calls, jni, stubs);
     /* In this order, a thread that is seen to enter a stub is seen to leave it. */
     return placer_add(work->placer, PROBE_STUB_RETURN, jni, stubs, error) &&
            placer_add(work->placer, PROBE_STUB_ENTRY, jni, stubs, error);

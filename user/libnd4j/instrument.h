@@ -2,7 +2,7 @@
 #pragma once
 
 #include "user/libnd4j/entries.h"
-#include "user/libnd4j/placer.h"
+#include "user/libnd4j/first_calls.h"
 #include "user/stacks/native.h"
 
 #define LIBND4J_GLOB "libnd4j*.so"
@@ -11,6 +11,7 @@
 
 struct instrumenting {
     struct placer *placer;
+    struct first_calls *first_calls;
     const GArray *entries;
     const struct proc *proc;
     enum convention convention; /* of the process's libnd4j */

@@ -52,9 +52,9 @@ void placer_postpone(struct placer *placer)
     placer->postponing = true;
 }
 
-bool placer_postpones(const struct placer *placer)
+bool placer_postpones(const struct placer *placer, const char *method)
 {
-    return placer->postponing;
+    return placer->postponing && method && !g_hash_table_contains(placer->released, method);
 }
 
 static bool place_due(struct placer *placer, GError **error)
@@ -64,8 +64,7 @@ static bool place_due(struct placer *placer, GError **error)
         g_autoptr(GArray) due = g_array_new(FALSE, FALSE, sizeof(struct probe_point));
         for (guint j = batch->points->len; j-- > 0;) {
             struct probe_point point = g_array_index(batch->points, struct probe_point, j);
-            if (placer->postponing && point.method &&
-                !g_hash_table_contains(placer->released, point.method))
+            if (placer_postpones(placer, point.method))
                 continue;
             g_array_append_val(due, point);
             g_array_remove_index_fast(batch->points, j);

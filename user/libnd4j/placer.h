@@ -18,7 +18,7 @@ void placer_free(struct placer *placer);
 
 /* From now on, points that name a method wait for placer_release(). */
 void placer_postpone(struct placer *placer);
-bool placer_postpones(const struct placer *placer);
+bool placer_postpones(const struct placer *placer, const char *method);
 
 bool placer_add(struct placer *placer, enum probe probe, const struct library *library,
                 const GArray *points, GError **error);

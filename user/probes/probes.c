@@ -223,6 +223,18 @@ void probes_watch(const struct probes *probes, uint32_t image)
     update(probes->bpf->maps.watched, &image, &image, NULL);
 }
 
+void probes_unwatch(const struct probes *probes, uint32_t image)
+{
+    bpf_map_delete_elem(bpf_map__fd(probes->bpf->maps.watched), &image);
+}
+
+void probes_close_all_but_watched(const struct probes *probes)
+{
+    int watched = bpf_map__fd(probes->bpf->maps.watched);
+    close_range(0, watched - 1, 0);
+    close_range(watched + 1, ~0U, 0);
+}
+
 bool probes_are_watching(const struct probes *probes, uint32_t image)
 {
     uint32_t value;
@@ -231,7 +243,7 @@ bool probes_are_watching(const struct probes *probes, uint32_t image)
 
 void probes_forget(const struct probes *probes, uint32_t image)
 {
-    bpf_map_delete_elem(bpf_map__fd(probes->bpf->maps.watched), &image);
+    probes_unwatch(probes, image);
     bpf_map_delete_elem(bpf_map__fd(probes->bpf->maps.targets), &image);
 }
 

@@ -75,6 +75,9 @@ bool probes_add_target(const struct probes *probes, uint32_t image, const struct
                        GError **error);
 /* Notes that each library load of an image now waits for the loader. A failed hold undoes it. */
 void probes_watch(const struct probes *probes, uint32_t image);
+void probes_unwatch(const struct probes *probes, uint32_t image);
+/* For a fork, which must keep no probe, pipe or socket alive: it can still unwatch, and answer. */
+void probes_close_all_but_watched(const struct probes *probes);
 bool probes_are_watching(const struct probes *probes, uint32_t image);
 void probes_forget(const struct probes *probes, uint32_t image);
 

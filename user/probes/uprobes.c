@@ -5,6 +5,7 @@
 #include <bpf/bpf.h>
 #include <bpf/libbpf.h>
 #include <errno.h>
+#include <sched.h>
 #include <sys/syscall.h>
 
 /* The kernel's ABI since 6.6, which Debian 12's headers and libbpf predate. */
@@ -94,7 +95,17 @@ static bool attach_classic(const struct uprobes *uprobes, const char *path, GPtr
     return true;
 }
 
-bool uprobes_attach(const struct uprobes *uprobes, GPtrArray *links, GError **error)
+/*
+ * Each probe goes on and comes off under one lock for the whole machine. If those who wait for it
+ * must then wait for a core too, a probe takes a tenth of a second instead of microseconds.
+ */
+static void set_urgent(bool urgent)
+{
+    sched_setscheduler(0, (urgent ? SCHED_FIFO : SCHED_OTHER) | SCHED_RESET_ON_FORK,
+                       &(struct sched_param){urgent ? UPROBES_PRIORITY : 0});
+}
+
+static bool attach(const struct uprobes *uprobes, GPtrArray *links, GError **error)
 {
     g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", uprobes->file);
     bool multi = (int)bpf_program__expected_attach_type(uprobes->program) == TRACE_UPROBE_MULTI;
@@ -104,10 +115,20 @@ bool uprobes_attach(const struct uprobes *uprobes, GPtrArray *links, GError **er
                 !multi && (errno == EACCES || errno == EPERM) ? "; classic ones need root" : "");
 }
 
+bool uprobes_attach(const struct uprobes *uprobes, GPtrArray *links, GError **error)
+{
+    set_urgent(true);
+    bool attached = attach(uprobes, links, error);
+    set_urgent(false);
+    return attached;
+}
+
 void uprobes_detach(gpointer data)
 {
     struct link *link = data;
+    set_urgent(true);
     fd_clear(&link->multi);
     bpf_link__destroy(link->classic);
+    set_urgent(false);
     g_free(link);
 }

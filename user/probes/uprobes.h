@@ -8,6 +8,9 @@
 
 struct bpf_program;
 
+/* The real-time priority that a thread takes, if it may, while it attaches or detaches. */
+enum { UPROBES_PRIORITY = 1 };
+
 struct probe_point {
     uint64_t offset; /* in the file */
     uint64_t cookie;

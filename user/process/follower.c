@@ -12,7 +12,7 @@ struct follower {
     const struct tracing *tracing;
     volatile struct shared *shared;
     struct ring_buffer *requests;
-    struct parking *parking;
+    GArray *keepers; /* of pid_t: those that end by themselves */
     GThread *attacher;
     GAsyncQueue *errands;
     _Atomic unsigned open_errands;
@@ -38,6 +38,7 @@ struct errand {
     uint32_t ticket;
     char *symbol; /* to bind, in place of examining */
     bool last;    /* finish the tracee, and do not examine it */
+    pid_t keeper; /* of the thread that has the ticket, or 0 */
 };
 
 static void run_errand(struct follower *follower, const struct errand *errand)
@@ -48,6 +49,7 @@ static void run_errand(struct follower *follower, const struct errand *errand)
         tracee_bind(errand->tracee, errand->symbol, &error);
     else
         state = tracee_examine(errand->tracee, errand->occasion, &error);
+    parking_end(errand->keeper);
     if (errand->ticket)
         probes_answer(follower->tracing->probes, errand->ticket, ANSWER_DONE);
     if (errand->occasion == OCCASION_ATTACHED) {
@@ -156,7 +158,9 @@ static int on_request(void *context, void *data, size_t size)
         return 0;
     }
     if (request->kind == REQUEST_PARK && size >= sizeof(struct park_request)) {
-        parking_park(follower->parking, data);
+        pid_t keeper = parking_until_unguarded(follower->tracing->probes, data);
+        if (keeper)
+            g_array_append_val(follower->keepers, keeper);
         return 0;
     }
     struct tracee *tracee =
@@ -172,7 +176,9 @@ static int on_request(void *context, void *data, size_t size)
         hand_over(follower, (struct errand){tracee, OCCASION_HELD, request->ticket, symbol});
         return 0;
     } else if (tracee && tracee_has_new_library(tracee)) {
-        hand_over(follower, (struct errand){tracee, OCCASION_HELD, request->ticket});
+        pid_t keeper = parking_until_ended(follower->tracing->probes, request);
+        hand_over(follower,
+                  (struct errand){tracee, OCCASION_HELD, request->ticket, .keeper = keeper});
         return 0;
     }
     probes_answer(follower->tracing->probes, request->ticket, answer);
@@ -186,7 +192,7 @@ struct follower *follower_new(const struct tracing *tracing, pid_t root, bool ru
     *follower = (struct follower){
         .tracing = tracing,
         .shared = probes_shared(tracing->probes),
-        .parking = parking_new(tracing->probes),
+        .keepers = g_array_new(FALSE, FALSE, sizeof(pid_t)),
         .errands = g_async_queue_new(),
         .tracees = tracees_new(),
         .root = root,
@@ -214,7 +220,7 @@ void follower_free(struct follower *follower)
     g_async_queue_unref(follower->errands);
     g_hash_table_unref(follower->tracees);
     ring_buffer__free(follower->requests);
-    parking_free(follower->parking);
+    g_array_unref(follower->keepers);
     g_clear_error(&follower->root_error);
     g_free(follower);
 }
@@ -227,7 +233,9 @@ int follower_fd(const struct follower *follower)
 void follower_serve(struct follower *follower, bool readable)
 {
     beat(follower);
-    parking_reap(follower->parking);
+    for (guint i = follower->keepers->len; i-- > 0;)
+        if (parking_reap(g_array_index(follower->keepers, pid_t, i)))
+            g_array_remove_index_fast(follower->keepers, i);
     /* A request can show before it is complete. Its thread may need this very core to finish it. */
     if (ring_buffer__consume(follower->requests) == 0 && readable)
         g_usleep(YIELD_US);

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { MAX_TABLE_BYTES = 128 << 20, MAX_NAME_BYTES = 4096 };
+enum { MAX_TABLE_BYTES = 128 << 20, MAX_NAME_BYTES = 4096, MAX_JUMP_SLOTS = 100000 };
 
 static GArray *loaded_segments(Elf *elf)
 {
@@ -76,6 +76,7 @@ struct library *library_open(const struct proc *proc, const struct mapping *mapp
     g_autoptr(Library) library = g_new0(struct library, 1);
     library->name = g_intern_string(mapping->name);
     library->path = g_strdup(mapping->path);
+    library->start = mapping->start;
     library->symbols = g_array_new(FALSE, FALSE, sizeof(struct symbol));
     library->file = proc_open_mapping(proc, mapping, error);
     if (library->file < 0)
@@ -150,6 +151,44 @@ GArray *library_functions(const struct library *library, GError **error)
     }
     g_array_sort(functions, by_offset);
     return g_steal_pointer(&functions);
+}
+
+static void read_jump_slots(const struct library *library, Elf_Scn *table, Elf_Scn *symbols,
+                            GHashTable *slots)
+{
+    g_autoptr(GArray) segments = loaded_segments(library->elf);
+    GElf_Shdr header;
+    GElf_Rela entry;
+    GElf_Sym function;
+    for (int i = 0; segments->len && gelf_getshdr(symbols, &header) &&
+                    gelf_getrela(elf_getdata(table, NULL), i, &entry) &&
+                    GELF_R_TYPE(entry.r_info) == R_X86_64_JUMP_SLOT;
+         i++) {
+        if (!gelf_getsym(elf_getdata(symbols, NULL), (int)GELF_R_SYM(entry.r_info), &function))
+            continue;
+        char *name = elf_strptr(library->elf, header.sh_link, function.st_name);
+        struct symbol place = locate(segments, library->start, entry.r_offset);
+        struct jump_slot slot = {place.address};
+        if (!name || strnlen(name, MAX_NAME_BYTES) == MAX_NAME_BYTES ||
+            !library_read_code(library, &place, &slot.in_file, sizeof slot.in_file))
+            continue;
+        slot.unbound = locate(segments, library->start, slot.in_file).address;
+        g_hash_table_insert(slots, name, g_memdup2(&slot, sizeof slot));
+    }
+}
+
+GHashTable *library_jump_slots(const struct library *library)
+{
+    GHashTable *slots = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    int64_t left = MAX_JUMP_SLOTS * sizeof(GElf_Rela);
+    GElf_Shdr header, linked;
+    for (Elf_Scn *each = NULL; gelf_getshdr(each = elf_nextscn(library->elf, each), &header);) {
+        Elf_Scn *symbols = elf_getscn(library->elf, header.sh_link);
+        if (header.sh_type == SHT_RELA && gelf_getshdr(symbols, &linked) &&
+            linked.sh_type == SHT_DYNSYM && elf_file_affords(&left, each))
+            read_jump_slots(library, each, symbols, slots);
+    }
+    return slots;
 }
 
 bool library_read_code(const struct library *library, const struct symbol *symbol, void *to,

@@ -17,6 +17,7 @@ struct library {
     char *build_id;   /* in hex, or NULL */
     GArray *symbols;  /* of struct symbol */
     struct Elf *elf;
+    uint64_t start; /* in the process */
 };
 
 struct library *library_open(const struct proc *proc, const struct mapping *mapping,
@@ -32,6 +33,14 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Library, library_free)
 const struct symbol *library_symbol(const struct library *library, const char *name);
 /* Of struct symbol, in order of offset: inner functions too, unless it is stripped. */
 GArray *library_functions(const struct library *library, GError **error);
+/* Where a library keeps the address of a function that it imports, once it has called it. */
+struct jump_slot {
+    uint64_t address;
+    uint64_t in_file, unbound; /* what it holds until then, before and after relocation */
+};
+
+/* Of struct jump_slot, by the function's name. */
+GHashTable *library_jump_slots(const struct library *library);
 /* The first bytes of a function, as they are in the file. */
 bool library_read_code(const struct library *library, const struct symbol *symbol, void *to,
                        size_t size);

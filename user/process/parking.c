@@ -7,21 +7,18 @@
 
 enum { LOOK_EVERY_US = 10000, OPS_HEAD_START_S = 1 };
 
-struct parking {
-    const struct probes *probes;
-    GArray *keepers; /* of pid_t */
-};
-
-struct parking *parking_new(const struct probes *probes)
+/* A keeper is a fork of a process with threads, so it takes no lock. Its exit ends the stop. */
+static bool become_keeper(const struct probes *probes, const struct request *request)
 {
-    struct parking parking = {probes, g_array_new(FALSE, FALSE, sizeof(pid_t))};
-    return g_memdup2(&parking, sizeof parking);
-}
-
-void parking_free(struct parking *parking)
-{
-    g_array_unref(parking->keepers);
-    g_free(parking);
+    setsid();
+    prctl(PR_SET_NAME, "oplog-keeper");
+    probes_close_all_but_watched(probes);
+    pid_t tid = (pid_t)request->tid;
+    if (ptrace(PTRACE_SEIZE, tid, NULL, NULL) != 0 ||
+        ptrace(PTRACE_INTERRUPT, tid, NULL, NULL) != 0)
+        return false;
+    probes_answer(probes, request->ticket, PAUSE_STOPS);
+    return true;
 }
 
 static bool is_guarded(const volatile struct shared *shared, const struct park_request *park)
@@ -34,40 +31,58 @@ static bool is_guarded(const volatile struct shared *shared, const struct park_r
     return false;
 }
 
-/* In a fork of a process with threads, so it takes no lock. Its exit ends the stop. */
-G_GNUC_NORETURN static void keep(const struct probes *probes, const struct park_request *park,
-                                 pid_t recorder)
+pid_t parking_until_unguarded(const struct probes *probes, const struct park_request *request)
 {
-    setsid();
-    prctl(PR_SET_NAME, "oplog-park");
-    close_range(0, ~0U, 0);
-    pid_t tid = (pid_t)park->tid;
-    bool stops = ptrace(PTRACE_SEIZE, tid, NULL, NULL) == 0 &&
-                 ptrace(PTRACE_INTERRUPT, tid, NULL, NULL) == 0;
-    probes_answer(probes, park->request.ticket, stops ? PAUSE_STOPS : PAUSE_GOES_ON);
-    while (stops && is_guarded(probes_shared(probes), park) && getppid() == recorder)
+    /* The ring's memory is shared with a fork, and is reused once this returns. */
+    struct park_request park = *request;
+    pid_t recorder = getpid(), keeper = fork();
+    if (keeper > 0)
+        return keeper;
+    if (keeper < 0 || !become_keeper(probes, &park.request)) {
+        probes_answer(probes, park.request.ticket, PAUSE_GOES_ON);
+        if (keeper < 0)
+            return 0;
+        _exit(EXIT_FAILURE);
+    }
+    while (is_guarded(probes_shared(probes), &park) && getppid() == recorder)
         usleep(LOOK_EVERY_US);
     if (getppid() != recorder)
         sleep(OPS_HEAD_START_S);
     _exit(EXIT_SUCCESS);
 }
 
-void parking_park(struct parking *parking, const struct park_request *request)
+/* Time is counted in looks, so that none passes while the whole machine stands still. */
+static void await_silence(const volatile struct shared *shared)
 {
-    /* The ring's memory is shared with the fork, and is reused once this returns. */
-    struct park_request park = *request;
-    pid_t recorder = getpid(), keeper = fork();
-    if (keeper == 0)
-        keep(parking->probes, &park, recorder);
-    if (keeper > 0)
-        g_array_append_val(parking->keepers, keeper);
-    else
-        probes_answer(parking->probes, park.request.ticket, PAUSE_GOES_ON);
+    for (uint64_t pulse = 0, silent_ns = 0; silent_ns <= SILENCE_LIMIT_NS;) {
+        silent_ns = pulse == shared->pulse ? silent_ns + LOOK_EVERY_US * 1000ULL : 0;
+        pulse = shared->pulse;
+        usleep(LOOK_EVERY_US);
+    }
 }
 
-void parking_reap(struct parking *parking)
+pid_t parking_until_ended(const struct probes *probes, const struct request *request)
 {
-    for (guint i = parking->keepers->len; i-- > 0;)
-        if (waitpid(g_array_index(parking->keepers, pid_t, i), NULL, WNOHANG) != 0)
-            g_array_remove_index_fast(parking->keepers, i);
+    struct request held = *request;
+    pid_t keeper = fork();
+    if (keeper != 0)
+        return MAX(keeper, 0);
+    if (become_keeper(probes, &held)) {
+        volatile struct shared *shared = probes_shared(probes);
+        await_silence(shared);
+        probes_unwatch(probes, held.image);
+        shared->gave_up[RING_EVENTS] = shared->gave_up[RING_REQUESTS] = true;
+    }
+    _exit(EXIT_FAILURE);
+}
+
+void parking_end(pid_t keeper)
+{
+    if (keeper && kill(keeper, SIGKILL) == 0)
+        waitpid(keeper, NULL, 0);
+}
+
+bool parking_reap(pid_t keeper)
+{
+    return waitpid(keeper, NULL, WNOHANG) != 0;
 }

@@ -1,19 +1,26 @@
 /*
- * Putting a thread that wants to free memory to sleep, for as long as a delayed op needs that
- * memory. It is a ptrace stop, kept by a small process of its own: if the recorder dies, the ops
- * that it had stopped run on at once, and the frees must come after them.
+ * Putting a thread that waits in a probe to sleep, where the wait may be long. In a probe it spins,
+ * which takes a core, needs a deadline, and keeps the kernel from changing anybody's probes.
+ *
+ * It sleeps in a ptrace stop, kept by a small process of its own: the keeper. So the stop can end
+ * while the recorder is stopped, and can outlast its death by a moment. Where ptrace is refused,
+ * the thread goes on spinning.
  */
 #pragma once
 
 #include "user/probes/probes.h"
 
-struct parking;
+/* These two return the keeper, or 0, and do not wait. */
 
-struct parking *parking_new(const struct probes *probes);
-/* Threads that still sleep wake when their guards end, or a second after this process has. */
-void parking_free(struct parking *parking);
+/*
+ * Until no guard holds frees back; then the keeper ends. If the recorder dies, the ops that it had
+ * stopped run on at once, and the thread a second after them.
+ */
+pid_t parking_until_unguarded(const struct probes *probes, const struct park_request *request);
+/* Until parking_end(). If the recorder falls silent first, the hold has failed, as in a probe. */
+pid_t parking_until_ended(const struct probes *probes, const struct request *request);
 
-/* Does not wait. The request gets its answer, which is PAUSE_GOES_ON if ptrace is refused. */
-void parking_park(struct parking *parking, const struct park_request *request);
-/* Call this now and then. */
-void parking_reap(struct parking *parking);
+/* Lets the thread go on, if it sleeps. Answer its request afterwards, in case it does not. */
+void parking_end(pid_t keeper);
+/* Call this now and then for a keeper that ends by itself. True once it has. */
+bool parking_reap(pid_t keeper);

@@ -17,6 +17,7 @@ struct tracee {
 
     /* The attaching thread's. */
     struct placer *placer;
+    struct first_calls *first_calls;
     enum convention convention;
     bool holds_references;
 
@@ -39,6 +40,7 @@ struct tracee *tracee_new(const struct tracing *tracing, pid_t pid, uint32_t ima
     g_mutex_init(&tracee->lock);
     tracee->probed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     tracee->placer = placer_new(tracing->probes, pid);
+    tracee->first_calls = first_calls_new(pid);
     return tracee;
 }
 
@@ -52,6 +54,7 @@ static void tracee_clear(gpointer data)
     struct tracee *tracee = data;
     probes_forget(tracee->tracing->probes, tracee->image);
     placer_free(tracee->placer);
+    first_calls_free(tracee->first_calls);
     if (tracee->tracing->tracer)
         tracer_detach(tracee->tracing->tracer, tracee->image);
     namer_free(tracee->namer);
@@ -177,7 +180,7 @@ static void describe(const struct tracee *tracee, const GPtrArray *mappings,
 static struct instrumenting work_of(const struct tracee *tracee)
 {
     return (struct instrumenting){
-        tracee->placer,     tracee->tracing->entries,    &tracee->proc,
+        tracee->placer,     tracee->first_calls,         tracee->tracing->entries, &tracee->proc,
         tracee->convention, namer_native(tracee->namer), tracee->holds_references};
 }
 
@@ -240,20 +243,21 @@ static bool start_recording(struct tracee *tracee, const GPtrArray *mappings, bo
     return probes_add_target(tracing->probes, tracee->image, &target, error);
 }
 
-/* After a failed hold, any method may have been bound and called unseen. */
-static bool stop_postponing(struct tracee *tracee, GError **error)
+/* After probes have been placed. `late` says that no hold covered that from its start. */
+static void report_missed_ops(struct tracee *tracee, bool late)
 {
-    if (placer_postpones(tracee->placer))
+    if (first_calls_settle(tracee->first_calls, tracee->placer) && (late || tracee_slipped(tracee)))
         catalog_add_loss(tracee->tracing->catalog, LOSS_PROCESS,
-                         "pid %d ran on while the recorder did not answer: some ops may be missing",
+                         "pid %d ran on before the probes were ready: some ops may be missing",
                          tracee->proc.pid);
-    return instrument_binding(tracee->placer, NULL, error);
 }
 
 bool tracee_bind(struct tracee *tracee, const char *symbol, GError **error)
 {
-    if (instrument_binding(tracee->placer, symbol, error))
+    if (instrument_binding(tracee->placer, symbol, error)) {
+        report_missed_ops(tracee, false);
         return true;
+    }
     g_prefix_error(error, "cannot record all of pid %d: ", tracee->proc.pid);
     return false;
 }
@@ -267,8 +271,10 @@ static enum tracee_state examine(struct tracee *tracee, enum occasion occasion, 
     probes_watch(tracee->tracing->probes, tracee->image);
     tracee->examined = true;
     enum tracee_state state = tracee->state;
-    if (slipped && !stop_postponing(tracee, error))
+    /* After a failed hold, any method may have been bound unseen. */
+    if (slipped && !instrument_binding(tracee->placer, NULL, error))
         return TRACEE_REFUSED;
+    report_missed_ops(tracee, late);
     g_autoptr(GPtrArray) mappings = proc_mappings(&tracee->proc, NULL);
     if (!mappings || !next_library(tracee, mappings))
         return state;
@@ -276,11 +282,7 @@ static enum tracee_state examine(struct tracee *tracee, enum occasion occasion, 
             ? !start_recording(tracee, mappings, occasion == OCCASION_HELD && !late, error)
             : !probe_libraries(tracee, mappings, error))
         return TRACEE_REFUSED;
-    if (late || tracee_slipped(tracee))
-        catalog_add_loss(
-            tracee->tracing->catalog, LOSS_PROCESS,
-            "pid %d loaded %s before the probes were ready: its first ops may be missing",
-            tracee->proc.pid, state == TRACEE_WAITING ? "libnd4j" : "a library");
+    report_missed_ops(tracee, late);
     return TRACEE_RECORDED;
 }
 
