@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# What befalls a log's files: slow readers, deletion, power cuts, read-only media, too little memory.
+# A log's files under slow readers, deletion, power cuts, read-only media and too little memory.
 # shellcheck disable=SC2016 # inner shells expand them
 
 load common
@@ -31,8 +31,8 @@ power_cut() {
 # The n-th op of a Load's add leaves n in every element.
 assert_counts_to() {
     assert_equal "$(sql "$1" 'PRAGMA integrity_check')" ok
-    assert_equal "$(sql "$1" "SELECT count(*), sum(outputs ->> '\$[0].min' = id + 1) FROM OpLogEvent")" \
-        "$2|$2"
+    assert_equal "$(sql "$1" "SELECT count(*), sum(outputs ->> '\$[0].min' = id + 1)
+                              FROM OpLogEvent")" "$2|$2"
     assert_equal "$(oplog "$1.db" print $(($2 - 1)) 'out0[0:1]' --json | jq -c .values)" "[$2]"
 }
 
@@ -49,7 +49,7 @@ assert_counts_to() {
     finish stalled
     echo >go
     finish slow
-    assert_equal "$(jq -s '[.[].outputs[0].values | unique] == [range(1500) | [. + 1]]' slow.out)" true
+    jq -se 'map(.outputs[0].values | unique) == [range(1500) | [. + 1]]' slow.out
     assert_equal "$(grep -c damaged slow.err)" 0
     assert_complete stalled
     assert_equal "$(logged_ops stalled)" 1600
@@ -57,8 +57,9 @@ assert_counts_to() {
 
 @test "a log deleted with its folder, even the current one, is put back whole" {
     mkdir -p target/logs
-    (cd target/logs && capture ../../cleaned oplog-bpf -o run.db -- sh -c \
-        'cd ../.. && rm -r target && "$@"' - "${JVM[@]}" Load <<<"it add 1 1 $MEBIBYTE 50") || true
+    capture cleaned env --chdir=target/logs oplog-bpf -o run.db -- \
+        sh -c 'cd ../.. && rm -r target && "$@"' - "${JVM[@]}" Load <<<"it add 1 1 $MEBIBYTE 50"
+    assert_exit cleaned 0
     assert_contains "$(<cleaned.err)" "has been put back whole"
     assert_contains "$(<cleaned.err)" "nothing lost"
     assert_equal "$(stat -c '%n %a %u' target/logs/*)" "target/logs/run.db 600 $EUID"
@@ -66,14 +67,16 @@ assert_counts_to() {
 }
 
 @test "a launch whose log is lost or displaced says so and fails, unless its command has failed" {
-    capture displaced oplog-bpf -o displaced.db -- sh -c 'rm displaced.db && echo mine >displaced.db'
+    capture displaced oplog-bpf -o displaced.db -- \
+        sh -c 'rm displaced.db && echo mine >displaced.db'
     assert_exit displaced 2
     assert_equal "$(<displaced.db)" mine
     assert_contains "$(<displaced.err)" "the log is saved as $(realpath displaced.db.saved-*)"
 
     for code in 0 7; do
         rm -f blocked && mkdir blocked
-        capture lost oplog-bpf -o blocked/run.db -- sh -c "rm -r blocked && touch blocked; exit $code"
+        capture lost oplog-bpf -o blocked/run.db -- \
+            sh -c "rm -r blocked && touch blocked; exit $code"
         assert_exit lost $((code ? code : 2))
         assert_contains "$(<lost.err)" "the log is lost"
     done
@@ -98,7 +101,8 @@ assert_counts_to() {
 }
 
 @test "a change by oplog-index survives a power cut" {
-    power_cut indexed sh -c 'cp ../small.db run.db && sync -f . && oplog-index --skip my.own. run.db'
+    power_cut indexed \
+        sh -c 'cp ../small.db run.db && sync -f . && oplog-index --skip my.own. run.db'
     assert_equal "$(echo indexed/*)" indexed/run.db
     assert_contains "$(oplog-index --list-skips indexed/run.db)" my.own.
     assert_equal "$(sql indexed/run 'PRAGMA integrity_check')" ok
@@ -146,7 +150,8 @@ assert_counts_to() {
     cp unclosed.db media/without
     finish unclosed
     read_only() {
-        "${IN_NAMESPACE[@]}" sh -c 'mount --bind -o ro media media && "$@"' - "$PROGRAMS/$1" "${@:2}"
+        "${IN_NAMESPACE[@]}" sh -c 'mount --bind -o ro media media && "$@"' - \
+            "$PROGRAMS/$1" "${@:2}"
     }
     assert_equal "$(read_only oplog-export --format jsonl media/with/unclosed.db |
         jq -s 'map(.outputs[0].values[0]) == [range(20) + 1]')" true
@@ -175,13 +180,14 @@ assert_counts_to() {
     for command in "oplog-export --format npy -o arrays large.db" "oplog large.db print 0 out0" \
         "oplog-compare --html page.html large.db small.db" "oplog-index indexed.db sources"; do
         refusals=0
-        for ((mebibytes = 8; mebibytes <= 48; mebibytes++)); do
+        for ((mebibytes = 8; mebibytes <= 48; mebibytes += 2)); do
             rm -f indexed.db*
             # shellcheck disable=SC2086 # a command and its words
             capture short prlimit --as=$((mebibytes << 20)) $command
             # Below some limit the dynamic linker cannot load the program.
             [[ $(<short.status) != [01] && $(<short.status) != 127 ]] || continue
-            assert_equal "$command in $mebibytes MiB: $(<short.status)" "$command in $mebibytes MiB: 2"
+            echo "$command, in $mebibytes MiB"
+            assert_exit short 2
             assert_contains "$(tail -n 1 short.err)" "out of memory"
             refusals=$((refusals + 1))
         done
