@@ -35,7 +35,9 @@ void *memory_try(size_t bytes)
 #define WRAPPED(function)                                                                          \
     ({                                                                                             \
         static void *_Atomic found;                                                                \
-        (typeof(&(function)))(atomic_load(&found) ?: (found = dlsym(RTLD_NEXT, #function)));       \
+        if (!found)                                                                                \
+            found = dlsym(RTLD_NEXT, #function);                                                   \
+        (typeof(&(function)))atomic_load(&found);                                                  \
     })
 
 /* It allocates nothing. Of several threads that come here, one speaks. */
