@@ -241,6 +241,10 @@ static pid_t start_writer(const char *path)
     pid_t child = fork();
     if (child == 0) {
         struct log_writer *writer = writer_with_ops(path, 2);
+        /* So much moves the ops out of the WAL, into pages that later ones will change. */
+        static uint8_t large[12 << 20];
+        sample_vector(writer, ELEMENTS_OF("uint8", large));
+        assert_true(log_writer_commit(writer, NULL));
         raise(SIGSTOP);
         for (int id = 2; id < 602; id++)
             sample_add(writer, id, ELEMENTS("int32", int32_t, id));
