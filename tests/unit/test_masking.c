@@ -16,6 +16,7 @@ static const struct {
     {"nice ./bin/train.sh"},
     {"spark-submit --master local[2] --class com.acme.Job2 --conf spark.executor.cores=4 j.jar"},
     {"mvn -B -q -pl core -Pnative -DskipTests -Dtest=NetTest#fits clean test"},
+    {"mvn '-Dtest=*NetTest,app.Gate*' -Dexec.mainClass=app.Train2 -Ddtype=bfloat16"},
     /* What steers numerics; names, numbers and words. */
     {"mvn -Dnd4j.version=1.0.0-M1.1 -Dorg.bytedeco.openblas.load=mkl_rt -Djava.library.path=/a:/b"},
     {"run --lr 1e-3 --l2=0.05 -epochs 3 --shift -2 --shape 28x28 --seed 1234567890123 -- ''"},
@@ -38,10 +39,16 @@ static const struct {
     {"java @options tok3n", "java @options ***"},
     {"run --language java tok3n", "run --language java ***"},
     {"'java -Dx=tok3n A'", "***"},
+    {"run --test tok3n test=tok3n --dtype tok3n", "run --test *** test=*** --dtype ***"},
+    {"run --class aB3xY9Qq '-Dtest=Bearer abc'", "run --class *** -Dtest=***"},
+    {"sh -c 'java -Dn=3;echo tok3n'", "sh -c 'java -Dn=*** ***'"},
 
     /* Even numbers and words, after a secret-like name. */
     {"java -Ddb.pass=abc -DdbPw=abc -Dcard.pin=1234 -Dorg.nd4j.key=abc -Duse.auth A",
      "java -Ddb.pass=*** -DdbPw=*** -Dcard.pin=*** -Dorg.nd4j.key=*** -Duse.auth A"},
+    {"java -Dpin=1234 -DOTP=1234 A", "java -Dpin=*** -DOTP=*** A"},
+    {"java '-Dnd4j.a=Authorization: abc' '-Dnd4j.b=Bearer abc' A",
+     "java -Dnd4j.a=*** -Dnd4j.b=*** A"},
     {"run --api-token abc --epochs 3", "run --api-token *** --epochs 3"},
     {"run --password -abc --no-auth --lr 1", "run --password *** --no-auth --lr 1"},
     {"mvn -P abc test -Dn=3 verify", "mvn -P *** *** -Dn=3 verify"},

@@ -29,6 +29,7 @@ enum { MAX_NESTING = 2, MAX_NAME_BYTES = 100 };
 #define PROGRAM_FILE "[\\w./+-]+\\.(?:jar|java|sh|py)|[\\w./+-]*/(?:java|mvnw?|gradlew?|spark-submit)"
 #define SETTING NO_URL "[\\w .,:=/*%+#$(){}\\[\\]-]*"
 #define MAIN_CLASS "[\\w.$/]+"
+#define CLASSES "\\*?" NAME "(?:[*#$,+]+" NAME ")*\\*?"
 #define USUAL_CLASS "(?:[a-z][a-z0-9]*\\.)*[A-Z][a-z]+(?:[A-Z][a-z]{2,})*"
 
 #define JVM_SWITCH "-XX:[+-]\\w+|-X(?:m[xsn]|ss)\\d+[kmgtKMGT]?"
@@ -42,7 +43,8 @@ enum { MAX_NESTING = 2, MAX_NAME_BYTES = 100 };
 
 #define SECRET_NAME                                                                                \
     "(?i:pass|pwd|secret|token|cred|auth|key|bearer|cookie|session|signature|private|salt|login)|" \
-    "(?:(?<![A-Za-z])|(?<=[a-z])(?=[A-Z]))(?i:pin|sig|otp|psk|jwt|sas|pat|sk|dsn|basic)(?![a-z])|" \
+    "(?:(?<![A-Za-z])|(?<=\\A-[DP])|(?<=[a-z])(?=[A-Z]))"                                          \
+    "(?i:pin|sig|otp|psk|jwt|sas|pat|sk|dsn|basic)(?![a-z])|"                                      \
     "(?i:pw)(?![a-z])|\\A-[pPwa]\\z"
 /* clang-format on */
 
@@ -67,31 +69,18 @@ static char *const path_names[] = {
 };
 
 static char *const setting_names[] = {
-    "org.nd4j.*",
-    "nd4j.*",
-    "org.bytedeco.*",
-    "dtype",
-    "file.encoding",
-    "add-opens",
-    "add-exports",
-    "add-reads",
-    "add-modules",
-    "limit-modules",
-    "patch-module",
-    "enable-native-access",
-    "class",
-    "exec.mainClass",
-    "test",
-    "OMP_*",
-    "OPENBLAS_*",
-    "MKL_*",
-    NULL,
+    "org.nd4j.*",           "nd4j.*",    "org.bytedeco.*", "file.encoding", "add-opens",
+    "add-exports",          "add-reads", "add-modules",    "limit-modules", "patch-module",
+    "enable-native-access", "OMP_*",     "OPENBLAS_*",     "MKL_*",         NULL,
 };
 
 static char *const jvm_option_names[] = {
     "*_OPTS",         "*JAVA*_OPTIONS", "argLine", "*.extraJavaOptions",
     "*-java-options", "*.jvmargs",      NULL,
 };
+
+/* These go by their whole spelling: a program's own --test may be followed by anything. */
+static char *const class_options[] = {"--class", "-Dexec.mainClass", "-Dtest", NULL};
 
 struct masker {
     int nesting;
@@ -124,11 +113,13 @@ static bool is_secret_like(const char *text)
     return g_regex_match_simple(SECRET_NAME, text, G_REGEX_RAW, 0);
 }
 
-/* It may have settings of its own, as "granularity=fine,compact" has. */
+/* It may have settings of its own, as "granularity=fine,compact" and "user: me" have. */
 static bool is_setting(const char *value)
 {
-    const char *last = strrchr(value, '=') ?: value;
-    g_autofree char *names = g_strndup(value, last - value);
+    size_t last = strlen(value);
+    while (last && !strchr("=: ", value[last - 1]))
+        last--;
+    g_autofree char *names = g_strndup(value, last);
     return is(SETTING, value) && !is_secret_like(names);
 }
 
@@ -164,6 +155,8 @@ static char *mask_known_value(const struct masker *masker, const char *option, c
     const char *name = bare_name(option);
     if (text_matches_any(path_names, name))
         return keep_if(is(PATHS, value), value);
+    if (text_matches_any(class_options, option))
+        return keep_if(is(CLASSES, value) || is(HARMLESS, value), value);
     if (text_matches_any(setting_names, name))
         return keep_if(is_setting(value), value);
     return text_matches_any(jvm_option_names, name) ? mask_nested(masker, value, false) : NULL;
@@ -266,8 +259,12 @@ static char **mask_words(char *const *words, int nesting, bool has_program)
 {
     struct masker masker = {.nesting = nesting};
     GPtrArray *masked = g_ptr_array_new();
-    for (size_t i = 0; words[i]; i++)
+    for (size_t i = 0; words[i]; i++) {
         g_ptr_array_add(masked, mask_word(&masker, words[i], has_program && i == 0));
+        /* In a script, java's command may end inside a word. */
+        if (nesting && strpbrk(words[i], ";&|") && masker.place == JAVA_OPTIONS)
+            masker.place = JAVA_UNSURE;
+    }
     g_ptr_array_add(masked, NULL);
     return (char **)g_ptr_array_free(masked, FALSE);
 }
