@@ -16,6 +16,14 @@ bench-index:
 	@$(MAKE) -s $(SUBMAKE_OPTIONS) $(PROGRAMS)
 	@tests/bench/index $(BUILD)
 
+# BENCH takes the script's options, as in BENCH=--misses.
+.PHONY: bench-blame
+bench-blame:
+	@scripts/install-packages build java bench
+	@$(MAKE) -s --no-print-directory -j1 $(RELEASES:%=$(JARS)/%/.fetched)
+	@$(MAKE) -s $(SUBMAKE_OPTIONS) $(PROGRAMS)
+	@python3 -B tests/bench/blame $(BUILD) --jars $(JARS) --logs $(BUILD)/bench-blame $(BENCH)
+
 BENCH_CLASS_PATH = $(CLASSES)/M2.1:$(JARS)/M2.1/*
 
 .PHONY: bench bench-programs bench-export bench-shell
