@@ -5,8 +5,6 @@
 #include "bpf/guard.bpf.h"
 #include "bpf/wait.bpf.h"
 
-#define TASK_TRACED 0x8
-
 static __always_inline struct clock_event read_clock(const struct thread *thread, __u64 time_ns,
                                                      int status)
 {

@@ -11,7 +11,6 @@
 
 #include "bpf/processes.bpf.h"
 
-#define TASK_RUNNING 0
 /* A wait that lasts longer is handed to the loader, which can make the thread sleep. */
 #define PARK_AFTER_NS 200000000ULL
 /* It must outlast the waits of the op. */
@@ -27,6 +26,12 @@ struct frees_wait {
     __u32 image, slot, point;
 };
 
+static __always_inline unsigned state_of(const volatile struct guard *guard)
+{
+    const struct task_struct *task = (const void *)guard->task;
+    return BPF_CORE_READ(task, __state);
+}
+
 /*
  * A collection may have stopped a thread just before its op, with an argument already dead. The
  * frees come well after this probe, so such a thread gets the time to arrive.
@@ -36,7 +41,7 @@ static __always_inline bool may_be_on_its_way(struct frees_wait *frees,
 {
     const struct task_struct *task = (const void *)guard->task;
     if (frees->point != FREES_FOUND || frees->wait.waited_ns >= PARK_AFTER_NS / 2 ||
-        BPF_CORE_READ(task, __state) != TASK_RUNNING)
+        state_of(guard) != TASK_RUNNING)
         return false;
     __u64 runtime_ns = BPF_CORE_READ(task, se.sum_exec_runtime);
     frees->first_runtime_ns = frees->first_runtime_ns ?: runtime_ns;
@@ -63,6 +68,9 @@ GLOBAL int take_frees_turn(struct frees_wait *frees)
     if (guard_applies(guard, frees->image, frees->since_ns) &&
         (until_ns ? frees->wait.last_ns < until_ns : may_be_on_its_way(frees, guard))) {
         yield_once(&frees->wait);
+        /* A silent loader lets go of every op but one that it has stopped. */
+        if (state_of(guard) & TASK_TRACED)
+            frees->wait.silent_ns = 0;
     } else {
         frees->slot++;
         frees->first_runtime_ns = 0;

@@ -4,6 +4,9 @@
 
 #include "bpf/state.bpf.h"
 
+#define TASK_RUNNING 0
+#define TASK_TRACED 0x8
+
 /*
  * An op that runs for this many times its delay was that much more at risk by itself. So its guard
  * can end before it does, and one that hangs keeps no memory for ever.

@@ -179,8 +179,9 @@ int on_stub_return(struct pt_regs *ctx)
     thread->in_stub = false;
     thread->running &= aborts;
     __u64 now = bpf_ktime_get_ns();
+    /* Its outputs have yet to be copied. */
     if (!aborts)
-        end_guard(thread);
+        guard_while_delayed(thread);
     /* The stub called something that has no probe, such as a BLAS of an unknown name. */
     if (unseen && !shared.stopping)
         take_op_id();
@@ -194,11 +195,15 @@ int on_stub_return(struct pt_regs *ctx)
         if (thread->open)
             send_clock(thread, EVENT_START, thread->begin.time_ns, 0);
     }
-    if (!thread->open || aborts)
+    if (aborts)
         return 0;
-    if (thread->failed)
+    if (thread->open && thread->failed)
         send_error_text(thread);
-    send_operands(thread, USE_OUTPUT);
+    if (thread->open)
+        send_operands(thread, USE_OUTPUT);
+    end_guard(thread);
+    if (!thread->open)
+        return 0;
     if (shared.pauses & PAUSE_AFTER)
         pause_op(thread, EVENT_END, now, status);
     else

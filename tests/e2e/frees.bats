@@ -29,7 +29,23 @@ survives() {
 
 @test "the same on JDK 25, with calls traced" {
     [[ $(oplog-bpf --check 2>&1) == *uprobe_multi* ]] || skip "needs uprobe_multi"
-    survives 25 --values summary --trace-calls 'NativeOpExecutioner::execBroadcast*'
+    survives 25 --budget 200M --trace-calls 'NativeOpExecutioner::execBroadcast*'
+}
+
+# Each stop fills the ring, and is too short to count as the recorder's death.
+@test "the same while its op waits for room in the ring" {
+    start full oplog-bpf -o full.db --values summary -- "${JVM[@]}" -Xmn32m CollectedArgument 200 4000
+    await full.err recording
+    local recorder
+    recorder=$(recorder_of full)
+    while [[ ! -s full.out ]] && "${AS_ROOT[@]}" kill -STOP "$recorder"; do
+        sleep 0.2
+        "${AS_ROOT[@]}" kill -CONT "$recorder"
+        sleep 0.1
+    done
+    finish full
+    assert_exit full 0
+    assert_equal "$(<full.out)" "total 200.0"
 }
 
 stopped_threads() {
@@ -41,12 +57,17 @@ all_wait() {
     (($(stopped_threads "$1") >= 3))
 }
 
-# stop_while_littering NAME
-stop_while_littering() {
+# reach_stop NAME
+reach_stop() {
     start "$1" oplog --json
     tell "$1" "break FreesDuringStop.java:$(line_of FreesDuringStop 'stops here')"
     tell "$1" "run -o $1.db --values none -- ${JVM[*]@Q} -Dorg.bytedeco.javacpp.maxbytes=100M FreesDuringStop"
     await "$1.out" '"stopped"'
+}
+
+# stop_while_littering NAME
+stop_while_littering() {
+    reach_stop "$1"
     eventually all_wait "$1"
     # JavaCPP would give up after a second.
     sleep "${STOP_SECONDS:-2}"
@@ -68,6 +89,17 @@ assert_unharmed() {
     stop_while_littering stop8
     tell stop8 continue
     assert_unharmed stop8
+}
+
+@test "they still wait if the recorder is stopped there" {
+    reach_stop silent
+    local recorder
+    recorder=$(recorder_of silent)
+    "${AS_ROOT[@]}" kill -STOP "$recorder"
+    sleep 3
+    "${AS_ROOT[@]}" kill -CONT "$recorder"
+    tell silent continue
+    assert_unharmed silent
 }
 
 @test "if the recorder is killed there, the op runs first, and then references are processed again" {
