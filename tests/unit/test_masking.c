@@ -53,6 +53,7 @@ static const struct {
     {"run --password -abc --no-auth --lr 1", "run --password *** --no-auth --lr 1"},
     {"mvn -P abc test -Dn=3 verify", "mvn -P *** *** -Dn=3 verify"},
     {"run Authorization: Bearer abc", "run *** *** ***"},
+    {"run -Dpassword abc --jar jdbc:oracle:thin:u/abc@db", "run -Dpassword *** --jar ***"},
     {"run password = abc", "run password *** ***"},
     {"run --secret a.jar", "run --secret ***"},
     {"run -pabc -password abc", "run -p*** -password ***"},

@@ -24,7 +24,7 @@ enum { MAX_NESTING = 2, MAX_NAME_BYTES = 100 };
 #define NAME "_?(?=[A-Za-z])" NAME_PART "(?:[._-]" NAME_PART ")*"
 #define LONG_OPTION "--[a-z]+(?:[.-][a-z]+)*(?:=.*)?"
 
-#define NO_URL "(?!.*://)"
+#define NO_URL "(?!.*://|jdbc:)"
 #define PATHS NO_URL "(?!.* -)[^=?\"\\x00-\\x1f]+"
 #define PROGRAM_FILE "[\\w./+-]+\\.(?:jar|java|sh|py)|[\\w./+-]*/(?:java|mvnw?|gradlew?|spark-submit)"
 #define SETTING NO_URL "[\\w .,:=/*%+#$(){}\\[\\]-]*"
@@ -197,7 +197,8 @@ static char *mask_option(struct masker *masker, const char *word)
 {
     char *special = mask_special_option(word);
     const char *equals = strchr(word, '=');
-    bool takes_next = !special && !equals && !g_str_has_prefix(word, "-D");
+    bool is_property = masker->place != ELSEWHERE && g_str_has_prefix(word, "-D");
+    bool takes_next = !special && !equals && !is_property;
     masker->option = takes_next && is_name(word) ? word : NULL;
     /* To java, -p is the module path. */
     if (masker->place == JAVA_OPTIONS && g_str_equal(word, "-p"))
