@@ -10,16 +10,10 @@
 #include <unistd.h>
 
 static const char *program_name;
-static bool allows_failures;
 
 void memory_watch(const char *program)
 {
     program_name = program;
-}
-
-void memory_allow_failures(void)
-{
-    allows_failures = true;
 }
 
 #if defined(__SANITIZE_ADDRESS__) || g_macro__has_feature(address_sanitizer)
@@ -44,8 +38,6 @@ void *memory_try(size_t bytes)
 static void give_up(const char *message)
 {
     static atomic_flag said = ATOMIC_FLAG_INIT;
-    if (allows_failures)
-        return;
     while (atomic_flag_test_and_set(&said))
         pause();
     const char *name = program_name ?: program_invocation_short_name;

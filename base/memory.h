@@ -15,7 +15,3 @@ void memory_watch(const char *program);
 
 /* As malloc(), for a caller that can go on without it. */
 void *memory_try(size_t bytes);
-
-/* From now on a failed allocation returns NULL, as the recorder needs. Call it before any thread.
- */
-void memory_allow_failures(void);

@@ -1,5 +1,4 @@
 #include "base/cli.h"
-#include "base/memory.h"
 #include "user/calls/dry_run.h"
 #include "user/check.h"
 #include "user/launch/back.h"
@@ -21,7 +20,6 @@ static void fill_standard_descriptors(void)
 
 int main(G_GNUC_UNUSED int argc, char **argv)
 {
-    memory_allow_failures();
     fill_standard_descriptors();
     g_auto(Options) options = {0};
     g_autoptr(GError) error = NULL;

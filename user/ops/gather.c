@@ -1,6 +1,7 @@
 #include "user/ops/gather.h"
 
 #include "base/cursor.h"
+#include "base/memory.h"
 #include "user/ops/room.h"
 #include "user/ops/route.h"
 
@@ -55,7 +56,7 @@ static uint64_t most_bytes(const struct array_event *header)
 
 static void *allocate(uint64_t bytes)
 {
-    return room_for(bytes) ? g_try_malloc(bytes) : NULL;
+    return room_for(bytes) ? memory_try(bytes) : NULL;
 }
 
 static bool plan_route(const struct array_event *header, const struct layout *layout,

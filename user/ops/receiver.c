@@ -1,5 +1,6 @@
 #include "user/ops/receiver.h"
 
+#include "base/memory.h"
 #include "user/ops/gather.h"
 #include "user/ops/repeats.h"
 #include "user/ops/room.h"
@@ -160,7 +161,7 @@ void receiver_take_header(struct receiver *receiver, struct arrival *arrival, st
 
 static bool allocate_copy(struct receiver *receiver, struct arrival *arrival, uint64_t bytes)
 {
-    arrival->copied = room_for(receiver->promised_bytes + bytes) ? g_try_malloc(bytes) : NULL;
+    arrival->copied = room_for(receiver->promised_bytes + bytes) ? memory_try(bytes) : NULL;
     receiver->promised_bytes += arrival->copied ? bytes : 0;
     return arrival->copied;
 }
