@@ -1,7 +1,7 @@
 /* How far apart two arrays may be, as an L2 distance, for each reason that there can be. */
 #pragma once
 
-#include "analysis/finding.h"
+#include "analysis/compare/finding.h"
 
 /* Two arrays of n elements agree if their L2 distance is at most rtol * norm + atol * sqrt(n). */
 struct tolerance {

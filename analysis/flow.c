@@ -1,6 +1,6 @@
 #include "analysis/flow.h"
 
-#include "analysis/reads.h"
+#include "analysis/ops/semantics.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* Which ops wrote what an op reads, by the addresses of their arrays. */
 #pragma once
 
-#include "analysis/trace.h"
-#include "analysis/view.h"
+#include "analysis/align/trace.h"
+#include "analysis/ops/overlap.h"
 
 /* Whether one of an op's inputs, or outputs, shares an element with an array. */
 bool flow_touches(const struct op *op, enum side side, const struct array *array);

@@ -1,9 +1,9 @@
 #include "analysis/judge.h"
 
-#include "analysis/arguments.h"
+#include "analysis/compare/arguments.h"
+#include "analysis/compare/structure.h"
 #include "analysis/flow.h"
-#include "analysis/reads.h"
-#include "analysis/structure.h"
+#include "analysis/ops/semantics.h"
 #include "analysis/threshold.h"
 
 #include <math.h>

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "analysis/align.h"
+#include "analysis/align/alignment.h"
 #include "analysis/allowance.h"
 
 /* Each finding is the first of its sort, and has the kind FINDING_NONE until there is one. */

@@ -2,10 +2,10 @@
  * Ops with no partners. A result of theirs that a later op reads is judged there. The others go to
  * Java, or nowhere, and must have their like among what the other run made.
  */
+#include "analysis/compare/structure.h"
 #include "analysis/flow.h"
 #include "analysis/judge.h"
-#include "analysis/reads.h"
-#include "analysis/structure.h"
+#include "analysis/ops/semantics.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 #include "analysis/threshold.h"
 
-#include "analysis/reads.h"
+#include "analysis/ops/semantics.h"
 
 #include <math.h>
 

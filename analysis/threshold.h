@@ -1,7 +1,7 @@
 /* Telling noise that has tipped a few elements over a threshold from an op that has changed. */
 #pragma once
 
-#include "analysis/finding.h"
+#include "analysis/compare/finding.h"
 
 /*
  * For an output that is further apart than `allowed`, though the op's inputs differ only by noise:

@@ -1,7 +1,7 @@
 #include "reports/op_json.h"
 
-#include "analysis/incident.h"
-#include "analysis/reads.h"
+#include "analysis/checks/incident.h"
+#include "analysis/ops/semantics.h"
 #include "reports/json.h"
 
 #include <inttypes.h>

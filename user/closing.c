@@ -1,7 +1,7 @@
 #include "user/closing.h"
 
-#include "analysis/incident.h"
-#include "analysis/warnings/warnings.h"
+#include "analysis/checks/incident.h"
+#include "analysis/checks/warnings.h"
 #include "base/cli.h"
 #include "base/text.h"
 #include "base/units.h"

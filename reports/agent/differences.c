@@ -1,9 +1,9 @@
 #include "reports/agent/differences.h"
 
-#include "analysis/excess.h"
 #include "base/cli.h"
 #include "base/text.h"
 #include "reports/agent/event.h"
+#include "reports/agent/excess.h"
 #include "reports/json.h"
 
 #include <errno.h>

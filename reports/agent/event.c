@@ -1,6 +1,6 @@
 #include "reports/agent/event.h"
 
-#include "analysis/reads.h"
+#include "analysis/ops/semantics.h"
 #include "base/text.h"
 #include "reports/json.h"
 #include "reports/op_json.h"

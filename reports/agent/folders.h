@@ -1,7 +1,7 @@
 /* Comparing two folders of the agent's files. */
 #pragma once
 
-#include "analysis/compare.h"
+#include "analysis/compare/comparison.h"
 
 struct comparison *folders_compare(char *const folders[RUNS], const struct tolerance *tolerance,
                                    GError **error);

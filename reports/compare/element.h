@@ -1,7 +1,7 @@
 /* One element of a finding's array or argument, as the reports show it. */
 #pragma once
 
-#include "analysis/compare.h"
+#include "analysis/compare/comparison.h"
 
 typedef void element_style(GString *out, const struct elements *elements, size_t index);
 

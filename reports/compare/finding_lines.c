@@ -1,6 +1,6 @@
 #include "reports/compare/finding_lines.h"
 
-#include "analysis/passes.h"
+#include "analysis/compare/iterations.h"
 #include "base/text.h"
 #include "reports/compare/element.h"
 #include "reports/compare/source.h"

@@ -1,6 +1,6 @@
 #include "reports/compare/html_data.h"
 
-#include "analysis/times.h"
+#include "analysis/compare/times.h"
 #include "base/units.h"
 #include "reports/compare/wording.h"
 #include "reports/json.h"

@@ -1,7 +1,7 @@
 /* A file that an option names for a report. It holds what the logs hold, and is as private. */
 #pragma once
 
-#include "analysis/compare.h"
+#include "analysis/compare/comparison.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 /* Whether the source text of a finding's frames was edited between the runs. */
 #pragma once
 
-#include "analysis/compare.h"
+#include "analysis/compare/comparison.h"
 
 /* stack_site() or stack_caller(). */
 typedef const struct frame *frame_chooser(const struct stack *stack);

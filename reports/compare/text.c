@@ -1,4 +1,4 @@
-#include "analysis/times.h"
+#include "analysis/compare/times.h"
 #include "base/units.h"
 #include "reports/compare/views.h"
 #include "reports/compare/wording.h"

@@ -1,7 +1,7 @@
 /* A comparison on a command line: its options, the ways to print it, and its exit status. */
 #pragma once
 
-#include "analysis/compare.h"
+#include "analysis/compare/comparison.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 #include "reports/compare/wording.h"
 
-#include "analysis/changes.h"
-#include "analysis/structure.h"
+#include "analysis/compare/environment.h"
+#include "analysis/compare/structure.h"
 #include "base/text.h"
 #include "reports/compare/finding_lines.h"
 

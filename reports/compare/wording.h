@@ -1,7 +1,7 @@
 /* A comparison in words, for the terminal and for the page alike. */
 #pragma once
 
-#include "analysis/compare.h"
+#include "analysis/compare/comparison.h"
 
 /* The sentence that follows the verdict's name. */
 char *wording_verdict(const struct comparison *comparison);

@@ -2,7 +2,7 @@
 #include "reports/export/java_call.h"
 
 #include "analysis/allowance.h"
-#include "analysis/reads.h"
+#include "analysis/ops/semantics.h"
 #include "base/text.h"
 #include "reports/export/java_text.h"
 

@@ -1,5 +1,5 @@
 /* What a reproducer needs of a log, and what a Java class can hold. */
-#include "analysis/reads.h"
+#include "analysis/ops/semantics.h"
 #include "base/units.h"
 #include "reports/export/java_call.h"
 

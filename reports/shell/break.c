@@ -1,5 +1,5 @@
 /* The commands that set and change breakpoints. */
-#include "analysis/filter.h"
+#include "analysis/query/filter.h"
 #include "reports/json.h"
 #include "reports/shell/commands.h"
 #include "reports/shell/filters.h"

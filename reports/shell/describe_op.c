@@ -1,9 +1,9 @@
 #include "reports/shell/describe_op.h"
 
-#include "analysis/incident.h"
-#include "analysis/lineage.h"
-#include "analysis/reads.h"
-#include "analysis/view.h"
+#include "analysis/checks/incident.h"
+#include "analysis/ops/overlap.h"
+#include "analysis/ops/semantics.h"
+#include "analysis/query/lineage.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "reports/json.h"

@@ -1,7 +1,7 @@
 /* The options with which a command chooses ops. */
 #pragma once
 
-#include "analysis/filter.h"
+#include "analysis/query/filter.h"
 #include "reports/shell/command.h"
 
 extern const struct option filter_options[];

@@ -1,7 +1,7 @@
 /* The part of ls that lists single ops. */
 #pragma once
 
-#include "analysis/filter.h"
+#include "analysis/query/filter.h"
 #include "reports/shell/command.h"
 
 enum order { BY_ID, BY_TIME, BY_COUNT, BY_NAME };

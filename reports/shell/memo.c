@@ -1,6 +1,6 @@
 #include "reports/shell/memo.h"
 
-#include "analysis/tally.h"
+#include "analysis/query/totals.h"
 #include "reports/shell/progress.h"
 
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 /* What the shell remembers of a log between commands: its totals, and its numbered warnings. */
 #pragma once
 
-#include "analysis/warnings/warnings.h"
+#include "analysis/checks/warnings.h"
 
 /* A log as far as it had been written. */
 struct moment {

@@ -1,7 +1,7 @@
 /* How several commands show the same things. */
 #pragma once
 
-#include "analysis/tally.h"
+#include "analysis/query/totals.h"
 #include "reports/shell/table.h"
 
 /* "float32 [2,3]", or why there is no such thing. */

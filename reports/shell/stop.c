@@ -1,6 +1,6 @@
 #include "reports/shell/stop.h"
 
-#include "analysis/filter.h"
+#include "analysis/query/filter.h"
 #include "base/text.h"
 #include "reports/json.h"
 #include "reports/op_json.h"

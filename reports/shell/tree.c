@@ -1,5 +1,5 @@
 /* The command tree, and its data flow. */
-#include "analysis/lineage.h"
+#include "analysis/query/lineage.h"
 #include "base/cli.h"
 #include "reports/json.h"
 #include "reports/op_json.h"

@@ -1,7 +1,7 @@
 /* The part of tree that shows Java's calls. */
 #pragma once
 
-#include "analysis/filter.h"
+#include "analysis/query/filter.h"
 #include "reports/shell/command.h"
 
 /* Down to `levels` below the outermost frames, and only the costliest `most` nodes. */

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "analysis/compare.h"
+#include "analysis/compare/comparison.h"
 #include "tests/unit/sample_log.h"
 
 /* A view of a buffer, which lives as long as its machine. */

@@ -1,6 +1,6 @@
 /* Two runs that come to their results by other ops, in another order, or on other threads. */
+#include "analysis/compare/iterations.h"
 #include "analysis/flow.h"
-#include "analysis/passes.h"
 #include "tests/unit/machine.h"
 
 enum { SIZE = 8, STEPS = 5, ULPS = 2 };

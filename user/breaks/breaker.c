@@ -1,6 +1,6 @@
 #include "user/breaks/breaker.h"
 
-#include "analysis/warnings/origin.h"
+#include "analysis/checks/origin.h"
 #include "base/cursor.h"
 #include "user/breaks/breakpoints.h"
 #include "user/breaks/halts.h"

@@ -1,7 +1,7 @@
 #include "user/breaks/breakpoints.h"
 
-#include "analysis/filter.h"
-#include "analysis/reads.h"
+#include "analysis/ops/semantics.h"
+#include "analysis/query/filter.h"
 #include "base/text.h"
 #include "bpf/events.h"
 

@@ -1,6 +1,6 @@
 #include "user/incidents/hangs.h"
 
-#include "analysis/incident.h"
+#include "analysis/checks/incident.h"
 #include "store/survey.h"
 #include "user/incidents/threads.h"
 

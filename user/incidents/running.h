@@ -1,7 +1,7 @@
 /* The ops that are running, and which of them a worker thread serves. */
 #pragma once
 
-#include "analysis/view.h"
+#include "analysis/ops/overlap.h"
 #include "user/incidents/unwind.h"
 
 enum { KNOWN_RANGES = 8 };

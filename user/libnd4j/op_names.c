@@ -1,6 +1,6 @@
 #include "user/libnd4j/op_names.h"
 
-#include "analysis/reads.h"
+#include "analysis/ops/semantics.h"
 #include "user/libnd4j/legacy_ops.h"
 
 #include <inttypes.h>

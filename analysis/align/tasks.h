@@ -1,0 +1,18 @@
+/*
+ * Cutting the threads of a pool into the tasks that they ran. A log does not mark where a task
+ * ends, so the cuts go wherever the stacks say that one may have begun. Those may be too many, as
+ * at each turn of a task's outer loop, but are the same in two runs of one program.
+ */
+#pragma once
+
+#include "analysis/align/trace.h"
+
+/* Consecutive ops of one thread. */
+struct task {
+    const struct op *const *ops;
+    guint count;
+    bool follows; /* the task before it in the list, on the same thread */
+};
+
+/* Fills `tasks` with struct task, thread by thread. Each thread is a GPtrArray of its ops. */
+void tasks_cut(GPtrArray *const threads[RUNS], GArray *tasks[RUNS]);

@@ -1,0 +1,22 @@
+/*
+ * Pairing the streams of two runs, in whichever processes they ran, and aligning each pair. A
+ * stream is a thread, or those tasks of a pool's thread that follow each other in both runs.
+ */
+#pragma once
+
+#include "analysis/align/step.h"
+
+struct stream_pair {
+    struct span span; /* one with no partner has no ops on that side */
+    guint first_step, steps;
+};
+
+struct streams {
+    GArray *pairs; /* of struct stream_pair */
+    GArray *steps; /* of struct step, pair by pair */
+    GPtrArray *threads[RUNS];
+};
+
+/* Threads pair whole, unless task by task more ops find a partner with their values. */
+struct streams *streams_new(struct trace *const traces[RUNS]);
+void streams_free(struct streams *streams);

@@ -1,0 +1,43 @@
+/* What the checks share. Private to this folder. */
+#pragma once
+
+#include "analysis/checks/warnings.h"
+
+struct check {
+    struct log_reader *reader;
+    struct warnings warnings;
+    GHashTable *reported; /* 1 + the index in warnings.found, by a text that names the trouble */
+    int64_t deadline_us;  /* on the monotonic clock */
+    unsigned calls;
+};
+
+/* For a visitor to ask each time. */
+bool check_has_time(struct check *check);
+
+/*
+ * Counts the op as a repeat, if one of its name and stack has been reported with the same
+ * `trouble`: any text that tells one check's findings from the others'.
+ */
+bool check_is_repeat(struct check *check, const struct op *op, const char *trouble);
+/* Frees the message. */
+void check_report(struct check *check, enum warning_kind kind, const struct op *op,
+                  const char *trouble, GString *message);
+/* Says "3 arrays REST", unless there are none. */
+void check_note_unchecked(struct check *check, int64_t count, const char *noun, const char *rest);
+
+/* "input 1, float32 [3,4]". */
+void check_append_array(GString *out, const struct op *op, enum side side, unsigned position);
+
+/* ## The checks. Those with two functions are shown every array, in the order of the ops. */
+
+void check_endings(struct check *check);
+void check_indexes(struct check *check);
+
+bool view_is_past_buffer(const struct array *array);
+void check_views(struct check *check, const struct op *op);
+
+struct nonfinite;
+struct nonfinite *nonfinite_new(struct check *check);
+void nonfinite_free(struct nonfinite *nonfinite);
+bool nonfinite_is_in(struct nonfinite *nonfinite, const struct array *array);
+void check_nonfinite(struct nonfinite *nonfinite, const struct op *op);

@@ -1,0 +1,280 @@
+/* Indexes out of range, which libnd4j's gathers and scatters mostly follow without a look. */
+#include "analysis/checks/check.h"
+
+#include <fnmatch.h>
+#include <inttypes.h>
+
+#define TROUBLE "index"
+
+/* The indexes of one op, and what they choose among. They take turns through the `sizes`. */
+struct lookup {
+    int input;               /* that holds them, or -1 if they are arguments */
+    struct elements numbers; /* those arguments */
+    int axis;                /* of the first size; -1 if they count sub-arrays */
+    int count;
+    int64_t sizes[LAYOUT_MAX_RANK];
+};
+
+enum plan { PLAN_NONE, PLAN_MADE, PLAN_LACKS_VALUES };
+
+static const struct layout *layout_of(const struct op *op, enum side side, unsigned position)
+{
+    return position < op->counts[side] ? op->arrays[side][position].layout : NULL;
+}
+
+static struct elements numbers_from(struct elements numbers, size_t first)
+{
+    first = MIN(first, numbers.length);
+    return (struct elements){numbers.dtype, numbers.length - first,
+                             numbers.data + first * numbers.dtype->size,
+                             numbers.bytes - first * numbers.dtype->size};
+}
+
+static enum plan along(const struct layout *table, double axis, double count, struct lookup *lookup)
+{
+    if (table && axis < 0)
+        axis += table->rank;
+    if (!table || !(axis >= 0 && count >= 1 && axis + count <= table->rank))
+        return PLAN_NONE;
+    lookup->axis = (int)axis;
+    lookup->count = (int)count;
+    for (int i = 0; i < lookup->count; i++)
+        lookup->sizes[i] = table->shape[lookup->axis + i];
+    return PLAN_MADE;
+}
+
+/* The axis is a third input or the first iArg. With no second input, the other iArgs index. */
+static enum plan plan_gather(struct log_reader *reader, const struct op *op, struct lookup *lookup)
+{
+    struct elements arguments = {0};
+    double axis =
+        op_argument(op, "i", &arguments) && arguments.length ? elements_number(&arguments, 0) : 0;
+    struct content given;
+    if (op->counts[INPUTS] > 2 && !log_reader_content(reader, &op->arrays[INPUTS][2], &given))
+        return PLAN_LACKS_VALUES;
+    if (op->counts[INPUTS] > 2)
+        axis = given.summary.min;
+    if (op->counts[INPUTS] < 2 && !arguments.length)
+        return PLAN_NONE;
+    if (op->counts[INPUTS] < 2)
+        *lookup = (struct lookup){-1, numbers_from(arguments, 1)};
+    return along(layout_of(op, INPUTS, 0), axis, 1, lookup);
+}
+
+static enum plan plan_rows(G_GNUC_UNUSED struct log_reader *reader, const struct op *op,
+                           struct lookup *lookup)
+{
+    return along(layout_of(op, INPUTS, 0), 0, 1, lookup);
+}
+
+/* With more inputs, the last one chooses among the others. */
+static enum plan plan_embedding(struct log_reader *reader, const struct op *op,
+                                struct lookup *lookup)
+{
+    if (op->counts[INPUTS] <= 2)
+        return plan_rows(reader, op, lookup);
+    int tables = (int)op->counts[INPUTS] - 1;
+    *lookup = (struct lookup){tables, .axis = -1, .count = 1, .sizes = {tables}};
+    return PLAN_MADE;
+}
+
+/* The last dimension of the indexes spells one place. */
+static enum plan plan_places_in(const struct layout *table, const struct op *op,
+                                struct lookup *lookup)
+{
+    const struct layout *indexes = layout_of(op, INPUTS, lookup->input);
+    double count = indexes && indexes->rank ? (double)indexes->shape[indexes->rank - 1] : 0;
+    return along(table, 0, count, lookup);
+}
+
+static enum plan plan_places(G_GNUC_UNUSED struct log_reader *reader, const struct op *op,
+                             struct lookup *lookup)
+{
+    return plan_places_in(layout_of(op, INPUTS, 0), op, lookup);
+}
+
+/* The table is the output. An op that crashed has none, but its third input is the shape. */
+static enum plan plan_new_table(struct log_reader *reader, const struct op *op,
+                                struct lookup *lookup)
+{
+    lookup->input = 0;
+    if (layout_of(op, OUTPUTS, 0) || !layout_of(op, INPUTS, 2))
+        return plan_places_in(layout_of(op, OUTPUTS, 0), op, lookup);
+    struct elements shape;
+    g_autofree void *values = log_reader_values(reader, &op->arrays[INPUTS][2], &shape);
+    if (!values || !shape.dtype->size)
+        return PLAN_LACKS_VALUES;
+    struct layout table = {.rank = (int)MIN(shape.length, LAYOUT_MAX_RANK)};
+    for (int i = 0; i < table.rank; i++)
+        table.shape[i] = (int64_t)CLAMP(elements_number(&shape, i), 0, 0x1p62);
+    return plan_places_in(&table, op, lookup);
+}
+
+/* Its iArgs are an operation, a count and the dimensions of a part, then a count and indexes. */
+static enum plan plan_parts(G_GNUC_UNUSED struct log_reader *reader, const struct op *op,
+                            struct lookup *lookup)
+{
+    const struct layout *table = layout_of(op, INPUTS, 0);
+    struct elements arguments;
+    if (!table || !table->length || !op_argument(op, "i", &arguments) || arguments.length < 2)
+        return PLAN_NONE;
+    struct elements rest = numbers_from(arguments, 2);
+    double rank = elements_number(&arguments, 1);
+    if (!(rank >= 1 && rank <= (double)rest.length))
+        return PLAN_NONE;
+    int64_t parts = table->length;
+    for (size_t i = 0; i < (size_t)rank; i++) {
+        if (!along(table, elements_number(&rest, i), 1, lookup))
+            return PLAN_NONE;
+        parts /= lookup->sizes[0];
+    }
+    *lookup = (struct lookup){-1, numbers_from(rest, (size_t)rank + 1), -1, 1, {parts}};
+    return PLAN_MADE;
+}
+
+/* The output has one part for each index, which tells how long a part is. */
+static enum plan plan_pull(G_GNUC_UNUSED struct log_reader *reader, const struct op *op,
+                           struct lookup *lookup)
+{
+    const struct layout *table = layout_of(op, INPUTS, 0), *parts = layout_of(op, OUTPUTS, 0);
+    struct elements indexes;
+    if (!table || !parts || !op_argument(op, "indexes", &indexes) || !indexes.length ||
+        parts->length < (int64_t)indexes.length)
+        return PLAN_NONE;
+    int64_t part = parts->length / (int64_t)indexes.length;
+    *lookup = (struct lookup){-1, indexes, -1, 1, {table->length / part}};
+    return PLAN_MADE;
+}
+
+typedef enum plan planner(struct log_reader *reader, const struct op *op, struct lookup *lookup);
+
+static const struct {
+    const char *glob;
+    planner *plan;
+} rules[] = {
+    {"gather", plan_gather},
+    {"embedding_lookup", plan_embedding},
+    {"scatter_@(add|sub|mul|div|max|min|upd)", plan_rows},
+    {"@(gather_nd|scatter_nd_add|scatter_nd_sub|scatter_nd_update)", plan_places},
+    {"scatter_nd", plan_new_table},
+    {"scatter_update", plan_parts},
+    {"pullRows", plan_pull},
+};
+
+static planner *planner_of(const char *name)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(rules); i++)
+        if (fnmatch(rules[i].glob, name, FNM_EXTMATCH) == 0)
+            return rules[i].plan;
+    return NULL;
+}
+
+static void append_range(GString *message, const struct lookup *lookup, int turn)
+{
+    if (lookup->axis < 0)
+        g_string_append_printf(message, " is out of range: there are %" PRId64 " to choose from",
+                               lookup->sizes[turn]);
+    else
+        g_string_append_printf(message, " is out of range: axis %d has the size %" PRId64,
+                               lookup->axis + turn, lookup->sizes[turn]);
+}
+
+static GString *judge_values(const struct op *op, const struct lookup *lookup,
+                             const struct elements *indexes)
+{
+    size_t first = 0, wrong = 0;
+    for (size_t i = indexes->length; indexes->dtype->size && i-- > 0;) {
+        double index = elements_number(indexes, i);
+        if (index < 0 || index >= (double)lookup->sizes[i % lookup->count]) {
+            first = i;
+            wrong++;
+        }
+    }
+    if (!wrong)
+        return NULL;
+    GString *message = g_string_new("the index ");
+    elements_append_text(message, indexes, first);
+    if (lookup->input < 0) {
+        g_string_append(message, " among the arguments");
+    } else {
+        layout_append_place(g_string_append(message, " at "), layout_of(op, INPUTS, lookup->input),
+                            (int64_t)first);
+        g_string_append_printf(message, " of input %d", lookup->input);
+    }
+    append_range(message, lookup, (int)(first % lookup->count));
+    if (wrong > 1)
+        g_string_append_printf(message, "; %zu of the %zu indexes are wrong", wrong,
+                               indexes->length);
+    return message;
+}
+
+struct index_pass {
+    struct check *check;
+    GHashTable *planners; /* by op name */
+    int64_t unchecked;
+};
+
+/* A summary settles most ops without their values. */
+static GString *judge_input(struct index_pass *pass, const struct op *op,
+                            const struct lookup *lookup)
+{
+    const struct layout *layout = layout_of(op, INPUTS, lookup->input);
+    struct content content;
+    if (!layout || !layout->length)
+        return NULL;
+    if (!log_reader_content(pass->check->reader, &op->arrays[INPUTS][lookup->input], &content)) {
+        pass->unchecked++;
+        return NULL;
+    }
+    int shortest = 0, longest = 0;
+    for (int i = 1; i < lookup->count; i++) {
+        shortest = lookup->sizes[i] < lookup->sizes[shortest] ? i : shortest;
+        longest = lookup->sizes[i] > lookup->sizes[longest] ? i : longest;
+    }
+    const struct summary *summary = &content.summary;
+    if (summary->min >= 0 && summary->max < (double)lookup->sizes[shortest])
+        return NULL;
+    struct elements indexes;
+    g_autofree void *values = log_reader_elements(pass->check->reader, layout, &content, &indexes);
+    if (values)
+        return judge_values(op, lookup, &indexes);
+    if (summary->min >= 0 && summary->max < (double)lookup->sizes[longest]) {
+        pass->unchecked++;
+        return NULL;
+    }
+    GString *message = g_string_new(NULL);
+    g_string_printf(message, "the index %.0f in input %d",
+                    summary->min < 0 ? summary->min : summary->max, lookup->input);
+    append_range(message, lookup, longest);
+    return message;
+}
+
+static bool check_op(const struct glance *glance, void *data)
+{
+    struct index_pass *pass = data;
+    struct check *check = pass->check;
+    gpointer known;
+    if (!g_hash_table_lookup_extended(pass->planners, glance->name, NULL, &known))
+        g_hash_table_insert(pass->planners, (gpointer)glance->name,
+                            known = planner_of(glance->name));
+    g_autoptr(Op) op = known ? log_reader_op(check->reader, glance->id) : NULL;
+    struct lookup lookup = {.input = 1};
+    enum plan plan = op ? ((planner *)known)(check->reader, op, &lookup) : PLAN_NONE;
+    pass->unchecked += plan == PLAN_LACKS_VALUES;
+    if (plan != PLAN_MADE)
+        return check_has_time(check);
+    g_autoptr(GString) message = lookup.input < 0 ? judge_values(op, &lookup, &lookup.numbers)
+                                                  : judge_input(pass, op, &lookup);
+    if (message && !check_is_repeat(check, op, TROUBLE))
+        check_report(check, WARNING_BOUNDS, op, TROUBLE, g_steal_pointer(&message));
+    return check_has_time(check);
+}
+
+void check_indexes(struct check *check)
+{
+    g_autoptr(GHashTable) planners = g_hash_table_new(NULL, NULL);
+    struct index_pass pass = {check, planners};
+    survey_ops(check->reader, 0, INT64_MAX, check_op, &pass);
+    check_note_unchecked(check, pass.unchecked, "op",
+                         "could not be checked for indexes out of range, for want of values");
+}

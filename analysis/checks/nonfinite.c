@@ -1,0 +1,199 @@
+/*
+ * Where NaNs and Infs start. One in an input is old news if an op that was seen had the same
+ * content, wrote that memory, or was given it before. Any other came from outside the log's ops.
+ */
+#include "analysis/checks/check.h"
+#include "analysis/checks/origin.h"
+#include "analysis/ops/overlap.h"
+#include "analysis/ops/semantics.h"
+#include "analysis/query/lineage.h"
+
+#define MADE "made"
+#define RECEIVED "received"
+
+enum {
+    CONTENTS_A_SCAN = 1 << 14,
+    RECENT_ARRAYS = 64,
+    MOST_WRITERS = 4096, /* of one input, as when it holds every layer's gradients */
+};
+
+struct nonfinite {
+    struct check *check;
+    GHashTable *contents; /* the ids, up to `scanned`, of those that hold a NaN or an Inf */
+    int64_t scanned;
+    GHashTable *explained;                /* some of those */
+    struct array received[RECENT_ARRAYS]; /* the latest that came from outside */
+    unsigned receipts;
+    bool was_made; /* by some op so far */
+    bool has_gaps; /* an op that could have made one is missing, or its arrays are */
+};
+
+struct nonfinite *nonfinite_new(struct check *check)
+{
+    const struct run *run = log_reader_run(check->reader);
+    struct nonfinite nonfinite = {check, g_hash_table_new(NULL, NULL),
+                                  .explained = g_hash_table_new(NULL, NULL),
+                                  .has_gaps = run_setting(run, "--pid")};
+    for (guint i = 0; i < run->losses->len; i++)
+        nonfinite.has_gaps |= loss_takes_data(&g_array_index(run->losses, struct loss, i));
+    return g_memdup2(&nonfinite, sizeof nonfinite);
+}
+
+void nonfinite_free(struct nonfinite *nonfinite)
+{
+    g_hash_table_unref(nonfinite->contents);
+    g_hash_table_unref(nonfinite->explained);
+    g_free(nonfinite);
+}
+
+bool nonfinite_is_in(struct nonfinite *nonfinite, const struct array *array)
+{
+    if (!array->layout || array->layout->dtype->kind != DTYPE_FLOAT)
+        return false;
+    nonfinite->has_gaps |= !array->content;
+    if (array->content > nonfinite->scanned) {
+        int64_t last = array->content + MIN(CONTENTS_A_SCAN, INT64_MAX - array->content);
+        survey_nonfinite_contents(nonfinite->check->reader, nonfinite->scanned + 1, last,
+                                  nonfinite->contents);
+        nonfinite->scanned = last;
+    }
+    return g_hash_table_contains(nonfinite->contents, GSIZE_TO_POINTER(array->content));
+}
+
+static bool is_explained(const struct nonfinite *nonfinite, const struct array *array)
+{
+    return g_hash_table_contains(nonfinite->explained, GSIZE_TO_POINTER(array->content));
+}
+
+static void explain(struct nonfinite *nonfinite, const struct array *array)
+{
+    g_hash_table_add(nonfinite->explained, GSIZE_TO_POINTER(array->content));
+}
+
+static struct summary summary_in(const struct nonfinite *nonfinite, const struct array *array)
+{
+    struct content content = {0};
+    log_reader_content(nonfinite->check->reader, array, &content);
+    return content.summary;
+}
+
+static bool has_no_more(const struct nonfinite *nonfinite, const struct array *array,
+                        const struct array *earlier)
+{
+    struct summary now = summary_in(nonfinite, array), before = summary_in(nonfinite, earlier);
+    return now.nan <= before.nan && now.inf <= before.inf;
+}
+
+/*
+ * As a part of an array that was reported, or as the whole of one with nothing more to report. The
+ * same view with new values is new data.
+ */
+static bool was_received(const struct nonfinite *nonfinite, const struct array *input)
+{
+    for (unsigned i = 0; i < MIN(nonfinite->receipts, RECENT_ARRAYS); i++) {
+        const struct array *earlier = &nonfinite->received[i];
+        if (!view_overlap(earlier, input) || view_other_buffers(earlier, input) ||
+            view_same(earlier, input))
+            continue;
+        if (view_covers(earlier, 1, input) ||
+            (view_covers(input, 1, earlier) && has_no_more(nonfinite, input, earlier)))
+            return true;
+    }
+    return false;
+}
+
+/* Java may have changed the values since, which matters only if it added a NaN or an Inf. */
+static bool passes_on(const struct nonfinite *nonfinite, const struct array *written,
+                      const struct array *input)
+{
+    if (!is_explained(nonfinite, written))
+        return false;
+    if (view_same(written, input))
+        return has_no_more(nonfinite, input, written);
+    struct summary now = summary_in(nonfinite, input), before = summary_in(nonfinite, written);
+    return !view_covers(written, 1, input) ||
+           ((!now.nan || before.nan) && (!now.inf || before.inf));
+}
+
+static bool was_written(struct nonfinite *nonfinite, const struct op *op, const struct array *input)
+{
+    struct log_reader *reader = nonfinite->check->reader;
+    g_auto(Lineage) lineage = lineage_trace(
+        reader, op, &(struct reach){UPSTREAM, 1, MOST_WRITERS, input, .through_changes = true});
+    for (guint i = 0; i < lineage.links->len; i++) {
+        const struct link *link = &g_array_index(lineage.links, struct link, i);
+        g_autoptr(Op) writer = log_reader_op(reader, link->far);
+        if (writer && passes_on(nonfinite, &writer->arrays[OUTPUTS][link->output], input))
+            return true;
+    }
+    return false;
+}
+
+/* Java copies without an op, as in detach() and getDouble(). */
+static const char *source_of(const struct nonfinite *nonfinite)
+{
+    if (nonfinite->has_gaps)
+        return "Java or from an op that the log does not show";
+    return nonfinite->was_made ? "Java, perhaps as a copy of what an earlier op made" : "Java";
+}
+
+static void check_input(struct nonfinite *nonfinite, const struct op *op, unsigned position,
+                        bool *reported)
+{
+    const struct array *input = &op->arrays[INPUTS][position];
+    if (is_explained(nonfinite, input))
+        return;
+    explain(nonfinite, input);
+    if (was_received(nonfinite, input))
+        return;
+    /* Looking for a writer where there is none takes long, and a repeat is likely to have none. */
+    bool is_repeat = !*reported && check_is_repeat(nonfinite->check, op, RECEIVED);
+    if (!is_repeat && was_written(nonfinite, op, input))
+        return;
+    nonfinite->received[nonfinite->receipts++ % RECENT_ARRAYS] = *input;
+    if (!is_repeat && !*reported)
+        check_report(nonfinite->check, WARNING_NONFINITE, op, RECEIVED,
+                     origin_received(nonfinite->check->reader, op, position, source_of(nonfinite)));
+    *reported = true;
+}
+
+static void check_outputs(struct nonfinite *nonfinite, const struct op *op,
+                          enum finiteness heritage)
+{
+    struct check *check = nonfinite->check;
+    for (unsigned i = 0; i < op->counts[OUTPUTS]; i++) {
+        const struct array *output = &op->arrays[OUTPUTS][i];
+        if (!nonfinite_is_in(nonfinite, output))
+            continue;
+        bool is_new =
+            heritage == ALL_FINITE || (heritage == HAS_INF && summary_in(nonfinite, output).nan);
+        if (is_new && !check_is_repeat(check, op, MADE)) {
+            GString *message = origin_made(check->reader, op, i);
+            if (!message)
+                continue;
+            check_report(check, WARNING_NONFINITE, op, MADE, message);
+            nonfinite->was_made = true;
+        }
+        heritage = is_new ? HAS_NAN : heritage;
+        explain(nonfinite, output);
+    }
+}
+
+void check_nonfinite(struct nonfinite *nonfinite, const struct op *op)
+{
+    enum finiteness heritage = ALL_FINITE;
+    bool reported = false;
+    for (unsigned i = 0; i < op->counts[INPUTS]; i++) {
+        enum reading reading = reads_input(op, i);
+        if (reading == IGNORES || !nonfinite_is_in(nonfinite, &op->arrays[INPUTS][i]))
+            continue;
+        if (reading == READS)
+            check_input(nonfinite, op, i, &reported);
+        /* What BLAS may not have read is to blame only if it is known to be more than litter. */
+        const struct array *input = &op->arrays[INPUTS][i];
+        if (heritage != HAS_NAN && (reading == READS || is_explained(nonfinite, input)))
+            heritage = summary_in(nonfinite, input).nan ? HAS_NAN : HAS_INF;
+    }
+    if (op->status == OP_OK && writes_outputs(op))
+        check_outputs(nonfinite, op, heritage);
+}

@@ -1,0 +1,52 @@
+/* One place where two runs differ, and why. */
+#pragma once
+
+#include "analysis/compare/distance.h"
+
+enum finding_kind {
+    FINDING_NONE,
+    FINDING_OUTPUTS,  /* the same inputs and arguments, and other outputs */
+    FINDING_ROUNDING, /* the same, but by no more than rounding explains */
+    FINDING_ARGS,
+    FINDING_SHAPES,
+    FINDING_SEQUENCE,
+    FINDING_OUTSIDE, /* an input differs that no op made differ */
+    FINDING_FAILURE, /* on one side only */
+    FINDING_KINDS,
+};
+
+/* One of an op's arrays. */
+struct slot {
+    const struct op *op;
+    enum side side;
+    unsigned position;
+};
+
+struct finding {
+    enum finding_kind kind;
+    const struct op *ops[RUNS]; /* NULL for a side that has none */
+
+    /* The array that shows it, if one does. After other ops, it is where the values should meet. */
+    struct slot slots[RUNS];
+    struct distance distance;
+    double input_error; /* the largest relative error that the op was handed */
+
+    /* With FINDING_ARGS: which, and the first index at which they differ or one of them ends. */
+    const char *argument;
+    size_t argument_index;
+};
+
+const char *finding_kind_name(enum finding_kind kind);
+
+struct finding finding_about_array(enum finding_kind kind, const struct op *const ops[RUNS],
+                                   enum side side, unsigned position);
+/* Sets *kept to a finding of that kind, unless it is one already. */
+void finding_keep_first(struct finding *kept, const struct finding *finding,
+                        enum finding_kind kind);
+
+/* A's op, or B's if there is no other. */
+const struct op *finding_op(const struct finding *finding);
+/* NULL if the finding has no array, or that side lacks it. */
+const struct array *finding_array(const struct finding *finding, int run);
+/* The differing argument on one side, which is empty if that side has none. */
+struct elements finding_argument(const struct finding *finding, int run);

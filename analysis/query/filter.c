@@ -1,0 +1,208 @@
+#include "analysis/query/filter.h"
+
+#include "analysis/query/shape_scan.h"
+#include "base/text.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+enum { SEEK_OPS = 8 }; /* passing over this many costs as much as starting anew after them */
+
+/* A frame as it is printed, "app.Demo.main(Demo.java:12)", becomes "app.Demo.main:12". */
+static char *without_frame_file(const char *text)
+{
+    g_autoptr(GRegex) regex = g_regex_new("\\([^():]*(:\\d+)?\\)$", G_REGEX_RAW, 0, NULL);
+    return g_regex_replace(regex, text, -1, 0, "\\1", 0, NULL);
+}
+
+bool place_parse(const char *text, struct place *place, GError **error)
+{
+    g_autofree char *plain = without_frame_file(text);
+    g_auto(GStrv) parts = g_regex_split_simple("^([^:].*?)(?::(\\d{1,9})(-?)(\\d{0,9}))?$", plain,
+                                               G_REGEX_RAW | G_REGEX_DOTALL, 0);
+    guint count = g_strv_length(parts);
+    *place = (struct place){g_strdup(count > 1 ? parts[1] : ""), INT64_MIN, INT64_MAX};
+    if (count > 4 && parts[2][0]) {
+        place->first = g_ascii_strtoll(parts[2], NULL, 10);
+        if (!parts[3][0] || parts[4][0])
+            place->last = parts[3][0] ? g_ascii_strtoll(parts[4], NULL, 10) : place->first;
+    }
+    if (place->file[0] && !strchr(place->file, ':') && place->first && place->first <= place->last)
+        return true;
+    place_clear(place);
+    return fail(error, "'%s' is not a file and its lines; write Demo.java:12 or Demo.java:10-20",
+                text);
+}
+
+void place_clear(struct place *place)
+{
+    g_clear_pointer(&place->file, g_free);
+}
+
+/* A package has its subpackages, and a class its inner ones. A class needs no package. */
+static bool class_matches(const char *pattern, const char *name)
+{
+    const char *dot = strrchr(name, '.');
+    g_autofree char *within =
+        g_strconcat(pattern, g_str_has_suffix(pattern, ".") ? "*" : "[.$]*", NULL);
+    return fnmatch(pattern, name, 0) == 0 || fnmatch(within, name, 0) == 0 ||
+           (dot && class_matches(pattern, dot + 1));
+}
+
+static bool method_matches(const char *pattern, const struct frame *frame)
+{
+    const char *dot = strrchr(pattern, '.');
+    if (!dot || g_strcmp0(dot + 1, frame->method) != 0)
+        return false;
+    g_autofree char *class_name = g_strndup(pattern, dot - pattern);
+    return class_matches(class_name, frame->class_name);
+}
+
+bool place_holds(const struct place *place, const struct frame *frame)
+{
+    if (frame->line < place->first || frame->line > place->last)
+        return false;
+    const char *dot = strrchr(frame->class_name, '.');
+    g_autofree char *folder = g_strndup(frame->class_name, dot ? dot + 1 - frame->class_name : 0);
+    g_autofree char *own = g_strconcat("/", g_strdelimit(folder, ".", '/'), frame->file, NULL);
+    g_autofree char *given = g_strconcat("/", place->file, NULL);
+    return (frame->file && (g_str_has_suffix(own, given) || g_str_has_suffix(given, own))) ||
+           class_matches(place->file, frame->class_name) || method_matches(place->file, frame);
+}
+
+void filter_clear(struct filter *filter)
+{
+    g_clear_pointer(&filter->places, g_array_unref);
+    g_clear_pointer(&filter->shapes, g_strfreev);
+}
+
+static bool has_class(const struct stack *stack, char *const *patterns)
+{
+    for (int depth = 0; stack_frame(stack, depth); depth++)
+        for (char *const *pattern = patterns; *pattern; pattern++)
+            if (class_matches(*pattern, stack_frame(stack, depth)->class_name))
+                return true;
+    return false;
+}
+
+static bool has_place(const struct stack *stack, const GArray *places)
+{
+    for (int depth = 0; stack_frame(stack, depth); depth++)
+        for (guint i = 0; i < places->len; i++)
+            if (place_holds(&g_array_index(places, struct place, i), stack_frame(stack, depth)))
+                return true;
+    return false;
+}
+
+static bool name_passes(const struct filter *filter, const void *name)
+{
+    return text_matches_any(filter->names, name);
+}
+
+static bool stack_passes(const struct filter *filter, const void *stack)
+{
+    return (!filter->classes || has_class(stack, filter->classes)) &&
+           (!filter->excluded || !has_class(stack, filter->excluded)) &&
+           (!filter->places || has_place(stack, filter->places));
+}
+
+static bool id_passes(char *const *globs, const char *id)
+{
+    return !globs || (id && text_matches_any(globs, id));
+}
+
+static bool process_passes(const struct filter *filter, const void *data)
+{
+    const struct process *process = data;
+    g_autofree char *pid = g_strdup_printf("%" G_GINT64_FORMAT, process->pid);
+    return id_passes(filter->pids, pid) && id_passes(filter->hosts, process->host) &&
+           id_passes(filter->executors, process->executor) &&
+           id_passes(filter->applications, process->application);
+}
+
+static bool thread_passes(const struct filter *filter, const void *data)
+{
+    const struct thread *thread = data;
+    g_autofree char *tid = g_strdup_printf("%" G_GINT64_FORMAT, thread->tid);
+    return text_matches_any(filter->threads, thread->name) ||
+           text_matches_any(filter->threads, tid);
+}
+
+struct pass {
+    const struct filter *filter;
+    GHashTable *verdicts; /* 1 + whether it passes, by name, stack, thread or process */
+    bool statuses[OP_STATUSES];
+    GArray *ids; /* of the ops in this block whose arrays pass */
+    guint next;
+    glance_visitor *visit;
+    void *data;
+    bool ended;
+};
+
+static bool passes(struct pass *pass, bool (*test)(const struct filter *filter, const void *part),
+                   const void *part)
+{
+    int verdict = GPOINTER_TO_INT(g_hash_table_lookup(pass->verdicts, part));
+    if (!verdict) {
+        verdict = 1 + test(pass->filter, part);
+        g_hash_table_insert(pass->verdicts, (gpointer)part, GINT_TO_POINTER(verdict));
+    }
+    return verdict - 1;
+}
+
+static bool take_op(const struct glance *op, void *data)
+{
+    struct pass *pass = data;
+    const struct filter *filter = pass->filter;
+    int64_t ns = op->duration_ns < 0 ? INT64_MAX : op->duration_ns;
+    bool by_stack = filter->classes || filter->excluded || filter->places;
+    bool by_process = filter->pids || filter->hosts || filter->executors || filter->applications;
+    if (pass->statuses[op->status] && ns >= filter->shortest_ns && ns <= filter->longest_ns &&
+        (!filter->names || passes(pass, name_passes, op->name)) &&
+        (!by_stack || passes(pass, stack_passes, op->stack)) &&
+        (!by_process || passes(pass, process_passes, op->thread->process)) &&
+        (!filter->threads || passes(pass, thread_passes, op->thread)))
+        pass->ended = !pass->visit(op, pass->data);
+    return !pass->ended;
+}
+
+static int64_t id_at(const struct pass *pass, guint index)
+{
+    return g_array_index(pass->ids, int64_t, index);
+}
+
+static bool take_noted_op(const struct glance *op, void *data)
+{
+    struct pass *pass = data;
+    while (pass->next + 1 < pass->ids->len && id_at(pass, pass->next) < op->id)
+        pass->next++;
+    return id_at(pass, pass->next) != op->id || take_op(op, pass);
+}
+
+static void take_block(struct pass *pass, struct log_reader *reader)
+{
+    for (guint start = 0, end = 0; start < pass->ids->len && !pass->ended; start = ++end) {
+        while (end + 1 < pass->ids->len && id_at(pass, end + 1) - id_at(pass, end) <= SEEK_OPS)
+            end++;
+        pass->next = start;
+        survey_ops(reader, id_at(pass, start), id_at(pass, end), take_noted_op, pass);
+    }
+}
+
+void filter_ops(const struct filter *filter, struct log_reader *reader, glance_visitor *visit,
+                void *data)
+{
+    g_autoptr(GHashTable) verdicts = g_hash_table_new(NULL, NULL);
+    struct pass pass = {filter, verdicts, .visit = visit, .data = data};
+    for (enum op_status status = 0; status < OP_STATUSES; status++)
+        pass.statuses[status] = text_matches_any(filter->statuses, op_status_name(status));
+    if (!filter->dtypes && !filter->shapes) {
+        survey_ops(reader, filter->first, filter->last, take_op, &pass);
+        return;
+    }
+    g_autoptr(Sieve) sieve = sieve_new(filter, reader);
+    while (!pass.ended && log_reader_check(reader, NULL) && (pass.ids = sieve_next(sieve))) {
+        take_block(&pass, reader);
+        g_array_unref(pass.ids);
+    }
+}

@@ -1,0 +1,113 @@
+#include "analysis/query/shape_scan.h"
+
+#include "base/text.h"
+
+#include <fnmatch.h>
+
+enum { BLOCK_OPS = 1 << 14, VERDICTS = 512 };
+
+struct scan {
+    const struct filter *filter;
+    struct log_reader *reader;
+    int64_t done; /* the last id that has been looked at */
+    GArray *ids;
+    struct verdict {
+        const struct layout *layout;
+        bool passes;
+    } verdicts[VERDICTS];
+};
+
+struct sieve {
+    struct scan own, ahead;
+    GThread *thread;
+    GAsyncQueue *blocks; /* and last, the sieve itself */
+    int is_abandoned;
+};
+
+static bool shape_matches(const char *pattern, const struct layout *layout)
+{
+    g_autoptr(GString) shape = g_string_new(NULL);
+    layout_append_list(shape, layout->shape, layout->rank);
+    /* As paths, so that a star stands for one size. */
+    g_autofree char *glob = g_strdelimit(g_strdup(pattern), "[,]", '/');
+    return fnmatch(glob, g_strdelimit(shape->str, "[,]", '/'), FNM_PATHNAME) == 0 &&
+           (layout->rank > 0 || g_str_equal(pattern, "[]"));
+}
+
+static bool layout_passes(const struct filter *filter, const struct layout *layout)
+{
+    bool shaped = !filter->shapes;
+    for (char **shape = filter->shapes; !shaped && *shape; shape++)
+        shaped = shape_matches(*shape, layout);
+    return shaped && text_matches_any(filter->dtypes, layout->dtype->name);
+}
+
+static bool note_array(int64_t op, const struct array *array, void *data)
+{
+    struct scan *scan = data;
+    struct verdict *verdict = &scan->verdicts[(uint64_t)array->layout->id % VERDICTS];
+    if (verdict->layout != array->layout)
+        *verdict = (struct verdict){array->layout, layout_passes(scan->filter, array->layout)};
+    GArray *ids = scan->ids;
+    if (verdict->passes && (!ids->len || g_array_index(ids, int64_t, ids->len - 1) != op))
+        g_array_append_val(ids, op);
+    return true;
+}
+
+static GArray *scan_block(struct scan *scan)
+{
+    int64_t end = scan->filter->last;
+    int64_t first = scan->done < end ? survey_next_op(scan->reader, scan->done + 1) : NO_OP;
+    if (first <= scan->done || first > end)
+        return NULL;
+    int64_t last = first + MIN(end - first, BLOCK_OPS);
+    g_autoptr(GArray) ids = scan->ids = g_array_new(FALSE, FALSE, sizeof(int64_t));
+    survey_operands(scan->reader, SURVEY_LAYOUTS, first, last, note_array, scan);
+    if (!log_reader_check(scan->reader, NULL))
+        return NULL;
+    scan->done = last;
+    return g_steal_pointer(&ids);
+}
+
+static gpointer scan_ahead(gpointer data)
+{
+    struct sieve *sieve = data;
+    for (GArray *ids; !g_atomic_int_get(&sieve->is_abandoned) && (ids = scan_block(&sieve->ahead));)
+        g_async_queue_push(sieve->blocks, ids);
+    g_async_queue_push(sieve->blocks, sieve);
+    return NULL;
+}
+
+struct sieve *sieve_new(const struct filter *filter, struct log_reader *reader)
+{
+    struct sieve *sieve = g_new0(struct sieve, 1);
+    sieve->own = sieve->ahead = (struct scan){filter, reader, filter->first - 1};
+    bool is_long = MIN(filter->last, log_reader_last_op(reader)) - BLOCK_OPS > filter->first;
+    sieve->ahead.reader = is_long ? log_reader_open_again(reader) : NULL;
+    sieve->blocks = g_async_queue_new();
+    if (sieve->ahead.reader)
+        sieve->thread = g_thread_new("oplog-sieve", scan_ahead, sieve);
+    return sieve;
+}
+
+/* The caller's reader takes over where the thread ended, and so meets any error that it met. */
+GArray *sieve_next(struct sieve *sieve)
+{
+    gpointer block = sieve->thread ? g_async_queue_pop(sieve->blocks) : NULL;
+    if (block != sieve)
+        return block ?: scan_block(&sieve->own);
+    g_thread_join(g_steal_pointer(&sieve->thread));
+    sieve->own.done = sieve->ahead.done;
+    return scan_block(&sieve->own);
+}
+
+void sieve_free(struct sieve *sieve)
+{
+    g_atomic_int_set(&sieve->is_abandoned, true);
+    for (gpointer block; sieve->thread && (block = g_async_queue_pop(sieve->blocks)) != sieve;)
+        g_array_unref(block);
+    g_clear_pointer(&sieve->thread, g_thread_join);
+    g_clear_pointer(&sieve->ahead.reader, log_reader_free);
+    g_async_queue_unref(sieve->blocks);
+    g_free(sieve);
+}

@@ -1,0 +1,178 @@
+#include "analysis/query/totals.h"
+
+#include <string.h>
+#include <xxhash.h>
+
+struct key {
+    uint64_t words[4];
+};
+
+/* Tallies, and the way to one from its key. */
+struct book {
+    GArray *tallies;
+    GHashTable *indexes; /* plus 1 */
+};
+
+static guint key_hash(gconstpointer key)
+{
+    return (guint)XXH3_64bits(key, sizeof(struct key));
+}
+
+static gboolean key_equal(gconstpointer a, gconstpointer b)
+{
+    return memcmp(a, b, sizeof(struct key)) == 0;
+}
+
+static struct book book_new(void)
+{
+    return (struct book){g_array_new(FALSE, TRUE, sizeof(struct tally)),
+                         g_hash_table_new_full(key_hash, key_equal, g_free, NULL)};
+}
+
+static void book_add(struct book *book, struct key key, const struct tally *more)
+{
+    guint index = GPOINTER_TO_UINT(g_hash_table_lookup(book->indexes, &key));
+    if (!index) {
+        index = g_array_set_size(book->tallies, book->tallies->len + 1)->len;
+        g_hash_table_insert(book->indexes, g_memdup2(&key, sizeof key), GUINT_TO_POINTER(index));
+    }
+    tally_add(&g_array_index(book->tallies, struct tally, index - 1), more);
+}
+
+static GArray *book_close(struct book *book)
+{
+    g_hash_table_unref(book->indexes);
+    return book->tallies;
+}
+
+void tally_add(struct tally *sum, const struct tally *more)
+{
+    if (!sum->ops || more->first.id < sum->first.id)
+        sum->first = more->first;
+    if (!sum->ops || more->longest_ns > sum->longest_ns) {
+        sum->longest_ns = more->longest_ns;
+        sum->slowest = more->slowest;
+    }
+    sum->ops += more->ops;
+    sum->troubled += more->troubled;
+    sum->total_ns += MIN(more->total_ns, INT64_MAX - sum->total_ns);
+}
+
+static struct tally tally_of(const struct glance *op)
+{
+    int64_t ns = MAX(op->duration_ns, 0);
+    return (struct tally){*op, 1, op->status != OP_OK, ns, ns, op->id};
+}
+
+static bool count_op(const struct glance *op, void *book)
+{
+    struct tally one = tally_of(op);
+    book_add(book, (struct key){{(uintptr_t)op->name, (uintptr_t)op->stack, (uintptr_t)op->thread}},
+             &one);
+    return true;
+}
+
+GArray *tally_ops(struct log_reader *reader, const struct filter *filter)
+{
+    struct book book = book_new();
+    filter_ops(filter, reader, count_op, &book);
+    return book_close(&book);
+}
+
+static struct key frame_key(const struct frame *frame)
+{
+    return frame ? (struct key){{(uintptr_t)frame->class_name, (uintptr_t)frame->method,
+                                 (uintptr_t)frame->file, frame->line}}
+                 : (struct key){0};
+}
+
+static struct key key_of(const struct glance *op, enum tally_key key)
+{
+    switch (key) {
+    case TALLY_NAME:
+        return (struct key){{(uintptr_t)op->name}};
+    case TALLY_SITE:
+        return frame_key(stack_site(op->stack));
+    case TALLY_LINE:
+        return frame_key(stack_headline(op->stack));
+    case TALLY_THREAD:
+        return (struct key){{(uintptr_t)op->thread}};
+    default:
+        return (struct key){{(uintptr_t)op->name, (uintptr_t)op->stack}};
+    }
+}
+
+GArray *tally_by(const GArray *tallies, enum tally_key key)
+{
+    struct book book = book_new();
+    for (guint i = 0; i < tallies->len; i++) {
+        const struct tally *tally = &g_array_index(tallies, struct tally, i);
+        book_add(&book, key_of(&tally->first, key), tally);
+    }
+    return book_close(&book);
+}
+
+struct tally tally_sum(const GArray *tallies)
+{
+    struct tally sum = {0};
+    for (guint i = 0; i < tallies->len; i++)
+        tally_add(&sum, &g_array_index(tallies, struct tally, i));
+    return sum;
+}
+
+int64_t tally_count_sites(const GArray *tallies)
+{
+    g_autoptr(GArray) sites = tally_by(tallies, TALLY_SITE);
+    int64_t count = 0;
+    for (guint i = 0; i < sites->len; i++)
+        count += stack_site(g_array_index(sites, struct tally, i).first.stack) != NULL;
+    return count;
+}
+
+gint tally_compare_time(gconstpointer a, gconstpointer b)
+{
+    const struct tally *x = a, *y = b;
+    return (x->total_ns < y->total_ns) - (x->total_ns > y->total_ns);
+}
+
+struct shaping {
+    struct log_reader *reader;
+    struct book book;
+    int64_t ops_left;
+    bool by_stack;
+};
+
+static uint64_t hash_shapes(const struct op *op)
+{
+    uint64_t hash = op->counts[INPUTS];
+    for (enum side side = INPUTS; side < SIDES; side++) {
+        for (unsigned i = 0; i < op->counts[side]; i++) {
+            const struct layout *layout = op->arrays[side][i].layout;
+            const struct dtype *dtype = layout ? layout->dtype : NULL;
+            hash = XXH3_64bits_withSeed(layout ? layout->shape : NULL,
+                                        layout ? layout->rank * sizeof layout->shape[0] : 0,
+                                        hash + (uintptr_t)dtype);
+        }
+    }
+    return hash;
+}
+
+static bool count_shapes(const struct glance *glance, void *data)
+{
+    struct shaping *shaping = data;
+    g_autoptr(Op) op = log_reader_op(shaping->reader, glance->id);
+    if (!op)
+        return false;
+    struct tally one = tally_of(glance);
+    uintptr_t stack = shaping->by_stack ? (uintptr_t)op->stack : 0;
+    book_add(&shaping->book, (struct key){{(uintptr_t)op->name, stack, hash_shapes(op)}}, &one);
+    return --shaping->ops_left > 0;
+}
+
+GArray *tally_shapes(struct log_reader *reader, const struct filter *filter, int64_t most_ops,
+                     bool by_stack)
+{
+    struct shaping shaping = {reader, book_new(), most_ops, by_stack};
+    filter_ops(filter, reader, count_shapes, &shaping);
+    return book_close(&shaping.book);
+}
