@@ -72,7 +72,7 @@ void op_json_add_arguments(GString *out, const struct op *op)
             elements_append_json_list(json_member(out, argument->name), &elements);
     }
     /* As strings, since most JSON readers would round them. */
-    if (reads_rng(op))
+    if (semantics_draws(op))
         g_string_append_printf(json_member(out, "rng"), "[\"%" PRId64 "\",\"%" PRId64 "\"]",
                                op->rng[0], op->rng[1]);
     g_string_append_c(out, '}');
@@ -273,7 +273,7 @@ void op_json_append_open(struct op_json *json, GString *out, const struct op *op
         g_string_append_c(json_member(out, side_name(side)), '[');
         for (unsigned i = 0; i < op->counts[side]; i++)
             add_array(json, out, &op->arrays[side][i],
-                      side == INPUTS && reads_input(op, i) == IGNORES);
+                      side == INPUTS && semantics_reading(op, i) == IGNORES);
         g_string_append_c(out, ']');
     }
     const struct kept *kept = find_kept(json->stacks, op->stack ? op->stack->id : 0);

@@ -75,6 +75,37 @@ const struct frame *stack_headline(const struct stack *stack)
     return stack_caller(stack) ?: stack_site(stack);
 }
 
+bool stack_is_in_library(const struct stack *stack)
+{
+    return stack_site(stack) && stack->site != stack->caller;
+}
+
+/* How many of the outermost frames are the same. */
+static int shared_depth(const struct stack *a, const struct stack *b)
+{
+    int shared = 0;
+    for (const struct frame *x, *y; (x = stack_frame(a, (int)a->frames->len - 1 - shared)) &&
+                                    (y = stack_frame(b, (int)b->frames->len - 1 - shared)) &&
+                                    frame_equal(x, y);)
+        shared++;
+    return shared;
+}
+
+bool stack_same_call(const struct stack *a, const struct stack *b)
+{
+    return a->caller == NO_FRAME ? b->caller == NO_FRAME
+                                 : (int)a->frames->len - shared_depth(a, b) <= a->caller;
+}
+
+bool stack_library_goes_on(const struct stack *first, const struct stack *next)
+{
+    int shared = shared_depth(first, next);
+    const struct frame *x = stack_frame(first, (int)first->frames->len - 1 - shared);
+    const struct frame *y = stack_frame(next, (int)next->frames->len - 1 - shared);
+    return x && y && stack_same_call(first, next) && x->class_name == y->class_name &&
+           x->method == y->method && x->line < y->line;
+}
+
 char *frame_path(const struct frame *frame)
 {
     const char *dot = strrchr(frame->class_name, '.');

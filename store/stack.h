@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 /* The classes of frames that a perf map cannot name. */
@@ -46,6 +47,13 @@ const struct frame *stack_site(const struct stack *stack);
 const struct frame *stack_caller(const struct stack *stack);
 /* The one frame to show where there is room for only one: the caller, or else the site. */
 const struct frame *stack_headline(const struct stack *stack);
+
+/* Whether a library, such as DL4J, ran the op on behalf of the user's code. */
+bool stack_is_in_library(const struct stack *stack);
+/* Whether both come from the same lines of the user's. */
+bool stack_same_call(const struct stack *a, const struct stack *b);
+/* Whether `next` is at a later line of one of the library's methods that `first` is in. */
+bool stack_library_goes_on(const struct stack *first, const struct stack *next);
 
 /* Its file under the folders of its package: "app/Demo.java". */
 char *frame_path(const struct frame *frame);

@@ -105,6 +105,15 @@ struct summary summary_of(const struct elements *elements)
     return summary_by(elements, __builtin_cpu_supports("avx2"));
 }
 
+bool summary_elements(const struct summary *summary, size_t length, double *elements)
+{
+    if (length > SKETCH_SUMS || !summary->has_numbers || summary->nan || summary->inf)
+        return false;
+    for (size_t i = 0; i < length; i++)
+        elements[i] = sketch_signs(0) >> i & 1 ? 0 - summary->sketch[i] : summary->sketch[i];
+    return true;
+}
+
 double summary_distance(const struct summary *a, const struct summary *b)
 {
     double distance = 0;

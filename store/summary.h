@@ -29,6 +29,9 @@ struct summary summary_of(const struct elements *elements);
 /* The same bits, with AVX2 or without it. */
 struct summary summary_by(const struct elements *elements, bool vectors);
 
+/* A sketch is the elements themselves, if there are no more than its sums and all are finite. */
+bool summary_elements(const struct summary *summary, size_t length, double *elements);
+
 /*
  * Estimates the L2 distance between the finite elements of two arrays of one length. It can be 0
  * for arrays that differ, as when two elements of one sum are swapped.

@@ -137,9 +137,10 @@ void survey_operands(struct log_reader *reader, enum operand_survey kind, int64_
      ") ORDER BY op" order)
     static const char *const statements[] = {
         [SURVEY_LAYOUTS] = OPERANDS("", "", ""),
-        [SURVEY_ADDRESSES] = OPERANDS("", ", buffer + start", ""),
         [SURVEY_WRITES_BACKWARD] = OPERANDS("output AND ", ", buffer + start", " DESC"),
         [SURVEY_ARRAYS] = OPERANDS("", ", buffer, buffer_bytes, start, content, missing", ""),
+        [SURVEY_RESULTS_BACKWARD] =
+            OPERANDS("output AND ", ", buffer, buffer_bytes, start, content, missing", " DESC"),
     };
     run(reader, statements[kind], first, last,
         &(struct survey){.visit_operand = visit, .data = data});

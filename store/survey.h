@@ -34,9 +34,9 @@ void survey_troubled_ops(struct log_reader *reader, glance_visitor *visit, void 
 /* What is filled in of each array. An address alone is given as `buffer`, with a `start` of 0. */
 enum operand_survey {
     SURVEY_LAYOUTS,
-    SURVEY_ADDRESSES,
-    SURVEY_WRITES_BACKWARD, /* the same, but of outputs alone, and from `last` down */
-    SURVEY_ARRAYS,          /* everything */
+    SURVEY_WRITES_BACKWARD,  /* and addresses; of outputs alone, and from `last` down */
+    SURVEY_ARRAYS,           /* everything */
+    SURVEY_RESULTS_BACKWARD, /* the same; of outputs alone, and from `last` down */
 };
 
 typedef bool operand_visitor(int64_t op, const struct array *array, void *data);

@@ -9,7 +9,7 @@ static struct step *step_at(const GArray *steps, guint index)
 struct block {
     int64_t time; /* the id in A of its first op, or of the last op before it */
     guint first, count;
-    bool last;
+    bool last, is_alone;
 };
 
 static int by_time(gconstpointer first, gconstpointer second)
@@ -31,6 +31,7 @@ static void add_blocks(struct trace *const traces[RUNS], const GArray *steps,
         block.time = time = step->ops[A] ? step->ops[A]->id : time;
         block.count = next - block.first;
         block.last = next == end;
+        block.is_alone = block.last && block.first == first;
 
         bool partners_lost = false;
         for (guint i = block.first; block.last && i < next; i++)
@@ -46,17 +47,34 @@ static void append_block(struct alignment *alignment, const GArray *steps,
 {
     bool is_stretch = !step_is_pair(step_at(steps, block->first));
     if (is_stretch)
-        g_array_append_vals(alignment->stretches,
-                            &(struct stretch){alignment->steps->len, block->count, block->last}, 1);
+        g_array_append_vals(
+            alignment->stretches,
+            &(struct stretch){alignment->steps->len, block->count, block->last, block->is_alone},
+            1);
     for (guint i = 0; i < block->count; i++) {
         struct step step = *step_at(steps, block->first + i);
         step.stretch = is_stretch ? alignment->stretches->len : 0;
         g_array_append_val(alignment->steps, step);
         for (int run = A; run < RUNS; run++)
             if (step.ops[run])
-                alignment->step_of[run][trace_index(alignment->traces[run], step.ops[run])] =
+                alignment->step_of[run][trace_index(alignment->traces[run], step.ops[run]->id)] =
                     alignment->steps->len;
     }
+}
+
+static bool are_between_releases(struct trace *const traces[RUNS])
+{
+    const char *release = NULL;
+    bool differ = traces[A]->is_folder;
+    for (int run = A; run < RUNS; run++) {
+        const GPtrArray *processes = log_reader_run(traces[run]->reader)->processes;
+        for (guint i = 0; i < processes->len; i++) {
+            const char *own = ((const struct process *)processes->pdata[i])->release;
+            differ |= release && own != release;
+            release = own;
+        }
+    }
+    return differ;
 }
 
 struct alignment *alignment_new(struct trace *const traces[RUNS])
@@ -76,6 +94,7 @@ struct alignment *alignment_new(struct trace *const traces[RUNS])
         {g_new0(guint, traces[A]->unbroken), g_new0(guint, traces[B]->unbroken)},
         {traces[A], traces[B]},
         streams,
+        are_between_releases(traces),
     };
     for (guint i = 0; i < blocks->len; i++)
         append_block(alignment, steps, &g_array_index(blocks, struct block, i));
@@ -94,7 +113,7 @@ void alignment_free(struct alignment *alignment)
 
 struct step *alignment_step_of(const struct alignment *alignment, int run, const struct op *op)
 {
-    guint number = alignment->step_of[run][trace_index(alignment->traces[run], op)];
+    guint number = alignment->step_of[run][trace_index(alignment->traces[run], op->id)];
     return number ? step_at(alignment->steps, number - 1) : NULL;
 }
 

@@ -9,6 +9,7 @@ struct alignment {
     guint *step_of[RUNS]; /* by an op's index: that of its step + 1, or 0 */
     const struct trace *traces[RUNS];
     struct streams *streams; /* without their steps */
+    bool between_releases;   /* the runs are not known to be of one release of ND4J */
 };
 
 /* Ops are left out where the other log may only have lost their partners. */

@@ -3,6 +3,7 @@
 #include "analysis/align/similarity.h"
 #include "analysis/compare/arguments.h"
 #include "analysis/compare/structure.h"
+#include "analysis/ops/semantics.h"
 
 #include <math.h>
 
@@ -29,19 +30,48 @@ static bool has_same_names(const struct span *gap)
     return gap->counts[A] == gap->counts[B];
 }
 
-/* By length and norm alone, since other ops may leave the same values in another order. */
+/* By length, norm and extremes alone, since other ops may leave the same values in another order.
+ */
+static bool has_like(struct trace *const traces[RUNS], const struct array *x, const struct op *b,
+                     enum side side, double near)
+{
+    const struct fingerprint *p = trace_fingerprint(traces[A], x);
+    for (unsigned i = 0; p && i < b->counts[side]; i++) {
+        const struct array *y = &b->arrays[side][i];
+        const struct fingerprint *q = trace_fingerprint(traces[B], y);
+        if (q && x->layout->length == y->layout->length && fingerprint_gap(p, q) <= near * p->l2)
+            return true;
+    }
+    return false;
+}
+
+static bool have_like_inputs(struct trace *const traces[RUNS], const struct op *a,
+                             const struct op *b, double near)
+{
+    for (unsigned i = 0; i < a->counts[INPUTS]; i++)
+        if (semantics_reading(a, i) == READS &&
+            !has_like(traces, &a->arrays[INPUTS][i], b, INPUTS, near))
+            return false;
+    return true;
+}
+
+/*
+ * Whether the two sides come to one result by two ways. Last ops that start from like inputs show
+ * nothing of those before them, and nor do indexes and flags, which are often alike by chance.
+ */
 static bool ends_alike(struct trace *const traces[RUNS], const struct span *gap, double near)
 {
-    const struct op *a = gap->ops[A][gap->counts[A] - 1], *b = gap->ops[B][gap->counts[B] - 1];
-    for (unsigned i = 0; i < a->counts[OUTPUTS]; i++) {
-        for (unsigned j = 0; j < b->counts[OUTPUTS]; j++) {
-            const struct array *x = &a->arrays[OUTPUTS][i], *y = &b->arrays[OUTPUTS][j];
-            const struct fingerprint *p = trace_fingerprint(traces[A], x),
-                                     *q = trace_fingerprint(traces[B], y);
-            if (p && q && x->layout->length == y->layout->length &&
-                fabs(p->l2 - q->l2) <= near * p->l2)
+    for (guint back = 1; back <= MIN(gap->counts[A], gap->counts[B]); back++) {
+        const struct op *a = gap->ops[A][gap->counts[A] - back],
+                        *b = gap->ops[B][gap->counts[B] - back];
+        if (back < MIN(gap->counts[A], gap->counts[B]) && have_like_inputs(traces, a, b, near))
+            continue;
+        for (unsigned i = 0; i < a->counts[OUTPUTS]; i++) {
+            const struct array *result = &a->arrays[OUTPUTS][i];
+            if (has_like(traces, result, b, OUTPUTS, near) && result->layout->dtype->epsilon)
                 return true;
         }
+        break;
     }
     return false;
 }
@@ -87,6 +117,25 @@ static void pair_best(struct trace *const traces[RUNS], const struct span *gap, 
 #undef BEST_FROM
 }
 
+/* Whether the shorter side is, for the most part, the same library code as some of the longer. */
+static bool is_insertion(const struct span *gap)
+{
+    int shorter = gap->counts[A] <= gap->counts[B] ? A : B;
+    guint found = 0, from = 0;
+    for (guint i = 0; i < gap->counts[shorter]; i++) {
+        const struct op *op = gap->ops[shorter][i];
+        for (guint j = from; stack_is_in_library(op->stack) && j < gap->counts[!shorter]; j++) {
+            const struct op *other = gap->ops[!shorter][j];
+            if (likeness_key(op) == likeness_key(other) && likeness_same_path(op, other)) {
+                found++;
+                from = j + 1;
+                break;
+            }
+        }
+    }
+    return 4 * found >= 3 * gap->counts[shorter];
+}
+
 void gap_align(struct trace *const traces[RUNS], const struct span *gap, double near, GArray *steps)
 {
     gsize cells = (gsize)gap->counts[A] * gap->counts[B];
@@ -96,7 +145,7 @@ void gap_align(struct trace *const traces[RUNS], const struct span *gap, double 
         return;
     }
     /* Two ways to one result may share an op's name, and yet no value before the last. */
-    if (cells && cells <= MOST_CELLS && !ends_alike(traces, gap, near)) {
+    if (cells && cells <= MOST_CELLS && (!ends_alike(traces, gap, near) || is_insertion(gap))) {
         pair_best(traces, gap, near, steps);
         return;
     }

@@ -44,7 +44,8 @@ double likeness_of_side(struct trace *const traces[RUNS], const struct op *a, co
     double apart = 0;
     for (unsigned i = 0; i < MIN(a->counts[side], b->counts[side]); i++) {
         double array = likeness_of_arrays(traces, &a->arrays[side][i], &b->arrays[side][i]);
-        if (array > apart && (side == INPUTS ? reads_input(a, i) == READS : writes_outputs(a)))
+        if (array > apart &&
+            (side == INPUTS ? semantics_reading(a, i) == READS : semantics_writes(a)))
             apart = array;
     }
     return apart;

@@ -7,7 +7,6 @@
 struct step {
     const struct op *ops[RUNS];
     float error;           /* the largest relative error of its outputs; negative if not known */
-    float absolute_error;  /* the same, as an L2 distance */
     unsigned stretch : 30; /* of an op with no partner: the number of its stretch, from 1 */
     unsigned moved : 1;    /* the partners ran at different points */
 };
@@ -39,4 +38,5 @@ struct span {
 struct stretch {
     guint first, count; /* among the steps */
     bool last;          /* no pair follows it, to show whether the values meet again */
+    bool is_alone;      /* nor does any precede it */
 };

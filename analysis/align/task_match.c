@@ -78,7 +78,7 @@ static gsize mix(gsize hash, gsize word)
 
 static gsize hash_arguments(const struct op *op)
 {
-    gsize hash = reads_rng(op) ? mix(op->rng[0], op->rng[1]) : 0;
+    gsize hash = semantics_draws(op) ? mix(op->rng[0], op->rng[1]) : 0;
     for (guint i = 0; op->arguments && i < op->arguments->len; i++)
         hash = mix(hash, g_bytes_hash(g_array_index(op->arguments, struct argument, i).data));
     return hash;
@@ -91,9 +91,9 @@ static gpointer work_of(const struct trace *trace, const struct task *task, bool
     for (const struct op *const *op = task->ops; op < task->ops + task->count; op++) {
         work = mix(mix(work, likeness_key(*op)), with_arguments ? hash_arguments(*op) : 0);
         for (unsigned i = 0; i < (*op)->counts[INPUTS]; i++)
-            if (reads_input(*op, i) == READS)
+            if (semantics_reading(*op, i) == READS)
                 work = mix(work, bits_of(trace, &(*op)->arrays[INPUTS][i]));
-        for (unsigned i = 0; i < (*op)->counts[OUTPUTS] && writes_outputs(*op); i++)
+        for (unsigned i = 0; i < (*op)->counts[OUTPUTS] && semantics_writes(*op); i++)
             work = mix(work, bits_of(trace, &(*op)->arrays[OUTPUTS][i]));
     }
     return GSIZE_TO_POINTER(work);

@@ -2,12 +2,16 @@
 
 #include <string.h>
 
-/* The methods from which the JDK's pools, and so Spark's and Scala's, run a task. */
-static const char *const runners[][2] = {
-    {"java.util.concurrent.ThreadPoolExecutor", "runWorker"},
-    {"java.util.concurrent.ForkJoinTask", "doExec"},
-    {"java.lang.Thread", "run"},
-    {"java.lang.VirtualThread", "run"},
+/* The methods from which the JDK's pools, and so Spark's and Scala's, run a task; and its threads.
+ */
+static const struct runner {
+    const char *class_name, *method;
+    bool is_pool;
+} runners[] = {
+    {"java.util.concurrent.ThreadPoolExecutor", "runWorker", true},
+    {"java.util.concurrent.ForkJoinTask", "doExec", true},
+    {"java.lang.Thread", "run", false},
+    {"java.lang.VirtualThread", "run", false},
 };
 
 static const char *const runtimes[] = {"java.", "jdk.", "scala.", "kotlin.", "org.apache.spark."};
@@ -45,15 +49,16 @@ struct cutter {
     GHashTable *positions; /* by stack */
     GHashTable *kinds;     /* by a frame with no line */
     GHashTable *places;    /* by a hash, and shared by both runs */
+    bool plain_too;
 };
 
-static bool is_runner(const struct frame *frame)
+static const struct runner *runner_at(const struct frame *frame)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(runners); i++)
-        if (g_str_equal(frame->method, runners[i][1]) &&
-            g_str_equal(frame->class_name, runners[i][0]))
-            return true;
-    return false;
+        if (g_str_equal(frame->method, runners[i].method) &&
+            g_str_equal(frame->class_name, runners[i].class_name))
+            return &runners[i];
+    return NULL;
 }
 
 static bool is_runtime(const struct frame *frame)
@@ -65,17 +70,19 @@ static bool is_runtime(const struct frame *frame)
 }
 
 /* The depth of the task's own outermost frame, or NO_FRAME. */
-static int entry_of(const struct stack *stack)
+static int entry_of(const struct stack *stack, bool plain_too)
 {
     int entry = NO_FRAME;
     const struct frame *frame;
     for (int depth = 0; (frame = stack_frame(stack, depth)); depth++) {
-        if (is_runner(frame))
-            return entry;
+        const struct runner *runner = runner_at(frame);
+        if (runner)
+            return runner->is_pool || plain_too ? entry : NO_FRAME;
         entry = is_runtime(frame) ? entry : depth;
     }
     /* A subclass of Thread has no runner below its own run(), which may well be a worker's loop. */
-    return entry != NO_FRAME && !stack->cut && g_str_equal(stack_frame(stack, entry)->method, "run")
+    return plain_too && entry != NO_FRAME && !stack->cut &&
+                   g_str_equal(stack_frame(stack, entry)->method, "run")
                ? entry
                : NO_FRAME;
 }
@@ -104,7 +111,7 @@ static const struct position *position_of(struct cutter *cutter, const struct op
     if (position)
         return position;
     position = g_new0(struct position, 1);
-    position->entry = entry_of(op->stack);
+    position->entry = entry_of(op->stack, cutter->plain_too);
     if (position->entry != NO_FRAME)
         position->kind = join_kind(cutter, op->stack, position->entry);
     for (int depth = 0; position->kind ? depth <= position->entry : !!stack_frame(op->stack, depth);
@@ -181,11 +188,11 @@ static void cut(struct cutter *cutter, const GPtrArray *thread, GArray *tasks)
     }
 }
 
-void tasks_cut(GPtrArray *const threads[RUNS], GArray *tasks[RUNS])
+void tasks_cut(GPtrArray *const threads[RUNS], bool plain_too, GArray *tasks[RUNS])
 {
     g_autoptr(GHashTable) positions = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     g_autoptr(GHashTable) places = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    struct cutter cutter = {positions, NULL, places};
+    struct cutter cutter = {positions, NULL, places, plain_too};
     /* Each run has its own kinds, since lines move between releases. */
     GHashTable *kinds[RUNS];
     for (int run = A; run < RUNS; run++) {

@@ -14,5 +14,8 @@ struct task {
     bool follows; /* the task before it in the list, on the same thread */
 };
 
-/* Fills `tasks` with struct task, thread by thread. Each thread is a GPtrArray of its ops. */
-void tasks_cut(GPtrArray *const threads[RUNS], GArray *tasks[RUNS]);
+/*
+ * Fills `tasks` with struct task, thread by thread. Each thread is a GPtrArray of its ops. One that
+ * is in no pool stays whole, but with `plain_too`: it may take tasks from a queue by itself.
+ */
+void tasks_cut(GPtrArray *const threads[RUNS], bool plain_too, GArray *tasks[RUNS]);

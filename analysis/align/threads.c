@@ -117,13 +117,24 @@ static void clear(struct streams *streams)
     g_clear_pointer(&streams->steps, g_array_unref);
 }
 
+/* Threads that share out work do not get just as much of it each time. */
+static bool have_own_work(const struct streams *streams)
+{
+    for (guint i = 0; i < streams->pairs->len; i++) {
+        const struct span *span = &g_array_index(streams->pairs, struct stream_pair, i).span;
+        if (span->counts[A] != span->counts[B])
+            return false;
+    }
+    return true;
+}
+
 static void try_tasks(struct trace *const traces[RUNS], GPtrArray *const threads[RUNS],
                       struct streams *best)
 {
     g_autoptr(GArray) a = g_array_new(FALSE, FALSE, sizeof(struct task));
     g_autoptr(GArray) b = g_array_new(FALSE, FALSE, sizeof(struct task));
     GArray *tasks[RUNS] = {a, b};
-    tasks_cut(threads, tasks);
+    tasks_cut(threads, !have_own_work(best), tasks);
     int64_t misfits = a->len > threads[A]->len || b->len > threads[B]->len
                           ? count_misfits(traces, best->steps)
                           : 0;

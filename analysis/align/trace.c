@@ -1,15 +1,5 @@
 #include "analysis/align/trace.h"
 
-static struct fingerprint fingerprint_of(const struct content *content)
-{
-    const struct summary *summary = &content->summary;
-    double halves[2] = {0};
-    for (int i = 0; i < SKETCH_SUMS && summary->l2 > 0; i++)
-        halves[i % 2] += summary->sketch[i] / summary->l2;
-    return (struct fingerprint){
-        content->hash, content->place, summary->l2, {(float)halves[0], (float)halves[1]}};
-}
-
 static gpointer load(gpointer data)
 {
     struct trace *trace = data;
@@ -64,16 +54,16 @@ void trace_free(struct trace *trace)
 
 static int by_id(const void *key, const void *element)
 {
-    const struct op *a = key, *b = *(struct op *const *)element;
-    return (a->id > b->id) - (a->id < b->id);
+    int64_t a = *(const int64_t *)key, b = (*(struct op *const *)element)->id;
+    return (a > b) - (a < b);
 }
 
-guint trace_index(const struct trace *trace, const struct op *op)
+guint trace_index(const struct trace *trace, int64_t id)
 {
     gpointer *ops = trace->ops->pdata;
-    if ((uint64_t)op->id < trace->ops->len && ops[op->id] == op)
-        return op->id;
-    return (gpointer *)bsearch(op, ops, trace->ops->len, sizeof *ops, by_id) - ops;
+    if ((uint64_t)id < trace->ops->len && ((struct op *)ops[id])->id == id)
+        return id;
+    return (gpointer *)bsearch(&id, ops, trace->ops->len, sizeof *ops, by_id) - ops;
 }
 
 const struct fingerprint *trace_fingerprint(const struct trace *trace, const struct array *array)

@@ -1,17 +1,9 @@
 /* The ops of one run, loaded for comparing. */
 #pragma once
 
-#include "store/reader.h"
+#include "analysis/ops/fingerprint.h"
 
 enum { A, B, RUNS };
-
-/* What is kept in memory of each content: enough to tell equal ones, and to guess at near ones. */
-struct fingerprint {
-    struct hash hash;
-    int64_t place; /* as in struct content */
-    double l2;
-    float halves[2]; /* the sums of the sketch's halves, over l2 */
-};
 
 struct trace {
     struct log_reader *reader;
@@ -28,8 +20,8 @@ bool traces_load(struct trace *traces[RUNS], char *const paths[RUNS], bool (*goe
                  GError **error);
 void trace_free(struct trace *trace);
 
-/* The op's index in `ops`. */
-guint trace_index(const struct trace *trace, const struct op *op);
+/* The index in `ops` of one of them. */
+guint trace_index(const struct trace *trace, int64_t id);
 
 /* NULL if the array has no content. */
 const struct fingerprint *trace_fingerprint(const struct trace *trace, const struct array *array);

@@ -41,3 +41,5 @@ struct nonfinite *nonfinite_new(struct check *check);
 void nonfinite_free(struct nonfinite *nonfinite);
 bool nonfinite_is_in(struct nonfinite *nonfinite, const struct array *array);
 void check_nonfinite(struct nonfinite *nonfinite, const struct op *op);
+/* For an array that has none, of an op that has not been checked. */
+void nonfinite_pass_over(struct nonfinite *nonfinite, const struct array *array);

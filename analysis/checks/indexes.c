@@ -1,7 +1,7 @@
 /* Indexes out of range, which libnd4j's gathers and scatters mostly follow without a look. */
 #include "analysis/checks/check.h"
+#include "analysis/ops/semantics.h"
 
-#include <fnmatch.h>
 #include <inttypes.h>
 
 #define TROUBLE "index"
@@ -148,26 +148,12 @@ static enum plan plan_pull(G_GNUC_UNUSED struct log_reader *reader, const struct
 
 typedef enum plan planner(struct log_reader *reader, const struct op *op, struct lookup *lookup);
 
-static const struct {
-    const char *glob;
-    planner *plan;
-} rules[] = {
-    {"gather", plan_gather},
-    {"embedding_lookup", plan_embedding},
-    {"scatter_@(add|sub|mul|div|max|min|upd)", plan_rows},
-    {"@(gather_nd|scatter_nd_add|scatter_nd_sub|scatter_nd_update)", plan_places},
-    {"scatter_nd", plan_new_table},
-    {"scatter_update", plan_parts},
-    {"pullRows", plan_pull},
+static planner *const planners[INDEXINGS] = {
+    [INDEXING_GATHER] = plan_gather,       [INDEXING_EMBEDDING] = plan_embedding,
+    [INDEXING_ROWS] = plan_rows,           [INDEXING_PLACES] = plan_places,
+    [INDEXING_NEW_TABLE] = plan_new_table, [INDEXING_PARTS] = plan_parts,
+    [INDEXING_PULL] = plan_pull,
 };
-
-static planner *planner_of(const char *name)
-{
-    for (size_t i = 0; i < G_N_ELEMENTS(rules); i++)
-        if (fnmatch(rules[i].glob, name, FNM_EXTMATCH) == 0)
-            return rules[i].plan;
-    return NULL;
-}
 
 static void append_range(GString *message, const struct lookup *lookup, int turn)
 {
@@ -210,7 +196,6 @@ static GString *judge_values(const struct op *op, const struct lookup *lookup,
 
 struct index_pass {
     struct check *check;
-    GHashTable *planners; /* by op name */
     int64_t unchecked;
 };
 
@@ -253,13 +238,10 @@ static bool check_op(const struct glance *glance, void *data)
 {
     struct index_pass *pass = data;
     struct check *check = pass->check;
-    gpointer known;
-    if (!g_hash_table_lookup_extended(pass->planners, glance->name, NULL, &known))
-        g_hash_table_insert(pass->planners, (gpointer)glance->name,
-                            known = planner_of(glance->name));
+    planner *known = planners[semantics_of(glance->name)->indexing];
     g_autoptr(Op) op = known ? log_reader_op(check->reader, glance->id) : NULL;
     struct lookup lookup = {.input = 1};
-    enum plan plan = op ? ((planner *)known)(check->reader, op, &lookup) : PLAN_NONE;
+    enum plan plan = op ? known(check->reader, op, &lookup) : PLAN_NONE;
     pass->unchecked += plan == PLAN_LACKS_VALUES;
     if (plan != PLAN_MADE)
         return check_has_time(check);
@@ -272,8 +254,7 @@ static bool check_op(const struct glance *glance, void *data)
 
 void check_indexes(struct check *check)
 {
-    g_autoptr(GHashTable) planners = g_hash_table_new(NULL, NULL);
-    struct index_pass pass = {check, planners};
+    struct index_pass pass = {.check = check};
     survey_ops(check->reader, 0, INT64_MAX, check_op, &pass);
     check_note_unchecked(check, pass.unchecked, "op",
                          "could not be checked for indexes out of range, for want of values");

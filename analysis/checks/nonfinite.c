@@ -4,36 +4,30 @@
  */
 #include "analysis/checks/check.h"
 #include "analysis/checks/origin.h"
-#include "analysis/ops/overlap.h"
+#include "analysis/ops/dataflow.h"
 #include "analysis/ops/semantics.h"
-#include "analysis/query/lineage.h"
 
 #define MADE "made"
 #define RECEIVED "received"
 
-enum {
-    CONTENTS_A_SCAN = 1 << 14,
-    RECENT_ARRAYS = 64,
-    MOST_WRITERS = 4096, /* of one input, as when it holds every layer's gradients */
-};
+enum { CONTENTS_A_SCAN = 1 << 14 };
 
 struct nonfinite {
     struct check *check;
     GHashTable *contents; /* the ids, up to `scanned`, of those that hold a NaN or an Inf */
     int64_t scanned;
-    GHashTable *explained;                /* some of those */
-    struct array received[RECENT_ARRAYS]; /* the latest that came from outside */
-    unsigned receipts;
-    bool was_made; /* by some op so far */
-    bool has_gaps; /* an op that could have made one is missing, or its arrays are */
+    GHashTable *explained; /* some of those */
+    struct dataflow *flow; /* of the ops that have any */
+    bool was_made;         /* by some op so far */
+    bool has_gaps;         /* an op that could have made one is missing, or its arrays are */
 };
 
 struct nonfinite *nonfinite_new(struct check *check)
 {
     const struct run *run = log_reader_run(check->reader);
-    struct nonfinite nonfinite = {check, g_hash_table_new(NULL, NULL),
-                                  .explained = g_hash_table_new(NULL, NULL),
-                                  .has_gaps = run_setting(run, "--pid")};
+    struct nonfinite nonfinite = {
+        check, g_hash_table_new(NULL, NULL), .explained = g_hash_table_new(NULL, NULL),
+        .flow = dataflow_for_reader(check->reader), .has_gaps = run_setting(run, "--pid")};
     for (guint i = 0; i < run->losses->len; i++)
         nonfinite.has_gaps |= loss_takes_data(&g_array_index(run->losses, struct loss, i));
     return g_memdup2(&nonfinite, sizeof nonfinite);
@@ -43,6 +37,7 @@ void nonfinite_free(struct nonfinite *nonfinite)
 {
     g_hash_table_unref(nonfinite->contents);
     g_hash_table_unref(nonfinite->explained);
+    dataflow_free(nonfinite->flow);
     g_free(nonfinite);
 }
 
@@ -84,52 +79,34 @@ static bool has_no_more(const struct nonfinite *nonfinite, const struct array *a
     return now.nan <= before.nan && now.inf <= before.inf;
 }
 
-/*
- * As a part of an array that was reported, or as the whole of one with nothing more to report. The
- * same view with new values is new data.
- */
-static bool was_received(const struct nonfinite *nonfinite, const struct array *input)
-{
-    for (unsigned i = 0; i < MIN(nonfinite->receipts, RECENT_ARRAYS); i++) {
-        const struct array *earlier = &nonfinite->received[i];
-        if (!view_overlap(earlier, input) || view_other_buffers(earlier, input) ||
-            view_same(earlier, input))
-            continue;
-        if (view_covers(earlier, 1, input) ||
-            (view_covers(input, 1, earlier) && has_no_more(nonfinite, input, earlier)))
-            return true;
-    }
-    return false;
-}
-
 /* Java may have changed the values since, which matters only if it added a NaN or an Inf. */
-static bool passes_on(const struct nonfinite *nonfinite, const struct array *written,
+static bool passes_on(const struct nonfinite *nonfinite, const struct source *source,
                       const struct array *input)
 {
-    if (!is_explained(nonfinite, written))
+    g_autoptr(Op) op = log_reader_op(nonfinite->check->reader, source->op);
+    if (!op || source->position >= op->counts[source->side])
         return false;
-    if (view_same(written, input))
-        return has_no_more(nonfinite, input, written);
-    struct summary now = summary_in(nonfinite, input), before = summary_in(nonfinite, written);
-    return !view_covers(written, 1, input) ||
-           ((!now.nan || before.nan) && (!now.inf || before.inf));
+    const struct array *earlier = &op->arrays[source->side][source->position];
+    if (!is_explained(nonfinite, earlier))
+        return false;
+    /* New values in an array that Java has handed in before are new data. */
+    if (source->relation == RELATION_CHANGED)
+        return source->side == OUTPUTS && has_no_more(nonfinite, input, earlier);
+    return source->side == OUTPUTS || has_no_more(nonfinite, input, earlier);
 }
 
-static bool was_written(struct nonfinite *nonfinite, const struct op *op, const struct array *input)
+static bool has_source(struct nonfinite *nonfinite, const struct op *op, unsigned position)
 {
-    struct log_reader *reader = nonfinite->check->reader;
-    g_auto(Lineage) lineage = lineage_trace(
-        reader, op, &(struct reach){UPSTREAM, 1, MOST_WRITERS, input, .through_changes = true});
-    for (guint i = 0; i < lineage.links->len; i++) {
-        const struct link *link = &g_array_index(lineage.links, struct link, i);
-        g_autoptr(Op) writer = log_reader_op(reader, link->far);
-        if (writer && passes_on(nonfinite, &writer->arrays[OUTPUTS][link->output], input))
+    g_autoptr(GArray) sources = g_array_new(FALSE, FALSE, sizeof(struct source));
+    dataflow_read(nonfinite->flow, op, position, sources);
+    for (guint i = 0; i < sources->len; i++)
+        if (passes_on(nonfinite, &g_array_index(sources, struct source, i),
+                      &op->arrays[INPUTS][position]))
             return true;
-    }
     return false;
 }
 
-/* Java copies without an op, as in detach() and getDouble(). */
+/* A copy of a part, as from getDouble(), cannot be followed. */
 static const char *source_of(const struct nonfinite *nonfinite)
 {
     if (nonfinite->has_gaps)
@@ -144,14 +121,9 @@ static void check_input(struct nonfinite *nonfinite, const struct op *op, unsign
     if (is_explained(nonfinite, input))
         return;
     explain(nonfinite, input);
-    if (was_received(nonfinite, input))
+    if (has_source(nonfinite, op, position))
         return;
-    /* Looking for a writer where there is none takes long, and a repeat is likely to have none. */
-    bool is_repeat = !*reported && check_is_repeat(nonfinite->check, op, RECEIVED);
-    if (!is_repeat && was_written(nonfinite, op, input))
-        return;
-    nonfinite->received[nonfinite->receipts++ % RECENT_ARRAYS] = *input;
-    if (!is_repeat && !*reported)
+    if (!*reported && !check_is_repeat(nonfinite->check, op, RECEIVED))
         check_report(nonfinite->check, WARNING_NONFINITE, op, RECEIVED,
                      origin_received(nonfinite->check->reader, op, position, source_of(nonfinite)));
     *reported = true;
@@ -184,7 +156,7 @@ void check_nonfinite(struct nonfinite *nonfinite, const struct op *op)
     enum finiteness heritage = ALL_FINITE;
     bool reported = false;
     for (unsigned i = 0; i < op->counts[INPUTS]; i++) {
-        enum reading reading = reads_input(op, i);
+        enum reading reading = semantics_reading(op, i);
         if (reading == IGNORES || !nonfinite_is_in(nonfinite, &op->arrays[INPUTS][i]))
             continue;
         if (reading == READS)
@@ -194,6 +166,13 @@ void check_nonfinite(struct nonfinite *nonfinite, const struct op *op)
         if (heritage != HAS_NAN && (reading == READS || is_explained(nonfinite, input)))
             heritage = summary_in(nonfinite, input).nan ? HAS_NAN : HAS_INF;
     }
-    if (op->status == OP_OK && writes_outputs(op))
+    if (op->status == OP_OK && semantics_writes(op))
         check_outputs(nonfinite, op, heritage);
+    dataflow_write(nonfinite->flow, op);
+}
+
+void nonfinite_pass_over(struct nonfinite *nonfinite, const struct array *array)
+{
+    if (array->content)
+        dataflow_forget(nonfinite->flow, array);
 }

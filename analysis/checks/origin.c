@@ -1,6 +1,7 @@
 #include "analysis/checks/origin.h"
 
 #include "analysis/checks/check.h"
+#include "analysis/ops/broadcast.h"
 #include "analysis/ops/semantics.h"
 #include "base/cursor.h"
 #include "base/text.h"
@@ -8,7 +9,7 @@
 #include <float.h>
 #include <math.h>
 
-enum { NOWHERE = -1, SHOWN_INPUTS = 4, SHOWN_NUMBERS = 8 };
+enum { SHOWN_INPUTS = 4, SHOWN_NUMBERS = 8 };
 
 /* Arithmetic on finite numbers gives a NaN with only its first mantissa bit set. */
 static bool is_litter(const struct elements *elements, size_t index)
@@ -61,63 +62,6 @@ GString *origin_received(struct log_reader *reader, const struct op *op, unsigne
     return g_string_append(g_string_append(message, ", from "), source);
 }
 
-static bool lists_axis(const struct elements *dimensions, int axis, int rank)
-{
-    for (size_t i = 0; i < dimensions->length; i++) {
-        double listed = elements_number(dimensions, i);
-        if (listed == axis || listed == axis - rank)
-            return true;
-    }
-    return false;
-}
-
-/*
- * The y of a legacy broadcast has the output's dimensions that the op names. That of a scalar op
- * has the others: one number for each sub-array along those that it names.
- */
-static int64_t index_in_y(const struct op *op, const struct elements *dimensions,
-                          const struct layout *output, const int64_t *place)
-{
-    bool has_named = g_str_has_prefix(op->entry, "execBroadcast");
-    if (!has_named && !g_str_has_prefix(op->entry, "execScalar"))
-        return NOWHERE;
-    int64_t found = 0, length = 1;
-    for (int axis = 0; axis < output->rank; axis++) {
-        if (lists_axis(dimensions, axis, output->rank) != has_named)
-            continue;
-        found = found * output->shape[axis] + place[axis];
-        length *= output->shape[axis];
-    }
-    return length == op->arrays[INPUTS][1].layout->length ? found : NOWHERE;
-}
-
-/*
- * The element of an input that lies where one of the output does, or NOWHERE. An op that names no
- * dimensions broadcasts as in NumPy.
- */
-static int64_t index_in(const struct op *op, unsigned position, const struct layout *output,
-                        int64_t index)
-{
-    const struct layout *input = op->arrays[INPUTS][position].layout;
-    if (input->length == 1)
-        return 0;
-    if (index == NOWHERE || !input->length || reads_rows_and_columns(op))
-        return NOWHERE;
-    if (layout_same_shape(input, output))
-        return index;
-    int64_t place[LAYOUT_MAX_RANK], found = 0;
-    layout_place(output, index, place);
-    struct elements dimensions;
-    if (op_argument(op, "dimensions", &dimensions))
-        return position == 1 ? index_in_y(op, &dimensions, output, place) : NOWHERE;
-    for (int i = 0, own = output->rank - input->rank; i < input->rank; i++, own++) {
-        if (own < 0 || (input->shape[i] != 1 && input->shape[i] != output->shape[own]))
-            return NOWHERE;
-        found = found * input->shape[i] + (input->shape[i] == 1 ? 0 : place[own]);
-    }
-    return found;
-}
-
 static void append_operand(GString *out, struct log_reader *reader, const struct array *input,
                            int64_t index)
 {
@@ -151,10 +95,10 @@ static void append_operands(GString *out, struct log_reader *reader, const struc
     unsigned shown = 0;
     for (unsigned i = 0; i < op->counts[INPUTS] && shown < SHOWN_INPUTS; i++) {
         const struct array *input = &op->arrays[INPUTS][i];
-        if (!input->layout || reads_input(op, i) != READS)
+        if (!input->layout || semantics_reading(op, i) != READS)
             continue;
         g_string_append_printf(out, "%s input %u", shown++ ? "," : ";", i);
-        append_operand(out, reader, input, index_in(op, i, output, index));
+        append_operand(out, reader, input, broadcast_index(op, i, output, index));
     }
     g_autoptr(GString) arguments = g_string_new(NULL);
     op_append_arguments(arguments, op, SHOWN_NUMBERS);
@@ -166,7 +110,7 @@ static bool reads_inf(struct log_reader *reader, const struct op *op)
 {
     struct content content;
     for (unsigned i = 0; i < op->counts[INPUTS]; i++)
-        if (reads_input(op, i) == READS &&
+        if (semantics_reading(op, i) == READS &&
             log_reader_content(reader, &op->arrays[INPUTS][i], &content) && content.summary.inf)
             return true;
     return false;

@@ -39,7 +39,7 @@ void check_views(struct check *check, const struct op *op)
     for (enum side side = INPUTS; side < SIDES; side++) {
         for (unsigned i = 0; i < op->counts[side]; i++) {
             if (!view_is_past_buffer(&op->arrays[side][i]) ||
-                (side == INPUTS && reads_input(op, i) == IGNORES))
+                (side == INPUTS && semantics_reading(op, i) == IGNORES))
                 continue;
             if (!check_is_repeat(check, op, TROUBLE))
                 check_report(check, WARNING_BOUNDS, op, TROUBLE, describe(op, side, i));

@@ -68,6 +68,8 @@ static bool check_array(int64_t id, const struct array *array, void *data)
             return true;
         check_views(pass->check, op);
         check_nonfinite(pass->nonfinite, op);
+    } else if (id != pass->checked) {
+        nonfinite_pass_over(pass->nonfinite, array);
     }
     return check_has_time(pass->check);
 }

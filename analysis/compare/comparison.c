@@ -2,14 +2,18 @@
 
 #include "analysis/compare/environment.h"
 #include "analysis/compare/times.h"
+#include "analysis/ops/semantics.h"
 #include "base/text.h"
 
 #include <inttypes.h>
 
+/* A run ends in NaN if one of its last results of floats has one. */
+enum { LAST_RESULTS = 4 };
+
 const char *verdict_name(enum verdict verdict)
 {
-    static const char *const names[VERDICTS] = {"identical", "noise", "drift", "different",
-                                                "incomplete"};
+    static const char *const names[VERDICTS] = {"identical", "noise",     "accepted",
+                                                "drift",     "different", "incomplete"};
     return names[verdict];
 }
 
@@ -53,70 +57,76 @@ static void list_incidents_of_run(const struct trace *trace, GPtrArray *gaps)
                                                   : "outside any op"));
 }
 
-/* Ops with no partner are judged by a later op's input. Their own rows should show that error. */
-static void mark_cause(struct alignment *alignment, const struct finding *cause)
+static void list_gaps_of_judgement(const struct judgement *judgement, GPtrArray *gaps)
 {
-    for (int run = A; run < RUNS && distance_differs(&cause->distance); run++) {
-        struct step *step =
-            cause->ops[run] ? alignment_step_of(alignment, run, cause->ops[run]) : NULL;
-        if (step && step->stretch)
-            step->error = (float)distance_relative(&cause->distance);
-    }
-}
-
-static void judge_steps(struct comparison *comparison)
-{
-    struct alignment *alignment = comparison->alignment;
-    struct judge judge = {comparison->traces, alignment, comparison->tolerance,
-                          distances_new(comparison->traces)};
-    for (guint i = 0; i < alignment->steps->len;) {
-        struct step *step = &g_array_index(alignment->steps, struct step, i);
-        bool failed = judge.failure.kind, had_cause = judge.cause.kind;
-        if (step->stretch) {
-            const struct stretch *stretch =
-                &g_array_index(alignment->stretches, struct stretch, step->stretch - 1);
-            judge_stretch(&judge, stretch);
-            i += stretch->count;
-        } else {
-            judge_pair(&judge, step);
-            comparison->pairs++;
-            i++;
-        }
-        /* A failure is what the user saw; whatever differed before it only led there. */
-        if (judge.failure.kind && !failed) {
-            if (had_cause)
-                comparison->lead = judge.cause;
-            judge.cause = judge.failure;
-        }
-    }
-    distances_free(judge.distances);
-
-    comparison->cause = judge.cause;
-    mark_cause(alignment, &judge.cause);
-    comparison->first_bits = judge.bits;
-    comparison->first_structure = judge.structure;
-    comparison->jump = judge.jump;
-    comparison->worst_error = judge.worst_error;
-    comparison->estimated = judge.estimated;
-    if (judge.unchecked) {
-        g_autofree char *ops = text_count(judge.unchecked, "op");
-        g_ptr_array_add(comparison->gaps,
+    g_autofree char *lacking = text_count(judgement->lacking, "op");
+    g_autofree char *unshown = text_count(judgement->unshown, "op");
+    if (judgement->lacking)
+        g_ptr_array_add(gaps,
                         g_strdup_printf("the values of %s could not all be compared; record both "
                                         "runs to their end, with --values full",
-                                        ops));
+                                        lacking));
+    if (judgement->unshown)
+        g_ptr_array_add(gaps, g_strdup_printf("summaries cannot show that rounding explains %s; "
+                                              "record both runs with --values full",
+                                              unshown));
+}
+
+static bool ends_in_nan(const struct trace *trace)
+{
+    for (guint i = trace->ops->len, seen = 0; i-- > 0 && seen < LAST_RESULTS;) {
+        const struct op *op = trace->ops->pdata[i];
+        for (unsigned position = 0; position < op->counts[OUTPUTS] && semantics_writes(op);
+             position++) {
+            const struct array *output = &op->arrays[OUTPUTS][position];
+            const struct fingerprint *known = trace_fingerprint(trace, output);
+            if (known && known->has_nan)
+                return true;
+            seen += output->layout && output->layout->dtype->kind == DTYPE_FLOAT;
+        }
     }
+    return false;
+}
+
+static void choose_cause(struct comparison *comparison)
+{
+    const GPtrArray *causes = comparison->judgement.causes;
+    const struct cause *first = NULL;
+    comparison->cause = comparison->lead = (struct finding){0};
+    for (guint i = 0; i < causes->len; i++) {
+        const struct cause *cause = causes->pdata[i];
+        if (!first && !cause->is_accepted)
+            comparison->cause = (first = cause)->finding;
+        else if (first && first->ancestors & cause->bit)
+            finding_keep_first(&comparison->lead, &cause->finding, cause->finding.kind);
+    }
+    comparison->first_cause = first;
 }
 
 static enum verdict decide(const struct comparison *comparison)
 {
-    if (comparison->cause.kind)
+    const struct judgement *judgement = &comparison->judgement;
+    if (comparison->first_cause)
         return VERDICT_DIFFERENT;
-    if (comparison->jump.kind)
+    if (judgement->jump.kind)
         return VERDICT_DRIFT;
     if (comparison->gaps->len)
         return VERDICT_INCOMPLETE;
-    return comparison->first_bits.kind || comparison->restructurings->len ? VERDICT_NOISE
-                                                                          : VERDICT_IDENTICAL;
+    if (comparison->accepted)
+        return VERDICT_ACCEPTED;
+    return judgement->first_bits.kind || comparison->restructurings->len ? VERDICT_NOISE
+                                                                         : VERDICT_IDENTICAL;
+}
+
+void comparison_accept(struct comparison *comparison, struct accept_file *file)
+{
+    comparison->accept_file = file;
+    for (guint i = 0; file && i < comparison->judgement.causes->len; i++) {
+        struct cause *cause = comparison->judgement.causes->pdata[i];
+        comparison->accepted += cause->is_accepted = accept_file_accepts(file, cause);
+    }
+    choose_cause(comparison);
+    comparison->verdict = decide(comparison);
 }
 
 struct comparison *comparison_new(char *const paths[RUNS], const struct tolerance *tolerance,
@@ -143,10 +153,12 @@ struct comparison *comparison_new_watched(char *const paths[RUNS],
         .times = times_by_op(traces),
         .changes = changes_between(traces),
         .alignment = alignment_new(traces),
+        .passes = {passes_new(traces[A]), passes_new(traces[B])},
     };
     for (int run = A; run < RUNS; run++) {
         list_gaps_of_run(traces[run], comparison->gaps);
         list_incidents_of_run(traces[run], comparison->gaps);
+        comparison->ends_in_nan[run] = ends_in_nan(traces[run]);
     }
     comparison->restructurings = alignment_restructurings(comparison->alignment);
     comparison->line_times = times_by_line(traces, comparison->alignment);
@@ -154,8 +166,9 @@ struct comparison *comparison_new_watched(char *const paths[RUNS],
         g_array_set_size(comparison->times, 0);
         g_array_set_size(comparison->line_times, 0);
     }
-    judge_steps(comparison);
-    comparison->verdict = decide(comparison);
+    comparison->judgement = judge_runs(comparison->traces, comparison->alignment, tolerance);
+    list_gaps_of_judgement(&comparison->judgement, comparison->gaps);
+    comparison_accept(comparison, NULL);
     return log_reader_check(traces[A]->reader, error) && log_reader_check(traces[B]->reader, error)
                ? g_steal_pointer(&comparison)
                : NULL;
@@ -163,13 +176,17 @@ struct comparison *comparison_new_watched(char *const paths[RUNS],
 
 void comparison_free(struct comparison *comparison)
 {
+    g_ptr_array_unref(comparison->judgement.causes);
+    g_clear_pointer(&comparison->accept_file, accept_file_free);
     g_ptr_array_unref(comparison->gaps);
     g_array_unref(comparison->times);
     g_array_unref(comparison->line_times);
     g_array_unref(comparison->restructurings);
     alignment_free(comparison->alignment);
     g_array_unref(comparison->changes);
-    trace_free(comparison->traces[A]);
-    trace_free(comparison->traces[B]);
+    for (int run = A; run < RUNS; run++) {
+        passes_free(comparison->passes[run]);
+        trace_free(comparison->traces[run]);
+    }
     g_free(comparison);
 }

@@ -1,11 +1,14 @@
 /* Comparing two runs. Nothing here prints. */
 #pragma once
 
-#include "analysis/judge.h"
+#include "analysis/compare/accept.h"
+#include "analysis/compare/iterations.h"
+#include "analysis/judge/judge.h"
 
 enum verdict {
     VERDICT_IDENTICAL,
     VERDICT_NOISE,
+    VERDICT_ACCEPTED,
     VERDICT_DRIFT,
     VERDICT_DIFFERENT,
     VERDICT_INCOMPLETE,
@@ -16,17 +19,19 @@ struct comparison {
     struct trace *traces[RUNS];
     struct tolerance tolerance;
     enum verdict verdict;
-    /* Each has the kind FINDING_NONE where there is none. */
-    struct finding cause, first_bits, first_structure, jump;
-    struct finding lead; /* where the cause is a failure: an earlier op that behaves differently */
+    struct judgement judgement;
+    const struct cause *first_cause; /* that is not accepted, or NULL */
+    /* Its finding; and if that is a failure or an exit, the first cause that led to it. Or none. */
+    struct finding cause, lead;
+    struct accept_file *accept_file; /* or NULL */
+    int64_t accepted;                /* causes */
+    bool ends_in_nan[RUNS];
 
     struct alignment *alignment;
-    GArray *restructurings; /* of struct restructuring */
-    int64_t pairs;
-    double worst_error; /* relative, of any array: the least rtol that would let them all pass */
-    bool estimated;     /* some arrays were compared by their summaries */
-    GPtrArray *gaps;    /* sentences that say what could not be compared */
-    const char *caveat; /* what the verdict must be read with, or NULL */
+    struct passes *passes[RUNS];
+    GArray *restructurings;     /* of struct restructuring */
+    GPtrArray *gaps;            /* sentences that say what could not be compared */
+    const char *caveat;         /* what the verdict must be read with, or NULL */
     GArray *times, *line_times; /* of struct time_row, by op and by line */
     GArray *changes;            /* of struct change */
 };
@@ -37,6 +42,8 @@ struct comparison *comparison_new(char *const paths[RUNS], const struct toleranc
 struct comparison *comparison_new_watched(char *const paths[RUNS],
                                           const struct tolerance *tolerance,
                                           bool (*goes_on)(void *), GError **error);
+/* Takes the file, which may be NULL, and decides again. */
+void comparison_accept(struct comparison *comparison, struct accept_file *file);
 void comparison_free(struct comparison *comparison);
 typedef struct comparison Comparison;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Comparison, comparison_free)

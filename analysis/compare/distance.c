@@ -1,12 +1,18 @@
 #include "analysis/compare/distance.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
+
+#define OUTSIZED 64.0
+/* No tolerance is finer than this for a half type, in which one rounding can pass 1e-3. */
+#define HALF_EPSILONS 2
 
 enum { BATCH = 512, REMEMBERED = 4096 };
 
 struct distances {
     struct trace *const *traces;
+    struct value_cache *values;
     struct remembered {
         int64_t contents[RUNS];
         struct distance distance;
@@ -56,12 +62,12 @@ static void count(struct tally *tally, size_t index, double apart)
 
 static void count_floats(struct tally *tally, const struct elements elements[RUNS])
 {
-    const struct dtype *dtype = elements[A].dtype;
+    const struct dtype *x = elements[A].dtype, *y = elements[B].dtype;
     for (size_t first = 0; first < elements[A].length; first += BATCH) {
         double a[BATCH], b[BATCH];
         size_t length = MIN(BATCH, elements[A].length - first);
-        dtype->widen(elements[A].data + first * dtype->size, length, a);
-        dtype->widen(elements[B].data + first * dtype->size, length, b);
+        x->widen(elements[A].data + first * x->size, length, a);
+        y->widen(elements[B].data + first * y->size, length, b);
         for (size_t i = 0; i < length; i++) {
             double apart = fabs(a[i] - b[i]);
             if (apart > 0)
@@ -73,62 +79,123 @@ static void count_floats(struct tally *tally, const struct elements elements[RUN
     }
 }
 
-static struct distance distance_of_elements(const struct elements elements[RUNS])
+/* An element is outsized if it is far above 1 and the smallest of the others. */
+static double size_limit(double smallest)
 {
-    struct tally tally = {{EVIDENCE_VALUES}};
-    if (elements[A].dtype->kind == DTYPE_FLOAT)
+    return OUTSIZED * fmax(1, smallest);
+}
+
+static void trim(const struct values *values, struct distance *distance)
+{
+    double smallest = INFINITY, apart = 0, sizes = 0;
+    for (size_t i = 0; i < values->length; i++) {
+        double size = values_at(values, i).size;
+        smallest = size > 0 ? MIN(smallest, size) : smallest;
+    }
+    double limit = size_limit(smallest);
+    for (size_t i = 0; i < values->length && isfinite(limit); i++) {
+        struct element element = values_at(values, i);
+        double unit = MAX(limit, element.size);
+        apart += (element.apart / unit) * (element.apart / unit);
+        sizes += (element.size / unit) * (element.size / unit);
+    }
+    distance->trimmed_absolute = sizes > 0 ? sqrt(apart) * limit : distance->absolute;
+    distance->trimmed_norm = sizes > 0 ? sqrt(sizes) * limit : distance->norm;
+}
+
+static struct distance measure(const struct values *values, double norm, double largest)
+{
+    const struct elements *elements = values->elements;
+    struct tally tally = {.distance = {.evidence = EVIDENCE_VALUES, .norm = norm}};
+    if (elements[A].dtype->kind == DTYPE_FLOAT && elements[B].dtype->kind == DTYPE_FLOAT)
         count_floats(&tally, elements);
     else
-        for (size_t i = 0; i < elements[A].length; i++)
+        for (size_t i = 0; i < values->length; i++)
             if (!same_bits_at(elements, i))
                 count(&tally, i, distance_at(elements, i));
-    tally.distance.absolute = tally.worst * sqrt(tally.squares);
-    return tally.distance;
+    struct distance distance = tally.distance;
+    distance.trimmed_absolute = distance.absolute = tally.worst * sqrt(tally.squares);
+    distance.trimmed_norm = norm;
+    if (distance.absolute == 0 || isinf(distance.absolute))
+        return distance;
+    if (largest > OUTSIZED)
+        trim(values, &distance);
+    distance.peak = tally.worst / fmax(values_at(values, distance.worst).size,
+                                       distance.trimmed_norm / sqrt((double)values->length));
+    return distance;
 }
 
-static struct distance estimate(const struct summary *a, const struct summary *b)
+struct distance distance_of_values(const struct values *values)
 {
-    if (a->nan != b->nan || a->inf != b->inf)
-        return (struct distance){EVIDENCE_SKETCHES, INFINITY};
-    /* No two arrays are closer than their extremes or their norms, whatever the sketches say. */
-    double floor = fmax(fabs(a->l2 - b->l2), fmax(fabs(a->min - b->min), fabs(a->max - b->max)));
-    double absolute = fmax(summary_distance(a, b), floor);
-    return (struct distance){absolute > 0 ? EVIDENCE_SKETCHES : EVIDENCE_HASHES, absolute};
+    double norms[RUNS] = {0}, largest = 0;
+    for (size_t i = 0; i < values->length; i++) {
+        struct element element = values_at(values, i);
+        norms[A] = hypot(norms[A], isfinite(element.a) ? element.a : 0);
+        norms[B] = hypot(norms[B], isfinite(element.b) ? element.b : 0);
+        largest = MAX(largest, element.size);
+    }
+    return measure(values, fmax(norms[A], norms[B]), largest);
 }
 
-/* The values of numbers can be read without their row, which halves the cost for a small array. */
-static bool find_content(struct trace *trace, const struct array *array, bool with_summary,
-                         struct content *content)
+double distance_trimmed_norm(const struct fingerprint *fingerprint, int64_t length)
 {
-    const struct fingerprint *known = trace_fingerprint(trace, array);
-    *content = (struct content){.hash = known->hash, .place = known->place};
-    return (!with_summary && array->layout->dtype->size &&
-            !__builtin_mul_overflow(array->layout->length, array->layout->dtype->size,
-                                    &content->bytes)) ||
-           log_reader_content(trace->reader, array, content);
+    double smallest = fmin(fabs(fingerprint->min), fabs(fingerprint->max));
+    double largest = fmax(fabs(fingerprint->min), fabs(fingerprint->max));
+    /* A summary cannot tell outsized elements from large ones, short of a gap like a mask's. */
+    return largest < OUTSIZED * OUTSIZED * size_limit(smallest)
+               ? fingerprint->l2
+               : fmin(fingerprint->l2, size_limit(smallest) * sqrt((double)length));
 }
 
-static struct distance read_and_measure(struct trace *const traces[RUNS], const struct array *a,
-                                        const struct array *b, bool kept)
+static struct distance estimate(struct trace *const traces[RUNS], const struct array *first,
+                                const struct array *second)
 {
     struct content contents[RUNS];
-    if (!find_content(traces[A], a, !kept, &contents[A]) ||
-        !find_content(traces[B], b, !kept, &contents[B]))
-        return (struct distance){EVIDENCE_NONE};
-    if (!kept)
-        return estimate(&contents[A].summary, &contents[B].summary);
-    struct elements elements[RUNS];
-    g_autofree void *x =
-        log_reader_elements(traces[A]->reader, a->layout, &contents[A], &elements[A]);
-    g_autofree void *y =
-        log_reader_elements(traces[B]->reader, b->layout, &contents[B], &elements[B]);
-    return x && y ? distance_of_elements(elements) : (struct distance){EVIDENCE_NONE};
+    if (!log_reader_content(traces[A]->reader, first, &contents[A]) ||
+        !log_reader_content(traces[B]->reader, second, &contents[B]))
+        return (struct distance){.evidence = EVIDENCE_NONE};
+    const struct summary *a = &contents[A].summary, *b = &contents[B].summary;
+    /* No two arrays are closer than their extremes or their norms, whatever the sketches say. */
+    double floor = fmax(fabs(a->l2 - b->l2), fmax(fabs(a->min - b->min), fabs(a->max - b->max)));
+    double absolute =
+        a->nan != b->nan || a->inf != b->inf ? INFINITY : fmax(summary_distance(a, b), floor);
+    int64_t length = first->layout->length;
+    return (struct distance){
+        .evidence = absolute > 0 ? EVIDENCE_SKETCHES : EVIDENCE_HASHES,
+        .absolute = absolute,
+        .norm = fmax(a->l2, b->l2),
+        .trimmed_absolute = absolute,
+        .trimmed_norm = fmax(distance_trimmed_norm(trace_fingerprint(traces[A], first), length),
+                             distance_trimmed_norm(trace_fingerprint(traces[B], second), length)),
+        .trimmed_is_limit = true,
+    };
 }
 
-struct distances *distances_new(struct trace *const traces[RUNS])
+static struct distance read_and_measure(struct distances *distances, const struct array *a,
+                                        const struct array *b)
+{
+    const struct fingerprint *x = trace_fingerprint(distances->traces[A], a);
+    const struct fingerprint *y = trace_fingerprint(distances->traces[B], b);
+    double norm = fmax(x->l2, y->l2);
+    double largest = fmax(fmax(-x->min, x->max), fmax(-y->min, y->max));
+    g_auto(Values) values = {0};
+    if (x->place && y->place)
+        return values_load_kept(distances->values, a, b, &values)
+                   ? measure(&values, norm, largest)
+                   : (struct distance){.evidence = EVIDENCE_NONE};
+    if (a->layout->length > SKETCH_SUMS || a->layout->dtype->kind != DTYPE_FLOAT ||
+        !values_load(distances->values, a, b, &values))
+        return estimate(distances->traces, a, b);
+    struct distance distance = measure(&values, norm, largest);
+    distance.evidence = distance.absolute > 0 ? EVIDENCE_SKETCHES : EVIDENCE_HASHES;
+    return distance;
+}
+
+struct distances *distances_new(struct trace *const traces[RUNS], struct value_cache *values)
 {
     struct distances *distances = g_new0(struct distances, 1);
     distances->traces = traces;
+    distances->values = values;
     return distances;
 }
 
@@ -143,27 +210,44 @@ struct distance distances_between(struct distances *distances, const struct arra
     const struct fingerprint *x = trace_fingerprint(distances->traces[A], a);
     const struct fingerprint *y = trace_fingerprint(distances->traces[B], b);
     if (!x || !y)
-        return (struct distance){EVIDENCE_NONE};
+        return (struct distance){.evidence = EVIDENCE_NONE};
     if (hash_equal(&x->hash, &y->hash))
-        return (struct distance){EVIDENCE_SAME_BITS, .norm = x->l2};
+        return (struct distance){.evidence = EVIDENCE_SAME_BITS, .norm = x->l2};
     struct remembered *known = &distances->remembered[(a->content + 2 * b->content) % REMEMBERED];
-    if (known->contents[A] != a->content || known->contents[B] != b->content) {
-        *known =
-            (struct remembered){{a->content, b->content},
-                                read_and_measure(distances->traces, a, b, x->place && y->place)};
-        known->distance.norm = fmax(x->l2, y->l2);
-    }
+    if (known->contents[A] != a->content || known->contents[B] != b->content)
+        *known = (struct remembered){{a->content, b->content}, read_and_measure(distances, a, b)};
     return known->distance;
+}
+
+static double ratio(double absolute, double norm)
+{
+    return absolute == 0 || isinf(absolute) ? absolute : absolute / norm;
 }
 
 double distance_relative(const struct distance *distance)
 {
-    if (distance->absolute == 0 || isinf(distance->absolute))
-        return distance->absolute;
-    return distance->absolute / distance->norm;
+    return distance->trimmed_is_limit ? ratio(distance->absolute, distance->norm)
+                                      : distance_relative_limit(distance);
+}
+
+double distance_relative_limit(const struct distance *distance)
+{
+    return fmax(ratio(distance->absolute, distance->norm),
+                ratio(distance->trimmed_absolute, distance->trimmed_norm));
 }
 
 bool distance_differs(const struct distance *distance)
 {
     return distance->evidence > EVIDENCE_SAME_BITS;
+}
+
+bool distance_is_past(const struct distance *distance, const struct layout *layout,
+                      const struct tolerance *tolerance)
+{
+    double epsilon = layout->dtype->epsilon;
+    double rtol = fmax(tolerance->rtol, epsilon > FLT_EPSILON ? HALF_EPSILONS * epsilon : 0);
+    double atol = (tolerance->atol + tolerance->resolution) * sqrt((double)layout->length);
+    return distance->absolute > rtol * distance->norm + atol ||
+           (!distance->trimmed_is_limit &&
+            distance->trimmed_absolute > rtol * distance->trimmed_norm + atol);
 }

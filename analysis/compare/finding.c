@@ -2,12 +2,23 @@
 
 #include "analysis/compare/arguments.h"
 
+static const char *const kind_names[FINDING_KINDS] = {
+    [FINDING_OUTPUTS] = "outputs", [FINDING_ROUNDING] = "rounding", [FINDING_ARGS] = "args",
+    [FINDING_SHAPES] = "shapes",   [FINDING_SEQUENCE] = "sequence", [FINDING_OUTSIDE] = "outside",
+    [FINDING_SOURCE] = "source",   [FINDING_FAILURE] = "failure",   [FINDING_EXIT] = "exit",
+};
+
 const char *finding_kind_name(enum finding_kind kind)
 {
-    static const char *const names[FINDING_KINDS] = {
-        NULL, "outputs", "rounding", "args", "shapes", "sequence", "outside", "failure",
-    };
-    return names[kind];
+    return kind_names[kind];
+}
+
+enum finding_kind finding_kind_named(const char *name)
+{
+    for (enum finding_kind kind = FINDING_NONE + 1; kind < FINDING_KINDS; kind++)
+        if (g_str_equal(name, kind_names[kind]))
+            return kind;
+    return FINDING_NONE;
 }
 
 struct finding finding_about_array(enum finding_kind kind, const struct op *const ops[RUNS],

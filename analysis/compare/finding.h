@@ -11,7 +11,9 @@ enum finding_kind {
     FINDING_SHAPES,
     FINDING_SEQUENCE,
     FINDING_OUTSIDE, /* an input differs that no op made differ */
+    FINDING_SOURCE,  /* an input is the result of another op than in the other run */
     FINDING_FAILURE, /* on one side only */
+    FINDING_EXIT,    /* the runs ended with other statuses */
     FINDING_KINDS,
 };
 
@@ -22,6 +24,11 @@ struct slot {
     unsigned position;
 };
 
+static inline const struct array *slot_array(struct slot slot)
+{
+    return &slot.op->arrays[slot.side][slot.position];
+}
+
 struct finding {
     enum finding_kind kind;
     const struct op *ops[RUNS]; /* NULL for a side that has none */
@@ -31,6 +38,8 @@ struct finding {
     struct distance distance;
     double input_error; /* the largest relative error that the op was handed */
 
+    const struct op *origins[RUNS]; /* with FINDING_SOURCE: what made the input; NULL for Java */
+
     /* With FINDING_ARGS: which, and the first index at which they differ or one of them ends. */
     const char *argument;
     size_t argument_index;
@@ -38,13 +47,16 @@ struct finding {
 
 const char *finding_kind_name(enum finding_kind kind);
 
+/* FINDING_NONE if there is no such kind. */
+enum finding_kind finding_kind_named(const char *name);
+
 struct finding finding_about_array(enum finding_kind kind, const struct op *const ops[RUNS],
                                    enum side side, unsigned position);
 /* Sets *kept to a finding of that kind, unless it is one already. */
 void finding_keep_first(struct finding *kept, const struct finding *finding,
                         enum finding_kind kind);
 
-/* A's op, or B's if there is no other. */
+/* A's op, or B's if there is no other. Only a FINDING_EXIT can have none. */
 const struct op *finding_op(const struct finding *finding);
 /* NULL if the finding has no array, or that side lacks it. */
 const struct array *finding_array(const struct finding *finding, int run);

@@ -1,14 +1,10 @@
-/* How a pair of ops differs in ways that need no values: a failure, or other shapes. */
+/* What differs between two ops apart from their values. */
 #pragma once
 
 #include "analysis/compare/finding.h"
 
 bool structure_has_failed(const struct op *op);
-
-/* Dimensions of size 1 alone, as where a [1,n] has become an [n] throughout, are no difference. */
-struct finding structure_compare(const struct op *const ops[RUNS]);
-
-/* Whether two arrays have one type and shape, leaving out dimensions of size 1. */
-bool structure_same_but_for_ones(const struct array *first, const struct array *second);
-/* The first input whose shape differs in any way, to explain results that do. */
-struct finding structure_other_inputs(const struct op *const ops[RUNS]);
+/* Whether two arrays have the same type, and the same shape but for sizes of 1. */
+bool structure_same_but_for_ones(const struct array *a, const struct array *b);
+/* The first array on one side that has another type or shape, even by a size of 1; or none. */
+struct finding structure_other_shapes(const struct op *const ops[RUNS], enum side side);

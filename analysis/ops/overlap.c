@@ -3,7 +3,7 @@
 #include <math.h>
 
 enum {
-    MOST_ELEMENTS_TRIED = 1 << 16, /* larger arrays whose ranges overlap are taken to overlap */
+    MOST_ELEMENTS_TRIED = 1 << 12, /* larger arrays whose ranges overlap are taken to overlap */
     SAMPLES = 256,
 };
 
@@ -61,6 +61,41 @@ static uint64_t address_of(const struct array *array, struct range range, uint64
     return address;
 }
 
+static uint64_t common_divisor(uint64_t a, uint64_t b)
+{
+    return b ? common_divisor(b, a % b) : a;
+}
+
+/* Its elements lie in runs of `*run` bytes, which start at multiples of the result from the first.
+ */
+static uint64_t period_of(const struct array *array, uint64_t *run)
+{
+    const struct layout *layout = array->layout;
+    *run = element_bytes(array);
+    uint32_t inner = 0;
+    for (int i = 0; i < layout->rank; i++) {
+        if (inner >> i & 1 || (layout->shape[i] > 1 && step_of(array, i) != *run))
+            continue;
+        inner |= 1U << i;
+        *run *= layout->shape[i];
+        i = -1;
+    }
+    uint64_t period = 0;
+    for (int i = 0; i < layout->rank; i++)
+        period = inner >> i & 1 ? period : common_divisor(period, step_of(array, i));
+    return period;
+}
+
+/* As two columns of a matrix do, or two time steps of a sequence. */
+static bool interleave(const struct array *a, uint64_t a_low, const struct array *b, uint64_t b_low)
+{
+    uint64_t a_run, b_run, period = common_divisor(period_of(a, &a_run), period_of(b, &b_run));
+    if (!period)
+        return false;
+    uint64_t ahead = (b_low % period + period - a_low % period) % period;
+    return ahead >= a_run && period - ahead >= b_run;
+}
+
 bool view_overlap(const struct array *a, const struct array *b)
 {
     struct range x = view_range(a), y = view_range(b);
@@ -68,7 +103,11 @@ bool view_overlap(const struct array *a, const struct array *b)
         return false;
     if (a->layout->length > b->layout->length)
         return view_overlap(b, a);
-    if (x.low == y.low || a->layout->length > MOST_ELEMENTS_TRIED)
+    if (x.low == y.low || (view_is_dense(a) && view_is_dense(b)))
+        return true;
+    if (interleave(a, x.low, b, y.low))
+        return false;
+    if (a->layout->length > MOST_ELEMENTS_TRIED)
         return true;
     for (int64_t element = 0; element < a->layout->length; element++)
         if (holds(b, y, address_of(a, x, element)))
@@ -106,6 +145,10 @@ bool view_covers(const struct array *wholes, size_t count, const struct array *p
         elements += MIN(wholes[i].layout->length, INT64_MAX - elements);
     if (elements < part->layout->length)
         return false;
+    struct range first = view_range(wholes);
+    if (view_same(wholes, part) ||
+        (view_is_dense(wholes) && first.low <= range.low && first.high >= range.high))
+        return true;
     for (int64_t number = 0; number < MIN(part->layout->length, SAMPLES); number++) {
         uint64_t address = address_of(part, range, sample(part, number));
         bool held = false;

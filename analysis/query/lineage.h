@@ -1,10 +1,13 @@
 /*
- * The data flow from or to one op, found in one sweep away from it and without loading the log.
- * Nearer ops are found first, and the sweep ends once nothing that it follows can go further.
+ * The data flow from or to one op, found by sweeping away from it and without loading the log. This
+ * only chooses which ops to read: analysis/ops/dataflow.h says what flows between them.
  */
 #pragma once
 
 #include "store/reader.h"
+
+/* How many ops away a copy that Java made is looked for. */
+enum { COPY_REACH = 10000 };
 
 enum direction { DOWNSTREAM, UPSTREAM };
 
@@ -12,18 +15,17 @@ enum direction { DOWNSTREAM, UPSTREAM };
 struct link {
     int64_t near, far; /* ops, as seen from where the sweep began */
     unsigned output, input;
+    bool is_copy; /* that Java made */
 };
 
 struct lineage {
-    GArray *links; /* of struct link, in the order of the sweep */
+    GArray *links; /* of struct link; each after one that leads to its `near` op */
     bool cut;      /* there are more ops than were asked for */
 };
 
 struct reach {
     enum direction direction;
-    int64_t levels, ops;      /* how many steps to go, and how many ops to find */
-    const struct array *only; /* of the op's own arrays, or NULL to follow all */
-    bool through_changes;     /* follow memory even where Java has changed some of its values */
+    int64_t levels, ops; /* how many steps to go, and how many ops to find */
 };
 
 struct lineage lineage_trace(struct log_reader *reader, const struct op *op,

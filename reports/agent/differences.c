@@ -166,7 +166,7 @@ bool differences_write(const char *folder, const struct comparison *comparison, 
         return false;
     cli_say("the Log Analyzer's reports are in %s",
             g_str_equal(folder, ".") ? "this folder" : folder);
-    cli_say_count(traces[A]->ops->len + traces[B]->ops->len - 2 * comparison->pairs, "op",
+    cli_say_count(traces[A]->ops->len + traces[B]->ops->len - 2 * comparison->judgement.pairs, "op",
                   "with no partner, which the reports of differences cannot show");
     cli_say_count(unknown, "array", "not compared for the reports, since values were not kept");
     return true;

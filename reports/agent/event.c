@@ -177,7 +177,7 @@ static void add_array_details(GString *out, const struct op *op, enum side side)
         }
         if (array->missing)
             json_add_text(out, "missing", missing_name(array->missing));
-        if (side == INPUTS && reads_input(op, i) == IGNORES)
+        if (side == INPUTS && semantics_reading(op, i) == IGNORES)
             json_add_flag(out, "unread", true);
         g_string_append_c(out, '}');
     }

@@ -46,8 +46,9 @@ int64_t excess_find(struct trace *const traces[RUNS], const struct step *pair, s
     int64_t unknown = 0;
     for (enum side side = INPUTS; side < SIDES; side++) {
         for (unsigned i = 0; i < MAX(a->counts[side], b->counts[side]); i++) {
-            bool matters = i >= a->counts[side] ||
-                           (side == INPUTS ? reads_input(a, i) == READS : writes_outputs(a));
+            bool matters =
+                i >= a->counts[side] ||
+                (side == INPUTS ? semantics_reading(a, i) == READS : semantics_writes(a));
             bool all_found = true;
             for (size_t limit = 0; limit < count; limit++)
                 all_found &= excesses[limit].arrays.kind != FINDING_NONE;

@@ -16,7 +16,7 @@ static bool parse_limit(const char *option, const char *text, double *limit, GEr
 bool tolerance_parse(const char *rtol, const char *atol, struct tolerance *tolerance,
                      GError **error)
 {
-    *tolerance = (struct tolerance){.rtol = DEFAULT_RTOL, .chosen = rtol || atol};
+    *tolerance = (struct tolerance){.rtol = DEFAULT_RTOL};
     return parse_limit("--rtol", rtol, &tolerance->rtol, error) &&
            parse_limit("--atol", atol, &tolerance->atol, error);
 }
@@ -24,8 +24,8 @@ bool tolerance_parse(const char *rtol, const char *atol, struct tolerance *toler
 int verdict_exit_status(enum verdict verdict)
 {
     static const int exit_statuses[VERDICTS] = {
-        [VERDICT_IDENTICAL] = 0, [VERDICT_NOISE] = 0,      [VERDICT_DRIFT] = 1,
-        [VERDICT_DIFFERENT] = 1, [VERDICT_INCOMPLETE] = 3,
+        [VERDICT_IDENTICAL] = 0, [VERDICT_NOISE] = 0,     [VERDICT_ACCEPTED] = 0,
+        [VERDICT_DRIFT] = 1,     [VERDICT_DIFFERENT] = 1, [VERDICT_INCOMPLETE] = 3,
     };
     return exit_statuses[verdict];
 }

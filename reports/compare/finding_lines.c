@@ -1,8 +1,9 @@
 #include "reports/compare/finding_lines.h"
 
-#include "analysis/compare/iterations.h"
+#include "analysis/ops/semantics.h"
 #include "base/text.h"
 #include "reports/compare/element.h"
+#include "reports/compare/sentences.h"
 #include "reports/compare/source.h"
 
 #include <inttypes.h>
@@ -25,6 +26,7 @@ struct view {
     const struct trace *trace;
     const struct op *op;
     int run;
+    struct passes *passes;
 };
 
 static char *describe_op(const struct view *view)
@@ -50,7 +52,7 @@ static char *describe_line(const struct view *view)
     if (!caller)
         return NULL;
     g_autofree char *frame = frame_text(caller);
-    return g_strdup_printf("%s, pass %" PRId64, frame, passes_number(view->trace, view->op));
+    return g_strdup_printf("%s, pass %" PRId64, frame, passes_number(view->passes, view->op));
 }
 
 static char *describe_source(const struct view *view)
@@ -61,7 +63,7 @@ static char *describe_source(const struct view *view)
 
 static bool has_own_site(const struct op *op)
 {
-    return op && stack_site(op->stack) && op->stack->site != op->stack->caller;
+    return op && stack_is_in_library(op->stack);
 }
 
 static char *describe_site_source(const struct view *view)
@@ -84,11 +86,16 @@ static char *describe_library_frame(const struct view *view)
 static char *describe_argument(const struct view *view)
 {
     const struct finding *finding = view->finding;
-    if (!finding->argument)
+    if (!finding->argument || !view->op)
         return NULL;
     struct elements list = finding_argument(finding, view->run);
     GString *text = g_string_new(NULL);
-    g_string_printf(text, "%s[%zu] = ", finding->argument, finding->argument_index);
+    const char *name =
+        semantics_argument_name(finding_op(finding), finding->argument, finding->argument_index);
+    g_string_printf(text, "%s", name);
+    if (g_str_equal(name, finding->argument))
+        g_string_append_printf(text, "[%zu]", finding->argument_index);
+    g_string_append(text, " = ");
     if (finding->argument_index < list.length)
         elements_append_text(text, &list, finding->argument_index);
     else
@@ -115,6 +122,21 @@ static char *describe_array(const struct view *view)
     return g_string_free(text, FALSE);
 }
 
+static char *describe_origin(const struct view *view)
+{
+    const struct op *origin = view->finding->origins[view->run];
+    if (!origin)
+        return view->finding->kind == FINDING_SOURCE ? g_strdup("Java") : NULL;
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "op %" PRId64 ", ", origin->id);
+    sentence_append_op(text, origin);
+    g_string_append_printf(text, ", pass %" PRId64, passes_number(view->passes, origin));
+    g_autofree char *site = has_own_site(origin) ? frame_text(stack_site(origin->stack)) : NULL;
+    if (site)
+        g_string_append_printf(text, ", in %s", site);
+    return g_string_free(text, FALSE);
+}
+
 static const struct {
     const char *label;
     char *(*describe)(const struct view *view);
@@ -126,6 +148,7 @@ static const struct {
     {"source", describe_site_source},
     {"argument", describe_argument},
     {"array", describe_array},
+    {"made by", describe_origin},
 };
 
 static char *describe_error(const struct finding *finding)
@@ -176,9 +199,10 @@ static void add_distance(GArray *lines, const struct comparison *comparison,
         lines_add_once(lines, "worst", describe_element(comparison, finding, distance->worst));
     }
     double rtol = wording_passing_rtol(distance_relative(distance));
-    lines_add_once(lines, "passes",
-                   isfinite(rtol) ? g_strdup_printf("with --rtol %g", rtol)
-                                  : g_strdup("with no tolerance"));
+    if (finding == &comparison->judgement.jump)
+        lines_add_once(lines, "passes",
+                       isfinite(rtol) ? g_strdup_printf("with --rtol %g", rtol)
+                                      : g_strdup("with no tolerance"));
 }
 
 static void add_edit(GArray *lines, const struct comparison *comparison,
@@ -195,8 +219,10 @@ static void add_edit(GArray *lines, const struct comparison *comparison,
 void finding_lines_add(GArray *lines, const struct comparison *comparison,
                        const struct finding *finding)
 {
-    const struct view a = {finding, comparison->traces[A], finding->ops[A], A};
-    const struct view b = {finding, comparison->traces[B], finding->ops[B], B};
+    const struct view a = {finding, comparison->traces[A], finding->ops[A], A,
+                           comparison->passes[A]};
+    const struct view b = {finding, comparison->traces[B], finding->ops[B], B,
+                           comparison->passes[B]};
     for (size_t i = 0; i < G_N_ELEMENTS(describers); i++)
         lines_add(lines, describers[i].label, describers[i].describe(&a),
                   describers[i].describe(&b));
@@ -204,4 +230,23 @@ void finding_lines_add(GArray *lines, const struct comparison *comparison,
     if (has_own_site(a.op) || has_own_site(b.op))
         add_edit(lines, comparison, finding, stack_site);
     add_distance(lines, comparison, finding);
+}
+
+void cause_lines_add(GArray *lines, const struct cause *cause)
+{
+    enum { SHOWN_CULPRITS = 8 };
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    bool is_args = cause->finding.kind == FINDING_ARGS;
+    for (guint i = 0; i < cause->culprits->len && names->len < SHOWN_CULPRITS; i++) {
+        const struct culprit *culprit = &g_array_index(cause->culprits, struct culprit, i);
+        const char *name = is_args ? culprit->argument : culprit->op ? culprit->op->name : NULL;
+        if (name && !g_ptr_array_find(names, name, NULL))
+            g_ptr_array_add(names, (gpointer)name);
+    }
+    g_ptr_array_add(names, NULL);
+    if (names->len > 2)
+        lines_add_once(lines, is_args ? "changed" : "with",
+                       g_strjoinv(", ", (char **)names->pdata));
+    if (cause->count > 1)
+        lines_add_once(lines, "occurs", text_count(cause->count, "time"));
 }

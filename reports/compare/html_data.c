@@ -2,6 +2,7 @@
 
 #include "analysis/compare/times.h"
 #include "base/units.h"
+#include "reports/compare/sentences.h"
 #include "reports/compare/wording.h"
 #include "reports/json.h"
 
@@ -41,9 +42,16 @@ static void add_marks(GString *out, const struct comparison *comparison)
 {
     g_string_append_c(json_member(out, "marks"), '{');
     add_rows(out, "cause", comparison, &comparison->cause);
-    add_rows(out, "jump", comparison, &comparison->jump);
-    add_rows(out, "firstBits", comparison, &comparison->first_bits);
-    add_rows(out, "firstStructure", comparison, &comparison->first_structure);
+    g_string_append_c(json_member(out, "otherCauses"), '[');
+    for (guint i = 0; i < comparison->judgement.causes->len; i++) {
+        const struct cause *cause = comparison->judgement.causes->pdata[i];
+        if (cause != comparison->first_cause)
+            add_rows(out, NULL, comparison, &cause->finding);
+    }
+    g_string_append_c(out, ']');
+    add_rows(out, "jump", comparison, &comparison->judgement.jump);
+    add_rows(out, "firstBits", comparison, &comparison->judgement.first_bits);
+    add_rows(out, "firstStructure", comparison, &comparison->judgement.first_structure);
     g_string_append_c(out, '}');
 }
 
@@ -96,7 +104,7 @@ static void add_times(GString *out, const char *name, const GArray *times)
 char *html_data(const struct comparison *comparison)
 {
     GString *out = g_string_new("{");
-    g_autofree char *sentence = wording_verdict(comparison);
+    g_autofree char *sentence = sentence_of_verdict(comparison);
     json_add_text(out, "verdict", verdict_name(comparison->verdict));
     json_add_text(out, "sentence", sentence);
     html_add_number(out, "rtol", comparison->tolerance.rtol);

@@ -101,7 +101,8 @@ static void add_values(GString *out, const struct comparison *comparison,
 static const struct finding *blamed_array(const struct comparison *comparison)
 {
     const struct finding *const findings[] = {&comparison->cause, &comparison->lead,
-                                              &comparison->jump, &comparison->first_bits};
+                                              &comparison->judgement.jump,
+                                              &comparison->judgement.first_bits};
     for (size_t i = 0; i < G_N_ELEMENTS(findings); i++)
         if (findings[i]->kind && distance_differs(&findings[i]->distance) &&
             finding_array(findings[i], A) && finding_array(findings[i], B))

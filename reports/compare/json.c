@@ -1,8 +1,9 @@
 #include "reports/json.h"
 #include "analysis/compare/environment.h"
-#include "analysis/compare/iterations.h"
 #include "analysis/compare/times.h"
+#include "analysis/ops/semantics.h"
 #include "reports/compare/element.h"
+#include "reports/compare/sentences.h"
 #include "reports/compare/source.h"
 #include "reports/compare/views.h"
 #include "reports/compare/wording.h"
@@ -59,6 +60,9 @@ static void add_argument(GString *out, const struct finding *finding)
     g_string_append_c(json_member(out, "argument"), '{');
     json_add_text(out, "name", finding->argument);
     json_add_integer(out, "index", (int64_t)finding->argument_index);
+    json_add_text(
+        out, "label",
+        semantics_argument_name(finding_op(finding), finding->argument, finding->argument_index));
     for (int run = A; run < RUNS; run++) {
         struct elements list = finding_argument(finding, run);
         if (finding->argument_index < list.length)
@@ -69,26 +73,86 @@ static void add_argument(GString *out, const struct finding *finding)
     g_string_append_c(out, '}');
 }
 
-static void add_finding(GString *out, const char *name, const struct comparison *comparison,
+static void add_members(GString *out, const struct comparison *comparison,
                         const struct finding *finding)
 {
-    g_string_append(json_member(out, name), finding->kind ? "{" : "null");
-    if (!finding->kind)
-        return;
     json_add_text(out, "kind", finding_kind_name(finding->kind));
     for (int run = A; run < RUNS; run++)
         add_op(out, run_names[run], comparison->traces[run], finding->ops[run]);
     for (int run = A; run < RUNS; run++)
         if (finding->ops[run])
             json_add_integer(out, run == A ? "a_pass" : "b_pass",
-                             passes_number(comparison->traces[run], finding->ops[run]));
+                             passes_number(comparison->passes[run], finding->ops[run]));
     json_add_flag(out, "site_source_differs", source_differs(comparison, finding, stack_site));
     json_add_flag(out, "caller_source_differs", source_differs(comparison, finding, stack_caller));
     if (finding->slots[A].op)
         add_array(out, comparison, finding);
     if (finding->argument)
         add_argument(out, finding);
+    for (int run = A; run < RUNS && finding->kind == FINDING_SOURCE; run++)
+        add_op(out, run == A ? "a_origin" : "b_origin", comparison->traces[run],
+               finding->origins[run]);
+}
+
+static void add_finding(GString *out, const char *name, const struct comparison *comparison,
+                        const struct finding *finding)
+{
+    g_string_append(json_member(out, name), finding->kind ? "{" : "null");
+    if (!finding->kind)
+        return;
+    add_members(out, comparison, finding);
     g_string_append_c(out, '}');
+}
+
+static void add_cause(GString *out, const char *name, const struct comparison *comparison,
+                      const struct cause *cause)
+{
+    g_string_append(json_member(out, name), cause ? "{" : "null");
+    if (!cause)
+        return;
+    add_members(out, comparison, &cause->finding);
+    g_autofree char *sentence = sentence_of_cause(comparison, cause);
+    json_add_text(out, "message", sentence);
+    json_add_integer(out, "count", cause->count);
+    json_add_flag(out, "accepted", cause->is_accepted);
+    g_string_append_c(out, '}');
+}
+
+static void add_causes(GString *out, const struct comparison *comparison)
+{
+    const struct judgement *judgement = &comparison->judgement;
+    add_cause(out, "cause", comparison, comparison->first_cause);
+    g_string_append_c(json_member(out, "causes"), '[');
+    for (guint i = 0; i < judgement->causes->len; i++)
+        add_cause(out, NULL, comparison, judgement->causes->pdata[i]);
+    g_string_append_c(out, ']');
+    json_add_integer(out, "pairs", judgement->pairs);
+    json_add_integer(out, "same_bits", judgement->same_pairs);
+    json_add_integer(out, "agreeing", judgement->agreeing_pairs);
+    json_add_integer(out, "unverified", judgement->unverified);
+    for (int run = A; run < RUNS; run++) {
+        json_add_count(out, run == A ? "a_exit_status" : "b_exit_status",
+                       log_reader_run(comparison->traces[run]->reader)->exit_status);
+        json_add_flag(out, run == A ? "a_ends_in_nan" : "b_ends_in_nan",
+                      comparison->ends_in_nan[run]);
+    }
+}
+
+static void add_unused_entries(GString *out, const struct accept_file *file)
+{
+    g_string_append_c(json_member(out, "unused_entries"), '[');
+    for (guint i = 0; file && i < file->entries->len; i++) {
+        const struct accept_entry *entry = &g_array_index(file->entries, struct accept_entry, i);
+        g_autofree char *trouble = wording_entry_trouble(entry);
+        if (!trouble)
+            continue;
+        g_string_append_c(json_member(out, NULL), '{');
+        json_add_text(out, "title", entry->title);
+        json_add_integer(out, "line", entry->line);
+        json_add_text(out, "message", trouble);
+        g_string_append_c(out, '}');
+    }
+    g_string_append_c(out, ']');
 }
 
 static void add_times(GString *out, const char *name, const char *label, const GArray *times)
@@ -187,23 +251,27 @@ void print_as_json(const struct comparison *comparison)
 {
     g_autoptr(GString) out = g_string_new("{");
     json_add_text(out, "verdict", verdict_name(comparison->verdict));
-    add_finding(out, "cause", comparison, &comparison->cause);
-    add_finding(out, "first_bits", comparison, &comparison->first_bits);
-    add_finding(out, "first_structure", comparison, &comparison->first_structure);
-    add_finding(out, "jump", comparison, &comparison->jump);
+    add_causes(out, comparison);
+    add_unused_entries(out, comparison->accept_file);
+    add_finding(out, "first_bits", comparison, &comparison->judgement.first_bits);
+    add_finding(out, "first_structure", comparison, &comparison->judgement.first_structure);
+    add_finding(out, "jump", comparison, &comparison->judgement.jump);
     add_finding(out, "lead", comparison, &comparison->lead);
     add_restructurings(out, comparison);
     add_streams(out, comparison->alignment->streams->pairs);
     add_times(out, "time", "op", comparison->times);
     add_times(out, "line_time", "line", comparison->line_times);
-    number_append_json(json_member(out, "rtol"), wording_passing_rtol(comparison->worst_error));
+    number_append_json(json_member(out, "rtol"),
+                       wording_passing_rtol(comparison->verdict == VERDICT_DRIFT
+                                                ? comparison->judgement.worst_noise
+                                                : comparison->judgement.worst_error));
     g_autofree char *a = wording_capture(comparison, A);
     g_autofree char *b = wording_capture(comparison, B);
     json_add_text(out, "a_capture", a);
     json_add_text(out, "b_capture", b);
     add_changes(out, comparison->changes);
     add_masked(out, comparison);
-    json_add_flag(out, "estimated", comparison->estimated);
+    json_add_flag(out, "estimated", comparison->judgement.estimated);
     g_string_append_c(json_member(out, "gaps"), '[');
     for (guint i = 0; i < comparison->gaps->len; i++)
         json_add_text(out, NULL, comparison->gaps->pdata[i]);

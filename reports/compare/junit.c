@@ -1,6 +1,7 @@
 /* A comparison as one test case, in the XML that JUnit's runners write and CI servers read. */
 #include "base/text.h"
 #include "reports/compare/repository.h"
+#include "reports/compare/sentences.h"
 #include "reports/compare/views.h"
 #include "reports/compare/wording.h"
 
@@ -37,7 +38,8 @@ static void put_sections(FILE *stream, const struct comparison *comparison)
 /* The case has the same name every time, so that a server can keep its history. */
 static void open_case(FILE *stream, const struct comparison *comparison)
 {
-    const struct finding *blamed = comparison->cause.kind ? &comparison->cause : &comparison->jump;
+    const struct finding *blamed =
+        comparison->cause.kind ? &comparison->cause : &comparison->judgement.jump;
     const struct op *op = blamed->kind ? blamed->ops[B] ?: blamed->ops[A] : NULL;
     const struct frame *frame = op ? stack_headline(op->stack) : NULL;
     fputs("  <testcase classname=\"oplog\" name=\"the runs agree\" time=\"0\"", stream);
@@ -57,7 +59,7 @@ void write_as_junit(FILE *stream, const struct comparison *comparison)
     bool fails = !errs && verdict_exit_status(comparison->verdict) != EXIT_SUCCESS;
     const char *element = errs ? "error" : fails ? "failure" : "system-out";
     const char *verdict = verdict_name(comparison->verdict);
-    g_autofree char *sentence = wording_verdict(comparison);
+    g_autofree char *sentence = sentence_of_verdict(comparison);
     fprintf(stream,
             "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
             "<testsuite name=\"oplog\" tests=\"1\" failures=\"%d\" errors=\"%d\" skipped=\"0\""

@@ -10,14 +10,17 @@ static const char examples[] =
     "Verdicts and exit status:\n"
     "  identical   0  the same ops and the same bits\n"
     "  noise       0  the results agree within rounding\n"
-    "  drift       1  rounding noise grew past the tolerance; no op changed its behaviour\n"
-    "  different   1  an op behaves differently\n"
+    "  accepted    0  the runs differ only by causes that --accept names\n"
+    "  drift       1  rounding noise grew past the tolerance\n"
+    "  different   1  something changed a result, or how the run ended\n"
     "  incomplete  3  no difference found, but ops or values are missing\n"
     "\n"
     "Examples:\n"
     "  oplog-compare before.db after.db\n"
     "  oplog-compare --html report.html before.db after.db\n"
-    "  oplog-compare --json --rtol 1e-2 before.db after.db | jq .cause.a.caller\n"
+    "  oplog-compare --json before.db after.db | jq -r '.causes[].message'\n"
+    "  oplog-compare --write-accept accepted.ini before.db after.db\n"
+    "  oplog-compare --accept accepted.ini before.db after.db\n"
     "  oplog-compare monday-logs/ tuesday-logs/\n"
     "  oplog-compare --reports reports before/jsonReports after/jsonReports\n";
 
@@ -25,6 +28,14 @@ static bool is_same_file(const char *a, const char *b)
 {
     struct stat x, y;
     return stat(a, &x) == 0 && stat(b, &y) == 0 && x.st_dev == y.st_dev && x.st_ino == y.st_ino;
+}
+
+static bool check_apart(const char *option, const char *path, const char *other_option,
+                        const char *other, GError **error)
+{
+    return !path || !other || !is_same_file(path, other) ||
+           fail(error, "%s and %s both name %s; give each its own file", option, other_option,
+                path);
 }
 
 static bool holds_json(const char *path)
@@ -56,6 +67,8 @@ static bool compare(char **argv, enum verdict *verdict, GError **error)
     g_autofree char *html = NULL;
     g_autofree char *junit = NULL;
     g_autofree char *reports = NULL;
+    g_autofree char *accept = NULL;
+    g_autofree char *write_accept = NULL;
     g_autofree char *rtol = NULL;
     g_autofree char *atol = NULL;
     const GOptionEntry options[] = {
@@ -66,8 +79,12 @@ static bool compare(char **argv, enum verdict *verdict, GError **error)
          "Also write the verdict as a JUnit test, for a CI server", "FILE"},
         {"reports", 0, 0, G_OPTION_ARG_FILENAME, &reports,
          "Also write the ND4J Log Analyzer's reports (. if A and B are folders of JSON)", "DIR"},
+        {"accept", 0, 0, G_OPTION_ARG_FILENAME, &accept, "Let the causes that this file names pass",
+         "FILE"},
+        {"write-accept", 0, 0, G_OPTION_ARG_FILENAME, &write_accept,
+         "Write a file that accepts the causes found, to edit and commit", "FILE"},
         {"rtol", 0, 0, G_OPTION_ARG_STRING, &rtol,
-         "Let arrays differ by this share of their L2 norm (1e-3)", "X"},
+         "Let rounding noise grow to this share of an array's L2 norm (1e-3)", "X"},
         {"atol", 0, 0, G_OPTION_ARG_STRING, &atol,
          "And by this much an element, as a root mean square (0)", "X"},
         {0},
@@ -89,14 +106,26 @@ static bool compare(char **argv, enum verdict *verdict, GError **error)
 
     g_autoptr(ReportFile) page = NULL;
     g_autoptr(ReportFile) test = NULL;
-    if ((html && !(page = report_file_open("--html", html, error))) ||
+    g_autoptr(ReportFile) entries = NULL;
+    g_autoptr(AcceptFile) accepted = NULL;
+    if ((accept && !(accepted = accept_file_read(accept, error))) ||
+        (write_accept && !(entries = report_file_open("--write-accept", write_accept, error))) ||
+        (html && !(page = report_file_open("--html", html, error))) ||
         (junit && !(test = report_file_open("--junit", junit, error))))
         return false;
-    if (html && junit && is_same_file(html, junit))
-        return fail(error, "--html and --junit both name %s; give each its own file", html);
+    if (!check_apart("--html", html, "--junit", junit, error) ||
+        !check_apart("--html", html, "--accept", accept, error) ||
+        !check_apart("--junit", junit, "--accept", accept, error) ||
+        !check_apart("--html", html, "--write-accept", write_accept, error) ||
+        !check_apart("--junit", junit, "--write-accept", write_accept, error))
+        return false;
     g_autoptr(Comparison) comparison =
         (folders ? folders_compare : comparison_new)(logs, &tolerance, error);
-    if (!comparison || !report_file_write(page, write_as_html, comparison, error) ||
+    if (!comparison)
+        return false;
+    comparison_accept(comparison, g_steal_pointer(&accepted));
+    if (!report_file_write(entries, write_as_accept_file, comparison, error) ||
+        !report_file_write(page, write_as_html, comparison, error) ||
         !report_file_write(test, write_as_junit, comparison, error))
         return false;
     (json ? print_as_json : print_as_text)(comparison);

@@ -1,5 +1,6 @@
 #include "analysis/compare/times.h"
 #include "base/units.h"
+#include "reports/compare/sentences.h"
 #include "reports/compare/views.h"
 #include "reports/compare/wording.h"
 #include "reports/terminal.h"
@@ -47,10 +48,9 @@ static void print_times(const char *heading, const GArray *times)
 void print_as_text(const struct comparison *comparison)
 {
     enum verdict verdict = comparison->verdict;
-    g_autofree char *sentence = wording_verdict(comparison);
-    terminal_print(verdict == VERDICT_IDENTICAL || verdict == VERDICT_NOISE ? STYLE_GOOD
-                                                                            : STYLE_PROBLEM,
-                   "%s", verdict_name(verdict));
+    g_autofree char *sentence = sentence_of_verdict(comparison);
+    terminal_print(verdict_exit_status(verdict) == EXIT_SUCCESS ? STYLE_GOOD : STYLE_PROBLEM, "%s",
+                   verdict_name(verdict));
     terminal_line(": %s", sentence);
     g_autoptr(GArray) sections = wording_sections(comparison);
     for (guint i = 0; i < sections->len; i++)

@@ -14,3 +14,5 @@ void print_as_text(const struct comparison *comparison);
 void print_as_json(const struct comparison *comparison);
 void write_as_html(FILE *stream, const struct comparison *comparison);
 void write_as_junit(FILE *stream, const struct comparison *comparison);
+/* The file that it was given with --accept, if any, and entries for the causes that remain. */
+void write_as_accept_file(FILE *stream, const struct comparison *comparison);

@@ -1,87 +1,15 @@
 #include "reports/compare/wording.h"
 
 #include "analysis/compare/environment.h"
-#include "analysis/compare/structure.h"
 #include "base/text.h"
 #include "reports/compare/finding_lines.h"
+#include "reports/compare/sentences.h"
 
 #include <inttypes.h>
 #include <math.h>
 
 enum { SHOWN_RESTRUCTURINGS = 8, SHOWN_NAMES = 16, SHOWN_STREAMS = 8 };
-
-static const char *const reasons[FINDING_KINDS] = {
-    [FINDING_OUTPUTS] = "gives other results from the same inputs and arguments",
-    [FINDING_ARGS] = "is given other arguments",
-    [FINDING_SHAPES] = "is given an array of another shape or type",
-    [FINDING_OUTSIDE] = "is given an array that came to differ outside any op",
-};
-
-static void append_op_at_line(GString *text, const struct op *op)
-{
-    const struct frame *frame = stack_headline(op->stack);
-    g_string_append(text, op->name);
-    if (frame && frame->file)
-        g_string_append_printf(text, " at %s:%" PRId64, frame->file, frame->line);
-}
-
-static void append_cause(GString *text, const struct finding *cause)
-{
-    const struct op *a = cause->ops[A], *b = cause->ops[B];
-    if (cause->kind == FINDING_FAILURE) {
-        const struct op *failed = a && structure_has_failed(a) ? a : b;
-        append_op_at_line(text, failed);
-        g_string_append_printf(text, " %s in %s only.",
-                               failed->status == OP_CRASHED ? "crashes" : "fails",
-                               failed == a ? "A" : "B");
-        return;
-    }
-    bool both_ran_others = cause->kind == FINDING_SEQUENCE && a && b;
-    if (both_ran_others)
-        g_string_append_printf(text, "other ops give other results; A's end in %s, and B's in ",
-                               a->name);
-    append_op_at_line(text, both_ran_others ? b : finding_op(cause));
-    if (cause->kind != FINDING_SEQUENCE)
-        g_string_append_printf(text, " %s", reasons[cause->kind]);
-    else if (!both_ran_others)
-        g_string_append_printf(text, " runs in %s only, and the results do not meet again",
-                               a ? "A" : "B");
-    g_string_append_c(text, '.');
-}
-
-char *wording_verdict(const struct comparison *comparison)
-{
-    GString *text = g_string_new(NULL);
-    g_autofree char *ops = text_count(comparison->pairs, "op");
-    switch (comparison->verdict) {
-    case VERDICT_IDENTICAL:
-        g_string_printf(text, "the same %s, with the same bits%s.", ops,
-                        comparison->first_structure.kind ? ", in another order" : "");
-        break;
-    case VERDICT_NOISE:
-        g_string_printf(
-            text, "the results agree within rounding%s; the largest relative error is %.2g.",
-            comparison->restructurings->len ? ", through other ops" : "", comparison->worst_error);
-        break;
-    case VERDICT_DRIFT:
-        g_string_assign(text, "no op changed its behaviour, but rounding noise");
-        if (comparison->first_bits.kind)
-            g_string_append_printf(text, " from %s", finding_op(&comparison->first_bits)->name);
-        g_string_append(text, " grew past the tolerance in ");
-        append_op_at_line(text, finding_op(&comparison->jump));
-        g_string_append_c(text, '.');
-        break;
-    case VERDICT_DIFFERENT:
-        append_cause(text, &comparison->cause);
-        break;
-    default:
-        g_string_printf(text, "no difference in %s, but %snot all could be compared.", ops,
-                        comparison->restructurings->len ? "other ops run too, and " : "");
-    }
-    if (comparison->estimated)
-        g_string_append(text, " This is an estimate from summaries.");
-    return g_string_free(text, FALSE);
-}
+enum { DETAILED_CAUSES = 6, LISTED_CAUSES = 40 };
 
 double wording_passing_rtol(double error)
 {
@@ -96,10 +24,11 @@ double wording_passing_rtol(double error)
 char *wording_capture(const struct comparison *comparison, int run)
 {
     const struct finding *const suspects[] = {&comparison->cause, &comparison->lead,
-                                              &comparison->jump, &comparison->first_bits};
+                                              &comparison->judgement.jump,
+                                              &comparison->judgement.first_bits};
     for (size_t i = 0; i < G_N_ELEMENTS(suspects); i++) {
         const struct finding *suspect = suspects[i];
-        if (!suspect->kind || suspect->kind == FINDING_FAILURE)
+        if (!suspect->kind || suspect->kind == FINDING_FAILURE || suspect->kind == FINDING_EXIT)
             continue;
         enum evidence evidence = suspect->distance.evidence;
         const struct op *last = suspect->slots[run].op ?: suspect->ops[run];
@@ -138,22 +67,107 @@ static GArray *add_section(GArray *sections, const char *heading, const struct f
     return section.lines;
 }
 
+static const char *heading_of(const struct comparison *comparison, guint index)
+{
+    const GPtrArray *causes = comparison->judgement.causes;
+    const struct cause *cause = causes->pdata[index];
+    g_autofree char *numbered = g_strdup_printf("Cause %u of %u", index + 1, causes->len);
+    bool leads = comparison->first_cause && comparison->first_cause->ancestors & cause->bit;
+    g_autofree char *heading = g_strconcat(causes->len > 1 ? numbered : "Cause",
+                                           leads ? ", leading to the first" : NULL, NULL);
+    return g_intern_string(heading);
+}
+
+static char *describe_cause(const struct comparison *comparison, const struct cause *cause)
+{
+    g_autofree char *sentence = sentence_of_cause(comparison, cause);
+    g_autofree char *times = text_count(cause->count, "time");
+    return cause->count > 1 ? g_strdup_printf("%s (%s)", sentence, times)
+                            : g_steal_pointer(&sentence);
+}
+
+static void add_list(GArray *sections, const struct comparison *comparison, const char *heading,
+                     bool accepted, guint skipped)
+{
+    const GPtrArray *causes = comparison->judgement.causes;
+    GArray *lines = NULL;
+    guint count = 0;
+    for (guint i = 0; i < causes->len; i++) {
+        const struct cause *cause = causes->pdata[i];
+        if (cause->is_accepted != accepted || count++ < skipped || count > skipped + LISTED_CAUSES)
+            continue;
+        lines = lines ?: add_section(sections, heading, NULL);
+        lines_add_once(lines, finding_kind_name(cause->finding.kind),
+                       describe_cause(comparison, cause));
+    }
+    if (count > skipped + LISTED_CAUSES)
+        lines_add_once(
+            lines, "",
+            g_strdup_printf("and %u more, which --json lists", count - skipped - LISTED_CAUSES));
+}
+
+static void add_causes(GArray *sections, const struct comparison *comparison)
+{
+    const GPtrArray *causes = comparison->judgement.causes;
+    for (guint i = 0, shown = 0; i < causes->len && shown < DETAILED_CAUSES; i++) {
+        const struct cause *cause = causes->pdata[i];
+        if (cause->is_accepted)
+            continue;
+        GArray *lines = add_section(sections, heading_of(comparison, i), &cause->finding);
+        if (shown++)
+            lines_add_once(lines, "what", sentence_of_cause(comparison, cause));
+        finding_lines_add(lines, comparison, &cause->finding);
+        cause_lines_add(lines, cause);
+    }
+    add_list(sections, comparison, "More causes", false, DETAILED_CAUSES);
+    add_list(sections, comparison, "Accepted", true, 0);
+}
+
+char *wording_entry_trouble(const struct accept_entry *entry)
+{
+    if (!entry->has_matched)
+        return g_strdup("matched nothing");
+    if (isinf(entry->excess))
+        return g_strdup("has a bound, and names a cause with no measured error");
+    return entry->excess ? g_strdup_printf("has a bound of %g, and the error is %.2g", entry->bound,
+                                           entry->excess)
+                         : NULL;
+}
+
+static void add_entries(GArray *sections, const struct accept_file *file)
+{
+    GArray *lines = NULL;
+    for (guint i = 0; file && i < file->entries->len; i++) {
+        const struct accept_entry *entry = &g_array_index(file->entries, struct accept_entry, i);
+        g_autofree char *trouble = wording_entry_trouble(entry);
+        if (!trouble)
+            continue;
+        lines = lines ?: add_section(sections, "Entries that accept nothing", NULL);
+        lines_add_once(
+            lines, entry->has_matched ? "exceeded" : "unused",
+            g_strdup_printf("%s:%d: [%s] %s", file->path, entry->line, entry->title, trouble));
+    }
+}
+
 static void add_findings(GArray *sections, const struct comparison *comparison)
 {
+    const struct judgement *judgement = &comparison->judgement;
     const struct section findings[] = {
-        {"Cause", &comparison->cause},
-        {"Leading to it", &comparison->lead},
-        {"Where the error jumps", &comparison->jump},
-        {"First difference in bits", &comparison->first_bits},
-        {"First difference in structure", &comparison->first_structure},
+        {"Where the error jumps", &judgement->jump},
+        {"First difference in bits", &judgement->first_bits},
+        {"First difference in structure", &judgement->first_structure},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(findings); i++) {
         const struct finding *finding = findings[i].finding;
-        bool said = false;
+        bool said = !finding->kind;
         for (size_t earlier = 0; earlier < i; earlier++)
             said |= findings[earlier].finding->kind &&
                     finding_op(findings[earlier].finding) == finding_op(finding);
-        if (finding->kind && !said)
+        for (guint each = 0; each < judgement->causes->len; each++)
+            said |= finding_op(&((struct cause *)judgement->causes->pdata[each])->finding) ==
+                    finding_op(finding);
+        /* With no noise, the first differences are those of the causes. */
+        if (!said && (!judgement->causes->len || finding->kind == FINDING_ROUNDING))
             finding_lines_add(add_section(sections, findings[i].heading, finding), comparison,
                               finding);
     }
@@ -233,12 +247,20 @@ static void add_streams(GArray *sections, const struct comparison *comparison)
 static void add_gaps(GArray *sections, const struct comparison *comparison)
 {
     char *a = wording_capture(comparison, A), *b = wording_capture(comparison, B);
-    if (!comparison->gaps->len && !comparison->estimated && !a && !b)
+    if (!comparison->gaps->len && !comparison->judgement.estimated &&
+        !comparison->judgement.unverified && !a && !b)
         return;
     GArray *lines = add_section(sections, "Not compared", NULL);
+    g_autofree char *unverified = text_count(comparison->judgement.unverified, "op");
+    if (comparison->judgement.unverified)
+        lines_add_once(
+            lines, "unverified",
+            g_strdup_printf(
+                "%s, in which a change could hide: behind a cause, in drift, or for want of values",
+                unverified));
     for (guint i = 0; i < comparison->gaps->len; i++)
         lines_add_once(lines, "missing", g_strdup(comparison->gaps->pdata[i]));
-    if (comparison->estimated)
+    if (comparison->judgement.estimated)
         lines_add_once(
             lines, "missing",
             g_strdup("some values were not kept, so their errors are estimated from summaries"));
@@ -254,11 +276,25 @@ static char *describe_log(const struct trace *trace)
     return g_strdup_printf("%s, %s", trace->name, ops);
 }
 
+static void add_exit_statuses(GArray *lines, const struct comparison *comparison)
+{
+    char *texts[RUNS] = {0};
+    int a = log_reader_run(comparison->traces[A]->reader)->exit_status;
+    int b = log_reader_run(comparison->traces[B]->reader)->exit_status;
+    for (int run = A; run < RUNS && (a || b) && !comparison->traces[A]->is_folder; run++) {
+        int status = run == A ? a : b;
+        texts[run] = status == NO_EXIT_STATUS ? g_strdup("not known, so not compared")
+                                              : g_strdup_printf("status %d", status);
+    }
+    lines_add(lines, "exit", texts[A], texts[B]);
+}
+
 static void add_runs(GArray *sections, const struct comparison *comparison)
 {
     GArray *lines = add_section(sections, "Runs", NULL);
     lines_add(lines, comparison->traces[A]->is_folder ? "folder" : "log",
               describe_log(comparison->traces[A]), describe_log(comparison->traces[B]));
+    add_exit_statuses(lines, comparison);
     for (guint i = 0; i < comparison->changes->len; i++) {
         const struct change *change = &g_array_index(comparison->changes, struct change, i);
         lines_add(lines, change->name, g_strdup(change->values[A] ?: "not set"),
@@ -271,16 +307,18 @@ static void add_runs(GArray *sections, const struct comparison *comparison)
                                        (const char *)masked->pdata[i]));
     if (comparison->verdict != VERDICT_IDENTICAL)
         lines_add_once(lines, "mind", g_strdup(comparison->caveat));
-    if (comparison->verdict == VERDICT_DRIFT && isfinite(comparison->worst_error))
+    if (comparison->verdict == VERDICT_DRIFT && isfinite(comparison->judgement.worst_noise))
         lines_add_once(lines, "tolerance",
                        g_strdup_printf("all ops would pass with --rtol %g",
-                                       wording_passing_rtol(comparison->worst_error)));
+                                       wording_passing_rtol(comparison->judgement.worst_noise)));
 }
 
 GArray *wording_sections(const struct comparison *comparison)
 {
     GArray *sections = g_array_new(FALSE, FALSE, sizeof(struct section));
     g_array_set_clear_func(sections, section_clear);
+    add_causes(sections, comparison);
+    add_entries(sections, comparison->accept_file);
     add_findings(sections, comparison);
     add_restructurings(sections, comparison);
     add_streams(sections, comparison);

@@ -3,9 +3,6 @@
 
 #include "analysis/compare/comparison.h"
 
-/* The sentence that follows the verdict's name. */
-char *wording_verdict(const struct comparison *comparison);
-
 /* A labelled line about a finding or the runs. Either text may be NULL; equal ones are said once.
  */
 struct line {
@@ -19,11 +16,15 @@ struct section {
     GArray *lines;                 /* of struct line */
 };
 
-/* Of struct section: the findings, each once, then other ops, gaps and the runs. None is empty. */
+/* Of struct section: the causes and other findings, each once, then other ops, gaps and the runs.
+ * None is empty. */
 GArray *wording_sections(const struct comparison *comparison);
 
 /* A section's lines as indented rows of text, with "A: " and "B: " where the runs differ. */
 GStrv wording_rows(const struct section *section);
+
+/* Why an entry of an accept file did not accept what it names, or NULL. */
+char *wording_entry_trouble(const struct accept_entry *entry);
 
 /* An error rounded up to two digits, so that it passes as a tolerance. */
 double wording_passing_rtol(double error);

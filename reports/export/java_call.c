@@ -1,7 +1,7 @@
 /* The recorded call, as statements for Call.java and Array.java. */
 #include "reports/export/java_call.h"
 
-#include "analysis/allowance.h"
+#include "analysis/judge/error_bounds.h"
 #include "analysis/ops/semantics.h"
 #include "base/text.h"
 #include "reports/export/java_text.h"
@@ -26,7 +26,6 @@ struct call {
     const struct op *op;
     GPtrArray *large;
     int64_t literals_left;
-    struct inputs inputs;
 };
 
 /* For a text that the reproducer prints. */
@@ -95,26 +94,26 @@ static void write_values(struct call *call, struct array *array)
     fprintf(call->out, CHAINED ".base64(Values.array%u())", index);
 }
 
-static double norm_of(struct call *call, const struct array *array)
-{
-    struct content content;
-    return log_reader_content(call->reader, array, &content) ? content.summary.l2 : 0;
-}
-
-static void note_input(struct call *call, const struct array *input)
-{
-    call->inputs.epsilon = fmax(call->inputs.epsilon, input->layout->dtype->epsilon);
-    call->inputs.length = MAX(call->inputs.length, input->layout->length);
-    call->inputs.norm = fmax(call->inputs.norm, norm_of(call, input));
-}
-
 /* What oplog-compare would allow this op on equal inputs. */
 static void write_rounding(struct call *call, unsigned position)
 {
-    struct finding output = finding_about_array(
-        FINDING_ROUNDING, (const struct op *[]){call->op, call->op}, OUTPUTS, position);
-    output.distance.norm = norm_of(call, &call->op->arrays[OUTPUTS][position]);
-    double allowed = allowance_for_op(&output, &call->inputs);
+    const struct op *op = call->op;
+    struct fingerprint room;
+    g_autoptr(GArray) operands = g_array_new(FALSE, FALSE, sizeof(struct operand));
+    for (unsigned i = 0; i < op->counts[INPUTS]; i++) {
+        const struct array *input = &op->arrays[INPUTS][i];
+        if (!input->layout || semantics_reading(op, i) != READS)
+            continue;
+        struct operand operand =
+            error_bound_operand(op, i, fingerprint_read(call->reader, input, &room));
+        g_array_append_val(operands, operand);
+    }
+    const struct array *output = &op->arrays[OUTPUTS][position];
+    double allowed = fingerprint_read(call->reader, output, &room)
+                         ? error_bound_of(op, output->layout, &room, operands,
+                                          &(struct tolerance){.rtol = DEFAULT_RTOL})
+                               .likely
+                         : 0;
     if (allowed > 0 && isfinite(allowed))
         fprintf(call->out, CHAINED ".rounding(%.2e)", allowed);
 }
@@ -142,7 +141,7 @@ static void write_layout(FILE *out, const char *method, const struct array *arra
 /* The log has the output that an op adds to as one more input, after x and y. */
 static bool is_earlier_output(const struct op *op, enum side side, unsigned position)
 {
-    int beta = reads_output_unless_zero(op->name);
+    int beta = semantics_beta_argument(op->name);
     struct elements t;
     return side == INPUTS && position > 1 && position + 1 == op->counts[INPUTS] && beta >= 0 &&
            op_argument(op, "t", &t) && t.length > (size_t)beta && elements_number(&t, beta) != 0;
@@ -161,9 +160,7 @@ static void write_array(struct call *call, enum side side, unsigned position)
         return;
     }
     write_values(call, array);
-    if (side == INPUTS)
-        note_input(call, array);
-    else
+    if (side == OUTPUTS)
         write_rounding(call, position);
     fputs(";\n", call->out);
 }

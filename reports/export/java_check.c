@@ -23,8 +23,8 @@ bool java_needs_values(const struct op *op, enum side side, unsigned position)
 {
     if (!op->arrays[side][position].layout->length)
         return false;
-    return side == INPUTS ? reads_input(op, position) != IGNORES
-                          : op->status == OP_OK && writes_outputs(op);
+    return side == INPUTS ? semantics_reading(op, position) != IGNORES
+                          : op->status == OP_OK && semantics_writes(op);
 }
 
 static bool check_kind(const struct op *op, GError **error)

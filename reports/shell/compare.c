@@ -26,10 +26,15 @@ static bool compare(struct request *request, GError **error)
     if (!tolerance_parse(request_value(request, "rtol"), request_value(request, "atol"), &tolerance,
                          error))
         return false;
+    const char *accept = request_value(request, "accept");
+    g_autoptr(AcceptFile) accepted = accept ? accept_file_read(accept, error) : NULL;
+    if (accept && !accepted)
+        return false;
     g_autoptr(Comparison) comparison =
         comparison_new_watched(paths, &tolerance, interrupt_allows, error);
     if (!comparison)
         return false;
+    comparison_accept(comparison, g_steal_pointer(&accepted));
     (request->json ? print_as_json : print_as_text)(comparison);
     request->exit_status = verdict_exit_status(comparison->verdict);
     return true;
@@ -41,10 +46,11 @@ const struct command command_compare = {
     .summary = "Compare two logs, as oplog-compare does",
     .details = "Each is a path or a loaded log's number. A is the current log if only B is given,\n"
                "and with neither they are the two that are loaded.\n",
-    .examples = "compare\ncompare before.db after.db --rtol 1e-2\n",
+    .examples = "compare\ncompare before.db after.db --accept accepted.ini\n",
     .options =
         (const struct option[]){
-            {"rtol", 0, "X", "Let arrays differ by this share of their L2 norm (1e-3)"},
+            {"accept", 0, "FILE", "Let the causes that this file names pass"},
+            {"rtol", 0, "X", "Let rounding noise grow to this share of an array's L2 norm (1e-3)"},
             {"atol", 0, "X", "And by this much an element, as a root mean square (0)"},
             {0},
         },

@@ -96,7 +96,7 @@ static void print_head(const struct op *op, bool verbose)
     print_times(op);
     g_autoptr(GString) arguments = g_string_new(NULL);
     op_append_arguments(arguments, op, verbose ? SIZE_MAX : SHOWN_NUMBERS);
-    if (reads_rng(op))
+    if (semantics_draws(op))
         g_string_append_printf(arguments, " rng=[%" PRId64 ",%" PRId64 "]", op->rng[0], op->rng[1]);
     print_field("arguments", STYLE_PLAIN, arguments->len ? arguments->str + 1 : "none");
 }
@@ -140,8 +140,9 @@ static void print_link(struct log_reader *reader, const struct link *link, enum 
     terminal_print(STYLE_PLAIN, "      %s op %" PRId64 " ", side == INPUTS ? "from" : "read by",
                    other->id);
     terminal_print(STYLE_NAME, "%s", other->name);
-    terminal_line(" (%s%u)  %s", side == INPUTS ? "out" : "in",
-                  side == INPUTS ? link->output : link->input, lines);
+    terminal_line(" (%s%u%s)  %s", side == INPUTS ? "out" : "in",
+                  side == INPUTS ? link->output : link->input,
+                  link->is_copy ? ", copied by Java" : "", lines);
 }
 
 static void print_links(const struct description *description, enum side side, unsigned position)
@@ -180,7 +181,7 @@ static void print_array(const struct description *description, enum side side, u
     terminal_newline();
     if (description->verbose && array->layout)
         print_memory(array, has_content ? &content : NULL);
-    if (side == INPUTS && reads_input(description->op, position) == IGNORES)
+    if (side == INPUTS && semantics_reading(description->op, position) == IGNORES)
         terminal_line("      not read: it lends only its shape or its memory");
     else if (view_range(array).high)
         print_links(description, side, position);

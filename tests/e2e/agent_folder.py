@@ -1,8 +1,8 @@
 """Usage: agent_folder.py FOLDER [ERROR | extra | wider]
 
 Writes a folder as the ND4J Log Analyzer would for a three-line program, laid out as Jackson does.
-With an ERROR, the second add is off by that much in one element. With `extra`, an op of no
-consequence runs before it. With `wider`, its result has another shape.
+With an ERROR, the second add is off by that much in one element. With `extra`, one more op
+runs before it. With `wider`, its result has another shape.
 """
 import json
 import os

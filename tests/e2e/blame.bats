@@ -141,35 +141,24 @@ need_two_cores() {
     done
 }
 
-# Where it fails, DL4J falls back on other ops, and the failure is rightly the cause.
-need_mkl_dnn() {
-    local error
-    error=$(sql lenet-beta7 'SELECT error FROM op WHERE status LIMIT 1')
-    [[ $error != *"is not supported" ]] || skip "beta7's MKL-DNN refuses this CPU: $error"
-}
-
-@test "lenet on beta7 and M1.1 starts to differ in its random weights" {
+@test "lenet on beta7 and M1.1 starts to differ in its random weights, and no op is to blame" {
     capture json oplog-compare --json lenet-beta7.db lenet-M1.1.db
-    assert_equal "$(jq -c '.first_bits | [.kind, .a.op]' json.out)" '["rounding","distribution_gaussian"]'
-}
-
-@test "lenet on beta7 and M1.1 convolves with other ops, and none is to blame" {
-    need_mkl_dnn
-    capture json oplog-compare --json lenet-beta7.db lenet-M1.1.db
-    assert_equal "$(jq .cause json.out)" null
-    # Two convolutions, each run forwards twice a step.
-    assert_equal "$(jq -c '.restructured[0] | [.count, .a, .b]' json.out)" \
+    assert_equal "$(jq -c '[.cause, .first_bits.kind, .first_bits.a.op]' json.out)" \
+        '[null,"rounding","distribution_gaussian"]'
+    # Two convolutions, each run forwards twice a step. beta7 tries MKL-DNN's op first, which some
+    # processors refuse.
+    local works
+    works=$(sql lenet-beta7 'SELECT count(*) = 0 FROM op WHERE status')
+    assert_equal "$(jq -c '.time[] | select(.op == "im2col") | [.a_calls, .b_calls]' json.out)" \
+        "[$((works ? 0 : 16)),16]"
+    ((!works)) || assert_equal "$(jq -c '.restructured[0] | [.count, .a, .b]' json.out)" \
         '[16,["conv2d"],["im2col","matmul","add_scalar"]]'
-    assert_equal "$(jq -c '.time[] | select(.op == "im2col") | [.a_calls, .b_calls]' json.out)" '[0,16]'
 }
 
-@test "lenet on beta7 and M1.1 drifts where a gradient flips, and passes with the tolerance given" {
-    need_mkl_dnn
-    capture json oplog-compare --json lenet-beta7.db lenet-M1.1.db
-    [[ $(jq -r .verdict json.out) != noise ]] || skip "on this CPU no element flips in four steps"
-    compared lenet-beta7 lenet-M1.1 1 drift
-    assert_contains "$(jq -r .jump.a.op json.out)" _bp
-    run -0 oplog-compare --rtol "$(jq .rtol json.out)" lenet-beta7.db lenet-M1.1.db
+@test "its noise is drift under a tight tolerance, and passes with the one that the report gives" {
+    run -1 oplog-compare --json --rtol 1e-7 lenet-beta7.db lenet-M1.1.db
+    assert_equal "$(jq -r .verdict <<<"$output")" drift
+    run -0 oplog-compare --rtol "$(jq .rtol <<<"$output")" lenet-beta7.db lenet-M1.1.db
 }
 
 @test "from summaries it estimates, and names the options that then show the element" {

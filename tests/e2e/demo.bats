@@ -11,7 +11,7 @@ load common
     assert_equal "$(grep -c "nothing lost" demo.err)" 2
     line=$(grep -nF net.fit "$examples/Demo.java" | cut -d: -f1)
     assert_contains "$(grep '^different' demo.out)" "axpy at Demo.java:$line"
-    assert_contains "$(<demo.out)" "A: extra[0] = 0.001"
-    assert_contains "$(<demo.out)" "B: extra[0] = 0.05"
+    assert_contains "$(<demo.out)" "A: alpha = 0.001"
+    assert_contains "$(<demo.out)" "B: alpha = 0.05"
     assert_contains "$(<demo.out)" "net.fit(inputs, answers);"
 }

@@ -66,7 +66,7 @@ counts() {
     # gradient FOLDER NUMBER: one op gives the number, and the next is handed it.
     gradient() {
         folder "$1"
-        jq --arg x "$2" '.opLogEvents[][] |= (.inputs["0"] = "1" | .outputs["0"] = $x)' \
+        jq --arg x "$2" '.opLogEvents[][] |= (.inputs["0"] = "0.00000003" | .outputs["0"] = $x)' \
             a/reduce_sum.json >"$1/reduce_sum.json"
         jq --arg x "$2" '.opLogEvents[][].inputs["1"] = $x' a/div_scalar.json >"$1/div_scalar.json"
     }
@@ -81,8 +81,9 @@ counts() {
 
 @test "events pair by what they did, not by their position" {
     folder b extra
-    capture it oplog-compare a b
-    assert_exit it 0
+    capture it oplog-compare --json a b
+    assert_exit it 1
+    assert_equal "$(jq -c '[.same_bits, (.causes[] | .kind, .a, .b.id)]' it.out)" '[5,"sequence",null,2]'
     assert_equal "$(counts .)" "0 0 0"
     assert_contains "$(<it.err)" "1 op with no partner"
 }

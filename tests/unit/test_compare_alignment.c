@@ -1,6 +1,6 @@
 /* Two runs that come to their results by other ops, in another order, or on other threads. */
 #include "analysis/compare/iterations.h"
-#include "analysis/flow.h"
+#include "analysis/ops/overlap.h"
 #include "tests/unit/machine.h"
 
 enum { SIZE = 8, STEPS = 5, ULPS = 2 };
@@ -46,7 +46,7 @@ TEST(fused_ops_that_meet_again_are_noise_and_reported_once)
 {
     g_autoptr(Comparison) comparison = compare_updates(0.1F);
     assert_verdict(comparison, "noise");
-    assert_finding(comparison->first_structure, "sequence", 1, 1);
+    assert_finding(comparison->judgement.first_structure, "sequence", 1, 1);
     assert_int_equal(comparison->restructurings->len, 1);
     assert_int_equal(g_array_index(comparison->restructurings, struct restructuring, 0).count,
                      STEPS);
@@ -69,8 +69,8 @@ TEST(a_renamed_op_is_no_difference)
     }
     g_autoptr(Comparison) comparison = machine_compare(NULL);
     assert_verdict(comparison, "noise");
-    assert_finding(comparison->first_structure, "sequence", 3, 3);
-    assert_int_equal(comparison->pairs, 6);
+    assert_finding(comparison->judgement.first_structure, "sequence", 3, 3);
+    assert_int_equal(comparison->judgement.pairs, 6);
 }
 
 /* Each run does an op of its own on one matrix, and before it one whose values are not kept. */
@@ -110,8 +110,8 @@ TEST(reordered_ops_are_identical)
     }
     g_autoptr(Comparison) comparison = machine_compare(NULL);
     assert_verdict(comparison, "identical");
-    assert_int_equal(comparison->pairs, 10);
-    assert_int_equal(comparison->first_structure.kind, FINDING_SEQUENCE);
+    assert_int_equal(comparison->judgement.pairs, 10);
+    assert_int_equal(comparison->judgement.first_structure.kind, FINDING_SEQUENCE);
 }
 
 TEST(ops_of_one_name_and_shape_are_identical_in_any_order)
@@ -169,15 +169,17 @@ TEST(an_extra_op_that_changes_nothing_is_noise)
 {
     g_autoptr(Comparison) comparison = compare_with_insertion(0, true);
     assert_verdict(comparison, "noise");
-    assert_finding(comparison->first_structure, "sequence", NO_OP, 6);
+    assert_finding(comparison->judgement.first_structure, "sequence", NO_OP, 6);
 }
 
 TEST(a_long_inserted_stretch_is_stepped_over)
 {
     g_autoptr(Comparison) comparison = compare_with_insertion(200, false);
-    assert_verdict(comparison, "noise");
-    assert_finding(comparison->first_structure, "sequence", NO_OP, 6);
-    assert_int_equal(comparison->pairs, 12);
+    assert_verdict(comparison, "different");
+    assert_int_equal(comparison->judgement.causes->len, 1);
+    assert_finding(comparison->cause, "sequence", NO_OP, 6);
+    assert_finding(comparison->judgement.first_structure, "sequence", NO_OP, 6);
+    assert_int_equal(comparison->judgement.pairs, 12);
     assert_int_equal(comparison->alignment->stretches->len, 1);
 }
 
@@ -257,7 +259,7 @@ TEST(the_pass_through_the_users_line_is_counted)
     g_autoptr(Comparison) comparison = machine_compare(NULL);
     const struct trace *trace = comparison->traces[A];
     for (guint id = 0; id < expected->len; id++)
-        assert_int_equal(passes_number(trace, trace->ops->pdata[id]),
+        assert_int_equal(passes_number(comparison->passes[A], trace->ops->pdata[id]),
                          g_array_index(expected, int, id));
 }
 

@@ -1,6 +1,6 @@
 /*
- * Random programs, run twice with independent noise. One run has a planted fault, and the blame
- * must land on it. In the environment, SEED=n runs that one seed and prints its steps, and
+ * Random programs, run twice with independent noise. Faults are planted in them, and the blame
+ * must land on those. In the environment, SEED=n runs that one seed and prints its steps, and
  * SEEDS=n runs that many.
  */
 #include "tests/unit/machine.h"
@@ -37,6 +37,9 @@ struct program {
     struct instruction added;
     int elements[2];
     float amount;
+
+    bool has_second; /* another argument, at an op of another line */
+    int second_place;
 };
 
 static struct instruction random_instruction(GRand *random)
@@ -128,6 +131,8 @@ static void run_program(struct program *program, int run, struct results *result
             perform(machine, variables, program->added, NULL);
         if (fault == ARGUMENT)
             next.t += program->amount;
+        if (program->has_second && run == B && place == program->second_place)
+            next.t *= 1.5F;
         machine->line = 1 + place % program->length;
         if (fault != DROPPED)
             keep(results, place,
@@ -163,20 +168,38 @@ static bool has_effect(const struct program *program, const struct results resul
     return false;
 }
 
-static struct program write_logs(guint32 seed)
+/*
+ * False if it falls on the first fault's line, or if either falls on an op that cannot show it by
+ * itself: with the other upstream, every result differs.
+ */
+static bool place_second(struct program *program, GRand *random)
+{
+    int place = program->second_place =
+        g_rand_int_range(random, 0, program->length * program->passes);
+    enum kernel first = program->body[program->place % program->length].kernel;
+    return (place - program->place) % program->length &&
+           (program->fault == ARGUMENT ? first == SCALE : program->place < place) &&
+           program->body[place % program->length].kernel == SCALE;
+}
+
+static struct program write_logs(guint32 seed, bool has_second)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
     for (;;) {
-        struct program program = {seed, .fault = seed % FAULTS};
+        struct program program = {seed, .fault = has_second ? VALUE + seed % SWAP : seed % FAULTS,
+                                  .has_second = has_second};
         program.length = g_rand_int_range(random, 3, MOST_OPS + 1);
         program.passes = g_rand_int_range(random, 1, MOST_PASSES + 1);
         for (int i = 0; i < program.length; i++)
             program.body[i] = random_instruction(random);
         place_fault(&program, random);
+        if (has_second && !place_second(&program, random))
+            continue;
         g_autofree struct results *results = g_new0(struct results, RUNS);
         for (int run = A; run < RUNS; run++)
             run_program(&program, run, &results[run]);
-        if (has_effect(&program, results))
+        if (has_effect(&program, results) &&
+            (!has_second || differ_at(results, program.second_place)))
             return program;
     }
 }
@@ -194,17 +217,36 @@ static bool is_blamed_rightly(const struct program *program, const struct compar
     return cause->kind == FINDING_SEQUENCE && machine_id(cause->ops[has_it]) == program->place;
 }
 
-static bool passes(guint32 seed)
+static bool lists_both(const struct program *program, const struct comparison *comparison)
 {
-    struct program program = write_logs(seed);
+    const GPtrArray *causes = comparison->judgement.causes;
+    int found = 0;
+    for (guint i = 0; i < causes->len; i++) {
+        int64_t id = machine_id(((const struct cause *)causes->pdata[i])->finding.ops[A]);
+        found += id == program->place || id == program->second_place;
+    }
+    return found == 2 && causes->len == 2;
+}
+
+static bool passes(guint32 seed, bool has_second)
+{
+    struct program program = write_logs(seed, has_second);
     g_autoptr(Comparison) comparison = machine_compare(NULL);
-    if (is_blamed_rightly(&program, comparison))
+    if ((has_second ? lists_both : is_blamed_rightly)(&program, comparison))
         return true;
     const struct finding *cause = &comparison->cause;
     print_error("SEED=%u: %s at op %d of %s, but the verdict is %s, for %s at ops %d and %d\n",
                 seed, fault_names[program.fault], program.place, machine_log(program.faulty_run),
                 verdict_name(comparison->verdict), finding_kind_name(cause->kind) ?: "nothing",
                 (int)machine_id(cause->ops[A]), (int)machine_id(cause->ops[B]));
+    const GPtrArray *causes = comparison->judgement.causes;
+    for (guint i = 1; i < causes->len; i++) {
+        cause = &((const struct cause *)causes->pdata[i])->finding;
+        print_error("    and for %s at ops %d and %d\n", finding_kind_name(cause->kind),
+                    (int)machine_id(cause->ops[A]), (int)machine_id(cause->ops[B]));
+    }
+    if (has_second)
+        print_error("    the second fault is at op %d\n", program.second_place);
     for (guint i = 0; g_getenv("SEED") && i < comparison->alignment->steps->len; i++) {
         const struct step *step = &g_array_index(comparison->alignment->steps, struct step, i);
         print_error("%3d %3d %-12s %g\n", (int)machine_id(step->ops[A]),
@@ -213,19 +255,32 @@ static bool passes(guint32 seed)
     return false;
 }
 
-TEST(the_blame_lands_on_the_planted_fault)
+static void check_seeds(bool has_second)
 {
     const char *only = g_getenv("SEED"), *many = g_getenv("SEEDS");
     guint32 first = only ? g_ascii_strtoull(only, NULL, 10) : 0;
     guint32 count = many ? g_ascii_strtoull(many, NULL, 10) : only ? 1 : SEEDS;
     int failures = 0;
     for (guint32 seed = first; seed < first + count; seed++)
-        failures += !passes(seed);
+        failures += !passes(seed, has_second);
     assert_int_equal(failures, 0);
+}
+
+TEST(the_blame_lands_on_the_planted_fault)
+{
+    check_seeds(false);
+}
+
+TEST(two_planted_faults_are_both_found_and_nothing_else)
+{
+    check_seeds(true);
 }
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {folder_test(the_blame_lands_on_the_planted_fault)};
+    const struct CMUnitTest tests[] = {
+        folder_test(the_blame_lands_on_the_planted_fault),
+        folder_test(two_planted_faults_are_both_found_and_nothing_else),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -37,10 +37,10 @@ static void check_drift(bool summaries)
     write_tipped_relu((struct machine_options){ULPS, .summaries = summaries}, 0);
     g_autoptr(Comparison) comparison = machine_compare(NULL);
     assert_verdict(comparison, "drift");
-    assert_finding(comparison->first_bits, "rounding", 1, 1);
-    assert_finding(comparison->jump, "rounding", 4, 4);
+    assert_finding(comparison->judgement.first_bits, "rounding", 1, 1);
+    assert_finding(comparison->judgement.jump, "rounding", 4, 4);
     assert_finding(comparison->cause, "none", NO_OP, NO_OP);
-    assert_int_equal(comparison->estimated, summaries);
+    assert_int_equal(comparison->judgement.estimated, summaries);
 }
 
 TEST(noise_that_tips_a_relu_is_drift)
@@ -82,33 +82,23 @@ static void check_verdict(const struct tolerance *tolerance, const char *verdict
     assert_verdict(comparison, verdict);
 }
 
-TEST(a_chosen_tolerance_decides)
+TEST(the_tolerance_limits_noise_and_excuses_no_cause)
 {
     write_scaled(noisy, 1.01F);
     check_verdict(NULL, "different");
-    check_verdict(&(struct tolerance){.rtol = 0.005, .chosen = true}, "different");
-    check_verdict(&(struct tolerance){.rtol = 0.05, .chosen = true}, "noise");
-    check_verdict(&(struct tolerance){.atol = 0.1, .chosen = true}, "noise");
+    check_verdict(&(struct tolerance){.rtol = 0.05, .atol = 0.1}, "different");
     write_scaled(noisy, 1);
     check_verdict(NULL, "noise");
-    check_verdict(&(struct tolerance){.rtol = 1e-9, .chosen = true}, "drift");
-}
-
-static void check_suggested_tolerance(void)
-{
-    g_autoptr(Comparison) comparison = machine_compare(NULL);
-    check_verdict(&(struct tolerance){comparison->worst_error * 1.001, .chosen = true}, "noise");
-    g_autoptr(Comparison) tighter =
-        machine_compare(&(struct tolerance){comparison->worst_error * 0.99, .chosen = true});
-    assert_in_range(tighter->verdict, VERDICT_DRIFT, VERDICT_DIFFERENT);
+    check_verdict(&(struct tolerance){.rtol = 1e-9}, "drift");
+    check_verdict(&(struct tolerance){.rtol = 1e-9, .atol = 0.1}, "noise");
 }
 
 TEST(the_suggested_tolerance_is_the_least_that_passes)
 {
-    write_scaled(noisy, 1.01F);
-    check_suggested_tolerance();
     write_tipped_relu(noisy, 0);
-    check_suggested_tolerance();
+    g_autoptr(Comparison) comparison = machine_compare(NULL);
+    check_verdict(&(struct tolerance){.rtol = comparison->judgement.worst_noise * 1.001}, "noise");
+    check_verdict(&(struct tolerance){.rtol = comparison->judgement.worst_noise * 0.99}, "drift");
 }
 
 TEST(a_value_changed_outside_any_op_is_blamed_on_its_reader)
@@ -249,11 +239,11 @@ TEST(equal_sketches_with_other_hashes_are_incomplete)
     check_verdict(NULL, "incomplete");
 }
 
-TEST(arrays_with_equal_hashes_are_never_read)
+TEST(equal_arrays_are_read_only_to_judge_a_result_that_differs)
 {
     for (int run = A; run < RUNS; run++) {
         write_around(run, exact, (struct call){SCALE, .t = run == A ? 1 : 2});
-        g_free(sample_sql(machine_log(run), "UPDATE content SET place = 1e9 WHERE id <= 2"));
+        g_free(sample_sql(machine_log(run), "UPDATE content SET place = 1e9 WHERE id = 2"));
     }
     g_autoptr(Comparison) comparison = machine_compare(NULL);
     assert_finding(comparison->cause, "args", 2, 2);
@@ -341,7 +331,7 @@ int main(void)
         folder_test(noise_that_tips_a_relu_is_drift),
         folder_test(drift_shows_in_summaries_too),
         folder_test(a_relu_that_flips_far_from_zero_is_the_cause),
-        folder_test(a_chosen_tolerance_decides),
+        folder_test(the_tolerance_limits_noise_and_excuses_no_cause),
         folder_test(the_suggested_tolerance_is_the_least_that_passes),
         folder_test(a_value_changed_outside_any_op_is_blamed_on_its_reader),
         folder_test(a_failure_is_the_cause_and_an_earlier_difference_leads_to_it),
@@ -353,7 +343,7 @@ int main(void)
         folder_test(whatever_a_log_lacks_makes_it_incomplete),
         folder_test(a_difference_before_a_loss_is_still_found),
         folder_test(equal_sketches_with_other_hashes_are_incomplete),
-        folder_test(arrays_with_equal_hashes_are_never_read),
+        folder_test(equal_arrays_are_read_only_to_judge_a_result_that_differs),
         folder_test(damaged_and_odd_logs_do_not_crash_it),
         folder_test(a_watcher_can_end_a_long_comparison),
     };

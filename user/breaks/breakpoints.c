@@ -146,14 +146,14 @@ static enum finiteness worst_input(struct log_writer *writer, const struct op *o
     enum finiteness worst = ALL_FINITE;
     for (unsigned i = 0; i < op->counts[INPUTS]; i++) {
         enum finiteness input = log_writer_finiteness(writer, &op->arrays[INPUTS][i]);
-        worst = reads_input(op, i) == READS ? MAX(worst, input) : worst;
+        worst = semantics_reading(op, i) == READS ? MAX(worst, input) : worst;
     }
     return worst;
 }
 
 int breakpoints_nonfinite_output(struct log_writer *writer, const struct op *op)
 {
-    for (unsigned i = 0; i < op->counts[OUTPUTS] && writes_outputs(op); i++) {
+    for (unsigned i = 0; i < op->counts[OUTPUTS] && semantics_writes(op); i++) {
         enum finiteness output = log_writer_finiteness(writer, &op->arrays[OUTPUTS][i]);
         if (output != ALL_FINITE && output > worst_input(writer, op))
             return (int)i;

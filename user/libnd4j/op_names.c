@@ -82,7 +82,7 @@ GArray *op_names_list(const GArray *entries, const struct library *library,
             continue;
         struct named_op op = {op_names_hash(name),
                               g_intern_string(name),
-                              {.beta = 1 + reads_output_unless_zero(name)}};
+                              {.beta = 1 + semantics_beta_argument(name)}};
         g_array_append_val(ops, op);
     }
     return ops;

@@ -17,8 +17,11 @@ class Steps {
         this.length = this.errors.length;
         this.moved = new Set(data.moved);
         // The most telling comes first.
-        this.marks = Object.entries(MARK_NAMES)
-            .map(([key, name]) => ({ name, rows: data.marks[key], row: data.marks[key][0] }))
+        this.marks = [
+            ...Object.entries(MARK_NAMES).map(([key, name]) => ({ name, rows: data.marks[key] })),
+            ...data.marks.otherCauses.map(rows => ({ name: "another cause", rows })),
+        ]
+            .map(mark => ({ ...mark, row: mark.rows[0] }))
             .filter(mark => mark.rows.length);
     }
 

@@ -1,0 +1,169 @@
+#include "analysis/judge/equivalence.h"
+
+#include "analysis/align/similarity.h"
+#include "analysis/judge/exemptions.h"
+#include "analysis/judge/flips.h"
+#include "analysis/ops/semantics.h"
+
+#include <math.h>
+
+/* An input's place in its op's operands, with the error that it is expected to have. */
+static struct operand expect_input(struct judge *judge, int run, struct slot input,
+                                   struct taint *all)
+{
+    struct heritage heritage = judge_heritage(judge, run, input);
+    const struct taint *own = judge_taint(judge, run, input);
+    const struct taint *taint = own->differs ? own : &heritage.taint;
+    struct operand operand = judge_operand(judge, run, input);
+    operand.absolute = taint->absolute;
+    operand.rounding = taint->rounding;
+    all->causes |= taint->causes;
+    all->is_estimated |= taint->is_estimated;
+    all->epsilon = fmaxf(all->epsilon, taint->epsilon);
+    all->may_flip |= taint->may_flip;
+    all->is_one_step &= !taint->maker;
+    return operand;
+}
+
+static double expect_error(struct judge *judge, int run, struct slot result, bool only_rounding)
+{
+    for (guint i = 0; i < judge->operands->len; i++) {
+        struct operand *operand = &g_array_index(judge->operands, struct operand, i);
+        operand->absolute = only_rounding ? operand->rounding : operand->absolute;
+        operand->relative = operand->norm > 0 ? operand->absolute / operand->norm : 0;
+    }
+    const struct array *array = slot_array(result);
+    const struct fingerprint *known = trace_fingerprint(judge->traces[run], array);
+    if (!known || !array->layout)
+        return INFINITY;
+    struct error_bound bound =
+        error_bound_of(result.op, array->layout, known, judge->operands, &judge->tolerance);
+    return hypot(bound.passed_on, bound.rounding);
+}
+
+/* Whether it changes the values of an array where they lie, by more than rounding. */
+static bool alters_in_place(const struct judge *judge, int run, const struct op *op,
+                            double rounding)
+{
+    const struct array *output = op->arrays[OUTPUTS];
+    const struct fingerprint *result = trace_fingerprint(judge->traces[run], output);
+    struct trace *const own[RUNS] = {judge->traces[run], judge->traces[run]};
+    for (guint i = 0; result && i < judge->operands->len; i++) {
+        const struct array *input =
+            &op->arrays[INPUTS][g_array_index(judge->operands, struct operand, i).position];
+        if (view_range(input).high && view_same(input, output))
+            return likeness_of_arrays(own, input, output) * result->l2 > ERROR_MARGIN * rounding;
+    }
+    return false;
+}
+
+void equivalence_expect(struct judge *judge, int run, const struct op *op)
+{
+    enum exemption exemption = exemption_of(judge->alignment, run, op);
+    if (exemption == EXEMPT_COPY) {
+        struct slot input = {op, INPUTS, exemption_copied_input(judge->traces[run], op)};
+        const struct taint *own = judge_taint(judge, run, input);
+        *judge_taint(judge, run, (struct slot){op, OUTPUTS, 0}) =
+            own->differs ? *own : judge_heritage(judge, run, input).taint;
+        return;
+    }
+    struct taint taint = {.maker = op, .is_one_step = true, .may_flip = error_bound_flips(op)};
+    g_array_set_size(judge->operands, 0);
+    for (struct slot input = {op, INPUTS, 0}; input.position < op->counts[INPUTS];
+         input.position++) {
+        enum reading reading = semantics_reading(op, input.position);
+        if (reading == IGNORES || !slot_array(input)->layout ||
+            (reading == MAY_READ && !judge_heritage(judge, run, input).has_writer))
+            continue;
+        struct operand operand = expect_input(judge, run, input, &taint);
+        g_array_append_val(judge->operands, operand);
+    }
+    judge->latest[run] |= taint.causes;
+    struct slot result = {op, OUTPUTS, 0};
+    for (; result.position < op->counts[OUTPUTS]; result.position++) {
+        struct taint *own = judge_taint(judge, run, result);
+        const struct layout *layout = slot_array(result)->layout;
+        *own = taint;
+        own->epsilon = fmaxf(own->epsilon, layout ? (float)layout->dtype->epsilon : 0);
+        own->absolute = (float)expect_error(judge, run, result, false);
+    }
+    for (result.position = 0; result.position < op->counts[OUTPUTS]; result.position++) {
+        struct taint *own = judge_taint(judge, run, result);
+        own->rounding = (float)expect_error(judge, run, result, true);
+        own->is_one_step &= !result.position && alters_in_place(judge, run, op, own->rounding);
+    }
+}
+
+/* An updater, or a threshold, makes much of the noise in a few elements. */
+static bool may_be_flips(struct judge *judge, const struct finding *arrays, double allowed)
+{
+    const struct array *a = finding_array(arrays, A);
+    g_auto(Values) values = {0};
+    if (arrays->distance.evidence == EVIDENCE_VALUES)
+        return values_load(judge->values, a, finding_array(arrays, B), &values) &&
+               flips_are_few(&values, allowed);
+    const struct fingerprint *known = trace_fingerprint(judge->traces[A], a);
+    return arrays->distance.absolute <=
+           error_bound_of_flips(known, a->layout->length, allowed / arrays->distance.norm) / 2;
+}
+
+enum equivalence equivalence_of(struct judge *judge, const struct finding *arrays,
+                                const struct taint taints[RUNS], bool was_shown)
+{
+    const struct distance *distance = &arrays->distance;
+    if (!distance_differs(distance))
+        return EQUIVALENT;
+    if (distance->evidence == EVIDENCE_HASHES)
+        return EQUIVALENT_UNSHOWN;
+    const struct layout *layout = finding_array(arrays, A)->layout;
+    /* One run alone has been through a coarser type. */
+    if (taints[A].epsilon != taints[B].epsilon && layout->dtype->epsilon &&
+        fmaxf(taints[A].epsilon, taints[B].epsilon) > layout->dtype->epsilon)
+        return NOT_EQUIVALENT;
+    double resolution = judge->tolerance.resolution * sqrt((double)layout->length);
+    double rounding = ERROR_MARGIN * (taints[A].rounding + taints[B].rounding) + resolution;
+    double allowed = ERROR_MARGIN * (taints[A].absolute + taints[B].absolute) + resolution;
+    double error =
+        isinf(distance->absolute) ? INFINITY : error_bound_measure(distance) * distance->norm;
+    bool has_causes = taints[A].causes | taints[B].causes;
+    bool is_estimated = distance->evidence == EVIDENCE_SKETCHES;
+    bool is_close = distance_relative(distance) <= DEFAULT_RTOL;
+    if (error <= rounding || (error <= allowed && is_close && !has_causes))
+        return distance_relative_limit(distance) * distance->norm <= allowed ? EQUIVALENT
+                                                                             : EQUIVALENT_UNSHOWN;
+    if (has_causes)
+        return (was_shown && error <= CONCENTRATION * allowed) ||
+                       (judge->alignment->between_releases && is_close && error <= allowed)
+                   ? EQUIVALENT_BEFORE
+                   : NOT_EQUIVALENT;
+    if (error <= allowed)
+        return EQUIVALENT_BEFORE;
+    if ((taints[A].may_flip || taints[B].may_flip) && allowed > rounding &&
+        may_be_flips(judge, arrays, allowed))
+        return is_estimated ? EQUIVALENT_UNSHOWN : EQUIVALENT_BEFORE;
+    return is_estimated && error <= 2 * allowed ? EQUIVALENT_UNSHOWN : NOT_EQUIVALENT;
+}
+
+static int ascending(const void *first, const void *second)
+{
+    double a = *(const double *)first, b = *(const double *)second;
+    return isnan(a) || isnan(b) ? !!isnan(a) - !!isnan(b) : (a > b) - (a < b);
+}
+
+bool equivalence_measure_sorted(struct judge *judge, struct finding *arrays)
+{
+    g_auto(Values) values = {0};
+    if (!values_load(judge->values, finding_array(arrays, A), finding_array(arrays, B), &values))
+        return false;
+    g_autofree double *numbers = g_new(double, RUNS *values.length + 1);
+    struct values sorted = {.length = values.length};
+    for (int run = A; run < RUNS; run++) {
+        double *own = numbers + run * values.length;
+        values.elements[run].dtype->widen(values.elements[run].data, values.length, own);
+        qsort(own, values.length, sizeof *own, ascending);
+        sorted.elements[run] = (struct elements){dtype_named("float64"), values.length,
+                                                 (const uint8_t *)own, values.length * sizeof *own};
+    }
+    arrays->distance = distance_of_values(&sorted);
+    return true;
+}

@@ -1,0 +1,31 @@
+/*
+ * Judging two aligned runs in one forward pass. Each array that differs gets an error and the
+ * causes that it descends from; an op is a new cause if its own inputs do not explain it.
+ * docs/verdicts.md has the rules.
+ */
+#pragma once
+
+#include "analysis/align/alignment.h"
+#include "analysis/compare/causes.h"
+
+struct judgement {
+    GPtrArray *causes; /* of struct cause, in the order of a report */
+    /* Each is the first of its sort, and has the kind FINDING_NONE if there is none. */
+    struct finding first_bits;      /* that differs at all */
+    struct finding first_structure; /* other ops, another order, other shapes, or a failure */
+    struct finding jump;            /* noise, with no cause behind it, past the tolerance */
+
+    int64_t pairs;
+    int64_t same_pairs,
+        agreeing_pairs; /* with the same bits; and within the tolerance, those too */
+    int64_t unverified; /* ops that could have changed unseen; the two below are among them */
+    int64_t lacking;    /* ops with values that are not in a log */
+    int64_t unshown;    /* ops with a difference that summaries can neither excuse nor blame */
+
+    double worst_error, worst_noise; /* relative: of any array, and of those with no cause */
+    bool estimated;                  /* some arrays were compared by their summaries */
+};
+
+/* Also sets the errors of the steps. */
+struct judgement judge_runs(struct trace *const traces[RUNS], struct alignment *alignment,
+                            const struct tolerance *tolerance);

@@ -1,0 +1,477 @@
+#include "analysis/judge/unmatched.h"
+
+#include "analysis/compare/structure.h"
+#include "analysis/judge/counterparts.h"
+#include "analysis/judge/equivalence.h"
+#include "analysis/judge/exemptions.h"
+#include "analysis/judge/java_values.h"
+#include "analysis/judge/parting.h"
+#include "analysis/ops/semantics.h"
+
+#include <math.h>
+
+struct unmatched {
+    struct judge *judge;
+    struct counterparts *counterparts;
+    struct cause **causes; /* by stretch: all that is wrong with one is one cause */
+    GHashTable *shown;     /* the call paths of ops whose results were seen to have a like */
+    GHashTable *matched;   /* arrays that have been taken as counterparts */
+    GArray *candidates;    /* scratch */
+    bool has_died[RUNS];
+    int64_t last_paired[RUNS]; /* the highest id */
+};
+
+static struct step *step_at(const struct unmatched *unmatched, guint index)
+{
+    return &g_array_index(unmatched->judge->alignment->steps, struct step, index);
+}
+
+static const struct stretch *stretch_at(const struct unmatched *unmatched, guint index)
+{
+    return &g_array_index(unmatched->judge->alignment->stretches, struct stretch, index);
+}
+
+struct unmatched *unmatched_new(struct judge *judge)
+{
+    const struct alignment *alignment = judge->alignment;
+    struct unmatched *unmatched = g_new(struct unmatched, 1);
+    *unmatched = (struct unmatched){
+        .judge = judge,
+        .counterparts = counterparts_new(alignment),
+        .causes = g_new0(struct cause *, alignment->stretches->len + 1),
+        .shown = g_hash_table_new(NULL, NULL),
+        .matched = g_hash_table_new(NULL, NULL),
+        .candidates = g_array_new(FALSE, FALSE, sizeof(struct slot)),
+        .last_paired = {NO_OP, NO_OP},
+    };
+    for (int run = A; run < RUNS; run++) {
+        int own = log_reader_run(judge->traces[run]->reader)->exit_status;
+        int other = log_reader_run(judge->traces[!run]->reader)->exit_status;
+        unmatched->has_died[run] = own > 0 && other != NO_EXIT_STATUS && own != other;
+        for (guint i = 0; i < alignment->steps->len; i++) {
+            const struct step *step = step_at(unmatched, i);
+            unmatched->has_died[run] |= step->ops[run] && step->ops[run]->status == OP_CRASHED;
+            if (step_is_pair(step))
+                unmatched->last_paired[run] = MAX(unmatched->last_paired[run], step->ops[run]->id);
+        }
+    }
+    return unmatched;
+}
+
+void unmatched_free(struct unmatched *unmatched)
+{
+    counterparts_free(unmatched->counterparts);
+    g_free(unmatched->causes);
+    g_hash_table_unref(unmatched->shown);
+    g_hash_table_unref(unmatched->matched);
+    g_array_unref(unmatched->candidates);
+    g_free(unmatched);
+}
+
+static gpointer path_of(const struct unmatched *unmatched, const struct op *op)
+{
+    return GSIZE_TO_POINTER(causes_call_path(unmatched->judge->causes, op));
+}
+
+static guint stretch_of(const struct unmatched *unmatched, int run, const struct op *op)
+{
+    return alignment_step_of(unmatched->judge->alignment, run, op)->stretch - 1;
+}
+
+/* The cause of the stretches that a finding's ops are in, which this counts once. */
+static struct cause *cause_of(struct unmatched *unmatched, const struct finding *finding)
+{
+    struct judge *judge = unmatched->judge;
+    struct cause *cause = NULL;
+    guint first = G_MAXUINT;
+    for (int run = A; run < RUNS; run++) {
+        if (!finding->ops[run])
+            continue;
+        guint index = stretch_of(unmatched, run, finding->ops[run]);
+        cause = cause ?: unmatched->causes[index];
+        first = MIN(first, stretch_at(unmatched, index)->first);
+    }
+    cause = cause ?: causes_add(judge->causes, finding, NULL, first);
+    for (int run = A; run < RUNS; run++)
+        if (finding->ops[run])
+            unmatched->causes[stretch_of(unmatched, run, finding->ops[run])] = cause;
+    judge->used |= cause->bit;
+    return cause;
+}
+
+/* ## Where the runs meet again */
+
+static struct finding finding_of_makers(const struct finding *input,
+                                        const struct heritage heritage[RUNS])
+{
+    struct finding finding = *input;
+    finding.kind = FINDING_SEQUENCE;
+    for (int run = A; run < RUNS; run++)
+        finding.ops[run] = heritage[run].taint.maker;
+    return finding;
+}
+
+cause_set unmatched_blame_makers(struct unmatched *unmatched, const struct finding *input,
+                                 const struct heritage heritage[RUNS])
+{
+    struct judge *judge = unmatched->judge;
+    struct finding finding = finding_of_makers(input, heritage);
+    parting_go_back(judge, finding.ops);
+    struct cause *cause = cause_of(unmatched, &finding);
+    bool is_measured = distance_differs(&input->distance);
+    double error = is_measured ? distance_relative(&input->distance) : INFINITY;
+    if (is_measured && !cause->finding.slots[A].op && cause->count == 1) {
+        memcpy(cause->finding.slots, finding.slots, sizeof finding.slots);
+        cause->finding.distance = finding.distance;
+    }
+    judge->structural |= is_measured ? 0 : cause->bit;
+    for (int run = A; run < RUNS; run++) {
+        if (!finding.ops[run])
+            continue;
+        causes_blame(judge->causes, cause, (struct culprit){finding.ops[run], NULL}, error);
+        struct step *step = alignment_step_of(judge->alignment, run, finding.ops[run]);
+        step->error = is_measured ? fmaxf(step->error, (float)error) : step->error;
+    }
+    return cause->bit;
+}
+
+static bool were_shown(const struct unmatched *unmatched, const struct taint taints[RUNS])
+{
+    for (int run = A; run < RUNS; run++)
+        if (taints[run].maker &&
+            !g_hash_table_contains(unmatched->shown, path_of(unmatched, taints[run].maker)))
+            return false;
+    return true;
+}
+
+static void note_shown(struct unmatched *unmatched, const struct op *maker)
+{
+    if (maker)
+        g_hash_table_add(unmatched->shown, path_of(unmatched, maker));
+}
+
+cause_set unmatched_meet(struct unmatched *unmatched, const struct finding *input,
+                         const struct heritage heritage[RUNS], enum doubt *doubt)
+{
+    struct judge *judge = unmatched->judge;
+    const struct taint taints[RUNS] = {heritage[A].taint, heritage[B].taint};
+    struct finding finding = finding_of_makers(input, heritage);
+    finding_keep_first(&judge->judgement.first_bits, &finding, FINDING_SEQUENCE);
+    enum equivalence equivalence =
+        equivalence_of(judge, input, taints, were_shown(unmatched, taints));
+    /* One more op on what both runs had shows by itself what it does, however noisy that is. */
+    for (int run = A; run < RUNS; run++)
+        if (taints[run].is_one_step && !taints[!run].maker && heritage[!run].has_writer)
+            equivalence = NOT_EQUIVALENT;
+    /* Behind a cause, values cannot show that gemm still does what matmul does. */
+    if (equivalence == NOT_EQUIVALENT && taints[A].causes | taints[B].causes && taints[A].maker &&
+        taints[B].maker && !parting_go_back(judge, finding.ops))
+        equivalence = EQUIVALENT_BEFORE;
+    if (equivalence == NOT_EQUIVALENT)
+        return unmatched_blame_makers(unmatched, input, heritage);
+    bool is_past = judge_is_past_tolerance(judge, input);
+    if (equivalence == EQUIVALENT) {
+        note_shown(unmatched, taints[A].maker);
+        note_shown(unmatched, taints[B].maker);
+    } else if (equivalence == EQUIVALENT_UNSHOWN && !is_past) {
+        *doubt = MAX(*doubt, DOUBT_UNSHOWN);
+    } else if (is_past) {
+        *doubt = MAX(*doubt, DOUBT_UNVERIFIED);
+    }
+    return 0;
+}
+
+void unmatched_meet_equal(struct unmatched *unmatched, const struct finding *input)
+{
+    for (int run = A; run < RUNS && unmatched->judge->links[A]; run++)
+        note_shown(unmatched, judge_heritage(unmatched->judge, run, input->slots[run]).taint.maker);
+}
+
+/* ## Results that only Java reads */
+
+static struct finding between(int run, struct slot own, struct slot other)
+{
+    struct finding finding = {.kind = FINDING_SEQUENCE};
+    finding.slots[run] = own;
+    finding.slots[!run] = other;
+    finding.ops[A] = finding.slots[A].op;
+    finding.ops[B] = finding.slots[B].op;
+    return finding;
+}
+
+/* A pair's result will do for the same thing computed once more, but not for another turn of a
+ * loop. */
+static bool may_stand_for(const struct unmatched *unmatched, int run, const struct op *op,
+                          const struct op *other)
+{
+    const struct alignment *alignment = unmatched->judge->alignment;
+    const struct op *partner = alignment_step_of(alignment, !run, other)->ops[run];
+    return !partner || partner->stack != op->stack || partner->name != op->name;
+}
+
+static enum equivalence try_counterpart(struct unmatched *unmatched, int run, struct finding *both)
+{
+    struct judge *judge = unmatched->judge;
+    const struct op *op = both->ops[run];
+    const struct taint *own = judge_taint(judge, run, both->slots[run]);
+    const struct taint taints[RUNS] = {*own, *own};
+    bool was_shown = were_shown(unmatched, taints);
+    /* An assignment that changes an array has its like only in another one. */
+    if (exemption_copied_input(judge->traces[run], op) >= 0 &&
+        step_is_pair(alignment_step_of(judge->alignment, !run, both->ops[!run])))
+        return NOT_EQUIVALENT;
+    if (!may_stand_for(unmatched, run, op, both->ops[!run]) || !judge_measure(judge, both))
+        return NOT_EQUIVALENT;
+    /* Any result of the run could be that of a pair, so it takes more than a wide bound. */
+    if (step_is_pair(alignment_step_of(judge->alignment, !run, both->ops[!run])) &&
+        structure_same_but_for_ones(finding_array(both, A), finding_array(both, B)) &&
+        !(distance_relative(&both->distance) <= fmax(DEFAULT_RTOL, own->epsilon * ERROR_MARGIN)))
+        return NOT_EQUIVALENT;
+    enum equivalence equivalence = equivalence_of(judge, both, taints, was_shown);
+    /* Inside a library, another release may keep the same values in another order. */
+    if (equivalence == EQUIVALENT || !exemption_is_library_work(judge->alignment, op) ||
+        structure_same_but_for_ones(finding_array(both, A), finding_array(both, B)))
+        return equivalence;
+    struct finding sorted = *both;
+    both->distance.evidence = EVIDENCE_NONE;
+    return equivalence_measure_sorted(judge, &sorted)
+               ? equivalence_of(judge, &sorted, taints, was_shown)
+               : EQUIVALENT_UNSHOWN;
+}
+
+static void take_counterpart(struct unmatched *unmatched, int run, const struct finding *both)
+{
+    struct judge *judge = unmatched->judge;
+    cause_set causes = judge_taint(judge, run, both->slots[run])->causes;
+    const struct step *other = alignment_step_of(judge->alignment, !run, both->ops[!run]);
+    if (!step_is_pair(other))
+        g_hash_table_add(unmatched->matched, (gpointer)finding_array(both, !run));
+    /* A library of one release may compute twice what the other's computes once. */
+    for (int each = A; each < RUNS && !exemption_is_library_work(judge->alignment, both->ops[run]);
+         each++)
+        counterparts_take(unmatched->counterparts, each, both->slots[each]);
+    struct step *step = alignment_step_of(judge->alignment, run, both->ops[run]);
+    if (both->distance.evidence != EVIDENCE_NONE)
+        step->error = fmaxf(step->error, (float)distance_relative(&both->distance));
+    if (!distance_differs(&both->distance))
+        return;
+    finding_keep_first(&judge->judgement.first_bits, both, FINDING_SEQUENCE);
+    struct taint others = *judge_taint(judge, !run, both->slots[!run]);
+    judge_note(judge, both, causes, false);
+    *judge_taint(judge, !run, both->slots[!run]) = others;
+    java_values_offer(judge->java_values, both, causes);
+}
+
+static enum equivalence find_counterpart(struct unmatched *unmatched, int run, struct slot result)
+{
+    struct judge *judge = unmatched->judge;
+    const struct taint *taint = judge_taint(judge, run, result);
+    double allowed = 2 * ERROR_MARGIN * taint->absolute +
+                     judge->tolerance.resolution * sqrt((double)slot_array(result)->layout->length);
+    counterparts_find(unmatched->counterparts, run, result,
+                      taint->may_flip ? CONCENTRATION * allowed : allowed, unmatched->candidates);
+    enum equivalence best = NOT_EQUIVALENT;
+    struct finding nearest;
+    for (guint i = 0; i < unmatched->candidates->len && best != EQUIVALENT; i++) {
+        struct finding both =
+            between(run, result, g_array_index(unmatched->candidates, struct slot, i));
+        enum equivalence equivalence = try_counterpart(unmatched, run, &both);
+        if (equivalence < best || (equivalence == best && best != NOT_EQUIVALENT &&
+                                   both.distance.absolute < nearest.distance.absolute)) {
+            best = equivalence;
+            nearest = both;
+        }
+    }
+    if (best == EQUIVALENT)
+        note_shown(unmatched, result.op);
+    if (best != NOT_EQUIVALENT)
+        take_counterpart(unmatched, run, &nearest);
+    return best;
+}
+
+/* What is found of one side of a stretch. */
+struct loose_ends {
+    GArray *results; /* of struct slot: those with no counterpart, in order */
+    enum doubt doubt;
+};
+
+static bool is_carried_at_all(const struct links *links, const struct op *op)
+{
+    for (struct slot result = {op, OUTPUTS, 0}; result.position < op->counts[OUTPUTS];
+         result.position++)
+        if (links_is_carried(links, result))
+            return true;
+    return false;
+}
+
+static void check_result(struct unmatched *unmatched, int run, struct slot result,
+                         bool is_surely_extra, struct loose_ends *ends)
+{
+    struct judge *judge = unmatched->judge;
+    const struct array *array = slot_array(result);
+    if (array->missing == MISSING_ABSENT || g_hash_table_contains(unmatched->matched, array))
+        return;
+    bool has_values = array->layout && trace_fingerprint(judge->traces[run], array);
+    enum equivalence found = has_values ? find_counterpart(unmatched, run, result) : NOT_EQUIVALENT;
+    if (!has_values && !is_surely_extra)
+        ends->doubt = DOUBT_LACKING;
+    else if (found == EQUIVALENT_UNSHOWN)
+        ends->doubt = MAX(ends->doubt, DOUBT_UNSHOWN);
+    else if (found == EQUIVALENT_BEFORE ||
+             (found && judge_taint(judge, run, result)->causes & judge->structural))
+        ends->doubt = MAX(ends->doubt, DOUBT_UNVERIFIED);
+    else if (found == NOT_EQUIVALENT)
+        g_array_append_val(ends->results, result);
+}
+
+static void check_op(struct unmatched *unmatched, int run, const struct op *op,
+                     bool is_surely_extra, struct loose_ends *ends)
+{
+    struct judge *judge = unmatched->judge;
+    const struct links *links = judge_links(judge, run);
+    bool is_library_work = exemption_is_library_work(judge->alignment, op);
+    if (op->partial || op->status == OP_UNFINISHED ||
+        (!op->counts[OUTPUTS] && is_library_work && op->status == OP_OK)) {
+        ends->doubt = DOUBT_LACKING;
+        return;
+    }
+    /* A fused op gives things that the other release's ops never work out. */
+    if (op->status != OP_OK || exemption_of(judge->alignment, run, op) ||
+        (is_library_work && is_carried_at_all(links, op)))
+        return;
+    if (!op->counts[OUTPUTS])
+        g_array_append_vals(ends->results, &(struct slot){op, OUTPUTS, 0}, 1);
+    for (struct slot result = {op, OUTPUTS, 0}; result.position < op->counts[OUTPUTS];
+         result.position++)
+        if (!links_is_carried(links, result))
+            check_result(unmatched, run, result, is_surely_extra, ends);
+}
+
+/* The first op of a stretch that a result comes from. */
+static const struct op *first_ancestor(struct unmatched *unmatched, int run, const struct op *op)
+{
+    struct judge *judge = unmatched->judge;
+    for (bool goes_on = true; goes_on;) {
+        goes_on = false;
+        const struct op *later = op;
+        for (struct slot input = {later, INPUTS, 0}; input.position < later->counts[INPUTS];
+             input.position++) {
+            const struct op *maker = judge_heritage(judge, run, input).taint.maker;
+            if (maker && maker->id < op->id && !exemption_of(judge->alignment, run, maker) &&
+                stretch_of(unmatched, run, maker) == stretch_of(unmatched, run, op)) {
+                op = maker;
+                goes_on = true;
+            }
+        }
+    }
+    return op;
+}
+
+static void blame_loose_ends(struct unmatched *unmatched, const struct loose_ends ends[RUNS])
+{
+    struct judge *judge = unmatched->judge;
+    const GArray *a = ends[A].results, *b = ends[B].results;
+    struct finding finding = {.kind = FINDING_SEQUENCE};
+    double error = INFINITY;
+    if (a->len && b->len) {
+        finding = between(A, g_array_index(a, struct slot, 0), g_array_index(b, struct slot, 0));
+        const struct array *x = finding_array(&finding, A), *y = finding_array(&finding, B);
+        if (x && y && structure_same_but_for_ones(x, y) && judge_measure(judge, &finding))
+            error = a->len == 1 && b->len == 1 ? distance_relative(&finding.distance) : error;
+        judge->judgement.worst_error =
+            fmax(judge->judgement.worst_error, distance_relative(&finding.distance));
+    } else {
+        int run = a->len ? A : B;
+        finding.ops[run] =
+            first_ancestor(unmatched, run, g_array_index(ends[run].results, struct slot, 0).op);
+    }
+    struct cause *cause = cause_of(unmatched, &finding);
+    for (int run = A; run < RUNS; run++) {
+        for (guint i = 0; i < ends[run].results->len; i++) {
+            const struct op *op = g_array_index(ends[run].results, struct slot, i).op;
+            causes_blame(judge->causes, cause, (struct culprit){op, NULL}, error);
+        }
+        if (finding.ops[run]) {
+            causes_blame(judge->causes, cause, (struct culprit){finding.ops[run], NULL}, error);
+            if (isfinite(error))
+                alignment_step_of(judge->alignment, run, finding.ops[run])->error = (float)error;
+        }
+    }
+}
+
+/* As DL4J tries MKL-DNN's convolution, and on some processors falls back on its own. */
+static bool is_fallback(const struct judge *judge, int run, const struct op *failed)
+{
+    const struct trace *trace = judge->traces[run];
+    for (guint i = trace_index(trace, failed->id) + 1; i < trace->ops->len; i++) {
+        const struct op *next = trace->ops->pdata[i];
+        if (next->thread == failed->thread)
+            return exemption_is_library_work(judge->alignment, failed) && next->stack &&
+                   stack_library_goes_on(failed->stack, next->stack);
+    }
+    return false;
+}
+
+static void judge_failures(struct unmatched *unmatched, const struct stretch *stretch)
+{
+    struct judge *judge = unmatched->judge;
+    struct finding failure = {.kind = FINDING_FAILURE};
+    for (guint i = stretch->first; i < stretch->first + stretch->count; i++) {
+        const struct step *step = step_at(unmatched, i);
+        int run = step->ops[A] ? A : B;
+        if (!failure.ops[run] && structure_has_failed(step->ops[run]))
+            failure.ops[run] = step->ops[run];
+    }
+    if (!failure.ops[A] == !failure.ops[B])
+        return;
+    int run = failure.ops[A] ? A : B;
+    const struct op *op = failure.ops[run];
+    if (is_fallback(judge, run, op))
+        return;
+    judge_blame(judge, &failure, NULL);
+    for (struct slot input = {op, INPUTS, 0}; input.position < op->counts[INPUTS]; input.position++)
+        causes_find(judge->causes, &failure, NULL)->ancestors |=
+            judge_heritage(judge, run, input).taint.causes;
+}
+
+/* Whether the other run died before it could come to these ops. A whole thread may have been due
+ * earlier. */
+static bool is_unreached(const struct unmatched *unmatched, const struct stretch *stretch, int run,
+                         const struct op *first)
+{
+    return stretch->last && unmatched->has_died[!run] &&
+           (!stretch->is_alone || first->id > unmatched->last_paired[run]);
+}
+
+guint unmatched_judge(struct unmatched *unmatched, guint index)
+{
+    struct judge *judge = unmatched->judge;
+    const struct stretch *stretch = stretch_at(unmatched, index);
+    struct finding first = {.kind = FINDING_SEQUENCE};
+    alignment_first_ops(judge->alignment, stretch, first.ops);
+    finding_keep_first(&judge->judgement.first_structure, &first, FINDING_SEQUENCE);
+    guint end = stretch->first + stretch->count;
+    if (first.ops[A] && first.ops[B] && judge->alignment->between_releases)
+        parting_judge_java_inputs(judge, stretch);
+    for (guint i = stretch->first; i < end; i++)
+        equivalence_expect(judge, step_at(unmatched, i)->ops[A] ? A : B,
+                           step_op(step_at(unmatched, i)));
+    judge_failures(unmatched, stretch);
+
+    g_autoptr(GArray) a = g_array_new(FALSE, FALSE, sizeof(struct slot));
+    g_autoptr(GArray) b = g_array_new(FALSE, FALSE, sizeof(struct slot));
+    struct loose_ends ends[RUNS] = {{.results = a}, {.results = b}};
+    bool is_surely_extra = stretch->last && (!first.ops[A] || !first.ops[B]);
+    for (guint i = stretch->first; i < end; i++) {
+        int run = step_at(unmatched, i)->ops[A] ? A : B;
+        ends[run].doubt = DOUBT_NONE;
+        if (is_unreached(unmatched, stretch, run, first.ops[run]))
+            ends[run].doubt = DOUBT_UNVERIFIED;
+        else
+            check_op(unmatched, run, step_op(step_at(unmatched, i)), is_surely_extra, &ends[run]);
+        judge_count_doubt(judge, ends[run].doubt);
+    }
+    if (a->len || b->len)
+        blame_loose_ends(unmatched, ends);
+    return stretch->count;
+}
