@@ -54,15 +54,21 @@ class Outcome:
     any_is_edit: bool
 
 
-def edited_runs() -> dict[Run, Edit]:
+def release_for(program: str, turn: int, results: Results) -> str:
+    """The one whose turn it is, or the next on which the program runs on this processor."""
+    return next(release for release in (RELEASES * 2)[turn % len(RELEASES):]
+                if Run(program, release) in results)
+
+
+def edited_runs(results: Results) -> dict[Run, Edit]:
     """Each program takes its edits through the releases in turn, from a start of its own."""
-    return {Run(program, RELEASES[(start + i) % len(RELEASES)], edit.variant): edit
+    return {Run(program, release_for(program, start + i, results), edit.variant): edit
             for start, (program, edits) in enumerate(EDITS.items())
             for i, edit in enumerate(edits)}
 
 
-def harmless_runs() -> list[Run]:
-    return [Run(program, RELEASES[(start + i) % len(RELEASES)], variant)
+def harmless_runs(results: Results) -> list[Run]:
+    return [Run(program, release_for(program, start + i, results), variant)
             for start, program in enumerate(EDITS) for i, variant in enumerate(HARMLESS)]
 
 
@@ -71,8 +77,9 @@ def agree(a: Run, b: Run, results: Results) -> bool:
 
 
 def agreeing_pairs(results: Results) -> list[Pair]:
-    pairs = [Pair(run.base(), run) for run in harmless_runs()]
+    pairs = [Pair(run.base(), run) for run in harmless_runs(results)]
     pairs += [Pair(Run(program, a), Run(program, b)) for program in EDITS for a, b in RELEASE_PAIRS]
+    pairs = [pair for pair in pairs if pair.a in results and pair.b in results]
     for pair in pairs:
         if not agree(pair.a, pair.b, results):
             print(f"left out: {pair.a} and {pair.b} print numbers that differ by "
@@ -82,14 +89,17 @@ def agreeing_pairs(results: Results) -> list[Pair]:
 
 def changed_pairs(results: Results) -> list[Pair]:
     pairs = []
-    for run, edit in edited_runs().items():
+    for run, edit in edited_runs(results).items():
+        if run not in results:
+            continue
         if difference(results[run], results[run.base()]) == 0:
             print(f"left out: {run} prints what its base does")
             continue
         draw = random.Random(str(run))
         others = [Run(run.program, release) for release in RELEASES if release != run.release]
         draw.shuffle(others)
-        others = [other for other in others if agree(other, run.base(), results)]
+        others = [other for other in others
+                  if other in results and agree(other, run.base(), results)]
         for base in [run.base(), *others[:OTHER_RELEASES]]:
             pairs.append(Pair(base, run, edit) if draw.random() < 0.5 else Pair(run, base, edit))
     return pairs
@@ -244,8 +254,9 @@ def parse_options() -> argparse.Namespace:
 def main() -> None:
     options = parse_options()
     bases = [Run(program, release) for program in EDITS for release in RELEASES]
-    results = obtain([*bases, *harmless_runs(), *edited_runs()],
-                     options.programs.resolve(), options.jars, options.logs)
+    places = (options.programs.resolve(), options.jars, options.logs)
+    results = obtain(bases, *places)
+    results |= obtain([*harmless_runs(results), *edited_runs(results)], *places)
     changed, agreeing = changed_pairs(results), agreeing_pairs(results)
     print(f"{len(changed)} changed pairs and {len(agreeing)} that agree, from {len(results)} runs; "
           "each is compared with full values and with summaries")

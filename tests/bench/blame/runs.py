@@ -142,7 +142,9 @@ class Recorder:
 
 def obtain(runs: list[Run], programs: pathlib.Path, jars: pathlib.Path,
            folder: pathlib.Path) -> dict[Run, Result]:
-    """Records the runs that the folder lacks, or has of other sources."""
+    """Records the runs that the folder lacks, or has of other sources. Some releases crash on
+    some processors, and their runs are left out.
+    """
     missing = [run for run in runs if not kept_result(run, folder)]
     if missing:
         print(f"recording {len(missing)} runs into {folder}", file=sys.stderr)
@@ -155,5 +157,8 @@ def obtain(runs: list[Run], programs: pathlib.Path, jars: pathlib.Path,
             list(pool.map(recorder.compile, *zip(*builds)))
             list(pool.map(recorder.record, missing))
         print(f"recorded in {time.monotonic() - start:.0f} s", file=sys.stderr)
-    return {run: kept_result(run, folder) or sys.exit(f"{run} could not be recorded")
-            for run in runs}
+    results = {run: result for run in runs if (result := kept_result(run, folder))}
+    for run in runs:
+        if run not in results:
+            print(f"left out: {run} failed")
+    return results
