@@ -36,8 +36,12 @@ print(child.get("message"), child.text)' "$1"
     assert_contains "$(<upgraded.out)" "different: axpy at TrainingTest.java:$line is given other arguments"
     report=$(junit target/oplog/TEST-oplog.xml)
     assert_contains "$report" "1 1 0 src/test/java/TrainingTest.java $line failure"$'\n'"different: axpy at"
-    assert_contains "$report" "B: extra[0] = 0.05"
+    assert_contains "$report" "alpha is 0.001 against 0.05"
     assert_contains "$report" "net.fit(sums);"
+    cp target/oplog/accepted.ini oplog-accepted.ini
+    gate accepted -Dnd4j.version=1.0.0-M1.1
+    assert_exit accepted 0
+    assert_contains "$(<accepted.out)" "accepted: "
 }
 
 @test "an incomplete comparison is an error, and a log's text stays text" {
