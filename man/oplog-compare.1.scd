@@ -10,7 +10,7 @@ oplog-compare - say whether two ND4J runs agree, and which op is to blame
 
 # DESCRIPTION
 
-Aligns the ops of two runs, and names the first that makes a difference and does
+Aligns the ops of two runs, and names each that makes a difference and does
 not only inherit one, with its line. _A_ and _B_ are logs from *oplog-bpf*(1),
 folders of them, or the ND4J Log Analyzer's folders of JSON.
 
@@ -29,9 +29,15 @@ folders of them, or the ND4J Log Analyzer's folders of JSON.
 	Also write the Log Analyzer's reports. For folders of JSON they go to the
 	current folder by default.
 
+*--write-accept* _FILE_
+	Write a file that accepts the causes found, to edit and commit.
+
+*--accept* _FILE_
+	Let the causes that this file names pass, and what descends only from them.
+
 *--rtol* _X_, *--atol* _X_
-	Let arrays differ by this share of their L2 norm (1e-3), and by this much
-	an element, as a root mean square (0).
+	Let rounding noise grow to this share of an array's L2 norm (1e-3), and by
+	this much an element, as a root mean square (0). They excuse no cause.
 
 *-h*, *--help*, *--version*
 	Explain the options, or print the version.
@@ -40,11 +46,11 @@ folders of them, or the ND4J Log Analyzer's folders of JSON.
 
 *0*
 	_identical_: the same ops and the same bits. Or _noise_: the results agree
-	within rounding.
+	within rounding. Or _accepted_: every cause is one that *--accept* names.
 
 *1*
-	_different_: an op behaves differently. Or _drift_: rounding noise grew past
-	the tolerance.
+	_different_: something changed a result, or how the run ended. Or _drift_:
+	rounding noise grew past the tolerance.
 
 *2*
 	A usage error, or a file that cannot be used.
@@ -61,5 +67,5 @@ oplog-compare --json before.db after.db | jq .cause.a.caller
 
 # SEE ALSO
 
-*oplog*(1), *oplog-bpf*(1), and comparing.md, tutorial.md and gate.md in
+*oplog*(1), *oplog-bpf*(1), and comparing.md, verdicts.md and gate.md in
 share/doc/oplog/docs.
