@@ -13,7 +13,7 @@ RECORDER_PACKAGES := libbpf libelf libdw libcjson
 SHELL_PACKAGES := libedit libcjson
 INCLUDES = $(eval INCLUDES := $(patsubst -I%,-isystem %,\
 	$(shell pkg-config --cflags $(PACKAGES) $(RECORDER_PACKAGES) $(SHELL_PACKAGES))))$(INCLUDES)
-# libiberty demangles, and libstdc++ has the std::to_chars that store/dtype.c prints numbers with.
+# libiberty demangles, and libstdc++ has the std::to_chars that store/model/dtype.c prints numbers with.
 LIBRARIES = $(shell pkg-config --libs $(PACKAGES) $(EXTRA_PACKAGES)) -liberty -lZydis -lm -l:libstdc++.so.6
 
 # A fused multiply-add would make summaries depend on the CPU.
@@ -23,17 +23,17 @@ BPF_OPTIONS := -target bpf -mcpu=v3 -D__TARGET_ARCH_x86 -O2 -g -I. -Ivmlinux/x86
 	-Wno-unused-parameter
 
 SOURCES := $(wildcard $(foreach layer,base store indexer analysis user reports,\
-	$(layer)/*.c $(layer)/*/*.c))
+	$(layer)/*.c $(layer)/*/*.c $(layer)/*/*/*.c))
 UNIT_SOURCES := $(wildcard tests/unit/*.c)
 FUZZ_SOURCES := $(wildcard tests/fuzz/*.c)
 BENCH_SOURCES := $(wildcard tests/bench/*.c)
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 PROGRAMS := $(addprefix $(BUILD)/,oplog oplog-bpf oplog-index oplog-export oplog-compare)
-PAGE := reports/compare/page
+PAGE := reports/page
 PAGE_SCRIPTS := $(patsubst %,$(PAGE)/%.js,dom steps findings plot list stacks heat times main)
 PAGE_TEXTS := $(patsubst %,$(BUILD)/$(PAGE)/page.%.inc,html css js)
 REPRODUCER := $(patsubst %,$(BUILD)/%.inc,$(wildcard reports/export/*.java))
-GENERATED := $(patsubst %,$(BUILD)/%.inc,$(wildcard store/*.sql)) $(PAGE_TEXTS) $(REPRODUCER) $(BUILD)/bpf/oplog.skel.h
+GENERATED := $(patsubst %,$(BUILD)/%.inc,$(wildcard store/*.sql store/*/*.sql)) $(PAGE_TEXTS) $(REPRODUCER) $(BUILD)/bpf/oplog.skel.h
 
 .PHONY: all clean demo test lint format unit-tests test-programs
 .DELETE_ON_ERROR:
@@ -75,9 +75,9 @@ $(BUILD)/%.o: %.c
 # Text files that programs carry, as C strings.
 EMBED = mkdir -p $(@D) && sed -e 's/["\\]/\\&/g' -e 's/.*/"&\\n"/' $^ > $@
 
-$(BUILD)/store/writer.o: $(BUILD)/store/schema.sql.inc
-$(BUILD)/store/merge.o: $(BUILD)/store/merge.sql.inc
-$(BUILD)/reports/compare/html.o: $(PAGE_TEXTS)
+$(BUILD)/store/write/writer.o: $(BUILD)/store/schema.sql.inc
+$(BUILD)/store/read/merge.o: $(BUILD)/store/read/merge.sql.inc
+$(BUILD)/reports/page/html.o: $(PAGE_TEXTS)
 $(BUILD)/reports/export/java.o: $(REPRODUCER)
 $(BUILD)/%.inc: %
 	@$(EMBED)

@@ -3,7 +3,7 @@
 #include "indexer/annotate.h"
 #include "indexer/site.h"
 #include "indexer/sources.h"
-#include "store/writer.h"
+#include "store/write/writer.h"
 
 #include <errno.h>
 #include <signal.h>

@@ -1,7 +1,7 @@
 /* Which indexed file holds a frame's line: the one way, for an op's stack and a pasted trace. */
 #pragma once
 
-#include "store/index.h"
+#include "store/sources/index.h"
 
 /* The name of the file that a frame is in. Interned. */
 const char *resolve_file_name(const struct frame *frame);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "store/stack.h"
+#include "store/model/stack.h"
 
 /* The default skipped prefixes, and `more`, which may be NULL. */
 GStrv site_prefixes(const char *const *more);

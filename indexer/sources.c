@@ -4,7 +4,7 @@
 #include "indexer/language.h"
 #include "indexer/lines.h"
 #include "indexer/resolve.h"
-#include "indexer/walk.h"
+#include "indexer/source_files.h"
 
 #include <errno.h>
 #include <string.h>

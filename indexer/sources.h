@@ -4,8 +4,8 @@
  */
 #pragma once
 
-#include "indexer/rights.h"
-#include "indexer/ties.h"
+#include "indexer/frame_sources.h"
+#include "indexer/open_as_user.h"
 
 struct sources;
 

@@ -1,7 +1,7 @@
 /* A Java stack trace, as people paste it: from a console, a log file or jstack. */
 #pragma once
 
-#include "store/stack.h"
+#include "store/model/stack.h"
 
 #include <stdbool.h>
 

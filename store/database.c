@@ -2,7 +2,7 @@
 
 #include "base/fd.h"
 #include "base/memory.h"
-#include "store/log_file.h"
+#include "store/write/log_file.h"
 
 #include <errno.h>
 #include <fcntl.h>

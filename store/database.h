@@ -7,7 +7,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "store/stack.h"
+#include "store/model/stack.h"
 
 #include <sqlite3.h>
 #include <stdint.h>

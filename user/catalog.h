@@ -6,9 +6,9 @@
  */
 #pragma once
 
-#include "store/writer.h"
-#include "user/incidents/libraries.h"
-#include "user/voice.h"
+#include "store/write/writer.h"
+#include "user/crashes/libraries.h"
+#include "user/messages.h"
 
 struct catalog;
 

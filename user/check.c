@@ -2,10 +2,10 @@
 
 #include "base/cli.h"
 #include "base/text.h"
+#include "user/jvm/hotspot.h"
 #include "user/libnd4j/instrument.h"
 #include "user/loading.h"
 #include "user/probes/kernel.h"
-#include "user/stacks/hotspot.h"
 
 #include <stdio.h>
 #include <unistd.h>

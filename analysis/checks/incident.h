@@ -1,7 +1,7 @@
 /* A crash or a hang in words, for the recorder and the shell alike. */
 #pragma once
 
-#include "store/reader.h"
+#include "store/read/reader.h"
 
 /* Where the latest look at an op's threads starts among its snapshots. It runs to their end. */
 guint incident_latest(const GPtrArray *snapshots);

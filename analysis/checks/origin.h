@@ -1,7 +1,7 @@
 /* The first NaN or Inf of an array, and the numbers that it came from, in words. */
 #pragma once
 
-#include "store/reader.h"
+#include "store/read/reader.h"
 
 /* Of an input that no op wrote. The `source` follows the word "from". */
 GString *origin_received(struct log_reader *reader, const struct op *op, unsigned position,

@@ -1,7 +1,7 @@
 /* What is wrong in one run, as far as its log shows. */
 #pragma once
 
-#include "store/survey.h"
+#include "store/read/scan.h"
 
 enum warning_kind {
     WARNING_NONFINITE,

@@ -1,7 +1,7 @@
 /* Which element of an input goes into an element of an op's output. */
 #pragma once
 
-#include "store/op.h"
+#include "store/model/op.h"
 
 enum { NOWHERE = -1 };
 

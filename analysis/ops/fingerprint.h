@@ -2,7 +2,7 @@
  * ones. */
 #pragma once
 
-#include "store/reader.h"
+#include "store/read/reader.h"
 
 struct fingerprint {
     struct hash hash;

@@ -1,7 +1,7 @@
 /* Where an array's elements lie in memory. */
 #pragma once
 
-#include "store/op.h"
+#include "store/model/op.h"
 
 /* The addresses of the lowest element and of the byte after the highest. */
 struct range {

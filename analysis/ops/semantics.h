@@ -1,7 +1,7 @@
 /* What is known of particular ops. semantics_table.c lists them by name. */
 #pragma once
 
-#include "store/op.h"
+#include "store/model/op.h"
 
 /* How an op's results depend on its inputs, which says how it passes errors on. */
 enum op_class {

@@ -1,7 +1,7 @@
 /* Choosing ops by what they are and where they ran. */
 #pragma once
 
-#include "store/survey.h"
+#include "store/read/scan.h"
 
 /* Lines of a file, which goes by its name, by the end of its path, or by a class in it. */
 struct place {

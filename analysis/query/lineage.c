@@ -2,7 +2,7 @@
 
 #include "analysis/ops/dataflow.h"
 #include "analysis/ops/semantics.h"
-#include "store/survey.h"
+#include "store/read/scan.h"
 
 /* An input whose writers, or an output whose readers, are being looked for. */
 struct watch {

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "store/reader.h"
+#include "store/read/reader.h"
 
 /* How many ops away a copy that Java made is looked for. */
 enum { COPY_REACH = 10000 };

@@ -1,13 +1,13 @@
-#include "reports/json.h"
+#include "reports/common/json.h"
 #include "analysis/compare/environment.h"
 #include "analysis/compare/times.h"
 #include "analysis/ops/semantics.h"
+#include "reports/common/op_json.h"
 #include "reports/compare/element.h"
 #include "reports/compare/sentences.h"
 #include "reports/compare/source.h"
 #include "reports/compare/views.h"
 #include "reports/compare/wording.h"
-#include "reports/op_json.h"
 
 static const char *const run_names[RUNS] = {"a", "b"};
 

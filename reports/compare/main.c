@@ -1,6 +1,6 @@
 #include "base/cli.h"
-#include "reports/agent/differences.h"
-#include "reports/agent/folders.h"
+#include "reports/analyzer/differences.h"
+#include "reports/analyzer/folders.h"
 #include "reports/compare/report_file.h"
 #include "reports/compare/views.h"
 

@@ -1,6 +1,6 @@
 #include "reports/compare/report_file.h"
 
-#include "reports/output_file.h"
+#include "reports/common/output_file.h"
 
 #include <unistd.h>
 

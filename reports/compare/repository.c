@@ -1,6 +1,6 @@
 #include "reports/compare/repository.h"
 
-#include "indexer/walk.h"
+#include "indexer/source_files.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* Where a frame's file lies in the repository that a comparison is run in. */
 #pragma once
 
-#include "store/reader.h"
+#include "store/read/reader.h"
 
 /*
  * The path from the top of the Git work tree around the current folder, or else from that folder.

@@ -1,9 +1,9 @@
 #include "analysis/compare/times.h"
 #include "base/units.h"
+#include "reports/common/terminal.h"
 #include "reports/compare/sentences.h"
 #include "reports/compare/views.h"
 #include "reports/compare/wording.h"
-#include "reports/terminal.h"
 
 #include <inttypes.h>
 

@@ -2,7 +2,7 @@
 
 #include "base/fd.h"
 #include "base/text.h"
-#include "reports/output_file.h"
+#include "reports/common/output_file.h"
 
 #include <stdio.h>
 

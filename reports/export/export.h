@@ -1,8 +1,8 @@
 /* What every format of oplog-export works from. A format is one file, and one row in main.c. */
 #pragma once
 
-#include "reports/folder.h"
-#include "store/read_ahead.h"
+#include "reports/common/export_dir.h"
+#include "store/read/read_ahead.h"
 
 struct export_request {
     struct log_reader *reader; /* for all but the ops */

@@ -1,7 +1,7 @@
 #include "base/cli.h"
 #include "base/text.h"
+#include "reports/common/json.h"
 #include "reports/export/export.h"
-#include "reports/json.h"
 
 #include <inttypes.h>
 #include <stdio.h>

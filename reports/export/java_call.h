@@ -1,7 +1,7 @@
 /* The parts of a reproducer that depend on its op. */
 #pragma once
 
-#include "store/reader.h"
+#include "store/read/reader.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 /* Text and elements as Java source. It is all ASCII, so it compiles alike in every locale. */
 #pragma once
 
-#include "store/dtype.h"
+#include "store/model/dtype.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 #include "base/cli.h"
+#include "reports/common/op_json.h"
 #include "reports/export/export.h"
-#include "reports/op_json.h"
 
 bool export_jsonl(const struct export_request *request, GError **error)
 {

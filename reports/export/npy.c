@@ -1,8 +1,8 @@
 /* Every array as a file of NumPy's format 1.0. */
 #include "base/cli.h"
 #include "base/text.h"
+#include "reports/common/export_dir.h"
 #include "reports/export/export.h"
-#include "reports/folder.h"
 
 #include <inttypes.h>
 

@@ -1,8 +1,8 @@
 /* A timeline in the JSON form of the Trace Event Format, which Perfetto and Chrome open. */
 #include "base/cli.h"
 #include "base/symbol.h"
+#include "reports/common/json.h"
 #include "reports/export/export.h"
-#include "reports/json.h"
 
 /* Above any pid of Linux's, and round, so that the true one can still be read. */
 enum { PID_STEP = 10000000 };

@@ -1,11 +1,11 @@
 #include "reports/shell/commands.h"
 
 #include "base/cli.h"
-#include "reports/shell/help.h"
+#include "reports/shell/commands/help.h"
 #include "reports/shell/interrupt.h"
+#include "reports/shell/live/stop.h"
 #include "reports/shell/request.h"
 #include "reports/shell/spelling.h"
-#include "reports/shell/stop.h"
 
 #include <stdio.h>
 

@@ -1,11 +1,11 @@
 #include "reports/shell/console.h"
 
+#include "reports/common/terminal.h"
 #include "reports/shell/commands.h"
+#include "reports/shell/commands/status.h"
 #include "reports/shell/completion.h"
 #include "reports/shell/interrupt.h"
-#include "reports/shell/pager.h"
-#include "reports/shell/status.h"
-#include "reports/terminal.h"
+#include "reports/shell/render/pager.h"
 
 #include <histedit.h>
 #include <signal.h>

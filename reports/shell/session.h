@@ -4,8 +4,8 @@
  */
 #pragma once
 
-#include "reports/shell/live.h"
-#include "reports/shell/memo.h"
+#include "reports/shell/live/live.h"
+#include "reports/shell/log_cache.h"
 
 struct log {
     char *path;

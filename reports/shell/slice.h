@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "store/op.h"
+#include "store/model/op.h"
 
 struct slice {
     const struct elements *elements; /* of the whole */

@@ -7,7 +7,7 @@
  * of each step fused into one. The other run has those ops, and from its tenth on other results.
  */
 #include "base/cli.h"
-#include "store/writer.h"
+#include "store/write/writer.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,5 +1,5 @@
 /* An input is one event of the Log Analyzer's JSON. */
-#include "reports/agent/read_event.h"
+#include "reports/analyzer/read_event.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <sys/mman.h>

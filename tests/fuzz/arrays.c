@@ -2,7 +2,7 @@
  * Stored arrays. An input is a type, a length, how many bytes lie before it in the chunks, a place
  * and size to read at random, and the array's bytes.
  */
-#include "store/summary.h"
+#include "store/model/summary.h"
 #include "store/values.h"
 #include "tests/fuzz/fuzz.h"
 

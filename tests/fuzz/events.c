@@ -2,7 +2,7 @@
 #include "tests/fuzz/fuzz.h"
 #include "user/libnd4j/entries.h"
 #include "user/ops/assembler.h"
-#include "user/ops/room.h"
+#include "user/ops/memory_limit.h"
 
 /* Creating a log takes as long as many inputs do, so they share one. */
 enum { INPUTS_A_LOG = 4096, IMAGE = 1, THREAD = 1, LARGEST_ARRAY = 1 << 18 };

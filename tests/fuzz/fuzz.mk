@@ -10,12 +10,12 @@ FUZZ_CFLAGS := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined \
 
 # Only the decoders are compiled again. The rest comes from the ordinary archive.
 decoders = $(patsubst %,$(FUZZ)/%.o,$(1))
-$(FUZZ)/events: $(call decoders,$(addprefix user/ops/,assembler receiver gather repeats route) store/op)
+$(FUZZ)/events: $(call decoders,$(addprefix user/ops/,assembler receiver gather content_cache strided_copy) store/model/op)
 $(FUZZ)/events: FUZZ_LDFLAGS := -Wl,--wrap=log_writer_content
-$(FUZZ)/streams: $(call decoders,user/stacks/streams)
-$(FUZZ)/perf_map: $(call decoders,user/stacks/perf_map)
-$(FUZZ)/arrays: $(call decoders,$(addprefix store/,dtype summary summary_avx2 values) base/text)
-$(FUZZ)/agent_json: $(call decoders,$(addprefix reports/agent/,read_event spelled tokens))
+$(FUZZ)/streams: $(call decoders,user/jvm/streams)
+$(FUZZ)/perf_map: $(call decoders,user/jvm/perf_map)
+$(FUZZ)/arrays: $(call decoders,$(addprefix store/model/,dtype summary summary_avx2) store/values base/text)
+$(FUZZ)/agent_json: $(call decoders,$(addprefix reports/analyzer/,read_event json_array tokens))
 
 $(FUZZ)/%.o: %.c
 	@mkdir -p $(@D)

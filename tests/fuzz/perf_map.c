@@ -1,5 +1,5 @@
 /* An input is a perf map, in which the numbers that start its lines are then looked up. */
-#include "user/stacks/perf_map.h"
+#include "user/jvm/perf_map.h"
 #include "tests/fuzz/fuzz.h"
 
 void fuzz_start(void)

@@ -1,5 +1,5 @@
 /* HotSpot's numbers, line tables and names. An input is a bias, a bytecode index and a stream. */
-#include "user/stacks/streams.h"
+#include "user/jvm/streams.h"
 #include "tests/fuzz/fuzz.h"
 
 void fuzz_start(void)

@@ -1,8 +1,8 @@
 /* Small logs for tests, in a folder that lasts for one test. */
 #pragma once
 
-#include "store/reader.h"
-#include "store/writer.h"
+#include "store/read/reader.h"
+#include "store/write/writer.h"
 #include "tests/unit/check.h"
 
 /* A test that runs in an empty folder of its own. */

@@ -1,7 +1,7 @@
 /* Unwinding through a library whose headers lie. The library is a copy of this program. */
 #include "base/fd.h"
 #include "tests/unit/sample_log.h"
-#include "user/incidents/unwind.h"
+#include "user/crashes/unwind.h"
 #include "user/process/elf_file.h"
 
 #include <fcntl.h>

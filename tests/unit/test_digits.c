@@ -1,4 +1,4 @@
-#include "reports/shell/digits.h"
+#include "reports/shell/render/digits.h"
 #include "tests/unit/check.h"
 
 #include <string.h>

@@ -1,5 +1,5 @@
-#include "reports/folder.h"
-#include "reports/spool.h"
+#include "reports/common/export_dir.h"
+#include "reports/common/spool.h"
 #include "tests/unit/sample_log.h"
 
 #include <unistd.h>

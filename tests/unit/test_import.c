@@ -1,4 +1,4 @@
-#include "reports/agent/import.h"
+#include "reports/analyzer/import.h"
 #include "tests/unit/sample_log.h"
 
 #include <stdio.h>

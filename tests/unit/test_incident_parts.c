@@ -1,7 +1,7 @@
 /* The parts of crash and hang reports that need no JVM. */
 #include "base/symbol.h"
 #include "tests/unit/check.h"
-#include "user/incidents/running.h"
+#include "user/crashes/running.h"
 
 static void assert_short(const char *mangled, const char *expected)
 {

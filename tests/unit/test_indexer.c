@@ -1,7 +1,7 @@
 #include "base/fd.h"
 #include "indexer/site.h"
+#include "indexer/source_files.h"
 #include "indexer/sources.h"
-#include "indexer/walk.h"
 #include "tests/unit/sample_log.h"
 
 #include <fcntl.h>

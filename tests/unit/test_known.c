@@ -1,7 +1,7 @@
-#include "store/known.h"
+#include "store/write/intern.h"
 #include "tests/unit/check.h"
 
-/* How many other keys store/known.h promises that a key outlasts. */
+/* How many other keys store/write/intern.h promises that a key outlasts. */
 enum { MEMORY = 1 << 16 };
 
 TEST(distinct_keys_count_from_one)

@@ -1,7 +1,7 @@
 /* The log as a file: replaced, read while written, and left by a killed recorder. */
 #include "store/database.h"
-#include "store/index.h"
-#include "store/read_ahead.h"
+#include "store/read/read_ahead.h"
+#include "store/sources/index.h"
 #include "tests/unit/sample_log.h"
 
 #include <fcntl.h>

@@ -2,7 +2,7 @@
 
 #include "base/cli.h"
 #include "base/fd.h"
-#include "user/launch/caller.h"
+#include "user/launch/sudo_user.h"
 
 #include <string.h>
 #include <sys/socket.h>

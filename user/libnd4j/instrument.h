@@ -1,9 +1,9 @@
 /* Putting the probes on one process's libnd4j and BLAS, and on the JNI stubs that lead to them. */
 #pragma once
 
+#include "user/jvm/native.h"
 #include "user/libnd4j/entries.h"
 #include "user/libnd4j/first_calls.h"
-#include "user/stacks/native.h"
 
 #define LIBND4J_GLOB "libnd4j*.so"
 /* This needs libnd4j, and so is the later of the two to be mapped. */

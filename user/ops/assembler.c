@@ -2,7 +2,7 @@
 
 #include "base/cursor.h"
 #include "base/units.h"
-#include "user/incidents/crash.h"
+#include "user/crashes/crash.h"
 #include "user/libnd4j/entries.h"
 #include "user/libnd4j/op_names.h"
 #include "user/ops/receiver.h"

@@ -1,10 +1,10 @@
 #include "user/ops/collector.h"
 
 #include "base/units.h"
-#include "user/breaks/breaker.h"
-#include "user/calls/nester.h"
-#include "user/incidents/hangs.h"
-#include "user/launch/caller.h"
+#include "user/breakpoints/controller.h"
+#include "user/calls/call_nesting.h"
+#include "user/crashes/hangs.h"
+#include "user/launch/sudo_user.h"
 #include "user/ops/assembler.h"
 #include "user/ops/watchdog.h"
 

@@ -2,8 +2,8 @@
 
 #include "base/cursor.h"
 #include "base/memory.h"
-#include "user/ops/room.h"
-#include "user/ops/route.h"
+#include "user/ops/memory_limit.h"
+#include "user/ops/strided_copy.h"
 
 G_STATIC_ASSERT(MAX_RANK == LAYOUT_MAX_RANK);
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bpf/events.h"
-#include "store/op.h"
+#include "store/model/op.h"
 
 /* False if the type is unknown or the shape makes no sense. */
 bool gather_layout(const struct array_event *header, struct layout *layout);

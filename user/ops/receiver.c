@@ -1,9 +1,9 @@
 #include "user/ops/receiver.h"
 
 #include "base/memory.h"
+#include "user/ops/content_cache.h"
 #include "user/ops/gather.h"
-#include "user/ops/repeats.h"
-#include "user/ops/room.h"
+#include "user/ops/memory_limit.h"
 
 /* An argument is stored as JSON too, and SQLite refuses a row of 10^9 bytes. */
 enum { MAX_ARGUMENT_NUMBERS = 1 << 24 };

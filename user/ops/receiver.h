@@ -6,7 +6,7 @@
 
 #include "base/cursor.h"
 #include "bpf/events.h"
-#include "store/writer.h"
+#include "store/write/writer.h"
 
 /* The array that one thread is sending. It starts as all zeros. */
 struct arrival {

@@ -1,7 +1,7 @@
 #include "user/process/masking.h"
 
 #include "base/text.h"
-#include "store/run.h"
+#include "store/model/run.h"
 
 #include <string.h>
 

@@ -1,11 +1,11 @@
 #include "user/process/tracee.h"
 
 #include "base/text.h"
+#include "user/jvm/namer.h"
 #include "user/libnd4j/instrument.h"
 #include "user/libnd4j/op_names.h"
 #include "user/probes/kernel.h"
 #include "user/process/environment.h"
-#include "user/stacks/namer.h"
 
 #include <stdatomic.h>
 

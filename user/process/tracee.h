@@ -7,7 +7,7 @@
 #include "user/calls/tracer.h"
 #include "user/options.h"
 #include "user/probes/probes.h"
-#include "user/sources/leads.h"
+#include "user/sources/locations.h"
 
 /* What all tracees of a run share. */
 struct tracing {

@@ -1,7 +1,7 @@
 /* The system properties that a JVM was started with. */
 #pragma once
 
-#include "indexer/rights.h"
+#include "indexer/open_as_user.h"
 #include "user/process/proc.h"
 
 /*

@@ -1,0 +1,173 @@
+#include "reports/analyzer/differences.h"
+
+#include "base/cli.h"
+#include "base/text.h"
+#include "reports/analyzer/event.h"
+#include "reports/analyzer/excess.h"
+#include "reports/common/json.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { EPSILONS = 3 };
+static const double epsilons[EPSILONS] = {1e-3, 1e-6, 1e-12};
+static const char *const epsilon_names[EPSILONS] = {"0.001", "1.0E-6", "1.0E-12"}; /* as in Java */
+
+/* A line of source, and the first difference in its ops at each epsilon. */
+struct line {
+    const char *text;
+    struct excess excesses[EPSILONS];
+};
+
+struct reports {
+    const char *folder;
+    struct trace *const *traces;
+    struct event_writer *events[RUNS];
+    GHashTable *lines;              /* by text */
+    GPtrArray *differing[EPSILONS]; /* the lines, in the order in which they came to differ */
+};
+
+static int64_t find_differences(struct reports *reports, const GArray *steps)
+{
+    int64_t unknown = 0;
+    for (guint i = 0; i < steps->len; i++) {
+        const struct step *step = &g_array_index(steps, struct step, i);
+        if (!step_is_pair(step))
+            continue;
+        const char *text = event_writer_line(reports->events[A], step->ops[A]);
+        struct line *line = g_hash_table_lookup(reports->lines, text);
+        if (!line)
+            g_hash_table_insert(reports->lines, (gpointer)text,
+                                line = g_memdup2(&(struct line){text}, sizeof *line));
+        unknown += excess_find(reports->traces, step, EPSILONS, epsilons, line->excesses);
+        for (int e = 0; e < EPSILONS; e++)
+            if (line->excesses[e].arrays.ops[A] == step->ops[A])
+                g_ptr_array_add(reports->differing[e], line);
+    }
+    return unknown;
+}
+
+static void add_value(GString *out, const char *name, const struct trace *trace,
+                      const struct array *array, int64_t element)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    struct elements elements;
+    g_autofree void *values =
+        element == OTHER_SHAPE ? NULL : log_reader_values(trace->reader, array, &elements);
+    if (values) {
+        event_append_element(text, &elements, element);
+    } else if (array && array->layout) {
+        g_string_assign(text, array->layout->dtype->name);
+        layout_append_list(text, array->layout->shape, array->layout->rank);
+    } else {
+        g_string_assign(text, "none");
+    }
+    text_append_json(json_member(out, name), text->str, (gssize)text->len);
+}
+
+static void write_difference(const struct reports *reports, FILE *file, const struct excess *excess)
+{
+    const struct finding *arrays = &excess->arrays;
+    g_autoptr(GString) out = g_string_new("{");
+    json_add_text(out, "differenceType", side_name(arrays->slots[A].side));
+    json_add_integer(out, "opDifference", arrays->slots[A].position);
+    for (int run = A; run < RUNS; run++)
+        add_value(out, run == A ? "differenceValue1" : "differenceValue2", reports->traces[run],
+                  finding_array(arrays, run), excess->element);
+    json_add_integer(out, "earliestEventTime", MIN(arrays->ops[A]->id, arrays->ops[B]->id));
+    fputs(out->str, file);
+    for (int run = A; run < RUNS; run++) {
+        fprintf(file, ",\n\"opLog%d\":", run + 1);
+        event_writer_write(reports->events[run], file, arrays->ops[run]);
+    }
+    fputc('}', file);
+}
+
+static void write_all(const struct reports *reports, FILE *file, int epsilon)
+{
+    fputc('{', file);
+    for (guint i = 0; i < reports->differing[epsilon]->len; i++) {
+        const struct line *line = reports->differing[epsilon]->pdata[i];
+        g_autoptr(GString) name = g_string_new(i ? ",\n" : "");
+        text_append_json(name, line->text, -1);
+        fprintf(file, "%s:\n", name->str);
+        write_difference(reports, file, &line->excesses[epsilon]);
+    }
+    fputc('}', file);
+}
+
+static void write_earliest(const struct reports *reports, FILE *file, int epsilon)
+{
+    const GPtrArray *lines = reports->differing[epsilon];
+    if (lines->len)
+        write_difference(reports, file, &((struct line *)lines->pdata[0])->excesses[epsilon]);
+    else
+        fputs("null", file);
+}
+
+static void write_in_order(const struct reports *reports, FILE *file, int run)
+{
+    const struct trace *trace = reports->traces[run];
+    g_autoptr(EventWriter) events = event_writer_new(trace->reader, EVENT_IN_ORDER);
+    fputc('[', file);
+    for (guint i = 0; i < trace->ops->len && !ferror(file); i++) {
+        fputs(i ? ",\n" : "", file);
+        event_writer_write(events, file, trace->ops->pdata[i]);
+    }
+    fputc(']', file);
+}
+
+static bool write_file(const struct reports *reports, const char *stem, const char *rest,
+                       void (*write)(const struct reports *reports, FILE *file, int which),
+                       int which, GError **error)
+{
+    g_autofree char *path = g_strdup_printf("%s/%s_%s.json", reports->folder, stem, rest);
+    /* A new file, so that it is private and no link is followed. */
+    FILE *file = unlink(path) == 0 || errno == ENOENT ? fopen(path, "wxe") : NULL;
+    if (!file)
+        return fail(error, "cannot write %s: %s; give --reports another folder", path,
+                    g_strerror(errno));
+    write(reports, file, which);
+    bool written = fputc('\n', file) != EOF && !ferror(file);
+    return (fclose(file) == 0 && written) || fail_errno(error, "cannot write %s", path);
+}
+
+static bool write_files(const struct reports *reports, GError **error)
+{
+    if (g_mkdir_with_parents(reports->folder, ACCESSPERMS) != 0)
+        return fail_errno(error, "cannot make the folder %s for --reports", reports->folder);
+    for (int e = 0; e < EPSILONS; e++)
+        if (!write_file(reports, "comparison_report", epsilon_names[e], write_all, e, error) ||
+            !write_file(reports, "earliest_difference", epsilon_names[e], write_earliest, e, error))
+            return false;
+    for (int run = A; run < RUNS; run++)
+        if (!write_file(reports, run == A ? "first" : "second", "in_order", write_in_order, run,
+                        error) ||
+            !log_reader_check(reports->traces[run]->reader, error))
+            return false;
+    return true;
+}
+
+bool differences_write(const char *folder, const struct comparison *comparison, GError **error)
+{
+    struct trace *const *traces = comparison->traces;
+    g_autoptr(EventWriter) a = event_writer_new(traces[A]->reader, EVENT_IN_DIFFERENCE);
+    g_autoptr(EventWriter) b = event_writer_new(traces[B]->reader, EVENT_IN_DIFFERENCE);
+    g_autoptr(GHashTable) lines = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    struct reports reports = {folder, traces, {a, b}, lines};
+    for (int e = 0; e < EPSILONS; e++)
+        reports.differing[e] = g_ptr_array_new();
+    int64_t unknown = find_differences(&reports, comparison->alignment->steps);
+    bool written = write_files(&reports, error);
+    for (int e = 0; e < EPSILONS; e++)
+        g_ptr_array_unref(reports.differing[e]);
+    if (!written)
+        return false;
+    cli_say("the Log Analyzer's reports are in %s",
+            g_str_equal(folder, ".") ? "this folder" : folder);
+    cli_say_count(traces[A]->ops->len + traces[B]->ops->len - 2 * comparison->judgement.pairs, "op",
+                  "with no partner, which the reports of differences cannot show");
+    cli_say_count(unknown, "array", "not compared for the reports, since values were not kept");
+    return true;
+}

@@ -1,0 +1,262 @@
+#include "reports/analyzer/event.h"
+
+#include "analysis/ops/semantics.h"
+#include "base/text.h"
+#include "reports/common/json.h"
+#include "reports/common/op_json.h"
+
+#include <math.h>
+
+enum {
+    PIECE_BYTES = 1 << 16,
+    PLACE_MARK = '\1', /* never in JSON; a place's number follows it */
+};
+
+struct event_writer {
+    struct log_reader *reader;
+    enum event_form form;
+    GPtrArray *places;
+    GHashTable *places_by_stack;
+    bool has_values;
+    GString *out, *element;
+    int64_t not_kept;
+    event_taker *take;
+    void *context;
+};
+
+struct place {
+    const char *line;
+    guint number;
+    size_t size;
+    char members[];
+};
+
+struct event_writer *event_writer_new(struct log_reader *reader, enum event_form form)
+{
+    struct event_writer writer = {reader,
+                                  form,
+                                  g_ptr_array_new_with_free_func(g_free),
+                                  g_hash_table_new(NULL, NULL),
+                                  run_may_have_values(log_reader_run(reader)),
+                                  g_string_new(NULL),
+                                  g_string_new(NULL)};
+    return g_memdup2(&writer, sizeof writer);
+}
+
+void event_writer_free(struct event_writer *writer)
+{
+    g_ptr_array_unref(writer->places);
+    g_hash_table_unref(writer->places_by_stack);
+    g_string_free(writer->out, TRUE);
+    g_string_free(writer->element, TRUE);
+    g_free(writer);
+}
+
+static const char *line_of(struct log_reader *reader, const struct frame *site)
+{
+    if (!site)
+        return g_intern_string(EVENT_NO_SITE);
+    g_autofree char *text = log_reader_source(reader, site, site->line);
+    g_autofree char *frame = frame_text(site);
+    g_autofree char *valid = g_utf8_make_valid(text && g_strstrip(text)[0] ? text : frame, -1);
+    return g_intern_string(valid);
+}
+
+static const struct place *place_of(struct event_writer *writer, const struct stack *stack)
+{
+    struct place *place = g_hash_table_lookup(writer->places_by_stack, stack);
+    if (place)
+        return place;
+    const char *line = line_of(writer->reader, stack_site(stack));
+    g_autoptr(GString) members = g_string_new("\"stackTrace\":[");
+    for (int depth = 0; stack_frame(stack, depth); depth++) {
+        g_autofree char *frame = frame_text(stack_frame(stack, depth));
+        json_add_text(members, NULL, frame);
+    }
+    g_string_append_c(members, ']');
+    json_add_text(members, "firstNonExecutionCodeLine", line);
+    place = g_malloc(sizeof *place + members->len);
+    *place = (struct place){line, writer->places->len, members->len};
+    memcpy(place->members, members->str, members->len);
+    g_ptr_array_add(writer->places, place);
+    g_hash_table_insert(writer->places_by_stack, (gpointer)stack, place);
+    return place;
+}
+
+const char *event_writer_line(struct event_writer *writer, const struct op *op)
+{
+    return place_of(writer, op->stack)->line;
+}
+
+static const char *nonfinite_name(const struct elements *elements, size_t index)
+{
+    double number = elements->dtype->kind == DTYPE_FLOAT ? elements_number(elements, index) : 0;
+    return isfinite(number) ? NULL
+           : isnan(number)  ? AGENT_NAN
+           : number > 0     ? AGENT_INFINITY
+                            : "-" AGENT_INFINITY;
+}
+
+void event_append_element(GString *out, const struct elements *elements, size_t index)
+{
+    size_t size;
+    const char *bytes = (const char *)elements_at(elements, index, &size);
+    const char *name = nonfinite_name(elements, index);
+    if (name)
+        g_string_append(out, name);
+    else if (elements->dtype->kind == DTYPE_STRING)
+        g_string_append_len(out, bytes, (gssize)size);
+    else
+        elements_append_json(out, elements, index);
+}
+
+static void append_as_string(struct event_writer *writer, const struct elements *elements,
+                             size_t index, bool inside_string)
+{
+    GString *element = g_string_truncate(writer->element, 0), *out = writer->out;
+    event_append_element(element, elements, index);
+    gsize start = out->len;
+    text_append_json(out, element->str, (gssize)element->len);
+    for (gsize at = start; inside_string && at < out->len; at++)
+        if (out->str[at] == '"' || out->str[at] == '\\')
+            g_string_insert_c(out, (gssize)at++, '\\');
+}
+
+static void append_lists(struct event_writer *writer, const struct layout *layout, int dimension,
+                         const struct elements *elements, size_t *next)
+{
+    GString *out = g_string_append_c(writer->out, '[');
+    for (int64_t i = 0; i < layout->shape[dimension]; i++) {
+        if (out->len > PIECE_BYTES) {
+            writer->take(out, writer->context);
+            g_string_truncate(out, 0);
+        }
+        if (i)
+            g_string_append_c(out, ',');
+        if (dimension + 1 < layout->rank)
+            append_lists(writer, layout, dimension + 1, elements, next);
+        else if (elements->dtype->kind == DTYPE_STRING || nonfinite_name(elements, *next))
+            append_as_string(writer, elements, (*next)++, writer->form == EVENT_IN_DIFFERENCE);
+        else
+            elements_append_json(out, elements, (*next)++);
+    }
+    g_string_append_c(out, ']');
+}
+
+static void append_array(struct event_writer *writer, const struct array *array)
+{
+    struct elements elements;
+    g_autofree void *values =
+        writer->has_values ? log_reader_values(writer->reader, array, &elements) : NULL;
+    if (!values) {
+        writer->not_kept += array->missing != MISSING_ABSENT;
+        g_string_append(writer->out, "null");
+    } else if (elements.length && array->layout->rank == 0) {
+        append_as_string(writer, &elements, 0, false);
+    } else {
+        const char *quote = writer->form == EVENT_IN_DIFFERENCE ? "\"" : "";
+        g_string_append(writer->out, quote);
+        if (elements.length)
+            append_lists(writer, array->layout, 0, &elements, &(size_t){0});
+        else
+            g_string_append(writer->out, "[]");
+        g_string_append(writer->out, quote);
+    }
+}
+
+static void add_array_details(GString *out, const struct op *op, enum side side)
+{
+    g_string_append_c(json_member(out, side_name(side)), '[');
+    for (unsigned i = 0; i < op->counts[side]; i++) {
+        const struct array *array = &op->arrays[side][i];
+        g_string_append_c(json_member(out, NULL), '{');
+        if (array->layout) {
+            json_add_text(out, "dtype", array->layout->dtype->name);
+            layout_append_list(json_member(out, "shape"), array->layout->shape,
+                               array->layout->rank);
+        }
+        if (array->missing)
+            json_add_text(out, "missing", missing_name(array->missing));
+        if (side == INPUTS && semantics_reading(op, i) == IGNORES)
+            json_add_flag(out, "unread", true);
+        g_string_append_c(out, '}');
+    }
+    g_string_append_c(out, ']');
+}
+
+/* Times and addresses stay out, so that the folders of two equal runs are equal too. */
+static void add_details(GString *out, const struct op *op)
+{
+    g_string_append_c(json_member(out, "oplog"), '{');
+    json_add_integer(out, "stream", op->thread->id);
+    json_add_text(out, "thread", op->thread->name);
+    json_add_text(out, "status", op_status_name(op->status));
+    if (op->error)
+        json_add_text(out, "error", op->error);
+    if (op->partial)
+        json_add_flag(out, "partial", true);
+    if (stack_site(op->stack))
+        json_add_integer(out, "site", op->stack->site);
+    op_json_add_arguments(out, op);
+    add_array_details(out, op, INPUTS);
+    add_array_details(out, op, OUTPUTS);
+    g_string_append_c(out, '}');
+}
+
+void event_writer_abridge(struct event_writer *writer, const char *before, const struct op *op,
+                          event_taker *take, void *context)
+{
+    writer->take = take;
+    writer->context = context;
+    GString *out = g_string_append_c(g_string_assign(writer->out, before), '{');
+    json_add_text(out, "opName", op->name);
+    for (enum side side = INPUTS; side < SIDES; side++) {
+        g_string_append_c(json_member(out, side_name(side)), '{');
+        for (unsigned i = 0; i < op->counts[side]; i++) {
+            text_append_integer(g_string_append_c(json_member(out, NULL), '"'), i);
+            g_string_append(out, "\":");
+            append_array(writer, &op->arrays[side][i]);
+        }
+        g_string_append_c(out, '}');
+    }
+    text_append_integer(g_string_append_c(json_member(out, NULL), PLACE_MARK),
+                        place_of(writer, op->stack)->number);
+    json_add_integer(out, "eventId", op->id);
+    if (writer->form == EVENT_IN_FOLDER)
+        add_details(out, op);
+    g_string_append_c(out, '}');
+    take(out, context);
+}
+
+void event_writer_expand(const struct event_writer *writer, FILE *file, const char *text,
+                         size_t size)
+{
+    const char *end = text + size;
+    for (char *mark; (mark = memchr(text, PLACE_MARK, end - text)); text = mark) {
+        fwrite_unlocked(text, 1, mark - text, file);
+        const struct place *place = writer->places->pdata[strtoul(mark + 1, &mark, 10)];
+        fwrite_unlocked(place->members, 1, place->size, file);
+    }
+    fwrite_unlocked(text, 1, end - text, file);
+}
+
+struct destination {
+    const struct event_writer *writer;
+    FILE *file;
+};
+
+static void expand_at_once(const GString *piece, void *context)
+{
+    const struct destination *to = context;
+    event_writer_expand(to->writer, to->file, piece->str, piece->len);
+}
+
+void event_writer_write(struct event_writer *writer, FILE *file, const struct op *op)
+{
+    event_writer_abridge(writer, "", op, expand_at_once, &(struct destination){writer, file});
+}
+
+int64_t event_writer_not_kept(const struct event_writer *writer)
+{
+    return writer->not_kept;
+}

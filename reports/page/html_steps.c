@@ -1,0 +1,191 @@
+/* The aligned ops. Texts and stacks repeat, so each is written once and named by its index. */
+#include "reports/common/json.h"
+#include "reports/page/html_data.h"
+
+#include <inttypes.h>
+
+enum { NOTHING = -1, CONTEXT_LINES = 3 };
+
+/* The elements of a JSON array, each written when it is first seen. */
+struct pool {
+    GHashTable *indexes;
+    GString *json;
+};
+
+struct pools {
+    struct pool strings, stacks;
+    struct log_reader *reader; /* of the run whose columns are being written */
+};
+
+static bool pool_find(const struct pool *pool, gconstpointer key, int64_t *index)
+{
+    gpointer value;
+    bool found = g_hash_table_lookup_extended(pool->indexes, key, NULL, &value);
+    *index = found ? GPOINTER_TO_UINT(value) : g_hash_table_size(pool->indexes);
+    return found;
+}
+
+static void pool_finish(struct pool *pool, GString *out, const char *name)
+{
+    g_string_append_printf(json_member(out, name), "[%s]", pool->json->str);
+    g_string_free(pool->json, TRUE);
+    g_hash_table_unref(pool->indexes);
+}
+
+static int64_t string_index(struct pools *pools, const char *text)
+{
+    int64_t index = NOTHING;
+    if (text && !pool_find(&pools->strings, text, &index)) {
+        g_hash_table_insert(pools->strings.indexes, g_strdup(text), GUINT_TO_POINTER(index));
+        json_add_text(pools->strings.json, NULL, text);
+    }
+    return index;
+}
+
+/* Frees the text. */
+static int64_t string_index_taking(struct pools *pools, char *text)
+{
+    int64_t index = string_index(pools, text);
+    g_free(text);
+    return index;
+}
+
+static int64_t source_index(struct pools *pools, const struct frame *frame, int64_t line)
+{
+    return string_index_taking(pools, log_reader_source(pools->reader, frame, line));
+}
+
+static void add_frames(GString *out, struct pools *pools, const struct stack *stack)
+{
+    g_string_append_c(json_member(out, "frames"), '[');
+    for (guint i = 0; i < stack->frames->len; i++)
+        json_add_integer(out, NULL, string_index_taking(pools, frame_text(stack_frame(stack, i))));
+    g_string_append(out, "],\"sources\":[");
+    for (guint i = 0; i < stack->frames->len; i++) {
+        const struct frame *frame = stack_frame(stack, i);
+        json_add_integer(out, NULL, source_index(pools, frame, frame->line));
+    }
+    g_string_append(out, "],\"native\":[");
+    for (guint i = 0; i < stack->native->len; i++) {
+        const struct native_frame *frame = &g_array_index(stack->native, struct native_frame, i);
+        char *text = g_strdup_printf("%s (%s)", frame->function, frame->library ?: "unknown");
+        json_add_integer(out, NULL, string_index_taking(pools, text));
+    }
+    g_string_append_c(out, ']');
+}
+
+/* The user's line, and the source around it. */
+static void add_user_line(GString *out, struct pools *pools, const struct stack *stack)
+{
+    const struct frame *frame = stack_headline(stack);
+    bool numbered = frame && frame->file && frame->line > 0 && frame->line <= INT32_MAX;
+    char *place = numbered ? g_strdup_printf("%s:%" PRId64, frame->file, frame->line)
+                  : frame  ? frame_text(frame)
+                           : NULL;
+    json_add_integer(out, "place", string_index_taking(pools, place));
+    if (!numbered)
+        return;
+    json_add_integer(out, "line", frame->line);
+    const char *path = log_reader_source_path(pools->reader, frame);
+    if (path && log_reader_source_is_partial(pools->reader, path))
+        json_add_flag(out, "partial", true);
+    g_string_append_c(json_member(out, "context"), '[');
+    for (int offset = -CONTEXT_LINES; offset <= CONTEXT_LINES; offset++)
+        json_add_integer(out, NULL, source_index(pools, frame, frame->line + offset));
+    g_string_append_c(out, ']');
+}
+
+static int64_t stack_cell(struct pools *pools, const struct op *op)
+{
+    const struct stack *stack = op->stack;
+    int64_t index = NOTHING;
+    if (!stack || pool_find(&pools->stacks, stack, &index))
+        return index;
+    g_hash_table_insert(pools->stacks.indexes, (gpointer)stack, GUINT_TO_POINTER(index));
+    GString *out = g_string_append_c(json_member(pools->stacks.json, NULL), '{');
+    json_add_integer(out, "site", stack->site);
+    json_add_integer(out, "caller", stack->caller);
+    json_add_text(out, "cut", stack->cut);
+    add_frames(out, pools, stack);
+    add_user_line(out, pools, stack);
+    g_string_append_c(out, '}');
+    return index;
+}
+
+static int64_t id_cell(G_GNUC_UNUSED struct pools *pools, const struct op *op)
+{
+    return op->id;
+}
+
+static int64_t name_cell(struct pools *pools, const struct op *op)
+{
+    return string_index(pools, op->name);
+}
+
+static int64_t thread_cell(struct pools *pools, const struct op *op)
+{
+    return string_index(pools, op->thread->name);
+}
+
+/* Of an op that did not end well, how it ended takes the place of its outputs' shapes. */
+static int64_t result_cell(struct pools *pools, const struct op *op)
+{
+    g_autoptr(GString) text = g_string_new(op->status == OP_OK ? "" : op_status_name(op->status));
+    if (op->status != OP_OK && op->error)
+        g_string_append_printf(text, ": %s", op->error);
+    for (unsigned i = 0; op->status == OP_OK && i < op->counts[OUTPUTS]; i++) {
+        const struct layout *layout = op->arrays[OUTPUTS][i].layout;
+        if (layout)
+            layout_append_list(g_string_append(text, text->len ? " " : ""), layout->shape,
+                               layout->rank);
+    }
+    return string_index(pools, text->str);
+}
+
+static const struct {
+    const char *name;
+    int64_t (*cell)(struct pools *pools, const struct op *op);
+} columns[] = {
+    {"id", id_cell},         {"name", name_cell},   {"thread", thread_cell},
+    {"result", result_cell}, {"stack", stack_cell},
+};
+
+static void add_run(GString *out, struct pools *pools, const struct comparison *comparison, int run)
+{
+    const GArray *steps = comparison->alignment->steps;
+    pools->reader = comparison->traces[run]->reader;
+    g_string_append_c(json_member(out, NULL), '{');
+    json_add_text(out, "log", comparison->traces[run]->name);
+    for (size_t column = 0; column < G_N_ELEMENTS(columns); column++) {
+        g_string_append_c(json_member(out, columns[column].name), '[');
+        for (guint i = 0; i < steps->len; i++) {
+            const struct op *op = g_array_index(steps, struct step, i).ops[run];
+            json_add_integer(out, NULL, op ? columns[column].cell(pools, op) : NOTHING);
+        }
+        g_string_append_c(out, ']');
+    }
+    g_string_append_c(out, '}');
+}
+
+void html_add_steps(GString *out, const struct comparison *comparison)
+{
+    const GArray *steps = comparison->alignment->steps;
+    g_string_append_c(json_member(out, "errors"), '[');
+    for (guint i = 0; i < steps->len; i++)
+        html_add_number(out, NULL, g_array_index(steps, struct step, i).error);
+    g_string_append(out, "],\"moved\":[");
+    for (guint i = 0; i < steps->len; i++)
+        if (g_array_index(steps, struct step, i).moved)
+            json_add_integer(out, NULL, i);
+
+    struct pools pools = {
+        .strings = {g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL), g_string_new("")},
+        .stacks = {g_hash_table_new(NULL, NULL), g_string_new("")},
+    };
+    g_string_append(out, "],\"runs\":[");
+    for (int run = A; run < RUNS; run++)
+        add_run(out, &pools, comparison, run);
+    g_string_append_c(out, ']');
+    pool_finish(&pools.stacks, out, "stacks");
+    pool_finish(&pools.strings, out, "strings");
+}

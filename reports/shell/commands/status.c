@@ -1,0 +1,70 @@
+#include "reports/shell/commands/status.h"
+
+#include "base/text.h"
+#include "reports/common/terminal.h"
+#include "reports/shell/interrupt.h"
+#include "reports/shell/live/stop.h"
+
+#include <inttypes.h>
+
+static void print_count(int64_t count, const char *noun)
+{
+    g_autofree char *text = text_count(count, noun);
+    terminal_print(STYLE_PLAIN, "%s, ", text);
+}
+
+static void print_warnings(struct memo *memo)
+{
+    if (!memo->checked.is_set) {
+        terminal_print(STYLE_PLAIN, "not checked for warnings");
+        return;
+    }
+    int64_t count = 0;
+    for (guint i = 0; i < memo->warnings.found->len; i++)
+        count += !memo_is_dismissed(memo, &g_array_index(memo->warnings.found, struct warning, i));
+    g_autofree char *text = text_count(count, "warning");
+    terminal_print(count ? STYLE_PROBLEM : STYLE_GOOD, "%s", text);
+    if (memo->checked.last_op != memo->counted.last_op)
+        terminal_print(STYLE_PLAIN, " in the first %" PRId64, memo->checked.last_op + 1);
+}
+
+/* A log that goes on growing is checked only when asked, since that may take seconds. */
+void status_print(struct session *session)
+{
+    struct log *log = session->current;
+    if (!log) {
+        terminal_line("No log is loaded; open one with load FILE, or record one with run COMMAND");
+        return;
+    }
+    int64_t stopped = stop_op(session);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(LogReader) reader = log_open(log, &error);
+    struct memo *memo = log->memo;
+    bool is_live = reader && log_reader_run(reader)->is_live;
+    if (reader && !log->is_too_slow) {
+        memo_count(memo, reader);
+        if (!is_live || !memo->checked.is_set ||
+            memo->checked.started_ns != memo->counted.started_ns)
+            memo_check(memo, reader);
+        log->is_too_slow = interrupt_pending();
+        if (!log->is_too_slow)
+            log_reader_check(reader, &error);
+    }
+    terminal_print(STYLE_NAME, "%s", log->path);
+    if (stopped != NO_OP)
+        terminal_print(STYLE_KIND, " (stopped at op %" PRId64 ")", stopped);
+    else if (is_live)
+        terminal_print(STYLE_KIND, " (being written)");
+    terminal_print(STYLE_PLAIN, ": ");
+    if (error) {
+        terminal_print(STYLE_PROBLEM, "%s", error->message);
+    } else {
+        if (memo->counted.is_set) {
+            print_count(memo->ops, "op");
+            print_count(memo->sites, "site");
+            print_count(memo->arrays, "array");
+        }
+        print_warnings(memo);
+    }
+    terminal_newline();
+}

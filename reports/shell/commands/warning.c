@@ -1,0 +1,178 @@
+#include "base/cli.h"
+#include "base/text.h"
+#include "reports/common/json.h"
+#include "reports/common/op_json.h"
+#include "reports/shell/commands.h"
+#include "reports/shell/filters.h"
+#include "reports/shell/render/show.h"
+
+#include <inttypes.h>
+
+static const char *const actions[] = {"check", "rm", NULL};
+
+static bool matches(const struct request *request, struct filter filter,
+                    const struct warning *warning)
+{
+    bool found = !filters_given(request);
+    if (!found && warning->op >= filter.first && warning->op <= filter.last) {
+        filter.first = filter.last = warning->op;
+        found = filters_pass_any(&filter, request->reader);
+    }
+    return found &&
+           text_matches_any(request_values(request, "kind"), warning_kind_name(warning->kind));
+}
+
+static void add_warning(const struct request *request, struct op_json *json, GString *out,
+                        const struct warning *warning)
+{
+    g_autoptr(Op) op = log_reader_op(request->reader, warning->op);
+    g_string_append_c(json_member(out, NULL), '{');
+    json_add_integer(out, "id", memo_number(request->log->memo, warning));
+    json_add_text(out, "kind", warning_kind_name(warning->kind));
+    json_add_text(out, "message", warning->message);
+    json_add_integer(out, "repeats", warning->repeats);
+    if (op)
+        op_json_append(json, json_member(out, "op"), op);
+    else
+        json_add_text(out, "op", NULL);
+    g_string_append_c(out, '}');
+}
+
+static void print_frame(struct log_reader *reader, const char *word, const struct frame *frame)
+{
+    g_autofree char *text = frame_text(frame);
+    g_autofree char *source = show_source(reader, frame);
+    terminal_line("    %s %s%s%s", word, text, source ? "  " : "", source ?: "");
+}
+
+static void print_warning(const struct request *request, const struct warning *warning)
+{
+    g_autoptr(Op) op = log_reader_op(request->reader, warning->op);
+    terminal_print(STYLE_HEADING, "%-3u ", memo_number(request->log->memo, warning));
+    terminal_print(STYLE_KIND, "%s", warning_kind_name(warning->kind));
+    if (op) {
+        terminal_print(STYLE_PLAIN, "  op %" PRId64 " ", op->id);
+        terminal_print(STYLE_NAME, "%s", op->name);
+        g_autofree char *process = process_text(op->thread->process);
+        if (op->thread->process->executor || log_reader_run(request->reader)->processes->len > 1)
+            terminal_print(STYLE_PLAIN, " of %s", process);
+    }
+    g_autofree char *repeats = text_count(warning->repeats, "more time");
+    if (warning->repeats)
+        terminal_print(STYLE_PLAIN, ", and %s from the same stack", repeats);
+    terminal_newline();
+    g_auto(GStrv) lines = g_strsplit(warning->message, "\n", -1);
+    for (char **line = lines; *line; line++) {
+        terminal_print(STYLE_PROBLEM, "    %s", *line);
+        terminal_newline();
+    }
+    const struct frame *own = op ? stack_headline(op->stack) : NULL;
+    if (own)
+        print_frame(request->reader, "at", own);
+    if (own && stack_site(op->stack) && stack_site(op->stack) != own)
+        print_frame(request->reader, "in", stack_site(op->stack));
+}
+
+static void list(const struct request *request, const struct filter *filter, int64_t most)
+{
+    struct memo *memo = request->log->memo;
+    const struct warnings *warnings = &memo->warnings;
+    g_autoptr(OpJson) json = op_json_new(request->reader, NULL);
+    g_autoptr(GString) out = g_string_new("[");
+    int64_t counts[WARNING_KINDS] = {0}, matching = 0, over = 0, dismissed = 0;
+    for (guint i = 0; i < warnings->found->len && log_reader_check(request->reader, NULL); i++) {
+        const struct warning *warning = &g_array_index(warnings->found, struct warning, i);
+        if (!matches(request, *filter, warning))
+            continue;
+        matching++;
+        if (memo_is_dismissed(memo, warning) && !request_flag(request, "all"))
+            dismissed++;
+        else if (counts[warning->kind]++ >= most)
+            over++;
+        else if (request->json)
+            add_warning(request, json, out, warning);
+        else
+            print_warning(request, warning);
+    }
+    if (request->json) {
+        json_print(g_string_append_c(out, ']'));
+    } else if (matching == dismissed) {
+        terminal_print(warnings->found->len ? STYLE_PLAIN : STYLE_GOOD, "%s",
+                       matching || !warnings->found->len ? "No warnings." : "No warning matches.");
+        terminal_newline();
+    }
+    fflush(stdout);
+    cli_say_count(over, "more warning", "left out by the limit");
+    cli_say_count(dismissed, "dismissed warning", "left out; --all shows them");
+    for (guint i = 0; i < warnings->unchecked->len; i++)
+        cli_say("%s", (char *)warnings->unchecked->pdata[i]);
+}
+
+static bool dismiss(const struct request *request, char **numbers, GError **error)
+{
+    struct memo *memo = request->log->memo;
+    if (!numbers[0])
+        return fail(error, "warning rm takes the numbers that warning lists");
+    for (int pass = 0; pass < 2; pass++) {
+        for (char **text = numbers; *text; text++) {
+            guint64 number;
+            if (!g_ascii_string_to_unsigned(*text, 10, 1, G_MAXUINT, &number, NULL) ||
+                number > g_hash_table_size(memo->numbers))
+                return fail(error, "there is no warning %s; warning lists them", *text);
+            if (pass)
+                g_hash_table_add(memo->dismissed, GUINT_TO_POINTER(number));
+        }
+    }
+    g_autofree char *count = text_count(g_hash_table_size(memo->dismissed), "warning");
+    if (request->json)
+        printf("{\"dismissed\":%u}\n", g_hash_table_size(memo->dismissed));
+    else
+        terminal_line("%s dismissed, for as long as the log stays loaded.", count);
+    return true;
+}
+
+static bool warning(struct request *request, GError **error)
+{
+    char **words = request->operands;
+    bool dismisses = g_strcmp0(words[0], "rm") == 0;
+    words += words[0] && g_strv_contains(actions, words[0]);
+    int64_t most = INT64_MAX;
+    if (!dismisses && words[0] &&
+        (words[1] || !g_ascii_string_to_signed(words[0], 10, 0, INT64_MAX, &most, NULL)))
+        return fail(error, "warning takes check, rm ID or a limit, not '%s'; see help warning",
+                    words[1] ?: words[0]);
+    g_auto(Filter) filter = FILTER_ALL;
+    if (!filters_parse(request, &filter, error))
+        return false;
+    memo_check(request->log->memo, request->reader);
+    if (!log_reader_check(request->reader, error))
+        return false;
+    if (dismisses)
+        return dismiss(request, words, error);
+    list(request, &filter, most);
+    return true;
+}
+
+const struct command command_warning = {
+    .name = "warning",
+    .operands = "[check] [N] | rm ID...",
+    .summary = "Find and list the run's problems, at most N of a kind; or dismiss some",
+    .details = "nonfinite  the op that made a NaN or Inf, or the first to receive one from Java\n"
+               "bounds     a view that reaches past its buffer, or an index out of range\n"
+               "failure    an op that reported an error\n"
+               "crash      an op in which the JVM died\n"
+               "hang       an op that did not return\n"
+               "lost       what should be in the log and is not\n",
+    .examples = "warning check\nwarning 3 --kind nonfinite --class app\nwarning rm 2\n",
+    .options =
+        (const struct option[]){
+            {"kind", 'k', "KIND", "Only warnings of this kind", .choices = warning_kind_names},
+            {"all", 'a', NULL, "Show those that were dismissed too"},
+            {0},
+        },
+    .more_options = filter_options,
+    .words = actions,
+    .most_operands = -1,
+    .reads_log = true,
+    .run = warning,
+};

@@ -1,0 +1,225 @@
+/* The commands that set and change breakpoints. */
+#include "analysis/query/filter.h"
+#include "reports/common/json.h"
+#include "reports/shell/commands.h"
+#include "reports/shell/filters.h"
+#include "reports/shell/render/table.h"
+
+/* Counts cross the socket as doubles. */
+#define MOST_IGNORED (1LL << 52)
+
+/* Class files are not read, so only an op can show that a line exists and runs any. */
+static bool is_pending(const struct breakpoint *breakpoint, struct log_reader *reader)
+{
+    if (breakpoint->hits || breakpoint->kind == BREAK_NONFINITE)
+        return false;
+    if (!reader)
+        return true;
+    g_auto(Place) place = {0};
+    g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof place);
+    char *names[] = {breakpoint->subject, NULL};
+    struct filter filter = FILTER_ALL;
+    if (breakpoint->kind == BREAK_OP)
+        filter.names = names;
+    else if (place_parse(breakpoint->subject, &place, NULL))
+        filter.places = g_array_append_val(places, place);
+    return !filters_pass_any(&filter, reader);
+}
+
+static int64_t left_to_ignore(const struct breakpoint *breakpoint)
+{
+    return MAX(breakpoint->ignored_hits - breakpoint->hits, 0);
+}
+
+static void add_json(GString *out, const struct breakpoint *breakpoint, bool pending)
+{
+    g_string_append_c(json_member(out, NULL), '{');
+    json_add_integer(out, "number", breakpoint->number);
+    json_add_text(out, "kind", break_kind_name(breakpoint->kind));
+    json_add_text(out, "subject", breakpoint->subject[0] ? breakpoint->subject : NULL);
+    json_add_flag(out, "enabled", breakpoint->is_enabled);
+    json_add_flag(out, "pending", pending);
+    json_add_integer(out, "hits", breakpoint->hits);
+    json_add_integer(out, "ignore", left_to_ignore(breakpoint));
+    g_string_append_c(out, '}');
+}
+
+static void add_row(struct table *table, const struct breakpoint *breakpoint, bool pending)
+{
+    table_add(table, STYLE_PLAIN, "%d", breakpoint->number);
+    table_add(table, STYLE_NAME, "%s%s", breakpoint->kind == BREAK_OP ? "op " : "",
+              breakpoint->kind == BREAK_NONFINITE ? "nonfinite" : breakpoint->subject);
+    table_add(table, breakpoint->is_enabled ? STYLE_GOOD : STYLE_PLAIN, "%s",
+              breakpoint->is_enabled ? "enabled" : "disabled");
+    table_add_count(table, breakpoint->hits);
+    table_add_count(table, left_to_ignore(breakpoint));
+    table_add(table, STYLE_KIND, "%s",
+              !pending                       ? ""
+              : breakpoint->kind == BREAK_OP ? "pending: no such op has run yet"
+                                             : "pending: that line has run no op yet");
+}
+
+/* Tells the recorder of any change, and shows one breakpoint; or with 0, all. */
+static void show(const struct request *request, int number)
+{
+    struct live *live = request->session->live;
+    live_tell(live, LIVE_NOTHING);
+    g_autoptr(LogReader) reader = live->log ? log_reader_open(live->log, NULL) : NULL;
+    g_autoptr(GString) out = g_string_new("[");
+    g_autoptr(Table) table = request->json || !live->breakpoints->len
+                                 ? NULL
+                                 : TABLE(0, ">", "breakpoint", "", ">hits", ">ignore", "");
+    for (guint i = 0; i < live->breakpoints->len; i++) {
+        const struct breakpoint *each = &g_array_index(live->breakpoints, struct breakpoint, i);
+        if (number && each->number != number)
+            continue;
+        if (table)
+            add_row(table, each, is_pending(each, reader));
+        else
+            add_json(out, each, is_pending(each, reader));
+    }
+    if (request->json)
+        json_print(g_string_append_c(out, ']'));
+    else if (!table)
+        terminal_line("No breakpoints.");
+}
+
+static bool parse_subject(char **words, struct breakpoint *breakpoint, GError **error)
+{
+    breakpoint->kind = g_str_equal(words[0], "op")          ? BREAK_OP
+                       : g_str_equal(words[0], "nonfinite") ? BREAK_NONFINITE
+                                                            : BREAK_LINE;
+    const char *subject = breakpoint->kind == BREAK_LINE ? words[0] : words[1] ?: "";
+    g_auto(Place) place = {0};
+    if (breakpoint->kind == BREAK_OP ? !subject[0]
+                                     : words[1] || (subject[0] && !strpbrk(subject, ".:")))
+        return fail(error, "break takes FILE:LINE, op NAME or nonfinite; see help break");
+    if (breakpoint->kind == BREAK_LINE && !place_parse(subject, &place, error))
+        return false;
+    breakpoint->subject = g_strdup(subject);
+    return true;
+}
+
+static bool set(struct request *request, GError **error)
+{
+    struct live *live = request->session->live;
+    struct breakpoint breakpoint = {.is_enabled = true};
+    if (!request_number(request, "ignore", &breakpoint.ignored_hits, error))
+        return false;
+    if (request->operands[0]) {
+        if (!parse_subject(request->operands, &breakpoint, error))
+            return false;
+        breakpoint.number = ++live->last_breakpoint;
+        breakpoint.ignored_hits = MIN(breakpoint.ignored_hits, MOST_IGNORED);
+        g_array_append_val(live->breakpoints, breakpoint);
+    } else if (request_flag(request, "ignore")) {
+        return fail(error, "--ignore goes with a new breakpoint; for an old one: ignore NUMBER N");
+    }
+    show(request, breakpoint.number);
+    return true;
+}
+
+static struct breakpoint *find(const struct live *live, const char *word, GError **error)
+{
+    gint64 number;
+    struct breakpoint *breakpoint = g_ascii_string_to_signed(word, 10, 1, G_MAXINT, &number, NULL)
+                                        ? live_breakpoint(live, (int)number)
+                                        : NULL;
+    if (!breakpoint)
+        error_set(error, "there is no breakpoint '%s'; break lists them", word);
+    return breakpoint;
+}
+
+static bool change(struct request *request, GError **error)
+{
+    struct live *live = request->session->live;
+    g_autoptr(GHashTable) chosen = g_hash_table_new(NULL, NULL);
+    for (char **word = request->operands; *word; word++) {
+        const struct breakpoint *breakpoint = find(live, *word, error);
+        if (!breakpoint)
+            return false;
+        g_hash_table_add(chosen, GINT_TO_POINTER(breakpoint->number));
+    }
+    for (guint i = live->breakpoints->len; i-- > 0;) {
+        struct breakpoint *each = &g_array_index(live->breakpoints, struct breakpoint, i);
+        if (request->operands[0] && !g_hash_table_contains(chosen, GINT_TO_POINTER(each->number)))
+            continue;
+        each->is_enabled = request->command == &command_enable;
+        if (request->command == &command_delete)
+            g_array_remove_index(live->breakpoints, i);
+    }
+    show(request, 0);
+    return true;
+}
+
+static bool ignore(struct request *request, GError **error)
+{
+    struct live *live = request->session->live;
+    char **words = request->operands;
+    gint64 count;
+    if (!words[0] || !words[1] ||
+        !g_ascii_string_to_signed(words[1], 10, 0, MOST_IGNORED, &count, NULL))
+        return fail(error, "ignore takes a breakpoint's number and a count, as in: ignore 1 100");
+    struct breakpoint *breakpoint = find(live, words[0], error);
+    if (!breakpoint)
+        return false;
+    live_tell(live, LIVE_NOTHING);
+    breakpoint->ignored_hits = breakpoint->hits + count;
+    show(request, breakpoint->number);
+    return true;
+}
+
+const struct command command_break = {
+    .name = "break",
+    .operands = "[FILE:LINE | op NAME | nonfinite]",
+    .summary = "Set a breakpoint for run and attach, or list them",
+    .details =
+        "It stops one thread: before an op that has that line on its stack, before an op of\n"
+        "that name (a glob), or after an op that makes a NaN or Inf out of inputs with none.\n",
+    .examples = "break Demo.java:27\nbreak op 'conv*' --ignore 10\nbreak nonfinite\nbreak\n",
+    .options =
+        (const struct option[]){
+            {"ignore", 0, "N", "Count its first N hits, and do not stop at them"},
+            {0},
+        },
+    .topic = TOPIC_SOURCE_FILE,
+    .words = (const char *const[]){"op", "nonfinite", NULL},
+    .most_operands = 2,
+    .run = set,
+};
+
+const struct command command_enable = {
+    .name = "enable",
+    .operands = "[NUMBER...]",
+    .summary = "Enable these breakpoints, or all",
+    .examples = "enable 1\n",
+    .most_operands = -1,
+    .run = change,
+};
+
+const struct command command_disable = {
+    .name = "disable",
+    .operands = "[NUMBER...]",
+    .summary = "Disable these breakpoints, or all",
+    .examples = "disable 1 2\n",
+    .most_operands = -1,
+    .run = change,
+};
+
+const struct command command_delete = {
+    .name = "delete",
+    .operands = "[NUMBER...]",
+    .summary = "Delete these breakpoints, or all",
+    .examples = "delete 1\n",
+    .most_operands = -1,
+    .run = change,
+};
+
+const struct command command_ignore = {
+    .name = "ignore",
+    .operands = "NUMBER COUNT",
+    .summary = "Do not stop at a breakpoint's next hits",
+    .examples = "ignore 1 100\n",
+    .most_operands = 2,
+    .run = ignore,
+};

@@ -1,0 +1,185 @@
+#include "reports/shell/render/show.h"
+
+#include "reports/common/json.h"
+#include "reports/common/op_json.h"
+
+#include <inttypes.h>
+
+enum { SHOWN_ARRAYS = 6 }; /* of one side */
+
+void show_append_array(GString *out, const struct array *array)
+{
+    const struct layout *layout = array->layout;
+    g_string_append(out, layout ? layout->dtype->name : missing_name(array->missing));
+    if (layout)
+        layout_append_list(g_string_append_c(out, ' '), layout->shape, layout->rank);
+}
+
+char *show_arrays(const struct op *op)
+{
+    GString *out = g_string_new(NULL);
+    const struct dtype *dtype = NULL;
+    for (enum side side = INPUTS; side < SIDES; side++) {
+        if (side == OUTPUTS && op->counts[side])
+            g_string_append(out, " ->");
+        for (unsigned i = 0; i < MIN(op->counts[side], SHOWN_ARRAYS); i++) {
+            const struct layout *layout = op->arrays[side][i].layout;
+            g_string_append_c(out, ' ');
+            if (layout && layout->dtype == dtype)
+                layout_append_list(out, layout->shape, layout->rank);
+            else
+                show_append_array(out, &op->arrays[side][i]);
+            dtype = layout ? layout->dtype : dtype;
+        }
+        if (op->counts[side] > SHOWN_ARRAYS)
+            g_string_append_printf(out, " and %u more", op->counts[side] - SHOWN_ARRAYS);
+    }
+    return g_strchug(g_string_free(out, FALSE));
+}
+
+char *show_tid(const struct thread *thread)
+{
+    const struct process *process = thread->process;
+    g_autofree char *executor = process->executor ? process_text(process) : NULL;
+    return g_strdup_printf("tid %" PRId64 " of pid %" PRId64 "%s%s", thread->tid, process->pid,
+                           executor ? ", " : "", executor ?: "");
+}
+
+char *show_line(const struct frame *frame)
+{
+    if (!frame)
+        return g_strdup("unknown");
+    return frame->file && frame->line >= 0
+               ? g_strdup_printf("%s:%" PRId64, frame->file, frame->line)
+               : g_strdup_printf("%s.%s", frame->class_name, frame->method);
+}
+
+char *show_lines(const struct stack *stack)
+{
+    const struct frame *own = stack_headline(stack), *site = stack_site(stack);
+    g_autofree char *line = show_line(own);
+    g_autofree char *inner = site && site != own ? show_line(site) : NULL;
+    return g_strconcat(line, inner ? " in " : NULL, inner, NULL);
+}
+
+char *show_source(struct log_reader *reader, const struct frame *frame)
+{
+    return frame ? log_reader_bare_source(reader, frame, frame->line) : NULL;
+}
+
+struct table *show_op_table(int indent, bool headings)
+{
+    return headings ? TABLE(indent, ">id", "op", "", ">time", "thread", "line", "arrays")
+                    : TABLE(indent, ">", "", "", ">", "", "", "");
+}
+
+void show_op_row(struct table *table, const struct op *op)
+{
+    table_add(table, STYLE_PLAIN, "%" PRId64, op->id);
+    table_add(table, STYLE_NAME, "%s", op->name);
+    table_add(table, STYLE_PROBLEM, "%s", op->status ? op_status_name(op->status) : "");
+    table_add_time(table, op->duration_ns);
+    if (op->thread->process->executor)
+        table_add(table, STYLE_PLAIN, "executor %s", op->thread->process->executor);
+    else
+        table_add(table, STYLE_PLAIN, "%s", op->thread->name);
+    table_take(table, STYLE_PLAIN, show_lines(op->stack));
+    table_take(table, STYLE_PLAIN, show_arrays(op));
+}
+
+static const struct frame *frame_of(const struct tally *tally, enum tally_key key)
+{
+    return (key == TALLY_SITE ? stack_site : stack_headline)(tally->first.stack);
+}
+
+static const char *const key_names[] = {
+    [TALLY_NAME] = "op", [TALLY_SITE] = "site", [TALLY_LINE] = "line", [TALLY_THREAD] = "thread"};
+
+static void add_subject(struct table *table, struct log_reader *reader, const struct tally *tally,
+                        enum tally_key key)
+{
+    const struct thread *thread = tally->first.thread;
+    const struct frame *frame = frame_of(tally, key);
+    if (key == TALLY_NAME) {
+        table_add(table, STYLE_NAME, "%s", tally->first.name);
+        table_take(table, STYLE_PLAIN, NULL);
+    } else if (key == TALLY_THREAD) {
+        table_add(table, STYLE_NAME, "%s", thread->name);
+        table_take(table, STYLE_PLAIN, show_tid(thread));
+    } else {
+        table_take(table, STYLE_NAME, show_line(frame));
+        table_take(table, STYLE_PLAIN,
+                   show_source(reader, frame)
+                       ?: frame ? g_strdup_printf("%s.%s", frame->class_name, frame->method)
+                                : NULL);
+    }
+}
+
+void show_tallies(struct log_reader *reader, const GArray *tallies, enum tally_key key, int indent,
+                  int64_t most)
+{
+    g_autoptr(Table) table =
+        TABLE(indent, ">ops", "", ">time", ">mean", ">longest", ">first", key_names[key], "");
+    for (guint i = 0; i < MIN(tallies->len, most); i++) {
+        const struct tally *tally = &g_array_index(tallies, struct tally, i);
+        table_add_count(table, tally->ops);
+        table_take(table, STYLE_PROBLEM,
+                   tally->troubled ? g_strdup_printf("%" PRId64 " not ok", tally->troubled) : NULL);
+        table_add_time(table, tally->total_ns);
+        table_add_time(table, tally->total_ns / tally->ops);
+        table_add_time(table, tally->longest_ns);
+        table_add(table, STYLE_PLAIN, "%" PRId64, tally->first.id);
+        add_subject(table, reader, tally, key);
+    }
+}
+
+void show_add_counts(GString *out, const struct tally *tally)
+{
+    json_add_integer(out, "count", tally->ops);
+    json_add_integer(out, "not_ok", tally->troubled);
+    json_add_integer(out, "duration_ns", tally->total_ns);
+    json_add_integer(out, "longest_ns", tally->longest_ns);
+    json_add_integer(out, "first_id", tally->first.id);
+    json_add_integer(out, "longest_id", tally->slowest);
+}
+
+void show_add_tallies(GString *out, const char *name, struct log_reader *reader,
+                      const GArray *tallies, enum tally_key key, int64_t most)
+{
+    g_string_append_c(json_member(out, name), '[');
+    for (guint i = 0; i < MIN(tallies->len, most); i++) {
+        const struct tally *tally = &g_array_index(tallies, struct tally, i);
+        const struct thread *thread = tally->first.thread;
+        g_string_append_c(json_member(out, NULL), '{');
+        if (key == TALLY_NAME) {
+            json_add_text(out, key_names[key], tally->first.name);
+        } else if (key == TALLY_THREAD) {
+            json_add_text(out, key_names[key], thread->name);
+            json_add_integer(out, "tid", thread->tid);
+            op_json_add_process(out, thread->process);
+        } else {
+            op_json_add_frame(reader, out, key_names[key], frame_of(tally, key));
+        }
+        show_add_counts(out, tally);
+        g_string_append_c(out, '}');
+    }
+    g_string_append_c(out, ']');
+}
+
+void show_add_shapes(GString *out, const struct op *op)
+{
+    for (enum side side = INPUTS; side < SIDES; side++) {
+        g_string_append_c(json_member(out, side_name(side)), '[');
+        for (unsigned i = 0; i < op->counts[side]; i++) {
+            const struct layout *layout = op->arrays[side][i].layout;
+            g_string_append_c(json_member(out, NULL), '{');
+            json_add_text(out, "dtype", layout ? layout->dtype->name : NULL);
+            if (layout)
+                layout_append_list(json_member(out, "shape"), layout->shape, layout->rank);
+            else
+                json_add_text(out, "shape", NULL);
+            g_string_append_c(out, '}');
+        }
+        g_string_append_c(out, ']');
+    }
+}

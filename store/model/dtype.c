@@ -1,0 +1,237 @@
+#include "store/model/dtype.h"
+
+#include "base/cursor.h"
+#include "base/text.h"
+
+#include <float.h>
+#include <inttypes.h>
+#include <math.h>
+
+static double from_bfloat16(uint16_t bits)
+{
+    union {
+        uint32_t bits;
+        float number;
+    } wide = {.bits = (uint32_t)bits << 16};
+    return wide.number;
+}
+
+static double from_float16(uint16_t bits)
+{
+    int exponent = bits >> 10 & 0x1f, fraction = bits & 0x3ff;
+    double magnitude = exponent == 0x1f ? (fraction ? NAN : INFINITY)
+                       : exponent == 0  ? ldexp(fraction, -24)
+                                        : ldexp(fraction | 0x400, exponent - 25);
+    return bits & 0x8000 ? -magnitude : magnitude;
+}
+
+#define DEFINE_WIDEN(name, type, convert)                                                          \
+    static void widen_##name(const void *elements, size_t count, double *out)                      \
+    {                                                                                              \
+        for (size_t i = 0; i < count; i++) {                                                       \
+            type element;                                                                          \
+            memcpy(&element, (const char *)elements + i * sizeof element, sizeof element);         \
+            out[i] = convert;                                                                      \
+        }                                                                                          \
+    }
+
+DEFINE_WIDEN(float16, uint16_t, from_float16(element))
+DEFINE_WIDEN(bfloat16, uint16_t, from_bfloat16(element))
+DEFINE_WIDEN(float32, float, element)
+DEFINE_WIDEN(float64, double, element)
+DEFINE_WIDEN(int8, int8_t, element)
+DEFINE_WIDEN(int16, int16_t, element)
+DEFINE_WIDEN(int32, int32_t, element)
+DEFINE_WIDEN(int64, int64_t, (double)element)
+DEFINE_WIDEN(uint8, uint8_t, element)
+DEFINE_WIDEN(uint16, uint16_t, element)
+DEFINE_WIDEN(uint32, uint32_t, element)
+DEFINE_WIDEN(uint64, uint64_t, (double)element)
+DEFINE_WIDEN(bool, uint8_t, element != 0)
+
+#define WIDENED "+"
+
+static const struct dtype dtypes[] = {
+    {"float32", DTYPE_FLOAT, 4, FLT_EPSILON, widen_float32},
+    {"float64", DTYPE_FLOAT, 8, DBL_EPSILON, widen_float64},
+    {"float16", DTYPE_FLOAT, 2, 0x1p-10, widen_float16},
+    {"bfloat16", DTYPE_FLOAT, 2, 0x1p-7, widen_bfloat16},
+    {"int8", DTYPE_SIGNED, 1, 0, widen_int8},
+    {"int16", DTYPE_SIGNED, 2, 0, widen_int16},
+    {"int32", DTYPE_SIGNED, 4, 0, widen_int32},
+    {"int64", DTYPE_SIGNED, 8, 0, widen_int64},
+    {"uint8", DTYPE_UNSIGNED, 1, 0, widen_uint8},
+    {"uint16", DTYPE_UNSIGNED, 2, 0, widen_uint16},
+    {"uint32", DTYPE_UNSIGNED, 4, 0, widen_uint32},
+    {"uint64", DTYPE_UNSIGNED, 8, 0, widen_uint64},
+    {"bool", DTYPE_BOOL, 1, 0, widen_bool},
+    {"utf8", DTYPE_STRING, 0, 0, NULL},
+    /* Never recorded: elements read from text. They keep all its digits, and their type's noise. */
+    {"float32" WIDENED, DTYPE_FLOAT, 8, FLT_EPSILON, widen_float64},
+    {"float16" WIDENED, DTYPE_FLOAT, 8, 0x1p-10, widen_float64},
+    {"bfloat16" WIDENED, DTYPE_FLOAT, 8, 0x1p-7, widen_float64},
+    {"int8" WIDENED, DTYPE_SIGNED, 8, 0, widen_int64},
+    {"int16" WIDENED, DTYPE_SIGNED, 8, 0, widen_int64},
+    {"int32" WIDENED, DTYPE_SIGNED, 8, 0, widen_int64},
+    {"uint8" WIDENED, DTYPE_UNSIGNED, 8, 0, widen_uint64},
+    {"uint16" WIDENED, DTYPE_UNSIGNED, 8, 0, widen_uint64},
+    {"uint32" WIDENED, DTYPE_UNSIGNED, 8, 0, widen_uint64},
+};
+
+const struct dtype *dtype_named(const char *name)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(dtypes); i++)
+        if (g_strcmp0(dtypes[i].name, name) == 0)
+            return &dtypes[i];
+    return NULL;
+}
+
+const struct dtype *dtype_widened(const struct dtype *dtype)
+{
+    char name[32];
+    g_strlcpy(name, dtype->name, sizeof name);
+    g_strlcat(name, WIDENED, sizeof name);
+    return dtype_named(name) ?: dtype;
+}
+
+static bool strings_are_sound(const struct elements *strings)
+{
+    struct cursor cursor = cursor_over(strings->data, strings->bytes);
+    uint64_t end = cursor_uint(&cursor, sizeof end);
+    if (end != 0)
+        return false;
+    for (size_t i = 0; i < strings->length && !cursor.failed; i++) {
+        uint64_t next = cursor_uint(&cursor, sizeof next);
+        if (next < end)
+            return false;
+        end = next;
+    }
+    return !cursor.failed && end == cursor_left(&cursor);
+}
+
+bool elements_are_sound(const struct elements *elements)
+{
+    size_t size = elements->dtype->size;
+    if (elements->length == 0)
+        return elements->bytes == 0;
+    if (elements->dtype->kind == DTYPE_STRING)
+        return strings_are_sound(elements);
+    return elements->bytes % size == 0 && elements->bytes / size == elements->length;
+}
+
+const uint8_t *elements_at(const struct elements *elements, size_t index, size_t *size)
+{
+    if (elements->dtype->kind != DTYPE_STRING) {
+        *size = elements->dtype->size;
+        return elements->data + index * *size;
+    }
+    uint64_t bounds[2];
+    memcpy(bounds, elements->data + index * sizeof(uint64_t), sizeof bounds);
+    *size = bounds[1] - bounds[0];
+    return elements->data + (elements->length + 1) * sizeof(uint64_t) + bounds[0];
+}
+
+double elements_number(const struct elements *elements, size_t index)
+{
+    double number;
+    elements->dtype->widen(elements->data + index * elements->dtype->size, 1, &number);
+    return number;
+}
+
+/*
+ * The C library cannot print the fewest digits that read back as the same number. C++'s can, with
+ * std::to_chars, whose symbols are as stable as any in it.
+ */
+struct to_chars_result {
+    char *end;
+    int error;
+};
+enum chars_format { CHARS_SCIENTIFIC = 1, CHARS_FIXED = 2 };
+struct to_chars_result
+float_to_chars(char *first, char *last, float number,
+               enum chars_format format) __asm__("_ZSt8to_charsPcS_fSt12chars_format");
+struct to_chars_result
+double_to_chars(char *first, char *last, double number,
+                enum chars_format format) __asm__("_ZSt8to_charsPcS_dSt12chars_format");
+
+static void append_shortest(GString *out, double number, bool single)
+{
+    char text[32], *last = text + sizeof text;
+    double size = fabs(number);
+    enum chars_format format = size == 0 || (size >= 1e-4 && size < (single ? 1e7 : 1e15))
+                                   ? CHARS_FIXED
+                                   : CHARS_SCIENTIFIC;
+    struct to_chars_result result = single ? float_to_chars(text, last, (float)number, format)
+                                           : double_to_chars(text, last, number, format);
+    g_string_append_len(out, text, result.end - text);
+    /* Parsers take "-0" for the integer 0. */
+    if (size == 0 && signbit(number))
+        g_string_append(out, ".0");
+}
+
+static const char *nonfinite_name(double number)
+{
+    return isnan(number) ? "NaN" : number > 0 ? "Infinity" : "-Infinity";
+}
+
+void number_append_text(GString *out, double number, const struct dtype *dtype)
+{
+    if (isfinite(number))
+        append_shortest(out, number, dtype->kind == DTYPE_FLOAT && dtype->size < sizeof(double));
+    else
+        g_string_append(out, nonfinite_name(number));
+}
+
+void number_append_json(GString *out, double number)
+{
+    if (isfinite(number))
+        append_shortest(out, number, false);
+    else
+        text_append_json(out, nonfinite_name(number), -1);
+}
+
+void elements_append_json(GString *out, const struct elements *elements, size_t index)
+{
+    size_t size;
+    const uint8_t *element = elements_at(elements, index, &size);
+    struct cursor cursor = cursor_over(element, size);
+    switch (elements->dtype->kind) {
+    case DTYPE_FLOAT:
+        number_append_json(out, elements_number(elements, index));
+        break;
+    case DTYPE_SIGNED: {
+        size_t spare_bits = 64 - 8 * size;
+        int64_t extended = (int64_t)(cursor_uint(&cursor, size) << spare_bits) >> spare_bits;
+        text_append_integer(out, extended);
+        break;
+    }
+    case DTYPE_UNSIGNED:
+        g_string_append_printf(out, "%" PRIu64, cursor_uint(&cursor, size));
+        break;
+    case DTYPE_BOOL:
+        g_string_append(out, *element ? "true" : "false");
+        break;
+    case DTYPE_STRING:
+        text_append_json(out, (const char *)element, (gssize)size);
+        break;
+    }
+}
+
+void elements_append_text(GString *out, const struct elements *elements, size_t index)
+{
+    if (elements->dtype->kind == DTYPE_FLOAT)
+        number_append_text(out, elements_number(elements, index), elements->dtype);
+    else
+        elements_append_json(out, elements, index);
+}
+
+void elements_append_json_list(GString *out, const struct elements *elements)
+{
+    g_string_append_c(out, '[');
+    for (size_t i = 0; i < elements->length; i++) {
+        if (i)
+            g_string_append_c(out, ',');
+        elements_append_json(out, elements, i);
+    }
+    g_string_append_c(out, ']');
+}

@@ -1,0 +1,192 @@
+/* Opening a log for reading, and what it says of the run as a whole. */
+#include "store/read/reader_internal.h"
+
+#include "base/fd.h"
+#include "store/read/validate.h"
+#include "store/write/writer_internal.h"
+
+/* Of SQLite's machine, which counts them for each statement over all its runs. */
+enum { WATCH_INSTRUCTIONS = 10000 };
+
+static void load_run(struct log_reader *reader)
+{
+    struct database *database = &reader->database;
+    struct run *run = &reader->run;
+    sqlite3_stmt *row =
+        database_query(database, "SELECT started_ns, ending, exit_status FROM run", "");
+    if (!database_row(database, row)) {
+        database_damaged(database, "the run");
+        return;
+    }
+    run->started_ns = sqlite3_column_int64(row, 0);
+    run->exit_status = (int)database_integer_or(row, 2, NO_EXIT_STATUS);
+    for (enum ending ending = ENDING_NONE; ending < ENDINGS; ending++)
+        if (g_strcmp0(run_ending_name(ending), database_interned_or_null(row, 1)) == 0)
+            run->ending = ending;
+
+    row = database_query(database,
+                         "SELECT id, pid, host, command, release, jdk, application, executor FROM "
+                         "process ORDER BY id",
+                         "");
+    while (database_row(database, row)) {
+        struct process process = {
+            .id = sqlite3_column_int64(row, 0),
+            .pid = sqlite3_column_int64(row, 1),
+            .host = database_interned(row, 2),
+            .command = database_interned(row, 3),
+            .release = database_interned(row, 4),
+            .jdk = database_interned_or_null(row, 5),
+            .application = database_interned_or_null(row, 6),
+            .executor = database_interned_or_null(row, 7),
+        };
+        g_ptr_array_add(run->processes, g_memdup2(&process, sizeof process));
+    }
+    row = database_query(database, "SELECT process, name, value FROM environment", "");
+    while (database_row(database, row)) {
+        struct setting setting = {database_integer_or(row, 0, WHOLE_RUN), database_interned(row, 1),
+                                  database_interned(row, 2)};
+        g_array_append_val(run->environment, setting);
+    }
+    row = database_query(database, "SELECT kind, message, count, op FROM loss", "");
+    while (database_row(database, row)) {
+        struct loss loss = {database_interned(row, 0), database_interned(row, 1),
+                            sqlite3_column_int64(row, 2), database_integer_or(row, 3, NO_OP)};
+        g_array_append_val(run->losses, loss);
+    }
+}
+
+/* A log's FILE-shm is not opened: closing it would drop the locks of this process's readers. */
+bool log_is_at(const char *path)
+{
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) || log_part_is_at(path))
+        return false;
+    struct database database = {0};
+    database_open_to_read(&database, path);
+    bool is_log = database_number(&database, "PRAGMA application_id") == LOG_APPLICATION_ID;
+    database_close(&database);
+    return is_log;
+}
+
+/* Takes over a database in which a transaction has begun. */
+static struct log_reader *reader_of(const struct database *opened, bool locked, GError **error)
+{
+    g_autoptr(LogReader) reader = g_new0(struct log_reader, 1);
+    reader->database = *opened;
+    log_reader_prepare_shared(reader);
+    reader->lent_sources = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    reader->run.processes = g_ptr_array_new_with_free_func(g_free);
+    reader->run.environment = g_array_new(FALSE, FALSE, sizeof(struct setting));
+    reader->run.losses = g_array_new(FALSE, FALSE, sizeof(struct loss));
+
+    struct database *database = &reader->database;
+    if (!vet_log(database, error))
+        return NULL;
+    load_run(reader);
+    reader->run.is_live = locked && reader->run.ending == ENDING_NONE;
+    survey_prepare(reader);
+    return database_check(database, error) ? g_steal_pointer(&reader) : NULL;
+}
+
+static struct log_reader *open_file(const char *path, GError **error)
+{
+    struct database database = {0};
+    database_open_to_read(&database, path);
+    return reader_of(&database, database.file->is_being_written, error);
+}
+
+struct log_reader *log_reader_open_job(struct job *job, GError **error)
+{
+    struct log_reader *reader = open_file(job->merged ?: job->logs[0], error);
+    if (reader) {
+        reader->run.is_live |= job->merged && job->is_live && reader->run.ending == ENDING_NONE;
+        reader->job = job_ref(job);
+        g_free(reader->database.path);
+        reader->database.path = g_strdup(job->folder);
+    }
+    return reader;
+}
+
+struct job *log_reader_job(const struct log_reader *reader)
+{
+    return reader->job;
+}
+
+struct log_reader *log_reader_open(const char *path, GError **error)
+{
+    if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
+        struct job *job = job_open(path, error);
+        struct log_reader *reader = job ? log_reader_open_job(job, error) : NULL;
+        g_clear_pointer(&job, job_unref);
+        return reader;
+    }
+    return open_file(path, error);
+}
+
+/* Outside WAL mode, the first reader's lock keeps the file from changing. */
+struct log_reader *log_reader_open_again(const struct log_reader *reader)
+{
+    const struct read_file *file = reader->database.file;
+    if (!file || file->is_in_wal_mode)
+        return NULL;
+    g_autoptr(LogReader) other = reader->job ? log_reader_open_job(reader->job, NULL)
+                                             : open_file(reader->database.path, NULL);
+    return other && fd_is_at(file->fd, sqlite3_db_filename(other->database.handle, "main"))
+               ? g_steal_pointer(&other)
+               : NULL;
+}
+
+struct log_reader *log_writer_read(const struct log_writer *writer)
+{
+    if (!log_writer_is_in_place(writer))
+        return NULL;
+    struct database database = {0};
+    database_open(&database, writer->database.path, SQLITE_OPEN_READONLY);
+    database_script(&database, "BEGIN");
+    return reader_of(&database, true, NULL);
+}
+
+void log_reader_free(struct log_reader *reader)
+{
+    values_reader_close(&reader->values);
+    database_close(&reader->database);
+    g_clear_pointer(&reader->parts, g_hash_table_unref);
+    g_clear_pointer(&reader->job, job_unref);
+    for (enum table table = 0; table < TABLES; table++)
+        g_hash_table_unref(reader->loaded[table]);
+    g_clear_pointer(&reader->source_files, g_hash_table_unref);
+    g_clear_pointer(&reader->snapshots, g_hash_table_unref);
+    g_clear_pointer(&reader->functions, g_hash_table_unref);
+    g_hash_table_unref(reader->lent_sources);
+    g_ptr_array_unref(reader->run.processes);
+    g_array_unref(reader->run.environment);
+    g_array_unref(reader->run.losses);
+    g_free(reader);
+}
+
+bool log_reader_check(const struct log_reader *reader, GError **error)
+{
+    return database_check(&reader->database, error);
+}
+
+static int should_stop(void *data)
+{
+    struct log_reader *reader = data;
+    return !reader->goes_on(reader->watcher);
+}
+
+void log_reader_watch(struct log_reader *reader, bool (*goes_on)(void *data), void *data)
+{
+    reader->goes_on = goes_on;
+    reader->watcher = data;
+    sqlite3_progress_handler(reader->database.handle, WATCH_INSTRUCTIONS, should_stop, reader);
+}
+
+const char *log_reader_path(const struct log_reader *reader)
+{
+    return reader->database.path;
+}
+
+const struct run *log_reader_run(const struct log_reader *reader)
+{
+    return &reader->run;
+}

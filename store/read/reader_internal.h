@@ -1,0 +1,50 @@
+/* The state of a reader. Private to store/. */
+#pragma once
+
+#include "store/database.h"
+#include "store/read/reader.h"
+#include "store/values.h"
+
+/* The rows that many ops share, loaded when first needed. */
+enum table { THREADS, NAMES, STACKS, LAYOUTS, ARGUMENT_LISTS, TABLES };
+
+enum { RECENT_ROWS = 256 };
+
+struct op_name {
+    const char *name, *entry;
+};
+
+struct log_reader {
+    struct database database;
+    struct run run;
+    GHashTable *loaded[TABLES]; /* by id */
+    sqlite3_stmt *ops;          /* NULL when the pass has ended */
+    sqlite3_stmt *operands;     /* on its next unused row; NULL when there is none */
+    sqlite3_stmt *contents;
+    int64_t contents_read;
+    struct values_reader values;
+    struct job *job;   /* NULL unless it reads a folder */
+    GHashTable *parts; /* readers of that folder's logs, for their values, by index; or NULL */
+    GHashTable *source_files; /* their ids, by struct frame; NULL until first needed */
+    GHashTable *snapshots;    /* arrays of them, by op; NULL until first needed */
+    GHashTable *functions;    /* by id; NULL until first needed */
+    bool has_calls;           /* known once `functions` is there */
+    GHashTable *lent_sources; /* by the address of their frame */
+    sqlite3_stmt *indexed_files, *indexed_lines;
+    bool (*goes_on)(void *data);
+    void *watcher;
+    const struct survey *survey; /* the innermost that is under way */
+    int64_t surveyed;
+    struct recent {
+        int64_t id;
+        gpointer row;
+    } recent[ARGUMENT_LISTS][RECENT_ROWS]; /* spares a survey most looks into `loaded` */
+};
+
+/* Makes `loaded`. */
+void log_reader_prepare_shared(struct log_reader *reader);
+/* A shared row. NULL, and a failure, if the log lacks it. */
+gpointer log_reader_referent(struct log_reader *reader, enum table table, int64_t id);
+
+/* Gives SQLite the functions through which surveys visit. */
+void survey_prepare(struct log_reader *reader);

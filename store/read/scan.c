@@ -1,0 +1,196 @@
+/*
+ * A visitor is called from an SQL function in the WHERE clause, which costs half of what it does to
+ * return a row. The one row that such a statement returns is the one at which to stop.
+ */
+#include "store/read/scan.h"
+
+#include "store/read/reader_internal.h"
+
+struct survey {
+    glance_visitor *visit_op;
+    operand_visitor *visit_operand;
+    void *data;
+};
+
+struct glance glance_of(const struct op *op)
+{
+    return (struct glance){op->id, op->name, op->thread, op->stack, op->status, op->duration_ns};
+}
+
+char *glance_text(const struct glance *op)
+{
+    const struct frame *frame = stack_headline(op->stack);
+    g_autofree char *place = frame ? frame_text(frame) : NULL;
+    g_autofree char *executor =
+        op->thread->process->executor ? process_text(op->thread->process) : NULL;
+    return g_strdup_printf("op %" G_GINT64_FORMAT ", %s%s%s%s%s", op->id, op->name,
+                           executor ? ", of " : "", executor ?: "", place ? ", at " : "",
+                           place ?: "");
+}
+
+static gpointer referent(struct log_reader *reader, enum table table, sqlite3_value *id)
+{
+    int64_t wanted = sqlite3_value_int64(id);
+    struct recent *recent = &reader->recent[table][(uint64_t)wanted % RECENT_ROWS];
+    if (!recent->row || recent->id != wanted)
+        *recent = (struct recent){wanted, log_reader_referent(reader, table, wanted)};
+    return recent->row;
+}
+
+static bool is_null(sqlite3_value *value)
+{
+    return sqlite3_value_type(value) == SQLITE_NULL;
+}
+
+/* NULL, and an error, if the call is from a user's own SQL. */
+static struct log_reader *surveyor(sqlite3_context *context)
+{
+    struct log_reader *reader = sqlite3_user_data(context);
+    if (!reader->survey)
+        sqlite3_result_error(context, "that function is oplog's own", -1);
+    return reader->survey ? reader : NULL;
+}
+
+static void visit_op(sqlite3_context *context, G_GNUC_UNUSED int count, sqlite3_value **values)
+{
+    struct log_reader *reader = surveyor(context);
+    if (!reader)
+        return;
+    const struct op_name *name = referent(reader, NAMES, values[1]);
+    struct glance op = {
+        .id = reader->surveyed = sqlite3_value_int64(values[0]),
+        .name = name ? name->name : NULL,
+        .thread = referent(reader, THREADS, values[2]),
+        .status = sqlite3_value_int(values[3]),
+        .duration_ns = is_null(values[4]) ? NO_TIME : sqlite3_value_int64(values[4]),
+        .stack = is_null(values[5]) ? NULL : referent(reader, STACKS, values[5]),
+    };
+    if (op.status >= OP_STATUSES)
+        database_damaged(&reader->database, "an op");
+    const struct survey *survey = reader->survey;
+    sqlite3_result_int(context, reader->database.failure || !survey->visit_op(&op, survey->data));
+}
+
+static void visit_operand(sqlite3_context *context, int count, sqlite3_value **values)
+{
+    struct log_reader *reader = surveyor(context);
+    if (!reader)
+        return;
+    if (is_null(values[1])) {
+        sqlite3_result_int(context, false);
+        return;
+    }
+    struct array array = {.layout = referent(reader, LAYOUTS, values[1])};
+    if (count > 2)
+        array.buffer = sqlite3_value_int64(values[2]);
+    if (count > 3) {
+        array.buffer_bytes = sqlite3_value_int64(values[3]);
+        array.start = sqlite3_value_int64(values[4]);
+        array.content = sqlite3_value_int64(values[5]);
+        array.missing = sqlite3_value_int(values[6]);
+    }
+    int64_t op = reader->surveyed = sqlite3_value_int64(values[0]);
+    const struct survey *survey = reader->survey;
+    sqlite3_result_int(context, reader->database.failure ||
+                                    !survey->visit_operand(op, &array, survey->data));
+}
+
+void survey_prepare(struct log_reader *reader)
+{
+    const int flags = SQLITE_UTF8 | SQLITE_DIRECTONLY;
+    sqlite3 *handle = reader->database.handle;
+    sqlite3_create_function(handle, "visit_op", -1, flags, reader, visit_op, NULL, NULL);
+    sqlite3_create_function(handle, "visit_operand", -1, flags, reader, visit_operand, NULL, NULL);
+}
+
+static void run(struct log_reader *reader, const char *sql, int64_t first, int64_t last,
+                const struct survey *survey)
+{
+    const struct survey *outer = reader->survey;
+    reader->survey = survey;
+    sqlite3_stmt *statement = database_query(&reader->database, sql, "ii", first, last);
+    database_row(&reader->database, statement);
+    sqlite3_reset(statement);
+    reader->survey = outer;
+}
+
+#define OPS "SELECT 1 FROM op WHERE id BETWEEN ? AND ? AND "
+#define VISIT_OP "visit_op(id, name, thread, status, duration_ns, stack) ORDER BY id"
+
+void survey_ops(struct log_reader *reader, int64_t first, int64_t last, glance_visitor *visit,
+                void *data)
+{
+    run(reader, OPS VISIT_OP, first, last, &(struct survey){.visit_op = visit, .data = data});
+}
+
+void survey_troubled_ops(struct log_reader *reader, glance_visitor *visit, void *data)
+{
+    run(reader, OPS "status AND " VISIT_OP, 0, INT64_MAX,
+        &(struct survey){.visit_op = visit, .data = data});
+}
+
+void survey_operands(struct log_reader *reader, enum operand_survey kind, int64_t first,
+                     int64_t last, operand_visitor *visit, void *data)
+{
+#define OPERANDS(test, columns, order)                                                             \
+    ("SELECT 1 FROM operand WHERE op BETWEEN ? AND ? AND " test "visit_operand(op, layout" columns \
+     ") ORDER BY op" order)
+    static const char *const statements[] = {
+        [SURVEY_LAYOUTS] = OPERANDS("", "", ""),
+        [SURVEY_WRITES_BACKWARD] = OPERANDS("output AND ", ", buffer + start", " DESC"),
+        [SURVEY_ARRAYS] = OPERANDS("", ", buffer, buffer_bytes, start, content, missing", ""),
+        [SURVEY_RESULTS_BACKWARD] =
+            OPERANDS("output AND ", ", buffer, buffer_bytes, start, content, missing", " DESC"),
+    };
+    run(reader, statements[kind], first, last,
+        &(struct survey){.visit_operand = visit, .data = data});
+}
+
+void survey_nonfinite_contents(struct log_reader *reader, int64_t first, int64_t last,
+                               GHashTable *ids)
+{
+    sqlite3_stmt *row = database_query(
+        &reader->database, "SELECT id FROM content WHERE id BETWEEN ? AND ? AND (nan OR inf)", "ii",
+        first, last);
+    while (database_row(&reader->database, row))
+        g_hash_table_add(ids, GSIZE_TO_POINTER(sqlite3_column_int64(row, 0)));
+}
+
+int64_t survey_next_op(struct log_reader *reader, int64_t first)
+{
+    sqlite3_stmt *row = database_query(
+        &reader->database, "SELECT id FROM op WHERE id >= ? ORDER BY id LIMIT 1", "i", first);
+    return database_row(&reader->database, row) ? sqlite3_column_int64(row, 0) : NO_OP;
+}
+
+int64_t survey_position(const struct log_reader *reader)
+{
+    return reader->surveyed;
+}
+
+int64_t survey_count_arrays(struct log_reader *reader, int64_t *contents)
+{
+    sqlite3_stmt *row =
+        database_query(&reader->database,
+                       "SELECT (SELECT count(*) FROM operand), (SELECT max(id) FROM content)", "");
+    bool found = database_row(&reader->database, row);
+    *contents = found ? sqlite3_column_int64(row, 1) : 0;
+    return found ? sqlite3_column_int64(row, 0) : 0;
+}
+
+GPtrArray *survey_words(struct log_reader *reader, enum words words)
+{
+    static const char *const statements[] = {
+        [WORDS_OP_NAMES] = "SELECT DISTINCT name FROM op_name ORDER BY 1",
+        [WORDS_CLASSES] = "SELECT DISTINCT class FROM frame WHERE class NOT NULL ORDER BY 1",
+        [WORDS_FILES] = ("SELECT file FROM frame WHERE file NOT NULL"
+                         " UNION SELECT name FROM source_file ORDER BY 1"),
+        [WORDS_THREADS] = "SELECT DISTINCT name FROM thread ORDER BY 1",
+        [WORDS_DTYPES] = "SELECT DISTINCT dtype FROM layout ORDER BY 1",
+    };
+    GPtrArray *found = g_ptr_array_new();
+    sqlite3_stmt *row = database_query(&reader->database, statements[words], "");
+    while (database_row(&reader->database, row))
+        g_ptr_array_add(found, (gpointer)database_interned(row, 0));
+    return found;
+}

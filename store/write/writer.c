@@ -1,0 +1,209 @@
+/* Creating a log, committing to it and closing it. */
+#include "store/write/writer_internal.h"
+
+#include "base/fd.h"
+#include "store/write/log_file.h"
+
+#include <errno.h>
+
+/* A log without values has small pages, or its empty tables would be most of a short one. */
+enum { SMALL_PAGE_BYTES = 4096 };
+
+const char log_schema[] =
+#include "store/schema.sql.inc"
+    ;
+
+/* All that a log with no ops can hold, but for its sources. */
+static const char forget_run[] =
+    "DELETE FROM run; DELETE FROM process; DELETE FROM thread; DELETE FROM environment;"
+    "DELETE FROM loss; DELETE FROM frame; DELETE FROM stack; DELETE FROM stack_frame;"
+    "DELETE FROM skipped_prefix; DELETE FROM layout; DELETE FROM content; DELETE FROM chunk;"
+    "DELETE FROM op_name; DELETE FROM argument; DELETE FROM operand; DELETE FROM frame_source;"
+    "DELETE FROM snapshot; DELETE FROM snapshot_frame; DELETE FROM function; DELETE FROM call";
+
+static void write_header(struct log_writer *writer, bool reused)
+{
+    struct database *database = &writer->database;
+    g_autofree char *settings = g_strdup_printf(
+        "PRAGMA page_size = %d; PRAGMA synchronous = %s; PRAGMA secure_delete = OFF;"
+        "PRAGMA temp_store = MEMORY",
+        writer->options.keep_values ? VALUES_PAGE_BYTES : SMALL_PAGE_BYTES,
+        writer->options.durable ? "NORMAL" : "OFF");
+    database_script(database, settings);
+    /* A new file has nothing that a journal could save. */
+    if (reused)
+        database_enter_wal(database);
+    else
+        database_script(database, "PRAGMA journal_mode = MEMORY");
+    g_autofree char *identity =
+        g_strdup_printf("BEGIN; PRAGMA application_id = %d; PRAGMA user_version = %d",
+                        LOG_APPLICATION_ID, LOG_FORMAT);
+    database_script(database, identity);
+    database_script(database, reused ? forget_run : log_schema);
+    database_run(database, "INSERT INTO run (started_ns) VALUES (?)", "i",
+                 writer->options.started_ns);
+    for (const char *const *prefix = writer->options.skipped_prefixes; prefix && *prefix; prefix++)
+        database_run(database, "INSERT OR IGNORE INTO skipped_prefix VALUES (?)", "t", *prefix);
+    database_script(database, "COMMIT; PRAGMA journal_mode = WAL; PRAGMA wal_checkpoint(PASSIVE)");
+}
+
+static void start_syncing(struct log_writer *writer)
+{
+    struct database *database = &writer->database;
+    if (database->failure)
+        return;
+    if (!writer->options.durable)
+        sqlite3_wal_autocheckpoint(database->handle, COMMIT_BYTES / VALUES_PAGE_BYTES);
+    else if (log_file_sync(writer->lock, writer->file.path, &database->failure))
+        writer->checkpointer = checkpointer_new(database, writer->lock, writer->file.wal);
+}
+
+static void note_sync(struct log_writer *writer, int code)
+{
+    errno = code;
+    if (code && !writer->database.failure)
+        error_set_errno(&writer->database.failure, "cannot sync %s to disk", writer->database.path);
+}
+
+static void stop_syncing(struct log_writer *writer)
+{
+    if (writer->checkpointer)
+        note_sync(writer, checkpointer_free(g_steal_pointer(&writer->checkpointer)));
+}
+
+struct log_writer *log_writer_create(const char *path, const struct log_options *options,
+                                     GError **error)
+{
+    int lock = log_file_reuse(path);
+    bool reused = lock >= 0;
+    if (!reused && (lock = log_file_create(path, error)) < 0)
+        return NULL;
+    struct log_writer *writer = g_new(struct log_writer, 1);
+    *writer = (struct log_writer){
+        .lock = lock,
+        .file = {.wal = -1, .shm = -1},
+        .sweeper = options->uncached ? sweeper_new(lock) : NULL,
+        .options = *options,
+    };
+    log_writer_prepare_rows(writer);
+    database_open(&writer->database, path, SQLITE_OPEN_READWRITE);
+    write_header(writer, reused);
+    log_writer_hold_file(writer);
+    start_syncing(writer);
+    database_script(&writer->database, "BEGIN");
+    if (!database_check(&writer->database, error))
+        g_clear_pointer(&writer, log_writer_free);
+    return writer;
+}
+
+/* What was copied out of the WAL is gone then, and the file is no longer the writer's to change. */
+static void check_file(struct log_writer *writer)
+{
+    if (writer->totals.lost || writer->file.is_closed || !log_writer_is_overwritten(writer))
+        return;
+    stop_syncing(writer);
+    sqlite3_db_config(writer->database.handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
+    log_writer_remove_parts(writer);
+    writer->totals.lost = true;
+    g_clear_error(&writer->database.failure);
+    error_set(&writer->database.failure,
+              "another program wrote over %s during the recording, and the log is lost",
+              writer->database.path);
+}
+
+bool log_writer_commit(struct log_writer *writer, GError **error)
+{
+    log_writer_flush_rows(writer);
+    check_file(writer);
+    writer->committed_bytes = writer->totals.value_bytes;
+    database_script(&writer->database, "COMMIT; BEGIN");
+    if (writer->checkpointer)
+        note_sync(writer, checkpointer_state(writer->checkpointer).sync_errno);
+    return database_check(&writer->database, error);
+}
+
+bool log_writer_is_full(const struct log_writer *writer)
+{
+    return writer->totals.value_bytes - writer->committed_bytes >= COMMIT_BYTES;
+}
+
+bool log_writer_await_disk(struct log_writer *writer)
+{
+    return writer->checkpointer && checkpointer_wait(writer->checkpointer);
+}
+
+int64_t log_writer_backlog(const struct log_writer *writer, bool *is_held)
+{
+    struct wal_state state =
+        writer->checkpointer ? checkpointer_state(writer->checkpointer) : (struct wal_state){0};
+    *is_held = state.is_held;
+    return state.backlog_bytes;
+}
+
+static bool put_back(struct log_writer *writer, GError **error)
+{
+    writer->totals.put_back = log_writer_put_back(writer, error);
+    writer->totals.lost = !writer->totals.put_back;
+    return writer->totals.put_back;
+}
+
+static bool sync_file(const struct log_writer *writer, int fd, GError **error)
+{
+    return !writer->options.durable || log_file_sync(fd, writer->file.path, error);
+}
+
+bool log_writer_finish(struct log_writer *writer, enum ending ending, int exit_status,
+                       GError **error)
+{
+    struct database *database = &writer->database;
+    log_writer_flush_rows(writer);
+    check_file(writer);
+    database_run(database, "UPDATE run SET ending = ?, exit_status = ?", "tn",
+                 run_ending_name(ending), (int64_t)exit_status);
+    database_script(database, "COMMIT");
+    stop_syncing(writer);
+    if (!database_check(database, error) || !sync_file(writer, writer->file.wal, error))
+        return false;
+    /* Leaving WAL mode deletes files by their names, which must still be this log's. */
+    if (!log_writer_is_in_place(writer))
+        return put_back(writer, error);
+    int merged = database_leave_wal(database);
+    writer->totals.out_of_room = merged == SQLITE_FULL || merged == SQLITE_IOERR;
+    writer->totals.still_read = merged != SQLITE_OK && !writer->totals.out_of_room;
+    writer->file.is_closed = true;
+    return sync_file(writer, writer->lock, error) &&
+           (fd_is_at(writer->lock, writer->file.path) || put_back(writer, error));
+}
+
+/* The pages of the transaction that failed have usually left room in the WAL for these few. */
+bool log_writer_abandon(struct log_writer *writer, const char *reason, GError **error)
+{
+    struct database *database = &writer->database;
+    sqlite3_exec(database->handle, "ROLLBACK", NULL, NULL, NULL);
+    stop_syncing(writer);
+    check_file(writer);
+    if (writer->totals.lost)
+        return database->failure ? database_check(database, error) : fail(error, "%s", reason);
+    g_clear_error(&database->failure);
+    database_run(database, "UPDATE run SET ending = ?", "t", run_ending_name(ENDING_FAILED));
+    g_autofree char *message = g_strconcat("later ops could not be written to ", reason, NULL);
+    log_writer_add_loss(writer, &(struct loss){LOSS_OPS, message, 0, NO_OP});
+    sync_file(writer, writer->file.wal, NULL);
+    return writer->file.is_closed || log_writer_is_in_place(writer) || put_back(writer, error);
+}
+
+void log_writer_free(struct log_writer *writer)
+{
+    stop_syncing(writer);
+    g_clear_pointer(&writer->sweeper, sweeper_free);
+    database_close(&writer->database);
+    log_writer_release_file(writer);
+    fd_clear(&writer->lock);
+    log_writer_free_rows(writer);
+    g_free(writer);
+}
+
+struct log_totals log_writer_totals(const struct log_writer *writer)
+{
+    return writer->totals;
+}

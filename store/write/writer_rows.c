@@ -1,0 +1,277 @@
+/* The writer's rows: ops, their arrays, and what they share. */
+#include "store/write/writer_internal.h"
+
+#include <math.h>
+#include <string.h>
+#include <xxhash.h>
+
+#define OP_ROW                                                                                     \
+    "op (id, thread, name, status, partial, start_ns, duration_ns, cpu_ns, wait_ns, stack,"        \
+    " arguments, rng_root, rng_node)"
+#define OPERAND_ROW                                                                                \
+    "operand (op, output, position, layout, content, missing, buffer, buffer_bytes, start)"
+enum { OP_COLUMNS = 13, OPERAND_COLUMNS = 9 };
+
+static guint layout_hash(gconstpointer key)
+{
+    const struct layout *layout = key;
+    size_t bytes = layout->rank * sizeof layout->shape[0];
+    return (guint)XXH3_64bits_withSeed(layout->shape, bytes, XXH3_64bits(layout->strides, bytes));
+}
+
+static gboolean layout_equal(gconstpointer first, gconstpointer second)
+{
+    const struct layout *a = first, *b = second;
+    return a->dtype == b->dtype && a->order == b->order && layout_same_shape(a, b) &&
+           memcmp(a->strides, b->strides, a->rank * sizeof a->strides[0]) == 0;
+}
+
+void log_writer_prepare_rows(struct log_writer *writer)
+{
+    writer->frames = known_new();
+    writer->names = known_new();
+    writer->argument_lists = known_new();
+    writer->contents = known_new();
+    writer->layouts = g_hash_table_new_full(layout_hash, layout_equal, g_free, NULL);
+    writer->ops = batch_new(&writer->database, OP_ROW, OP_COLUMNS);
+    writer->operands = batch_new(&writer->database, OPERAND_ROW, OPERAND_COLUMNS);
+    writer->calls = batch_new(&writer->database, "call", CALL_COLUMNS);
+    writer->key = g_byte_array_new();
+}
+
+void log_writer_flush_rows(struct log_writer *writer)
+{
+    batch_flush(writer->ops);
+    batch_flush(writer->operands);
+    batch_flush(writer->calls);
+    values_flush(&writer->values, &writer->database);
+}
+
+void log_writer_free_rows(struct log_writer *writer)
+{
+    known_free(writer->frames);
+    known_free(writer->names);
+    known_free(writer->argument_lists);
+    known_free(writer->contents);
+    g_hash_table_unref(writer->layouts);
+    batch_free(writer->ops);
+    batch_free(writer->operands);
+    batch_free(writer->calls);
+    g_byte_array_unref(writer->key);
+}
+
+void log_writer_add_process(struct log_writer *writer, const struct process *process)
+{
+    database_run(&writer->database, "INSERT INTO process VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                 "itittttt", process->id, process->host, process->pid, process->command,
+                 process->release, process->jdk, process->application, process->executor);
+}
+
+void log_writer_add_thread(struct log_writer *writer, const struct thread *thread)
+{
+    database_run(&writer->database, "INSERT INTO thread VALUES (?, ?, ?, ?)", "iiit", thread->id,
+                 thread->process->id, thread->tid, thread->name);
+}
+
+void log_writer_add_setting(struct log_writer *writer, const struct setting *setting)
+{
+    database_run(&writer->database, "INSERT INTO environment VALUES (?, ?, ?)", "ztt",
+                 setting->process, setting->name, setting->value);
+}
+
+void log_writer_add_loss(struct log_writer *writer, const struct loss *loss)
+{
+    database_run(&writer->database,
+                 "INSERT INTO loss VALUES (?, ?, ?, ?)"
+                 " ON CONFLICT DO UPDATE SET count = count + excluded.count",
+                 "ttin", loss->kind, loss->message, loss->count, loss->op);
+}
+
+/* Frames and names are known by the addresses of their interned strings. */
+static int64_t java_frame_id(struct log_writer *writer, const struct frame *frame)
+{
+    int64_t id;
+    if (known_add(writer->frames, frame, sizeof *frame, &id))
+        database_run(&writer->database, "INSERT INTO frame VALUES (?, ?, ?, ?, ?, NULL)", "ittti",
+                     id, frame->class_name, frame->method, frame->file, frame->line);
+    return id;
+}
+
+static int64_t native_frame_id(struct log_writer *writer, const struct native_frame *frame)
+{
+    int64_t id;
+    if (known_add(writer->frames, frame, sizeof *frame, &id))
+        database_run(&writer->database, "INSERT INTO frame (id, method, library) VALUES (?, ?, ?)",
+                     "itt", id, frame->function, frame->library);
+    return id;
+}
+
+void log_writer_add_stack(struct log_writer *writer, const struct stack *stack)
+{
+    database_run(&writer->database, "DELETE FROM stack_frame WHERE stack = ?", "i", stack->id);
+    database_run(&writer->database, "INSERT OR REPLACE INTO stack VALUES (?, ?, ?, ?)", "itnn",
+                 stack->id, stack->cut, (int64_t)stack->site, (int64_t)stack->caller);
+    const struct native_frame *native = (struct native_frame *)stack->native->data;
+    int above = (int)stack->native->len;
+    for (int depth = -above; depth < (int)stack->frames->len; depth++) {
+        int64_t frame = depth < 0 ? native_frame_id(writer, &native[above + depth])
+                                  : java_frame_id(writer, stack_frame(stack, depth));
+        database_run(&writer->database, "INSERT INTO stack_frame VALUES (?, ?, ?)", "iii",
+                     stack->id, (int64_t)depth, frame);
+    }
+}
+
+const struct layout *log_writer_layout(struct log_writer *writer, const struct layout *layout)
+{
+    struct layout *stored = g_hash_table_lookup(writer->layouts, layout);
+    if (stored)
+        return stored;
+    stored = g_memdup2(layout, sizeof *layout);
+    stored->id = g_hash_table_size(writer->layouts) + 1;
+    g_hash_table_add(writer->layouts, stored);
+
+    g_autoptr(GString) shape = g_string_new(NULL);
+    g_autoptr(GString) strides = g_string_new(NULL);
+    layout_append_list(shape, layout->shape, layout->rank);
+    layout_append_list(strides, layout->strides, layout->rank);
+    database_run(&writer->database, "INSERT INTO layout VALUES (?, ?, ?, ?, ?, ?)", "itttti",
+                 stored->id, layout->dtype->name, shape->str, strides->str,
+                 layout->order == 'f' ? "f" : "c", layout->length);
+    return stored;
+}
+
+/* Returns their place, or 0 if they are not kept. */
+static int64_t add_values(struct log_writer *writer, const struct elements *elements)
+{
+    struct log_totals *totals = &writer->totals;
+    int64_t bytes = (int64_t)elements->bytes;
+    if (!writer->options.keep_values)
+        return 0;
+    if (bytes > writer->options.budget - totals->value_bytes)
+        totals->over_budget = true;
+    if (totals->over_budget && bytes > TINY_ARRAY_BYTES)
+        return 0;
+    totals->value_bytes += bytes;
+    return values_append(&writer->values, &writer->database, elements->data, elements->bytes);
+}
+
+int64_t log_writer_content(struct log_writer *writer, const struct elements *elements)
+{
+    struct {
+        struct hash hash;
+        const struct dtype *dtype;
+    } key = {hash_of(elements), elements->dtype};
+    int64_t id;
+    if (!known_add(writer->contents, &key, sizeof key, &id))
+        return id;
+
+    struct summary summary = summary_of(elements);
+    if (!summary.has_numbers)
+        summary.min = summary.max = summary.mean = summary.l2 = NAN;
+    int64_t place = add_values(writer, elements);
+    database_run(&writer->database, "INSERT INTO content VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                 "ibiziiddddb", id, key.hash.bytes, sizeof key.hash.bytes, (int64_t)elements->bytes,
+                 place, summary.nan, summary.inf, summary.min, summary.max, summary.mean,
+                 summary.l2, summary.has_numbers ? summary.sketch : NULL, sizeof summary.sketch);
+    return id;
+}
+
+enum finiteness log_writer_finiteness(struct log_writer *writer, const struct array *array)
+{
+    sqlite3_stmt *row =
+        database_query(&writer->database, "SELECT nan FROM content WHERE id = ? AND nan + inf", "i",
+                       array->content);
+    enum finiteness worst = !database_row(&writer->database, row) ? ALL_FINITE
+                            : sqlite3_column_int64(row, 0)        ? HAS_NAN
+                                                                  : HAS_INF;
+    sqlite3_reset(row);
+    return worst;
+}
+
+static int64_t name_id(struct log_writer *writer, const struct op *op)
+{
+    const char *key[] = {op->name, op->entry};
+    int64_t id;
+    if (known_add(writer->names, key, sizeof key, &id))
+        database_run(&writer->database, "INSERT INTO op_name VALUES (?, ?, ?)", "itt", id, op->name,
+                     op->entry);
+    return id;
+}
+
+static int64_t argument_list_id(struct log_writer *writer, const GArray *list)
+{
+    if (!list)
+        return 0;
+    const struct argument *arguments = (struct argument *)list->data;
+    GByteArray *key = g_byte_array_set_size(writer->key, 0);
+    for (guint i = 0; i < list->len; i++) {
+        struct elements elements = argument_elements(&arguments[i]);
+        uintptr_t head[] = {(uintptr_t)arguments[i].name, (uintptr_t)elements.dtype,
+                            elements.bytes};
+        g_byte_array_append(key, (guint8 *)head, sizeof head);
+        g_byte_array_append(key, elements.data, elements.bytes);
+    }
+    int64_t id;
+    if (!known_add(writer->argument_lists, key->data, key->len, &id))
+        return id;
+
+    for (guint i = 0; i < list->len; i++) {
+        struct elements elements = argument_elements(&arguments[i]);
+        g_autoptr(GString) json = g_string_new(NULL);
+        elements_append_json_list(json, &elements);
+        database_run(&writer->database, "INSERT INTO argument VALUES (?, ?, ?, ?, ?, ?)", "iittbt",
+                     id, (int64_t)i, arguments[i].name, elements.dtype->name,
+                     elements.bytes ? elements.data : (const uint8_t *)"", elements.bytes,
+                     json->str);
+    }
+    return id;
+}
+
+static struct cell reference(int64_t id)
+{
+    return (struct cell){id, id == 0};
+}
+
+static struct cell time_cell(int64_t ns)
+{
+    return (struct cell){ns, ns < 0};
+}
+
+void log_writer_add_op(struct log_writer *writer, const struct op *op, bool again)
+{
+    int64_t name = name_id(writer, op), arguments = argument_list_id(writer, op->arguments);
+    batch_add(writer->ops, (struct cell[OP_COLUMNS]){{op->id},
+                                                     {op->thread->id},
+                                                     {name},
+                                                     {op->status},
+                                                     {op->partial},
+                                                     {op->start_ns},
+                                                     time_cell(op->duration_ns),
+                                                     time_cell(op->cpu_ns),
+                                                     time_cell(op->wait_ns),
+                                                     reference(op->stack ? op->stack->id : 0),
+                                                     reference(arguments),
+                                                     {op->rng[0], !op->has_rng},
+                                                     {op->rng[1], !op->has_rng}});
+    if (op->error) {
+        batch_flush(writer->ops);
+        database_run(&writer->database, "UPDATE op SET error = ? WHERE id = ?", "ti", op->error,
+                     op->id);
+    }
+    for (enum side side = INPUTS; side < SIDES; side++) {
+        for (unsigned position = 0; position < op->counts[side]; position++) {
+            const struct array *array = &op->arrays[side][position];
+            batch_add(writer->operands, (struct cell[OPERAND_COLUMNS]){
+                                            {op->id},
+                                            {side},
+                                            {position},
+                                            reference(array->layout ? array->layout->id : 0),
+                                            reference(array->content),
+                                            {array->missing},
+                                            {(int64_t)array->buffer},
+                                            {(int64_t)array->buffer_bytes},
+                                            {array->start}});
+        }
+    }
+    writer->totals.ops += !again;
+}

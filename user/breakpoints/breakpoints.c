@@ -1,0 +1,162 @@
+#include "user/breakpoints/breakpoints.h"
+
+#include "analysis/ops/semantics.h"
+#include "analysis/query/filter.h"
+#include "base/text.h"
+#include "bpf/events.h"
+
+/* It has a place, or a glob of op names, or else is for NaN and Inf. */
+struct breakpoint {
+    int number;
+    bool is_enabled;
+    struct place place;
+    char *glob;
+    int64_t hits, ignored_hits;
+};
+
+struct breakpoints {
+    GArray *all;
+};
+
+static void breakpoint_clear(gpointer data)
+{
+    struct breakpoint *breakpoint = data;
+    place_clear(&breakpoint->place);
+    g_free(breakpoint->glob);
+}
+
+static GArray *list_new(void)
+{
+    GArray *all = g_array_new(FALSE, FALSE, sizeof(struct breakpoint));
+    g_array_set_clear_func(all, breakpoint_clear);
+    return all;
+}
+
+struct breakpoints *breakpoints_new(void)
+{
+    return g_memdup2(&(struct breakpoints){list_new()}, sizeof(struct breakpoints));
+}
+
+void breakpoints_free(struct breakpoints *breakpoints)
+{
+    g_array_unref(breakpoints->all);
+    g_free(breakpoints);
+}
+
+static struct breakpoint *at(const struct breakpoints *breakpoints, guint index)
+{
+    return &g_array_index(breakpoints->all, struct breakpoint, index);
+}
+
+static const struct breakpoint *find(const struct breakpoints *breakpoints, int number)
+{
+    for (guint i = 0; i < breakpoints->all->len; i++)
+        if (at(breakpoints, i)->number == number)
+            return at(breakpoints, i);
+    return NULL;
+}
+
+void breakpoints_replace(struct breakpoints *breakpoints, const cJSON *list)
+{
+    GArray *all = list_new();
+    const cJSON *entry;
+    cJSON_ArrayForEach(entry, list)
+    {
+        const struct breakpoint *former = find(breakpoints, control_number(entry, "number"));
+        struct breakpoint breakpoint = {
+            control_number(entry, "number"), control_number(entry, "enabled") > 0,
+            .glob = g_strdup(control_text(entry, "op")), .hits = former ? former->hits : 0,
+            .ignored_hits = control_count(entry, "ignored_hits")};
+        if (control_text(entry, "line"))
+            breakpoint.is_enabled &=
+                place_parse(control_text(entry, "line"), &breakpoint.place, NULL);
+        g_array_append_val(all, breakpoint);
+    }
+    g_array_unref(breakpoints->all);
+    breakpoints->all = all;
+}
+
+void breakpoints_add_hits(const struct breakpoints *breakpoints, cJSON *message)
+{
+    cJSON *list = cJSON_AddArrayToObject(message, "breakpoints");
+    for (guint i = 0; i < breakpoints->all->len; i++) {
+        cJSON *entry = cJSON_CreateObject();
+        control_add_count(entry, "number", at(breakpoints, i)->number);
+        control_add_count(entry, "hits", at(breakpoints, i)->hits);
+        cJSON_AddItemToArray(list, entry);
+    }
+}
+
+bool breakpoints_has(const struct breakpoints *breakpoints, int number)
+{
+    const struct breakpoint *breakpoint = find(breakpoints, number);
+    return breakpoint && breakpoint->is_enabled;
+}
+
+static bool comes_before(const struct breakpoint *breakpoint)
+{
+    return breakpoint->glob || breakpoint->place.file;
+}
+
+uint32_t breakpoints_pauses(const struct breakpoints *breakpoints)
+{
+    uint32_t pauses = 0;
+    for (guint i = 0; i < breakpoints->all->len; i++)
+        if (at(breakpoints, i)->is_enabled)
+            pauses |= comes_before(at(breakpoints, i)) ? PAUSE_BEFORE : PAUSE_AFTER;
+    return pauses;
+}
+
+static bool matches(const struct breakpoint *breakpoint, const struct op *op)
+{
+    if (!op || !comes_before(breakpoint))
+        return !op && !comes_before(breakpoint);
+    if (breakpoint->glob)
+        return text_matches_any((char *[]){breakpoint->glob, NULL}, op->name);
+    for (int depth = 0; stack_frame(op->stack, depth); depth++)
+        if (place_holds(&breakpoint->place, stack_frame(op->stack, depth)))
+            return true;
+    return false;
+}
+
+static int hit(struct breakpoints *breakpoints, const struct op *op)
+{
+    int first = NO_BREAKPOINT;
+    for (guint i = 0; i < breakpoints->all->len; i++) {
+        struct breakpoint *breakpoint = at(breakpoints, i);
+        if (breakpoint->is_enabled && matches(breakpoint, op) &&
+            ++breakpoint->hits > breakpoint->ignored_hits)
+            first = first ?: breakpoint->number;
+    }
+    return first;
+}
+
+int breakpoints_hit_before(struct breakpoints *breakpoints, const struct op *op)
+{
+    return hit(breakpoints, op);
+}
+
+int breakpoints_hit_nonfinite(struct breakpoints *breakpoints)
+{
+    return hit(breakpoints, NULL);
+}
+
+static enum finiteness worst_input(struct log_writer *writer, const struct op *op)
+{
+    enum finiteness worst = ALL_FINITE;
+    for (unsigned i = 0; i < op->counts[INPUTS]; i++) {
+        enum finiteness input = log_writer_finiteness(writer, &op->arrays[INPUTS][i]);
+        worst = semantics_reading(op, i) == READS ? MAX(worst, input) : worst;
+    }
+    return worst;
+}
+
+int breakpoints_nonfinite_output(struct log_writer *writer, const struct op *op)
+{
+    for (unsigned i = 0; i < op->counts[OUTPUTS] && semantics_writes(op); i++) {
+        enum finiteness output = log_writer_finiteness(writer, &op->arrays[OUTPUTS][i]);
+        if (output != ALL_FINITE && output > worst_input(writer, op))
+            return (int)i;
+    }
+    return NO_OUTPUT;
+}

@@ -1,0 +1,17 @@
+/* Naming the Java frames of one JVM, as Throwable would, while their thread is held. */
+#pragma once
+
+#include "store/model/stack.h"
+#include "user/jvm/hotspot.h"
+
+struct java_names;
+
+struct java_names *java_names_new(pid_t pid, const struct hotspot *hotspot);
+void java_names_free(struct java_names *names);
+
+/* Adds the frames to the stack, and says there if it is cut. */
+void java_names_add_frames(struct java_names *names, const struct stack_request *request,
+                           struct stack *stack);
+
+/* Drops the names that it has kept: those read while a thread ran on may be wrong. */
+void java_names_forget(struct java_names *names);

@@ -1,0 +1,84 @@
+#include "user/jvm/namer.h"
+
+#include "user/jvm/java.h"
+#include "user/jvm/perf_stacks.h"
+
+struct namer {
+    struct catalog *catalog;
+    struct voice *voice;
+    const volatile struct shared *shared;
+    struct native_names *native;
+    uint32_t failed_holds;
+
+    /* One of the two is set before the first op. */
+    struct java_names *_Atomic java;
+    struct perf_stacks *_Atomic perf;
+};
+
+struct namer *namer_new(struct catalog *catalog, struct voice *voice,
+                        const volatile struct shared *shared)
+{
+    struct namer namer = {catalog, voice, shared, native_names_new()};
+    return g_memdup2(&namer, sizeof namer);
+}
+
+void namer_free(struct namer *namer)
+{
+    if (namer->java)
+        java_names_free(namer->java);
+    if (namer->perf)
+        perf_stacks_free(namer->perf);
+    native_names_free(namer->native);
+    g_free(namer);
+}
+
+struct native_names *namer_native(const struct namer *namer)
+{
+    return namer->native;
+}
+
+const char *namer_start(struct namer *namer, const struct proc *proc, int64_t process,
+                        const GPtrArray *mappings, bool use_perf_map, struct jvm_abi *abi)
+{
+    struct hotspot hotspot;
+    g_autoptr(GError) error = NULL;
+    if (!hotspot_read(&hotspot, proc, mappings, &error) || use_perf_map) {
+        if (!use_perf_map)
+            voice_say(namer->voice, "pid %d: %s; its Java frames will be named from its perf map",
+                      proc->pid, error->message);
+        *abi = (struct jvm_abi){0};
+        namer->perf = perf_stacks_new(namer->catalog, namer->voice, proc);
+        return hotspot.version;
+    }
+    if (!hotspot.abi.unloaded_classes) {
+        catalog_add_setting(namer->catalog, process, "class unloading", "not seen");
+        voice_say(
+            namer->voice,
+            "pid %d runs with -XX:-UsePerfData: if it unloads classes, stacks may be misnamed",
+            proc->pid);
+    }
+    *abi = hotspot.abi;
+    namer->java = java_names_new(proc->pid, &hotspot);
+    return hotspot.version;
+}
+
+uint32_t namer_name(struct namer *namer, const struct stack_request *request)
+{
+    struct stack *stack = stack_new();
+    native_names_add_frames(namer->native, request->entry, request->stub, stack);
+    if (namer->perf)
+        return perf_stacks_add(namer->perf, request, stack);
+
+    uint32_t failed_holds = namer->shared->failed_holds;
+    if (failed_holds != namer->failed_holds)
+        java_names_forget(namer->java);
+    namer->failed_holds = failed_holds;
+    java_names_add_frames(namer->java, request, stack);
+    return catalog_add_stack(namer->catalog, stack);
+}
+
+void namer_finish(struct namer *namer)
+{
+    if (namer->perf)
+        perf_stacks_name(namer->perf);
+}

@@ -1,0 +1,28 @@
+/* Gives the stacks of one process their names: from HotSpot's tables, or else from its perf map. */
+#pragma once
+
+#include "bpf/events.h"
+#include "user/catalog.h"
+#include "user/jvm/native.h"
+#include "user/process/proc.h"
+
+struct namer;
+
+struct namer *namer_new(struct catalog *catalog, struct voice *voice,
+                        const volatile struct shared *shared);
+void namer_free(struct namer *namer);
+
+struct native_names *namer_native(const struct namer *namer);
+
+/*
+ * Before the first op. Tells the probes how to walk stacks, and returns the JDK's version or NULL.
+ * It cannot fail: ops and values are recorded even when no Java frame can be named.
+ */
+const char *namer_start(struct namer *namer, const struct proc *proc, int64_t process,
+                        const GPtrArray *mappings, bool use_perf_map, struct jvm_abi *abi);
+
+/* While the thread is held. Returns the stack's id in the catalog. */
+uint32_t namer_name(struct namer *namer, const struct stack_request *request);
+
+/* Once the process or the recording has ended, which is when a perf map is at its fullest. */
+void namer_finish(struct namer *namer);
