@@ -2,10 +2,10 @@
  * The sockets that steer a recorder: one JSON object a line. When the other end of either closes,
  * the recorder lets the JVMs go. One leads to the oplog-bpf that the user started:
  *
- *   front:     its standard error, as a descriptor
+ *   client:    its standard error, as a descriptor
  *              {"argv": [...], "pid": N}    the user's options, and where to start following
  *   recorder:  {"ready": 1}                 the command may start
- *   front:     {"report": 1}                the user asks what is running
+ *   client:    {"report": 1}                the user asks what is running
  *              {"exit_status": N}           the command has ended
  *              {"not_started": 1}           or could not be run, and has said why
  *   recorder:  {"done": N}                  the log is closed; N is 0, or 2 after an error

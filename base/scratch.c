@@ -8,7 +8,7 @@
 static void sweep(const char *path, int lifeline)
 {
     setsid();
-    /* Another sweeper's lifeline must not stay open here. */
+    /* Another cleaner's lifeline must not stay open here. */
     dup2(lifeline, STDIN_FILENO);
     closefrom(STDERR_FILENO + 1);
     while (read(STDIN_FILENO, &(char){0}, 1) > 0)
@@ -25,10 +25,10 @@ bool scratch_open(struct scratch *scratch, GError **error)
     int ends[2];
     if (!(scratch->path = g_dir_make_tmp("oplog-XXXXXX", error)))
         return false;
-    if (pipe2(ends, O_CLOEXEC) != 0 || (scratch->sweeper = fork()) < 0)
+    if (pipe2(ends, O_CLOEXEC) != 0 || (scratch->page_cache = fork()) < 0)
         return fail_errno(error, "cannot look after %s", scratch->path);
-    close(ends[scratch->sweeper == 0]);
-    if (scratch->sweeper == 0) {
+    close(ends[scratch->page_cache == 0]);
+    if (scratch->page_cache == 0) {
         sweep(scratch->path, ends[0]);
         _exit(EXIT_SUCCESS);
     }
@@ -38,9 +38,9 @@ bool scratch_open(struct scratch *scratch, GError **error)
 
 void scratch_close(struct scratch *scratch)
 {
-    if (scratch->sweeper > 0) {
+    if (scratch->page_cache > 0) {
         close(scratch->lifeline);
-        waitpid(scratch->sweeper, NULL, 0);
+        waitpid(scratch->page_cache, NULL, 0);
     }
     g_free(scratch->path);
 }

@@ -8,7 +8,7 @@
 struct scratch {
     char *path;
     int lifeline;
-    pid_t sweeper;
+    pid_t page_cache;
 };
 
 bool scratch_open(struct scratch *scratch, GError **error);

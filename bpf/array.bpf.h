@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-only
 /*
  * Sending one array. The caller describes it in thread->array; this works out which stretches of
- * memory hold its elements and copies them into the ring. The loader puts them in order.
+ * memory hold its elements and copies them into the ring. The recorder puts them in order.
  */
 #pragma once
 
@@ -9,7 +9,7 @@
 
 /* Copying a gap of this many bytes costs about as much as starting another read. */
 #define CHEAP_GAP 256
-/* Past this, gaps may only double what is copied, since the loader holds all of it at once. */
+/* Past this, gaps may only double what is copied, since the recorder holds all of it at once. */
 #define SMALL_COPY_BYTES (16 << 20)
 /* An array that fits one chunk is hashed and summarised where it lies in the ring. */
 #define CHUNK_BYTES (1 << 20)

@@ -31,8 +31,9 @@ GLOBAL int describe_blas(struct thread *thread)
     __s64 rows = extent_of(thread, false);
     __s64 step = spec->other == NO_POSITION ? 1 : call_int(thread, spec->other);
     describe_list(thread, spec->flags, call_arg(thread, spec->data), rows);
-    __u8 job = spec->job == NO_POSITION ? 'A' : call_arg(thread, spec->job) & ~LOWER_CASE;
-    if (!array->buffer || (job != 'A' && job != 'S')) {
+    __u8 log_set =
+        spec->log_set == NO_POSITION ? 'A' : call_arg(thread, spec->log_set) & ~LOWER_CASE;
+    if (!array->buffer || (log_set != 'A' && log_set != 'S')) {
         array->state = ARRAY_ABSENT;
     } else if (spec->form == FORM_VECTOR) {
         /* With a negative step BLAS starts from the far end. */

@@ -31,7 +31,7 @@ static __always_inline void start_clock(struct thread *thread)
     send_clock(thread, EVENT_START, bpf_ktime_get_ns(), 0);
 }
 
-/* Sends the clock and waits. True if the loader will stop the thread as it leaves the probe. */
+/* Sends the clock and waits. True if the recorder will stop the thread as it leaves the probe. */
 static __always_inline bool pause_op(struct thread *thread, enum event_kind kind, __u64 time_ns,
                                      int status)
 {
@@ -42,7 +42,7 @@ static __always_inline bool pause_op(struct thread *thread, enum event_kind kind
     *slot = ticket;
     if (bpf_ringbuf_output(&events, &clock, sizeof clock, BPF_RB_FORCE_WAKEUP) == 0)
         await(RING_EVENTS, ticket, 0);
-    /* In one step, so that the loader knows whether its answer came in time. */
+    /* In one step, so that the recorder knows whether its answer came in time. */
     __u64 answer = __sync_lock_test_and_set(slot, 0);
     return answer >> 32 == ticket && (__u32)answer == PAUSE_STOPS;
 }

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-only
 /*
- * All that the probes and the loader share: what the loader tells the probes about libnd4j and the
- * JVM, and what the probes send back.
+ * All that the probes and the recorder share: what the recorder tells the probes about libnd4j and
+ * the JVM, and what the probes send back.
  *
  * There are two rings. `events` carries ops and their arrays. `requests` carries the few things for
  * which a thread is held, so that they never queue behind megabytes of values.
@@ -25,14 +25,14 @@
 #define MAX_SYMBOL_BYTES 256
 #define HOLD_SLOTS 1024
 #define MAX_GUARDS 16384
-/* A wait ends if the loader shows no pulse for this long. */
+/* A wait ends if the recorder shows no pulse for this long. */
 #define SILENCE_LIMIT_NS 600000000ULL
 #define OBJECT_WORDS 8
 #define MAX_CALL_DEPTH 128
 #define STACK_PAGES 16
 #define STACK_PAGE_BYTES 4096
 
-/* ---- What the loader tells the probes ---- */
+/* ---- What the recorder tells the probes ---- */
 
 /* The flags of a shapeInfo. */
 enum {
@@ -84,7 +84,7 @@ struct jvm_abi {
     __u32 anchor_sp, anchor_pc, anchor_fp; /* from a JavaCallWrapper */
 };
 
-/* A process whose ops are recorded. The loader adds it once every probe is in place. */
+/* A process whose ops are recorded. The recorder adds it once every probe is in place. */
 struct target {
     struct nd4j_abi nd4j;
     struct jvm_abi jvm;
@@ -148,7 +148,7 @@ struct operand_spec {
     __u8 data, shape, count, other;
     __u32 flags;
     __u8 order, transposed; /* of a matrix; without an order it is row-major */
-    __u8 job;               /* LAPACK's letter for whether it is written at all */
+    __u8 log_set;           /* LAPACK's letter for whether it is written at all */
     struct extent rows, columns;
 } __attribute__((aligned(8))); /* so that a probe copies it by words */
 
@@ -169,7 +169,7 @@ struct entry_spec {
     struct operand_spec operands[MAX_ENTRY_OPERANDS];
 };
 
-/* The low half selects the row, and the high half is the loader's number for the function. */
+/* The low half selects the row, and the high half is the recorder's number for the function. */
 static inline __u64 entry_cookie(__u32 row, __u64 function)
 {
     return function << 32 | row;
@@ -217,12 +217,12 @@ struct capture {
     __u32 copy_elements;
     __u32 only_selected;
     __u32 trace_calls;
-    __u32 pid_namespace; /* the inode of the loader's, in which pids are reported */
+    __u32 pid_namespace; /* the inode of the recorder's, in which pids are reported */
 };
 
 enum ring_id { RING_EVENTS, RING_REQUESTS, RINGS };
 
-/* Where an op's thread waits for the loader to say whether it has met a breakpoint. */
+/* Where an op's thread waits for the recorder to say whether it has met a breakpoint. */
 enum { PAUSE_BEFORE = 1, PAUSE_AFTER = 2 };
 /* The answers. Until one comes, the ticket's slot holds the bare ticket. */
 enum { PAUSE_GOES_ON = 1, PAUSE_STOPS };
@@ -253,8 +253,8 @@ enum frees_point {
 /* Memory that both sides read and write while the probes run. */
 struct shared {
     __u64 next_op;
-    __u64 pulse;            /* the loader's sign of life */
-    __u32 gave_up[RINGS];   /* a wait timed out; none is tried until the loader clears this */
+    __u64 pulse;            /* the recorder's sign of life */
+    __u32 gave_up[RINGS];   /* a wait timed out; none is tried until the recorder clears this */
     __u32 frees_gave_up;    /* the same */
     __u32 stopping;         /* begin no more ops */
     __u32 collector_asleep; /* so the events ring needs a wake-up before it fills */
@@ -314,7 +314,7 @@ enum walk_end {
 struct stack_request {
     struct request request;
     __u64 unloaded_classes;
-    __u32 entry, stub; /* the loader's numbers for the two functions */
+    __u32 entry, stub; /* the recorder's numbers for the two functions */
     __u32 count, end;
     struct raw_frame frames[MAX_FRAMES];
 };
@@ -353,7 +353,7 @@ struct begin_event {
     __u64 entry_sp;
     __u32 has_rng;
     __u32 entry, image, tid;
-    __u32 stack;  /* 0 if the loader did not answer */
+    __u32 stack;  /* 0 if the recorder did not answer */
     __u32 traced; /* its calls are wanted */
     char thread_name[16];
     __u64 args[MAX_CALL_ARGS];

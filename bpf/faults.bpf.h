@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-only
 /*
- * Signals that can be crashes. The process may be gone before the loader hears of one, so the
+ * Signals that can be crashes. The process may be gone before the recorder hears of one, so the
  * thread's registers and stack go with it. A tracepoint can neither wait nor fault a page in.
  */
 #pragma once

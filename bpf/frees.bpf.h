@@ -11,7 +11,7 @@
 
 #include "bpf/processes.bpf.h"
 
-/* A wait that lasts longer is handed to the loader, which can make the thread sleep. */
+/* A wait that lasts longer is handed to the recorder, which can make the thread sleep. */
 #define PARK_AFTER_NS 200000000ULL
 /* It must outlast the waits of the op. */
 #define FREES_WAIT_LIMIT_NS (3 * WAIT_LIMIT_NS)
@@ -68,7 +68,7 @@ GLOBAL int take_frees_turn(struct frees_wait *frees)
     if (guard_applies(guard, frees->image, frees->since_ns) &&
         (until_ns ? frees->wait.last_ns < until_ns : may_be_on_its_way(frees, guard))) {
         yield_once(&frees->wait);
-        /* A silent loader lets go of every op but one that it has stopped. */
+        /* A silent recorder lets go of every op but one that it has stopped. */
         if (state_of(guard) & TASK_TRACED)
             frees->wait.silent_ns = 0;
     } else {
@@ -100,7 +100,7 @@ static __always_inline bool await_guards(struct frees_wait *frees, __u64 limit_n
 static __always_inline bool ask_to_park(const struct frees_wait *frees)
 {
     struct park_request *park =
-        await_loader() ? bpf_ringbuf_reserve(&requests, sizeof *park, 0) : 0;
+        await_recorder() ? bpf_ringbuf_reserve(&requests, sizeof *park, 0) : 0;
     if (!park)
         return false;
     park->request = (struct request){REQUEST_PARK, frees->image};

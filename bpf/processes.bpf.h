@@ -9,7 +9,7 @@
 /* No JVM gets from its first thread to an op in less. */
 #define SOONEST_OP_NS 150000000ULL
 
-/* A task's id as the loader sees it, or 0 if it is outside the loader's pid namespace. */
+/* A task's id as the recorder sees it, or 0 if it is outside the recorder's pid namespace. */
 static __always_inline __u32 visible_id(struct task_struct *task)
 {
     struct pid *pid = BPF_CORE_READ(task, thread_pid);
@@ -40,7 +40,7 @@ static __always_inline struct followed new_image(void)
     return (struct followed){.image = __sync_fetch_and_add(&shared.last_image, 1) + 1};
 }
 
-/* The loader also looks by itself now and then, so nothing depends on this getting through. */
+/* The recorder also looks by itself now and then, so nothing depends on this getting through. */
 static __always_inline void ask_to_look(void)
 {
     struct request request = {REQUEST_LOOK};
@@ -115,7 +115,8 @@ int BPF_PROG(on_exit, struct task_struct *task)
     return 0;
 }
 
-/* Holds the thread while the loader probes what is new. `symbol` is the address of a name, or 0. */
+/* Holds the thread while the recorder probes what is new. `symbol` is the address of a name, or 0.
+ */
 static __always_inline int hold_for_probes(enum request_kind kind, __u64 symbol)
 {
     struct task_struct *task = bpf_get_current_task_btf();
@@ -124,7 +125,7 @@ static __always_inline int hold_for_probes(enum request_kind kind, __u64 symbol)
         return 0;
     __u32 image = process->image;
     struct lookup_request *lookup =
-        await_loader() ? bpf_ringbuf_reserve(&requests, sizeof *lookup, 0) : 0;
+        await_recorder() ? bpf_ringbuf_reserve(&requests, sizeof *lookup, 0) : 0;
     if (lookup) {
         lookup->request = (struct request){kind, image, .tid = visible_id(task)};
         bpf_probe_read_user_str(lookup->symbol, sizeof lookup->symbol, (const void *)symbol);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-only
 /*
  * Walking HotSpot's stack from the top Java frame. Each op hashes its frames. A hash not seen
- * before sends them to the loader and holds the thread, which keeps their code and classes alive
+ * before sends them to the recorder and holds the thread, which keeps their code and classes alive
  * until they have names.
  */
 #pragma once
@@ -258,7 +258,7 @@ static __always_inline void start_walk(struct thread *thread, __u64 seed)
     thread->walk = (struct walk){thread->java_pc, thread->java_sp, thread->java_fp, seed};
 }
 
-/* Returns the loader's number for the current stack, or 0. */
+/* Returns the recorder's number for the current stack, or 0. */
 GLOBAL __u32 identify_stack(struct thread *thread)
 {
     if (!thread)
@@ -276,7 +276,7 @@ GLOBAL __u32 identify_stack(struct thread *thread)
         return *known;
 
     struct stack_request *request =
-        await_loader() ? bpf_ringbuf_reserve(&requests, sizeof *request, 0) : 0;
+        await_recorder() ? bpf_ringbuf_reserve(&requests, sizeof *request, 0) : 0;
     if (!request)
         return 0;
     walker.request = request;

@@ -98,7 +98,7 @@ struct {
     __type(value, struct followed);
 } followed SEC(".maps");
 
-/* The images that can have loaded nothing behind the loader's back. A failed hold removes one. */
+/* The images that can have loaded nothing behind the recorder's back. A failed hold removes one. */
 struct {
     __uint(type, BPF_MAP_TYPE_HASH);
     __uint(max_entries, 8192);
@@ -125,7 +125,7 @@ struct {
     __uint(type, BPF_MAP_TYPE_LRU_HASH);
     __uint(max_entries, 65536);
     __type(key, __u64);   /* the hash of the raw frames */
-    __type(value, __u32); /* the loader's number for them */
+    __type(value, __u32); /* the recorder's number for them */
 } stacks SEC(".maps");
 
 /* Zero on success. On failure the destination is zeroed. */

@@ -1,16 +1,16 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-only
 /*
- * Holding the current thread for the loader: until a ring has room, or a request has its answer.
+ * Holding the current thread for the recorder: until a ring has room, or a request has its answer.
  *
- * A sleepable probe cannot sleep, so a wait spins and yields. It ends early if the loader shows no
- * pulse, and after one such failure no thread waits again until the loader is back.
+ * A sleepable probe cannot sleep, so a wait spins and yields. It ends early if the recorder shows
+ * no pulse, and after one such failure no thread waits again until the recorder is back.
  */
 #pragma once
 
 #include "bpf/state.bpf.h"
 
 #define WAIT_LIMIT_NS 20000000000ULL
-/* A longer gap between two turns is the machine standing still, and the loader with it. */
+/* A longer gap between two turns is the machine standing still, and the recorder with it. */
 #define LONGEST_TURN_NS 100000000ULL
 #define TURNS_A_LOOP (1 << 23) /* the most that bpf_loop() takes */
 #define LOOPS_A_WAIT 256
@@ -40,7 +40,7 @@ static __always_inline struct wait begin_wait(void)
 
 static __always_inline void yield_once(struct wait *wait)
 {
-    /* This helper has a rescheduling point. Without it the loader could starve on our core. */
+    /* This helper has a rescheduling point. Without it the recorder could starve on our core. */
     char byte;
     bpf_copy_from_user_task(&byte, 1, (void *)wait->user_address, bpf_get_current_task_btf(), 0);
 
@@ -98,7 +98,7 @@ GLOBAL int await(__u32 ring, __u32 ticket, __u64 slack)
     if (is_ready(ring, ticket, slack))
         return true;
     shared.gave_up[ring % RINGS] = true;
-    /* A silent loader serves neither ring, and one op must not wait that out twice. */
+    /* A silent recorder serves neither ring, and one op must not wait that out twice. */
     if (wait.silent_ns > SILENCE_LIMIT_NS)
         shared.gave_up[RING_EVENTS] = shared.gave_up[RING_REQUESTS] = true;
     return false;
@@ -110,7 +110,7 @@ static __always_inline bool await_room(void)
 }
 
 /* Whether a request may be made now. */
-static __always_inline bool await_loader(void)
+static __always_inline bool await_recorder(void)
 {
     return !shared.gave_up[RING_REQUESTS] && await(RING_REQUESTS, 0, REQUESTS_SLACK);
 }

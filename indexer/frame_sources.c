@@ -28,19 +28,19 @@ static char *doubt_about(struct log_index *index, const struct frame *frame, con
     return NULL;
 }
 
-int64_t ties_make(struct log_index *index, const GArray *frames, say_function *say)
+int64_t frame_sources_link(struct log_index *index, const GArray *frames, say_function *say)
 {
     g_autoptr(GHashTable) doubted = g_hash_table_new(NULL, NULL);
-    int64_t ties = 0;
+    int64_t frame_sources = 0;
     for (guint i = 0; i < frames->len; i++) {
         const struct stored_frame *stored = &g_array_index(frames, struct stored_frame, i);
         g_autoptr(GArray) files = resolve_frame(index, &stored->frame);
         const struct source_file *file = (struct source_file *)files->data;
-        log_index_tie(index, stored->id, files->len == 1 ? file->id : 0);
-        ties += files->len == 1;
+        log_index_link(index, stored->id, files->len == 1 ? file->id : 0);
+        frame_sources += files->len == 1;
         g_autofree char *doubt = files->len ? doubt_about(index, &stored->frame, files) : NULL;
         if (doubt && g_hash_table_add(doubted, (gpointer)file->path))
             say("%s", doubt);
     }
-    return ties;
+    return frame_sources;
 }

@@ -29,7 +29,7 @@ static int open_in(int root, const char *path, int flags)
     return root < 0 ? open(path, flags) : (int)syscall(SYS_openat2, root, path, &how, sizeof how);
 }
 
-int rights_open(const struct rights *rights, const char *path, int flags)
+int open_as_user(const struct rights *rights, const char *path, int flags)
 {
     if (!rights || geteuid() != 0)
         return open_in(rights ? rights->root : -1, path, flags);
@@ -50,8 +50,8 @@ static bool is_same_file(const struct rights *rights, const char *path)
 {
     struct rights here = *rights;
     here.root = -1;
-    auto_close int theirs = rights_open(rights, path, O_PATH);
-    auto_close int ours = rights_open(&here, path, O_PATH);
+    auto_close int theirs = open_as_user(rights, path, O_PATH);
+    auto_close int ours = open_as_user(&here, path, O_PATH);
     struct stat a, b;
     if (theirs < 0 || ours < 0)
         return theirs < 0 && ours < 0;

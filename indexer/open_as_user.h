@@ -20,7 +20,7 @@ bool rights_assume(const struct rights *rights);
  * As open(). With NULL rights, and wherever this process is not root, the thread's own apply.
  * It never waits for a FIFO or a device.
  */
-int rights_open(const struct rights *rights, const char *path, int flags);
+int open_as_user(const struct rights *rights, const char *path, int flags);
 
 /* Whether a path means to that JVM what it means to us: the same file or none, under the same "/".
  */

@@ -21,7 +21,7 @@ struct walk {
 
 static bool look_at(const struct walk *walk, const char *path, struct stat *status, GError **error)
 {
-    auto_close int fd = rights_open(walk->rights, path, O_PATH);
+    auto_close int fd = open_as_user(walk->rights, path, O_PATH);
     return (fd >= 0 && fstat(fd, status) == 0) || fail_errno(error, "cannot read %s", path);
 }
 
@@ -35,7 +35,7 @@ static int64_t modified_ns(const struct stat *status)
 static bool walk_jar(const struct walk *walk, const char *path, const struct stat *status,
                      GError **error)
 {
-    auto_close int fd = rights_open(walk->rights, path, O_RDONLY);
+    auto_close int fd = open_as_user(walk->rights, path, O_RDONLY);
     if (fd < 0)
         return fail_errno(error, "cannot read %s", path);
     zip_t *jar = zip_fdopen(fd, 0, NULL);
@@ -70,7 +70,7 @@ static bool is_wanted_file(const char *name)
 /* The paths in a folder that may be or hold sources. */
 static GPtrArray *list_folder(const struct walk *walk, const char *path, GError **error)
 {
-    auto_close int fd = rights_open(walk->rights, path, O_RDONLY | O_DIRECTORY);
+    auto_close int fd = open_as_user(walk->rights, path, O_RDONLY | O_DIRECTORY);
     DIR *folder = fd < 0 ? NULL : fdopendir(fd);
     if (!folder) {
         error_set_errno(error, "cannot read %s", path);
@@ -120,8 +120,8 @@ static bool walk_path(const struct walk *walk, const char *path, const struct st
     return true;
 }
 
-bool walk_sources(const char *path, const struct rights *rights, const struct visitor *visitor,
-                  GError **error)
+bool source_files_walk(const char *path, const struct rights *rights, const struct visitor *visitor,
+                       GError **error)
 {
     g_autoptr(GHashTable) entered = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     const struct walk walk = {rights, visitor, entered};
@@ -163,7 +163,7 @@ GString *found_read(const struct found *found, GError **error)
     }
     if (found->jar)
         return read_entry(found, error);
-    auto_close int fd = rights_open(found->rights, found->path, O_RDONLY);
+    auto_close int fd = open_as_user(found->rights, found->path, O_RDONLY);
     GString *bytes = fd < 0 ? NULL : lines_read(fd, MAX_SOURCE_BYTES);
     if (!bytes)
         error_set_errno(error, "cannot read %s", found->path);

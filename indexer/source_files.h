@@ -34,8 +34,8 @@ struct visitor {
  * -sources.jar files in it. Links are followed, but to no folder twice and to none above the path.
  * Names that start with a dot are left out. Fails only if the path itself cannot be read.
  */
-bool walk_sources(const char *path, const struct rights *rights, const struct visitor *visitor,
-                  GError **error);
+bool source_files_walk(const char *path, const struct rights *rights, const struct visitor *visitor,
+                       GError **error);
 
 /* During its visit. */
 GString *found_read(const struct found *found, GError **error);

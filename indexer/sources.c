@@ -280,7 +280,8 @@ static bool walk(struct sources *sources, const struct source_root *root,
         g_hash_table_add(sources->walked, (gpointer)root->path);
     sources->root = root->path;
     sources->whole = root->whole;
-    return walk_sources(root->path, rights, &(struct visitor){visit, pass_over, sources}, error);
+    return source_files_walk(root->path, rights, &(struct visitor){visit, pass_over, sources},
+                             error);
 }
 
 /* A whole root with nothing in it is more likely not mounted than emptied, and fails. */
@@ -406,7 +407,7 @@ bool sources_finish(struct sources *sources, GError **error)
 {
     static const char *const names[OUTCOMES] = {"added", "refreshed", "unchanged", "removed",
                                                 "skipped"};
-    int64_t ties = ties_make(sources->index, sources->frames, sources->say);
+    int64_t frame_sources = frame_sources_link(sources->index, sources->frames, sources->say);
     if (!log_index_finish(sources->index, error))
         return false;
     if (!sources_count(sources))
@@ -417,7 +418,7 @@ bool sources_finish(struct sources *sources, GError **error)
         g_string_append_printf(text, "%s%s %s", outcome ? ", " : "", count, names[outcome]);
     }
     sources->say("source files: %s", text->str);
-    if (!ties && sources->frames->len)
+    if (!frame_sources && sources->frames->len)
         sources->say("no frame of any stack has its source in the log");
     return true;
 }

@@ -33,7 +33,7 @@ void sources_refresh_libraries(struct sources *sources);
 /* Drops all at or under a path, until it or a folder above is added again. Fails if none is. */
 bool sources_forget(struct sources *sources, const char *path, GError **error);
 
-/* Ties the frames to their files again, finishes the index, and only then says what was done. */
+/* Links the frames to their files again, finishes the index, and only then says what was done. */
 bool sources_finish(struct sources *sources, GError **error);
 /* How many files were met, whatever came of them. */
 int64_t sources_count(const struct sources *sources);

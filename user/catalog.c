@@ -16,7 +16,7 @@ struct news {
 
 struct catalog {
     const char *const *skipped_prefixes;
-    struct voice *voice;
+    struct messages *messages;
     GAsyncQueue *news;
     struct libraries *libraries;
     GMutex lock; /* guards the rest */
@@ -26,12 +26,12 @@ struct catalog {
     GPtrArray *renamed;
 };
 
-struct catalog *catalog_new(const char *const *skipped_prefixes, struct voice *voice)
+struct catalog *catalog_new(const char *const *skipped_prefixes, struct messages *messages)
 {
     struct catalog *catalog = g_new(struct catalog, 1);
     *catalog = (struct catalog){
         .skipped_prefixes = skipped_prefixes,
-        .voice = voice,
+        .messages = messages,
         .news = g_async_queue_new_full(g_free),
         .libraries = libraries_new(),
         .processes = g_hash_table_new_full(NULL, NULL, NULL, g_free),
@@ -179,7 +179,7 @@ void catalog_add_loss(struct catalog *catalog, const char *kind, const char *for
     va_start(args, format);
     struct loss loss = {kind, intern_printf(format, args), 0, NO_OP};
     va_end(args);
-    voice_say(catalog->voice, "%s", loss.message);
+    messages_say(catalog->messages, "%s", loss.message);
     announce(catalog, (struct news){NEWS_LOSS, .loss = loss});
 }
 

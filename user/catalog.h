@@ -13,7 +13,7 @@
 struct catalog;
 
 /* The prefixes are those that are never an op's site. */
-struct catalog *catalog_new(const char *const *skipped_prefixes, struct voice *voice);
+struct catalog *catalog_new(const char *const *skipped_prefixes, struct messages *messages);
 void catalog_free(struct catalog *catalog);
 
 /* The id of a process is its image number. */

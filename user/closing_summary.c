@@ -73,13 +73,13 @@ struct unfinished {
     int64_t count;
 };
 
-static bool say_unfinished(const struct glance *op, void *data)
+static bool say_unfinished(const struct op_header *op, void *data)
 {
     struct unfinished *unfinished = data;
     if (op->status != OP_UNFINISHED || log_reader_snapshots(unfinished->reader, op->id) ||
         ++unfinished->count > SAID_OF_A_KIND)
         return true;
-    g_autofree char *text = glance_text(op);
+    g_autofree char *text = op_header_text(op);
     cli_say("unfinished: %s", text);
     return true;
 }
@@ -108,16 +108,17 @@ static bool print(const struct options *options, const struct log_totals *totals
     print_warnings(reader, &warnings, log);
     struct unfinished unfinished = {reader};
     if (warnings.unfinished)
-        survey_troubled_ops(reader, say_unfinished, &unfinished);
+        scan_troubled_ops(reader, say_unfinished, &unfinished);
     cli_say_count(MAX(unfinished.count - SAID_OF_A_KIND, 0), "more op", "did not finish");
     if (totals->ops && !options->shell)
         cli_say("next: oplog %s, or oplog-compare OTHER.db %s", log, log);
     return log_reader_check(reader, error);
 }
 
-bool closing_print(const struct options *options, const struct log_totals *totals, GError **error)
+bool closing_summary_print(const struct options *options, const struct log_totals *totals,
+                           GError **error)
 {
-    bool printed = caller_borrow_files(error) && print(options, totals, error);
-    caller_return_files();
+    bool printed = sudo_user_borrow_files(error) && print(options, totals, error);
+    sudo_user_return_files();
     return printed;
 }

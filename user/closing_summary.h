@@ -5,4 +5,5 @@
 #include "user/options.h"
 
 /* Reads the closed log, so that it tells what any reader will find. */
-bool closing_print(const struct options *options, const struct log_totals *totals, GError **error);
+bool closing_summary_print(const struct options *options, const struct log_totals *totals,
+                           GError **error);

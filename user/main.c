@@ -26,7 +26,7 @@ int main(G_GNUC_UNUSED int argc, char **argv)
     if (!options_parse(&options, argv, &error))
         return cli_fail(error);
     if (options.control)
-        return back_call(options.control);
+        return daemon_call(options.control);
     /* Before asking for a password, or moving the last log aside. */
     if (options.pid && !proc_exists(options.pid, &error))
         return cli_fail(error);
@@ -36,5 +36,5 @@ int main(G_GNUC_UNUSED int argc, char **argv)
         return check_run(&options, NULL);
     if (options.pid && !options.shell && probes_are_permitted())
         return recorder_run(&options, options.pid, NO_CONTROL);
-    return front_run(&options);
+    return client_run(&options);
 }

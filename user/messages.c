@@ -2,7 +2,7 @@
 
 #include "base/cli.h"
 
-struct voice {
+struct messages {
     GThreadPool *printer;
 };
 
@@ -12,22 +12,22 @@ static void print(gpointer message, G_GNUC_UNUSED gpointer unused)
     g_free(message);
 }
 
-struct voice *voice_new(void)
+struct messages *messages_new(void)
 {
-    struct voice voice = {g_thread_pool_new(print, NULL, 1, TRUE, NULL)};
-    return g_memdup2(&voice, sizeof voice);
+    struct messages messages = {g_thread_pool_new(print, NULL, 1, TRUE, NULL)};
+    return g_memdup2(&messages, sizeof messages);
 }
 
-void voice_free(struct voice *voice)
+void messages_free(struct messages *messages)
 {
-    g_thread_pool_free(voice->printer, FALSE, TRUE);
-    g_free(voice);
+    g_thread_pool_free(messages->printer, FALSE, TRUE);
+    g_free(messages);
 }
 
-void voice_say(struct voice *voice, const char *format, ...)
+void messages_say(struct messages *messages, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
-    g_thread_pool_push(voice->printer, g_strdup_vprintf(format, args), NULL);
+    g_thread_pool_push(messages->printer, g_strdup_vprintf(format, args), NULL);
     va_end(args);
 }

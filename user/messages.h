@@ -6,10 +6,10 @@
 
 #include <glib.h>
 
-struct voice;
+struct messages;
 
-struct voice *voice_new(void);
+struct messages *messages_new(void);
 /* Waits until all is said. */
-void voice_free(struct voice *voice);
+void messages_free(struct messages *messages);
 
-void voice_say(struct voice *voice, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void messages_say(struct messages *messages, const char *format, ...) G_GNUC_PRINTF(2, 3);

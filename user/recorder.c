@@ -32,7 +32,7 @@ enum {
 };
 
 struct recorder {
-    struct tracing tracing;
+    struct recording recording;
     struct follower *follower;
     struct collector *collector;
     pid_t root;
@@ -106,7 +106,7 @@ static void serve(struct recorder *recorder)
 
 static void announce_when_ready(struct recorder *recorder)
 {
-    const struct options *options = recorder->tracing.options;
+    const struct options *options = recorder->recording.options;
     enum tracee_state root;
     if (recorder->ready_us || !follower_is_ready(recorder->follower, &root, &recorder->refusal) ||
         recorder->refusal)
@@ -119,13 +119,13 @@ static void announce_when_ready(struct recorder *recorder)
         return;
     }
     if (root == TRACEE_WAITING)
-        voice_say(recorder->tracing.voice, "pid %d has not loaded libnd4j yet; waiting for it%s",
-                  recorder->root,
-                  follower_live_jvm(recorder->follower)
-                      ? ""
-                      : ". It is no JVM, and the children that it has already are not followed");
-    voice_say(recorder->tracing.voice, "recording pid %d into %s%s", recorder->root, options->log,
-              options->shell ? "" : "; Ctrl-C stops");
+        messages_say(recorder->recording.messages,
+                     "pid %d has not loaded libnd4j yet; waiting for it%s", recorder->root,
+                     follower_live_jvm(recorder->follower)
+                         ? ""
+                         : ". It is no JVM, and the children that it has already are not followed");
+    messages_say(recorder->recording.messages, "recording pid %d into %s%s", recorder->root,
+                 options->log, options->shell ? "" : "; Ctrl-C stops");
 }
 
 /* The run is over when its first process has ended, and every JVM too. */
@@ -133,7 +133,7 @@ static bool has_finished(struct recorder *recorder)
 {
     gint64 now = g_get_monotonic_time();
     if (follower_root_is_alive(recorder->follower) ||
-        (recorder->tracing.options->command && recorder->exit_status == NO_EXIT_STATUS))
+        (recorder->recording.options->command && recorder->exit_status == NO_EXIT_STATUS))
         return false;
     unsigned left = follower_processes(recorder->follower);
     if (!left)
@@ -143,23 +143,23 @@ static bool has_finished(struct recorder *recorder)
         return false;
     pid_t jvm = follower_live_jvm(recorder->follower);
     if (jvm && !recorder->said_lingering)
-        voice_say(recorder->tracing.voice,
-                  "pid %d has ended, but left the JVM %d running; Ctrl-C stops", recorder->root,
-                  jvm);
+        messages_say(recorder->recording.messages,
+                     "pid %d has ended, but left the JVM %d running; Ctrl-C stops", recorder->root,
+                     jvm);
     recorder->said_lingering = true;
     if (jvm)
         return false;
-    catalog_add_setting(recorder->tracing.catalog, WHOLE_RUN, "left running", "%u", left);
-    voice_say(recorder->tracing.voice,
-              "processes left in the background: %u; a JVM that they start later is not recorded",
-              left);
+    catalog_add_setting(recorder->recording.catalog, WHOLE_RUN, "left running", "%u", left);
+    messages_say(
+        recorder->recording.messages,
+        "processes left in the background: %u; a JVM that they start later is not recorded", left);
     return true;
 }
 
 /* A Spark worker outlives its jobs. One that is alone again has left nothing of them unrecorded. */
 static bool has_served_its_jobs(const struct recorder *recorder)
 {
-    return catalog_has_only_executors(recorder->tracing.catalog) &&
+    return catalog_has_only_executors(recorder->recording.catalog) &&
            follower_processes(recorder->follower) == 1 &&
            follower_root_is_alive(recorder->follower) &&
            !follower_root_is_recorded(recorder->follower);
@@ -167,7 +167,7 @@ static bool has_served_its_jobs(const struct recorder *recorder)
 
 static enum ending record(struct recorder *recorder)
 {
-    int64_t duration_us = (recorder->tracing.options->duration_ns + 999) / 1000;
+    int64_t duration_us = (recorder->recording.options->duration_ns + 999) / 1000;
     for (;;) {
         announce_when_ready(recorder);
         if (recorder->refusal || collector_is_done(recorder->collector))
@@ -184,13 +184,13 @@ static enum ending record(struct recorder *recorder)
 
 static bool run(struct recorder *recorder, struct log_totals *totals, GError **error)
 {
-    const struct options *options = recorder->tracing.options;
-    environment_add_run(recorder->tracing.catalog, options);
-    recorder->collector = collector_start(&recorder->tracing, error);
+    const struct options *options = recorder->recording.options;
+    environment_add_run(recorder->recording.catalog, options);
+    recorder->collector = collector_start(&recorder->recording, error);
     if (!recorder->collector)
         return false;
     recorder->follower =
-        follower_new(&recorder->tracing, recorder->root, !options->command, &recorder->refusal);
+        follower_new(&recorder->recording, recorder->root, !options->command, &recorder->refusal);
     /* Held threads spin, so let this one, and no thread that it starts, take a core from them. */
     sched_setscheduler(0, SCHED_FIFO | SCHED_RESET_ON_FORK,
                        &(struct sched_param){UPROBES_PRIORITY + 1});
@@ -223,7 +223,7 @@ int recorder_run(const struct options *options, pid_t root, int control)
     g_autoptr(GError) error = NULL;
     g_autoptr(GArray) entries = entries_new();
     auto_close int shell =
-        options->shell ? control_connect(options->shell, caller_uid(), &error) : -1;
+        options->shell ? control_connect(options->shell, sudo_user_uid(), &error) : -1;
     struct probes *probes = error ? NULL : loading_probes(options, entries, &error);
     if (!probes)
         return cli_fail(error);
@@ -231,13 +231,13 @@ int recorder_run(const struct options *options, pid_t root, int control)
         probes_free(probes);
         return EXIT_UNUSABLE;
     }
-    struct voice *voice = voice_new();
-    struct catalog *catalog = catalog_new((const char *const *)options->skipped_prefixes, voice);
-    g_autoptr(Leads) leads = leads_new();
+    struct messages *messages = messages_new();
+    struct catalog *catalog = catalog_new((const char *const *)options->skipped_prefixes, messages);
+    g_autoptr(Locations) locations = locations_new();
     struct tracer *tracer =
-        options->call_globs ? tracer_new(options->call_globs, probes, catalog, voice) : NULL;
+        options->call_globs ? tracer_new(options->call_globs, probes, catalog, messages) : NULL;
     struct recorder recorder = {
-        .tracing = {options, probes, entries, catalog, voice, leads, tracer, shell},
+        .recording = {options, probes, entries, catalog, messages, locations, tracer, shell},
         .root = root,
         .control = control,
         .signals = signals,
@@ -247,20 +247,21 @@ int recorder_run(const struct options *options, pid_t root, int control)
     struct log_totals totals = {0};
     bool recorded = run(&recorder, &totals, &error);
     g_clear_pointer(&tracer, tracer_free);
-    voice_free(voice);
+    messages_free(messages);
     if (recorded && !recorder.not_started)
-        leads_follow(leads, options->log, options->sources);
-    int status = recorded && (recorder.not_started || closing_print(options, &totals, &error))
-                     ? EXIT_SUCCESS
-                     : cli_fail(error);
+        locations_follow(locations, options->log, options->sources);
+    int status =
+        recorded && (recorder.not_started || closing_summary_print(options, &totals, &error))
+            ? EXIT_SUCCESS
+            : cli_fail(error);
     probes_announce_leaving(probes);
     fd_clear(&shell);
-    /* Classic probes take many seconds to come off, and a front need not wait for that. */
+    /* Classic probes take many seconds to come off, and a client need not wait for that. */
     if (control != NO_CONTROL) {
         if (totals.lost || (recorded && status != EXIT_SUCCESS))
             control_send_number(control, "lost", true);
         control_send_number(control, "done", status);
-        dup2(STDIN_FILENO, STDERR_FILENO); /* /dev/null, so that a pipe from the front can end */
+        dup2(STDIN_FILENO, STDERR_FILENO); /* /dev/null, so that a pipe from the client can end */
     } else if (probes_are_classic(probes) && totals.ops) {
         cli_say("the log is closed; taking the probes off one by one can last a minute");
     }

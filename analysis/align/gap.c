@@ -13,8 +13,8 @@ void gap_add_pair(struct trace *const traces[RUNS], const struct op *a, const st
                   double near, GArray *steps)
 {
     const struct array *x = a->arrays[OUTPUTS], *y = b->arrays[OUTPUTS];
-    if (likeness_key(a) != likeness_key(b) && x && y && x->content && y->content &&
-        structure_same_but_for_ones(x, y) && likeness_of_arrays(traces, x, y) <= near) {
+    if (similarity_key(a) != similarity_key(b) && x && y && x->content && y->content &&
+        structure_same_but_for_ones(x, y) && similarity_of_arrays(traces, x, y) <= near) {
         steps_add(steps, a, NULL);
         steps_add(steps, NULL, b);
     } else {
@@ -82,13 +82,13 @@ static int score(struct trace *const traces[RUNS], const struct op *a, const str
 {
     if (a->name != b->name)
         return 0;
-    bool same_key = likeness_key(a) == likeness_key(b);
+    bool same_key = similarity_key(a) == similarity_key(b);
     bool same_inputs =
-        a->counts[INPUTS] == b->counts[INPUTS] && likeness_of_side(traces, a, b, INPUTS) <= near;
+        a->counts[INPUTS] == b->counts[INPUTS] && similarity_of_side(traces, a, b, INPUTS) <= near;
     if (!same_key && !same_inputs && a->status == b->status)
         return 0;
     size_t index;
-    return 1 + 2 * same_key + 2 * same_inputs + likeness_same_path(a, b) +
+    return 1 + 2 * same_key + 2 * same_inputs + similarity_same_path(a, b) +
            !arguments_first_difference((const struct op *[]){a, b}, &index);
 }
 
@@ -126,7 +126,7 @@ static bool is_insertion(const struct span *gap)
         const struct op *op = gap->ops[shorter][i];
         for (guint j = from; stack_is_in_library(op->stack) && j < gap->counts[!shorter]; j++) {
             const struct op *other = gap->ops[!shorter][j];
-            if (likeness_key(op) == likeness_key(other) && likeness_same_path(op, other)) {
+            if (similarity_key(op) == similarity_key(other) && similarity_same_path(op, other)) {
                 found++;
                 from = j + 1;
                 break;

@@ -4,8 +4,8 @@
 
 static bool are_same_op(struct trace *const traces[RUNS], const struct op *a, const struct op *b)
 {
-    return a->name == b->name && likeness_key(a) == likeness_key(b) &&
-           likeness_of_ops(traces, a, b) <= SURELY_NEAR;
+    return a->name == b->name && similarity_key(a) == similarity_key(b) &&
+           similarity_of_ops(traces, a, b) <= SURELY_NEAR;
 }
 
 static guint first_recent(const GArray *steps, guint first)
@@ -13,8 +13,8 @@ static guint first_recent(const GArray *steps, guint first)
     return steps->len - MIN(steps->len - first, MOVE_REACH / 2);
 }
 
-bool moves_awaits(struct trace *const traces[RUNS], const GArray *steps, guint first, int run,
-                  const struct op *op)
+bool reorder_awaits(struct trace *const traces[RUNS], const GArray *steps, guint first, int run,
+                    const struct op *op)
 {
     for (guint i = first_recent(steps, first); i < steps->len; i++) {
         const struct step *step = &g_array_index(steps, struct step, i);
@@ -25,7 +25,7 @@ bool moves_awaits(struct trace *const traces[RUNS], const GArray *steps, guint f
     return false;
 }
 
-bool moves_has_passed_over(const GArray *steps, guint first, int run)
+bool reorder_has_passed_over(const GArray *steps, guint first, int run)
 {
     for (guint i = first_recent(steps, first); i < steps->len; i++)
         if (!g_array_index(steps, struct step, i).ops[!run])
@@ -33,7 +33,7 @@ bool moves_has_passed_over(const GArray *steps, guint first, int run)
     return false;
 }
 
-void moves_pair(struct trace *const traces[RUNS], GArray *list, guint first)
+void reorder_pair(struct trace *const traces[RUNS], GArray *list, guint first)
 {
     struct step *steps = (struct step *)list->data;
     for (guint i = first; i < list->len; i++) {

@@ -9,10 +9,10 @@
 enum { MOVE_REACH = 64 }; /* in steps */
 
 /* Whether the partner of an op of that run is among the ops that were just passed over. */
-bool moves_awaits(struct trace *const traces[RUNS], const GArray *steps, guint first, int run,
-                  const struct op *op);
+bool reorder_awaits(struct trace *const traces[RUNS], const GArray *steps, guint first, int run,
+                    const struct op *op);
 /* Whether any op of that run was just passed over. */
-bool moves_has_passed_over(const GArray *steps, guint first, int run);
+bool reorder_has_passed_over(const GArray *steps, guint first, int run);
 
 /* Each pair takes the place of A's op. */
-void moves_pair(struct trace *const traces[RUNS], GArray *list, guint first);
+void reorder_pair(struct trace *const traces[RUNS], GArray *list, guint first);

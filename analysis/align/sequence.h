@@ -10,4 +10,4 @@
 #include "analysis/align/step.h"
 
 /* Appends a step for every op. */
-void walk_align(struct trace *const traces[RUNS], const struct span *threads, GArray *steps);
+void sequence_align(struct trace *const traces[RUNS], const struct span *threads, GArray *steps);

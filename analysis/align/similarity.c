@@ -10,7 +10,7 @@ static uint64_t mix(uint64_t hash, uint64_t word)
     return hash ^ hash >> 32;
 }
 
-uint32_t likeness_key(const struct op *op)
+uint32_t similarity_key(const struct op *op)
 {
     uint64_t key = mix(0, (uintptr_t)op->name);
     for (unsigned i = 0; i < op->counts[INPUTS]; i++) {
@@ -22,8 +22,8 @@ uint32_t likeness_key(const struct op *op)
     return key;
 }
 
-double likeness_of_arrays(struct trace *const traces[RUNS], const struct array *a,
-                          const struct array *b)
+double similarity_of_arrays(struct trace *const traces[RUNS], const struct array *a,
+                            const struct array *b)
 {
     const struct fingerprint *x = trace_fingerprint(traces[A], a),
                              *y = trace_fingerprint(traces[B], b);
@@ -38,12 +38,12 @@ double likeness_of_arrays(struct trace *const traces[RUNS], const struct array *
     return fmax(fabs(x_share - y_share), sqrt(first * first + second * second));
 }
 
-double likeness_of_side(struct trace *const traces[RUNS], const struct op *a, const struct op *b,
-                        enum side side)
+double similarity_of_side(struct trace *const traces[RUNS], const struct op *a, const struct op *b,
+                          enum side side)
 {
     double apart = 0;
     for (unsigned i = 0; i < MIN(a->counts[side], b->counts[side]); i++) {
-        double array = likeness_of_arrays(traces, &a->arrays[side][i], &b->arrays[side][i]);
+        double array = similarity_of_arrays(traces, &a->arrays[side][i], &b->arrays[side][i]);
         if (array > apart &&
             (side == INPUTS ? semantics_reading(a, i) == READS : semantics_writes(a)))
             apart = array;
@@ -51,9 +51,10 @@ double likeness_of_side(struct trace *const traces[RUNS], const struct op *a, co
     return apart;
 }
 
-double likeness_of_ops(struct trace *const traces[RUNS], const struct op *a, const struct op *b)
+double similarity_of_ops(struct trace *const traces[RUNS], const struct op *a, const struct op *b)
 {
-    return fmax(likeness_of_side(traces, a, b, INPUTS), likeness_of_side(traces, a, b, OUTPUTS));
+    return fmax(similarity_of_side(traces, a, b, INPUTS),
+                similarity_of_side(traces, a, b, OUTPUTS));
 }
 
 static bool same_method(const struct frame *a, const struct frame *b)
@@ -61,7 +62,7 @@ static bool same_method(const struct frame *a, const struct frame *b)
     return a && b ? a->class_name == b->class_name && a->method == b->method : a == b;
 }
 
-bool likeness_same_path(const struct op *a, const struct op *b)
+bool similarity_same_path(const struct op *a, const struct op *b)
 {
     if (!a->stack || !b->stack || !same_method(stack_site(a->stack), stack_site(b->stack)))
         return false;

@@ -89,7 +89,7 @@ static gpointer work_of(const struct trace *trace, const struct task *task, bool
 {
     gsize work = 0;
     for (const struct op *const *op = task->ops; op < task->ops + task->count; op++) {
-        work = mix(mix(work, likeness_key(*op)), with_arguments ? hash_arguments(*op) : 0);
+        work = mix(mix(work, similarity_key(*op)), with_arguments ? hash_arguments(*op) : 0);
         for (unsigned i = 0; i < (*op)->counts[INPUTS]; i++)
             if (semantics_reading(*op, i) == READS)
                 work = mix(work, bits_of(trace, &(*op)->arrays[INPUTS][i]));
@@ -144,7 +144,7 @@ static double score_op(const struct matching *matching, const struct op *op, con
     double least = INFINITY;
     for (guint j = MAX(b_at, SLACK) - SLACK; j < MIN(b->count, b_at + SLACK + 1) && least > 0; j++)
         if (op->name == b->ops[j]->name)
-            least = fmin(least, fmin(likeness_of_ops(matching->traces, op, b->ops[j]), 1));
+            least = fmin(least, fmin(similarity_of_ops(matching->traces, op, b->ops[j]), 1));
     return isinf(least) ? 0 : 1 + fmin(-log10(least), MOST_DIGITS);
 }
 

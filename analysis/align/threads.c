@@ -84,7 +84,7 @@ static struct streams align(struct trace *const traces[RUNS], GArray *const task
     for (guint i = 0; i < streams.pairs->len; i++) {
         struct stream_pair *pair = &g_array_index(streams.pairs, struct stream_pair, i);
         pair->first_step = streams.steps->len;
-        walk_align(traces, &pair->span, streams.steps);
+        sequence_align(traces, &pair->span, streams.steps);
         pair->steps = streams.steps->len - pair->first_step;
     }
     return streams;
@@ -95,7 +95,7 @@ static bool are_given_the_same(struct trace *const traces[RUNS], const struct op
     size_t index;
     const char *argument = arguments_first_difference(ops, &index);
     return !(argument && arguments_both_have(ops, argument, index)) &&
-           likeness_of_side(traces, ops[A], ops[B], INPUTS) <= SURELY_NEAR;
+           similarity_of_side(traces, ops[A], ops[B], INPUTS) <= SURELY_NEAR;
 }
 
 /* Two ops out of order are better than two with other inputs, and those than two left alone. */

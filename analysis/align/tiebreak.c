@@ -25,14 +25,14 @@ static int64_t shift_of(const guint counts[RUNS])
     return (int64_t)counts[A] - counts[B];
 }
 
-/* A tie goes to the rival if it leaves as many ops on one side as on the other. */
-static bool lasts_longer(const struct rest *rest, struct anchor rival, struct anchor anchor,
+/* A tie goes to the alternative if it leaves as many ops on one side as on the other. */
+static bool lasts_longer(const struct rest *rest, struct anchor alternative, struct anchor anchor,
                          int64_t *credit)
 {
-    guint length = *credit > 0 ? match_after(rest, rival, credit) : 0;
+    guint length = *credit > 0 ? match_after(rest, alternative, credit) : 0;
     guint other = length ? match_after(rest, anchor, credit) : 0;
     return length > other ||
-           (length && length == other && shift_of(rival.skip) == shift_of(rest->span.counts));
+           (length && length == other && shift_of(alternative.skip) == shift_of(rest->span.counts));
 }
 
 /* The ops just before an anchor may match too, and count in its favour. */
@@ -46,17 +46,17 @@ static struct anchor start_of_match(const struct rest *rest, struct anchor ancho
     return anchor;
 }
 
-struct anchor rival_of_anchor(const struct rest *rest, struct anchor anchor, int64_t *credit)
+struct anchor tiebreak_anchor(const struct rest *rest, struct anchor anchor, int64_t *credit)
 {
     struct anchor best = start_of_match(rest, anchor);
     best.found = false;
     for (guint total = 0; total <= MIN(REACH, anchor.skip[A] + anchor.skip[B]); total++) {
         for (guint a = 0; a <= total; a++) {
-            struct anchor rival = {true, {a, total - a}};
-            if (shift_of(rival.skip) != shift_of(anchor.skip) &&
-                shift_of(rival.skip) != shift_of(best.skip) &&
-                lasts_longer(rest, rival, best, credit))
-                best = rival;
+            struct anchor alternative = {true, {a, total - a}};
+            if (shift_of(alternative.skip) != shift_of(anchor.skip) &&
+                shift_of(alternative.skip) != shift_of(best.skip) &&
+                lasts_longer(rest, alternative, best, credit))
+                best = alternative;
         }
     }
     return best;
@@ -74,20 +74,20 @@ static int fit_after(struct trace *const traces[RUNS], const struct rest *rest,
     const struct op *ops[RUNS] = {rest->span.ops[A][anchor.skip[A]],
                                   rest->span.ops[B][anchor.skip[B]]};
     size_t index;
-    return (likeness_of_side(traces, ops[A], ops[B], INPUTS) <= near) +
+    return (similarity_of_side(traces, ops[A], ops[B], INPUTS) <= near) +
            !arguments_first_difference(ops, &index) + on_same_line(ops[A], ops[B]);
 }
 
-struct anchor rival_of_first_ops(struct trace *const traces[RUNS], const struct rest *rest,
+struct anchor tiebreak_first_ops(struct trace *const traces[RUNS], const struct rest *rest,
                                  double near, int64_t *credit)
 {
     const struct anchor in_step = {false};
     for (int run = A; run < RUNS; run++) {
-        struct anchor rival = {true, {run == A, run == B}};
+        struct anchor alternative = {true, {run == A, run == B}};
         if (rest->span.counts[run] > 1 && rest->keys[run][1] == rest->keys[!run][0] &&
-            fit_after(traces, rest, rival, near) > fit_after(traces, rest, in_step, near) &&
-            lasts_longer(rest, rival, in_step, credit))
-            return rival;
+            fit_after(traces, rest, alternative, near) > fit_after(traces, rest, in_step, near) &&
+            lasts_longer(rest, alternative, in_step, credit))
+            return alternative;
     }
     return in_step;
 }

@@ -7,7 +7,7 @@
 
 #include "analysis/align/step.h"
 
-/* What is left of two threads, with the likeness_key() of each op. */
+/* What is left of two threads, with the similarity_key() of each op. */
 struct rest {
     struct span span;
     const uint32_t *keys[RUNS];
@@ -23,8 +23,8 @@ struct anchor {
  * A place no further off than `anchor`, and with another shift, after which the same ops follow for
  * longer. Takes the keys that it compares off *credit.
  */
-struct anchor rival_of_anchor(const struct rest *rest, struct anchor anchor, int64_t *credit);
+struct anchor tiebreak_anchor(const struct rest *rest, struct anchor anchor, int64_t *credit);
 
 /* For first ops of one key: whether one of them was added just before the other's true partner. */
-struct anchor rival_of_first_ops(struct trace *const traces[RUNS], const struct rest *rest,
+struct anchor tiebreak_first_ops(struct trace *const traces[RUNS], const struct rest *rest,
                                  double near, int64_t *credit);

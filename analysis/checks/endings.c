@@ -2,12 +2,12 @@
 #include "analysis/checks/check.h"
 #include "analysis/checks/incident.h"
 
-static bool check_status(const struct glance *glance, void *data)
+static bool check_status(const struct op_header *op_header, void *data)
 {
     struct check *check = data;
-    check->warnings.unfinished |= glance->status == OP_UNFINISHED;
+    check->warnings.unfinished |= op_header->status == OP_UNFINISHED;
     g_autoptr(Op) op =
-        glance->status == OP_UNFINISHED ? NULL : log_reader_op(check->reader, glance->id);
+        op_header->status == OP_UNFINISHED ? NULL : log_reader_op(check->reader, op_header->id);
     if (!op)
         return true;
     const GPtrArray *snapshots = log_reader_snapshots(check->reader, op->id);
@@ -58,7 +58,7 @@ static gint by_op(gconstpointer a, gconstpointer b)
 
 void check_endings(struct check *check)
 {
-    survey_troubled_ops(check->reader, check_status, check);
+    scan_troubled_ops(check->reader, check_status, check);
     g_autoptr(GList) lists = g_list_sort(log_reader_snapshot_lists(check->reader), by_op);
     for (const GList *item = lists; item; item = item->next) {
         const GPtrArray *snapshots = item->data;

@@ -234,12 +234,12 @@ static GString *judge_input(struct index_pass *pass, const struct op *op,
     return message;
 }
 
-static bool check_op(const struct glance *glance, void *data)
+static bool check_op(const struct op_header *op_header, void *data)
 {
     struct index_pass *pass = data;
     struct check *check = pass->check;
-    planner *known = planners[semantics_of(glance->name)->indexing];
-    g_autoptr(Op) op = known ? log_reader_op(check->reader, glance->id) : NULL;
+    planner *known = planners[semantics_of(op_header->name)->indexing];
+    g_autoptr(Op) op = known ? log_reader_op(check->reader, op_header->id) : NULL;
     struct lookup lookup = {.input = 1};
     enum plan plan = op ? known(check->reader, op, &lookup) : PLAN_NONE;
     pass->unchecked += plan == PLAN_LACKS_VALUES;
@@ -255,7 +255,7 @@ static bool check_op(const struct glance *glance, void *data)
 void check_indexes(struct check *check)
 {
     struct index_pass pass = {.check = check};
-    survey_ops(check->reader, 0, INT64_MAX, check_op, &pass);
+    scan_ops(check->reader, 0, INT64_MAX, check_op, &pass);
     check_note_unchecked(check, pass.unchecked, "op",
                          "could not be checked for indexes out of range, for want of values");
 }

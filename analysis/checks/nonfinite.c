@@ -48,8 +48,8 @@ bool nonfinite_is_in(struct nonfinite *nonfinite, const struct array *array)
     nonfinite->has_gaps |= !array->content;
     if (array->content > nonfinite->scanned) {
         int64_t last = array->content + MIN(CONTENTS_A_SCAN, INT64_MAX - array->content);
-        survey_nonfinite_contents(nonfinite->check->reader, nonfinite->scanned + 1, last,
-                                  nonfinite->contents);
+        scan_nonfinite_contents(nonfinite->check->reader, nonfinite->scanned + 1, last,
+                                nonfinite->contents);
         nonfinite->scanned = last;
     }
     return g_hash_table_contains(nonfinite->contents, GSIZE_TO_POINTER(array->content));

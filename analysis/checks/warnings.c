@@ -77,7 +77,7 @@ static bool check_array(int64_t id, const struct array *array, void *data)
 static void check_arrays(struct check *check)
 {
     struct array_pass pass = {check, nonfinite_new(check), NO_OP};
-    survey_operands(check->reader, SURVEY_ARRAYS, 0, INT64_MAX, check_array, &pass);
+    scan_operands(check->reader, SCAN_ARRAYS, 0, INT64_MAX, check_array, &pass);
     nonfinite_free(pass.nonfinite);
     check_note_unchecked(check, pass.unsummarised, "array",
                          "could not be checked for NaN and Inf, for want of a summary");

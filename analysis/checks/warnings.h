@@ -20,7 +20,7 @@ const char *warning_kind_name(enum warning_kind kind);
 struct warning {
     enum warning_kind kind;
     int64_t op;  /* or NO_OP */
-    char *where; /* the op's glance_text(), or NULL */
+    char *where; /* the op's op_header_text(), or NULL */
     char *message;
     int64_t repeats; /* later ops, of that name and stack, with the same trouble */
 };

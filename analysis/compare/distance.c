@@ -42,25 +42,25 @@ double distance_at(const struct elements elements[RUNS], size_t index)
 }
 
 /* The squares are summed in units of the worst so far, so that they cannot overflow. */
-struct tally {
+struct sums {
     struct distance distance;
     double worst, squares;
 };
 
-static void count(struct tally *tally, size_t index, double apart)
+static void count(struct sums *sums, size_t index, double apart)
 {
-    if (!tally->distance.differing++)
-        tally->distance.first = tally->distance.worst = (int64_t)index;
-    if (apart > tally->worst) {
-        tally->squares = 1 + tally->squares * (tally->worst / apart) * (tally->worst / apart);
-        tally->worst = apart;
-        tally->distance.worst = (int64_t)index;
-    } else if (apart > 0 && isfinite(tally->worst)) {
-        tally->squares += (apart / tally->worst) * (apart / tally->worst);
+    if (!sums->distance.differing++)
+        sums->distance.first = sums->distance.worst = (int64_t)index;
+    if (apart > sums->worst) {
+        sums->squares = 1 + sums->squares * (sums->worst / apart) * (sums->worst / apart);
+        sums->worst = apart;
+        sums->distance.worst = (int64_t)index;
+    } else if (apart > 0 && isfinite(sums->worst)) {
+        sums->squares += (apart / sums->worst) * (apart / sums->worst);
     }
 }
 
-static void count_floats(struct tally *tally, const struct elements elements[RUNS])
+static void count_floats(struct sums *sums, const struct elements elements[RUNS])
 {
     const struct dtype *x = elements[A].dtype, *y = elements[B].dtype;
     for (size_t first = 0; first < elements[A].length; first += BATCH) {
@@ -71,10 +71,10 @@ static void count_floats(struct tally *tally, const struct elements elements[RUN
         for (size_t i = 0; i < length; i++) {
             double apart = fabs(a[i] - b[i]);
             if (apart > 0)
-                count(tally, first + i, apart);
+                count(sums, first + i, apart);
             else if ((apart != 0 || signbit(a[i]) != signbit(b[i])) &&
                      !same_bits_at(elements, first + i))
-                count(tally, first + i, distance_at(elements, first + i));
+                count(sums, first + i, distance_at(elements, first + i));
         }
     }
 }
@@ -106,22 +106,22 @@ static void trim(const struct values *values, struct distance *distance)
 static struct distance measure(const struct values *values, double norm, double largest)
 {
     const struct elements *elements = values->elements;
-    struct tally tally = {.distance = {.evidence = EVIDENCE_VALUES, .norm = norm}};
+    struct sums sums = {.distance = {.evidence = EVIDENCE_VALUES, .norm = norm}};
     if (elements[A].dtype->kind == DTYPE_FLOAT && elements[B].dtype->kind == DTYPE_FLOAT)
-        count_floats(&tally, elements);
+        count_floats(&sums, elements);
     else
         for (size_t i = 0; i < values->length; i++)
             if (!same_bits_at(elements, i))
-                count(&tally, i, distance_at(elements, i));
-    struct distance distance = tally.distance;
-    distance.trimmed_absolute = distance.absolute = tally.worst * sqrt(tally.squares);
+                count(&sums, i, distance_at(elements, i));
+    struct distance distance = sums.distance;
+    distance.trimmed_absolute = distance.absolute = sums.worst * sqrt(sums.squares);
     distance.trimmed_norm = norm;
     if (distance.absolute == 0 || isinf(distance.absolute))
         return distance;
     if (largest > OUTSIZED)
         trim(values, &distance);
-    distance.peak = tally.worst / fmax(values_at(values, distance.worst).size,
-                                       distance.trimmed_norm / sqrt((double)values->length));
+    distance.peak = sums.worst / fmax(values_at(values, distance.worst).size,
+                                      distance.trimmed_norm / sqrt((double)values->length));
     return distance;
 }
 

@@ -52,7 +52,7 @@ static bool alters_in_place(const struct judge *judge, int run, const struct op 
         const struct array *input =
             &op->arrays[INPUTS][g_array_index(judge->operands, struct operand, i).position];
         if (view_range(input).high && view_same(input, output))
-            return likeness_of_arrays(own, input, output) * result->l2 > ERROR_MARGIN * rounding;
+            return similarity_of_arrays(own, input, output) * result->l2 > ERROR_MARGIN * rounding;
     }
     return false;
 }

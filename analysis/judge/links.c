@@ -14,7 +14,7 @@ struct links {
 };
 
 static const struct fingerprint *loaded_fingerprint(void *trace, const struct array *array,
-                                                    G_GNUC_UNUSED struct fingerprint *room)
+                                                    G_GNUC_UNUSED struct fingerprint *storage)
 {
     return trace_fingerprint(trace, array);
 }

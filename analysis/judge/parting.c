@@ -79,7 +79,7 @@ static bool are_counterparts(struct judge *judge, struct slot a, struct slot b)
 {
     return (!judge_heritage(judge, A, a).has_writer || !judge_heritage(judge, B, b).has_writer) &&
            structure_same_but_for_ones(slot_array(a), slot_array(b)) &&
-           likeness_same_path(a.op, b.op) &&
+           similarity_same_path(a.op, b.op) &&
            semantics_of(a.op->name)->op_class == semantics_of(b.op->name)->op_class;
 }
 
@@ -134,7 +134,7 @@ static bool is_renamed(const struct judge *judge, const struct op *op, const str
 {
     enum op_class op_class = semantics_of(op->name)->op_class;
     return judge->alignment->between_releases && op_class == CLASS_MATMUL &&
-           semantics_of(other->name)->op_class == op_class && likeness_same_path(op, other);
+           semantics_of(other->name)->op_class == op_class && similarity_same_path(op, other);
 }
 
 static bool have_like_results(struct judge *judge, int run, struct slot own, struct slot other)

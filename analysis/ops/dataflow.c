@@ -107,9 +107,9 @@ struct dataflow *dataflow_new(fingerprinter *fingerprint, void *context)
 }
 
 static const struct fingerprint *read_fingerprint(void *reader, const struct array *array,
-                                                  struct fingerprint *room)
+                                                  struct fingerprint *storage)
 {
-    return fingerprint_read(reader, array, room);
+    return fingerprint_read(reader, array, storage);
 }
 
 struct dataflow *dataflow_for_reader(struct log_reader *reader)
@@ -137,9 +137,9 @@ static struct shadow *shadow_of(struct dataflow *flow, const struct op *op)
 static struct sighting sight(const struct dataflow *flow, const struct op *op, enum side side,
                              unsigned position)
 {
-    struct fingerprint room;
+    struct fingerprint storage;
     return sighting_of(op, side, position,
-                       flow->fingerprint(flow->context, &op->arrays[side][position], &room));
+                       flow->fingerprint(flow->context, &op->arrays[side][position], &storage));
 }
 
 /* Of what no order of the elements changes. The norm moves in its last bits, so it is rounded. */

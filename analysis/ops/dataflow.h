@@ -59,9 +59,9 @@ bool dataflow_is_traceable(const struct sighting *array);
 
 struct dataflow;
 
-/* May fill in and return `room`. NULL if the array has no content. */
+/* May fill in and return `storage`. NULL if the array has no content. */
 typedef const struct fingerprint *fingerprinter(void *context, const struct array *array,
-                                                struct fingerprint *room);
+                                                struct fingerprint *storage);
 
 struct dataflow *dataflow_new(fingerprinter *fingerprint, void *context);
 /* One that takes the fingerprints from a log. */

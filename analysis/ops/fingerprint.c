@@ -26,13 +26,13 @@ struct fingerprint fingerprint_of(const struct content *content)
 }
 
 const struct fingerprint *fingerprint_read(struct log_reader *reader, const struct array *array,
-                                           struct fingerprint *room)
+                                           struct fingerprint *storage)
 {
     struct content content;
     if (!log_reader_content(reader, array, &content))
         return NULL;
-    *room = fingerprint_of(&content);
-    return room;
+    *storage = fingerprint_of(&content);
+    return storage;
 }
 
 bool fingerprint_same_elements(const struct fingerprint *a, const struct fingerprint *b)

@@ -13,9 +13,9 @@ struct fingerprint {
 };
 
 struct fingerprint fingerprint_of(const struct content *content);
-/* Fills in *room and returns it; or NULL if the array has no content. */
+/* Fills in *storage and returns it; or NULL if the array has no content. */
 const struct fingerprint *fingerprint_read(struct log_reader *reader, const struct array *array,
-                                           struct fingerprint *room);
+                                           struct fingerprint *storage);
 
 /* Whether two arrays of one length seem to hold the same elements, in whatever order. */
 bool fingerprint_same_elements(const struct fingerprint *a, const struct fingerprint *b);

@@ -15,13 +15,13 @@ static char *without_frame_file(const char *text)
     return g_regex_replace(regex, text, -1, 0, "\\1", 0, NULL);
 }
 
-bool place_parse(const char *text, struct place *place, GError **error)
+bool line_range_parse(const char *text, struct line_range *place, GError **error)
 {
     g_autofree char *plain = without_frame_file(text);
     g_auto(GStrv) parts = g_regex_split_simple("^([^:].*?)(?::(\\d{1,9})(-?)(\\d{0,9}))?$", plain,
                                                G_REGEX_RAW | G_REGEX_DOTALL, 0);
     guint count = g_strv_length(parts);
-    *place = (struct place){g_strdup(count > 1 ? parts[1] : ""), INT64_MIN, INT64_MAX};
+    *place = (struct line_range){g_strdup(count > 1 ? parts[1] : ""), INT64_MIN, INT64_MAX};
     if (count > 4 && parts[2][0]) {
         place->first = g_ascii_strtoll(parts[2], NULL, 10);
         if (!parts[3][0] || parts[4][0])
@@ -29,12 +29,12 @@ bool place_parse(const char *text, struct place *place, GError **error)
     }
     if (place->file[0] && !strchr(place->file, ':') && place->first && place->first <= place->last)
         return true;
-    place_clear(place);
+    line_range_clear(place);
     return fail(error, "'%s' is not a file and its lines; write Demo.java:12 or Demo.java:10-20",
                 text);
 }
 
-void place_clear(struct place *place)
+void line_range_clear(struct line_range *place)
 {
     g_clear_pointer(&place->file, g_free);
 }
@@ -58,7 +58,7 @@ static bool method_matches(const char *pattern, const struct frame *frame)
     return class_matches(class_name, frame->class_name);
 }
 
-bool place_holds(const struct place *place, const struct frame *frame)
+bool line_range_holds(const struct line_range *place, const struct frame *frame)
 {
     if (frame->line < place->first || frame->line > place->last)
         return false;
@@ -89,7 +89,8 @@ static bool has_place(const struct stack *stack, const GArray *places)
 {
     for (int depth = 0; stack_frame(stack, depth); depth++)
         for (guint i = 0; i < places->len; i++)
-            if (place_holds(&g_array_index(places, struct place, i), stack_frame(stack, depth)))
+            if (line_range_holds(&g_array_index(places, struct line_range, i),
+                                 stack_frame(stack, depth)))
                 return true;
     return false;
 }
@@ -134,7 +135,7 @@ struct pass {
     bool statuses[OP_STATUSES];
     GArray *ids; /* of the ops in this block whose arrays pass */
     guint next;
-    glance_visitor *visit;
+    op_header_visitor *visit;
     void *data;
     bool ended;
 };
@@ -150,7 +151,7 @@ static bool passes(struct pass *pass, bool (*test)(const struct filter *filter, 
     return verdict - 1;
 }
 
-static bool take_op(const struct glance *op, void *data)
+static bool take_op(const struct op_header *op, void *data)
 {
     struct pass *pass = data;
     const struct filter *filter = pass->filter;
@@ -171,7 +172,7 @@ static int64_t id_at(const struct pass *pass, guint index)
     return g_array_index(pass->ids, int64_t, index);
 }
 
-static bool take_noted_op(const struct glance *op, void *data)
+static bool take_noted_op(const struct op_header *op, void *data)
 {
     struct pass *pass = data;
     while (pass->next + 1 < pass->ids->len && id_at(pass, pass->next) < op->id)
@@ -185,11 +186,11 @@ static void take_block(struct pass *pass, struct log_reader *reader)
         while (end + 1 < pass->ids->len && id_at(pass, end + 1) - id_at(pass, end) <= SEEK_OPS)
             end++;
         pass->next = start;
-        survey_ops(reader, id_at(pass, start), id_at(pass, end), take_noted_op, pass);
+        scan_ops(reader, id_at(pass, start), id_at(pass, end), take_noted_op, pass);
     }
 }
 
-void filter_ops(const struct filter *filter, struct log_reader *reader, glance_visitor *visit,
+void filter_ops(const struct filter *filter, struct log_reader *reader, op_header_visitor *visit,
                 void *data)
 {
     g_autoptr(GHashTable) verdicts = g_hash_table_new(NULL, NULL);
@@ -197,11 +198,12 @@ void filter_ops(const struct filter *filter, struct log_reader *reader, glance_v
     for (enum op_status status = 0; status < OP_STATUSES; status++)
         pass.statuses[status] = text_matches_any(filter->statuses, op_status_name(status));
     if (!filter->dtypes && !filter->shapes) {
-        survey_ops(reader, filter->first, filter->last, take_op, &pass);
+        scan_ops(reader, filter->first, filter->last, take_op, &pass);
         return;
     }
-    g_autoptr(Sieve) sieve = sieve_new(filter, reader);
-    while (!pass.ended && log_reader_check(reader, NULL) && (pass.ids = sieve_next(sieve))) {
+    g_autoptr(ShapeScan) shape_scan = shape_scan_new(filter, reader);
+    while (!pass.ended && log_reader_check(reader, NULL) &&
+           (pass.ids = shape_scan_next(shape_scan))) {
         take_block(&pass, reader);
         g_array_unref(pass.ids);
     }

@@ -4,24 +4,24 @@
 #include "store/read/scan.h"
 
 /* Lines of a file, which goes by its name, by the end of its path, or by a class in it. */
-struct place {
+struct line_range {
     char *file;
     int64_t first, last;
 };
 
 /* "Demo.java", "Demo.java:12", "app/Demo.java:10-20", "app.Demo:10-". */
-bool place_parse(const char *text, struct place *place, GError **error);
-void place_clear(struct place *place);
-typedef struct place Place;
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Place, place_clear)
-bool place_holds(const struct place *place, const struct frame *frame);
+bool line_range_parse(const char *text, struct line_range *place, GError **error);
+void line_range_clear(struct line_range *place);
+typedef struct line_range LineRange;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LineRange, line_range_clear)
+bool line_range_holds(const struct line_range *place, const struct frame *frame);
 
 /* An op must match one entry of every list that is not NULL. */
 struct filter {
     char *const *names;    /* globs */
     char *const *classes;  /* of any frame: a class, a package, or a glob of either */
     char *const *excluded; /* the same, of no frame */
-    GArray *places;        /* of struct place, of any frame */
+    GArray *places;        /* of struct line_range, of any frame */
     char *const *threads;  /* globs of names, or tids */
     char *const *pids, *const *hosts, *const *executors, *const *applications; /* globs */
     char *const *statuses;
@@ -40,5 +40,5 @@ typedef struct filter Filter;
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Filter, filter_clear)
 
 /* Visits the ops that pass, in order. */
-void filter_ops(const struct filter *filter, struct log_reader *reader, glance_visitor *visit,
+void filter_ops(const struct filter *filter, struct log_reader *reader, op_header_visitor *visit,
                 void *data);

@@ -31,9 +31,9 @@ static struct watch *watch_at(const struct sweep *sweep, guint index)
 static struct sighting sight(const struct sweep *sweep, const struct op *op, enum side side,
                              unsigned position)
 {
-    struct fingerprint room;
+    struct fingerprint storage;
     return sighting_of(op, side, position,
-                       fingerprint_read(sweep->reader, &op->arrays[side][position], &room));
+                       fingerprint_read(sweep->reader, &op->arrays[side][position], &storage));
 }
 
 static int by_low(gconstpointer a, gconstpointer b)
@@ -175,10 +175,10 @@ static bool visit_original(int64_t id, const struct array *array, void *data)
     const struct copy_search *search = data;
     const struct sighting *copy = &search->orphan.search.input;
     struct sweep *sweep = search->sweep;
-    struct fingerprint room;
+    struct fingerprint storage;
     if (array->layout->length != copy->array.layout->length ||
-        !fingerprint_read(sweep->reader, array, &room) ||
-        !fingerprint_same_elements(&room, &copy->fingerprint))
+        !fingerprint_read(sweep->reader, array, &storage) ||
+        !fingerprint_same_elements(&storage, &copy->fingerprint))
         return true;
     g_autoptr(Op) op = log_reader_op(sweep->reader, id);
     for (unsigned i = 0; op && i < op->counts[OUTPUTS]; i++) {
@@ -200,14 +200,14 @@ static void sweep_upstream(struct sweep *sweep)
             latest = MAX(latest, watch_at(sweep, i)->search.input.source.op);
         sweep->taken = latest;
         merge_ranges(sweep);
-        survey_operands(sweep->reader, SURVEY_WRITES_BACKWARD, 0, latest, visit_write, sweep);
+        scan_operands(sweep->reader, SCAN_WRITES_BACKWARD, 0, latest, visit_write, sweep);
         while (sweep->watches->len)
             drop_watch(sweep, sweep->watches->len - 1);
         for (guint i = 0; i < orphans->len && !sweep->lineage.cut; i++) {
             struct copy_search search = {sweep, g_array_index(orphans, struct watch, i)};
             int64_t reader = search.orphan.search.input.source.op;
-            survey_operands(sweep->reader, SURVEY_RESULTS_BACKWARD, reader - COPY_REACH, reader - 1,
-                            visit_original, &search);
+            scan_operands(sweep->reader, SCAN_RESULTS_BACKWARD, reader - COPY_REACH, reader - 1,
+                          visit_original, &search);
         }
         g_array_set_size(orphans, 0);
     }
@@ -260,7 +260,7 @@ static bool may_be_copied(const struct watch *watch, int64_t now)
 
 static bool is_copy_of_watch(const struct sweep *sweep, int64_t id, const struct array *array)
 {
-    struct fingerprint room;
+    struct fingerprint storage;
     const struct fingerprint *own = NULL;
     for (guint i = sweep->watches->len; i-- > 0;) {
         const struct sighting *result = &watch_at(sweep, i)->search.input;
@@ -268,7 +268,7 @@ static bool is_copy_of_watch(const struct sweep *sweep, int64_t id, const struct
             break;
         if (result->array.layout->length != array->layout->length || !dataflow_is_traceable(result))
             continue;
-        own = own ?: fingerprint_read(sweep->reader, array, &room);
+        own = own ?: fingerprint_read(sweep->reader, array, &storage);
         if (own && fingerprint_same_elements(own, &result->fingerprint))
             return true;
     }
@@ -297,7 +297,7 @@ static void sweep_downstream(struct sweep *sweep, const struct op *op)
     dataflow_write(flow, op);
     merge_ranges(sweep);
     if (sweep->watches->len)
-        survey_operands(sweep->reader, SURVEY_ARRAYS, op->id, INT64_MAX, visit_array, sweep);
+        scan_operands(sweep->reader, SCAN_ARRAYS, op->id, INT64_MAX, visit_array, sweep);
 }
 
 struct lineage lineage_trace(struct log_reader *reader, const struct op *op,

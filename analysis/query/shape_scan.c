@@ -17,10 +17,10 @@ struct scan {
     } verdicts[VERDICTS];
 };
 
-struct sieve {
+struct shape_scan {
     struct scan own, ahead;
     GThread *thread;
-    GAsyncQueue *blocks; /* and last, the sieve itself */
+    GAsyncQueue *blocks; /* and last, the scan itself */
     int is_abandoned;
 };
 
@@ -57,12 +57,12 @@ static bool note_array(int64_t op, const struct array *array, void *data)
 static GArray *scan_block(struct scan *scan)
 {
     int64_t end = scan->filter->last;
-    int64_t first = scan->done < end ? survey_next_op(scan->reader, scan->done + 1) : NO_OP;
+    int64_t first = scan->done < end ? scan_next_op(scan->reader, scan->done + 1) : NO_OP;
     if (first <= scan->done || first > end)
         return NULL;
     int64_t last = first + MIN(end - first, BLOCK_OPS);
     g_autoptr(GArray) ids = scan->ids = g_array_new(FALSE, FALSE, sizeof(int64_t));
-    survey_operands(scan->reader, SURVEY_LAYOUTS, first, last, note_array, scan);
+    scan_operands(scan->reader, SCAN_LAYOUTS, first, last, note_array, scan);
     if (!log_reader_check(scan->reader, NULL))
         return NULL;
     scan->done = last;
@@ -71,43 +71,45 @@ static GArray *scan_block(struct scan *scan)
 
 static gpointer scan_ahead(gpointer data)
 {
-    struct sieve *sieve = data;
-    for (GArray *ids; !g_atomic_int_get(&sieve->is_abandoned) && (ids = scan_block(&sieve->ahead));)
-        g_async_queue_push(sieve->blocks, ids);
-    g_async_queue_push(sieve->blocks, sieve);
+    struct shape_scan *shape_scan = data;
+    for (GArray *ids;
+         !g_atomic_int_get(&shape_scan->is_abandoned) && (ids = scan_block(&shape_scan->ahead));)
+        g_async_queue_push(shape_scan->blocks, ids);
+    g_async_queue_push(shape_scan->blocks, shape_scan);
     return NULL;
 }
 
-struct sieve *sieve_new(const struct filter *filter, struct log_reader *reader)
+struct shape_scan *shape_scan_new(const struct filter *filter, struct log_reader *reader)
 {
-    struct sieve *sieve = g_new0(struct sieve, 1);
-    sieve->own = sieve->ahead = (struct scan){filter, reader, filter->first - 1};
+    struct shape_scan *shape_scan = g_new0(struct shape_scan, 1);
+    shape_scan->own = shape_scan->ahead = (struct scan){filter, reader, filter->first - 1};
     bool is_long = MIN(filter->last, log_reader_last_op(reader)) - BLOCK_OPS > filter->first;
-    sieve->ahead.reader = is_long ? log_reader_open_again(reader) : NULL;
-    sieve->blocks = g_async_queue_new();
-    if (sieve->ahead.reader)
-        sieve->thread = g_thread_new("oplog-sieve", scan_ahead, sieve);
-    return sieve;
+    shape_scan->ahead.reader = is_long ? log_reader_open_again(reader) : NULL;
+    shape_scan->blocks = g_async_queue_new();
+    if (shape_scan->ahead.reader)
+        shape_scan->thread = g_thread_new("oplog-shapes", scan_ahead, shape_scan);
+    return shape_scan;
 }
 
 /* The caller's reader takes over where the thread ended, and so meets any error that it met. */
-GArray *sieve_next(struct sieve *sieve)
+GArray *shape_scan_next(struct shape_scan *shape_scan)
 {
-    gpointer block = sieve->thread ? g_async_queue_pop(sieve->blocks) : NULL;
-    if (block != sieve)
-        return block ?: scan_block(&sieve->own);
-    g_thread_join(g_steal_pointer(&sieve->thread));
-    sieve->own.done = sieve->ahead.done;
-    return scan_block(&sieve->own);
+    gpointer block = shape_scan->thread ? g_async_queue_pop(shape_scan->blocks) : NULL;
+    if (block != shape_scan)
+        return block ?: scan_block(&shape_scan->own);
+    g_thread_join(g_steal_pointer(&shape_scan->thread));
+    shape_scan->own.done = shape_scan->ahead.done;
+    return scan_block(&shape_scan->own);
 }
 
-void sieve_free(struct sieve *sieve)
+void shape_scan_free(struct shape_scan *shape_scan)
 {
-    g_atomic_int_set(&sieve->is_abandoned, true);
-    for (gpointer block; sieve->thread && (block = g_async_queue_pop(sieve->blocks)) != sieve;)
+    g_atomic_int_set(&shape_scan->is_abandoned, true);
+    for (gpointer block;
+         shape_scan->thread && (block = g_async_queue_pop(shape_scan->blocks)) != shape_scan;)
         g_array_unref(block);
-    g_clear_pointer(&sieve->thread, g_thread_join);
-    g_clear_pointer(&sieve->ahead.reader, log_reader_free);
-    g_async_queue_unref(sieve->blocks);
-    g_free(sieve);
+    g_clear_pointer(&shape_scan->thread, g_thread_join);
+    g_clear_pointer(&shape_scan->ahead.reader, log_reader_free);
+    g_async_queue_unref(shape_scan->blocks);
+    g_free(shape_scan);
 }

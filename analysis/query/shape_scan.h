@@ -6,12 +6,12 @@
 
 #include "analysis/query/filter.h"
 
-struct sieve;
+struct shape_scan;
 
-struct sieve *sieve_new(const struct filter *filter, struct log_reader *reader);
-void sieve_free(struct sieve *sieve);
-typedef struct sieve Sieve;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sieve, sieve_free)
+struct shape_scan *shape_scan_new(const struct filter *filter, struct log_reader *reader);
+void shape_scan_free(struct shape_scan *shape_scan);
+typedef struct shape_scan ShapeScan;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ShapeScan, shape_scan_free)
 
 /* The next ids, as int64_t and in order, for the caller to free. Perhaps none; NULL at the end. */
-GArray *sieve_next(struct sieve *sieve);
+GArray *shape_scan_next(struct shape_scan *shape_scan);

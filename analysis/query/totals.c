@@ -25,18 +25,18 @@ static gboolean key_equal(gconstpointer a, gconstpointer b)
 
 static struct book book_new(void)
 {
-    return (struct book){g_array_new(FALSE, TRUE, sizeof(struct tally)),
+    return (struct book){g_array_new(FALSE, TRUE, sizeof(struct total)),
                          g_hash_table_new_full(key_hash, key_equal, g_free, NULL)};
 }
 
-static void book_add(struct book *book, struct key key, const struct tally *more)
+static void book_add(struct book *book, struct key key, const struct total *more)
 {
     guint index = GPOINTER_TO_UINT(g_hash_table_lookup(book->indexes, &key));
     if (!index) {
         index = g_array_set_size(book->tallies, book->tallies->len + 1)->len;
         g_hash_table_insert(book->indexes, g_memdup2(&key, sizeof key), GUINT_TO_POINTER(index));
     }
-    tally_add(&g_array_index(book->tallies, struct tally, index - 1), more);
+    total_add(&g_array_index(book->tallies, struct total, index - 1), more);
 }
 
 static GArray *book_close(struct book *book)
@@ -45,7 +45,7 @@ static GArray *book_close(struct book *book)
     return book->tallies;
 }
 
-void tally_add(struct tally *sum, const struct tally *more)
+void total_add(struct total *sum, const struct total *more)
 {
     if (!sum->ops || more->first.id < sum->first.id)
         sum->first = more->first;
@@ -58,21 +58,21 @@ void tally_add(struct tally *sum, const struct tally *more)
     sum->total_ns += MIN(more->total_ns, INT64_MAX - sum->total_ns);
 }
 
-static struct tally tally_of(const struct glance *op)
+static struct total total_of(const struct op_header *op)
 {
     int64_t ns = MAX(op->duration_ns, 0);
-    return (struct tally){*op, 1, op->status != OP_OK, ns, ns, op->id};
+    return (struct total){*op, 1, op->status != OP_OK, ns, ns, op->id};
 }
 
-static bool count_op(const struct glance *op, void *book)
+static bool count_op(const struct op_header *op, void *book)
 {
-    struct tally one = tally_of(op);
+    struct total one = total_of(op);
     book_add(book, (struct key){{(uintptr_t)op->name, (uintptr_t)op->stack, (uintptr_t)op->thread}},
              &one);
     return true;
 }
 
-GArray *tally_ops(struct log_reader *reader, const struct filter *filter)
+GArray *total_ops(struct log_reader *reader, const struct filter *filter)
 {
     struct book book = book_new();
     filter_ops(filter, reader, count_op, &book);
@@ -86,52 +86,52 @@ static struct key frame_key(const struct frame *frame)
                  : (struct key){0};
 }
 
-static struct key key_of(const struct glance *op, enum tally_key key)
+static struct key key_of(const struct op_header *op, enum total_key key)
 {
     switch (key) {
-    case TALLY_NAME:
+    case TOTAL_NAME:
         return (struct key){{(uintptr_t)op->name}};
-    case TALLY_SITE:
+    case TOTAL_SITE:
         return frame_key(stack_site(op->stack));
-    case TALLY_LINE:
+    case TOTAL_LINE:
         return frame_key(stack_headline(op->stack));
-    case TALLY_THREAD:
+    case TOTAL_THREAD:
         return (struct key){{(uintptr_t)op->thread}};
     default:
         return (struct key){{(uintptr_t)op->name, (uintptr_t)op->stack}};
     }
 }
 
-GArray *tally_by(const GArray *tallies, enum tally_key key)
+GArray *total_by(const GArray *tallies, enum total_key key)
 {
     struct book book = book_new();
     for (guint i = 0; i < tallies->len; i++) {
-        const struct tally *tally = &g_array_index(tallies, struct tally, i);
-        book_add(&book, key_of(&tally->first, key), tally);
+        const struct total *total = &g_array_index(tallies, struct total, i);
+        book_add(&book, key_of(&total->first, key), total);
     }
     return book_close(&book);
 }
 
-struct tally tally_sum(const GArray *tallies)
+struct total total_sum(const GArray *tallies)
 {
-    struct tally sum = {0};
+    struct total sum = {0};
     for (guint i = 0; i < tallies->len; i++)
-        tally_add(&sum, &g_array_index(tallies, struct tally, i));
+        total_add(&sum, &g_array_index(tallies, struct total, i));
     return sum;
 }
 
-int64_t tally_count_sites(const GArray *tallies)
+int64_t total_count_sites(const GArray *tallies)
 {
-    g_autoptr(GArray) sites = tally_by(tallies, TALLY_SITE);
+    g_autoptr(GArray) sites = total_by(tallies, TOTAL_SITE);
     int64_t count = 0;
     for (guint i = 0; i < sites->len; i++)
-        count += stack_site(g_array_index(sites, struct tally, i).first.stack) != NULL;
+        count += stack_site(g_array_index(sites, struct total, i).first.stack) != NULL;
     return count;
 }
 
-gint tally_compare_time(gconstpointer a, gconstpointer b)
+gint total_compare_time(gconstpointer a, gconstpointer b)
 {
-    const struct tally *x = a, *y = b;
+    const struct total *x = a, *y = b;
     return (x->total_ns < y->total_ns) - (x->total_ns > y->total_ns);
 }
 
@@ -157,19 +157,19 @@ static uint64_t hash_shapes(const struct op *op)
     return hash;
 }
 
-static bool count_shapes(const struct glance *glance, void *data)
+static bool count_shapes(const struct op_header *op_header, void *data)
 {
     struct shaping *shaping = data;
-    g_autoptr(Op) op = log_reader_op(shaping->reader, glance->id);
+    g_autoptr(Op) op = log_reader_op(shaping->reader, op_header->id);
     if (!op)
         return false;
-    struct tally one = tally_of(glance);
+    struct total one = total_of(op_header);
     uintptr_t stack = shaping->by_stack ? (uintptr_t)op->stack : 0;
     book_add(&shaping->book, (struct key){{(uintptr_t)op->name, stack, hash_shapes(op)}}, &one);
     return --shaping->ops_left > 0;
 }
 
-GArray *tally_shapes(struct log_reader *reader, const struct filter *filter, int64_t most_ops,
+GArray *total_shapes(struct log_reader *reader, const struct filter *filter, int64_t most_ops,
                      bool by_stack)
 {
     struct shaping shaping = {reader, book_new(), most_ops, by_stack};

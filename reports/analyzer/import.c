@@ -106,23 +106,24 @@ static const struct layout *store_layout(struct log_writer *writer, struct layou
  * The files have no addresses, from which a log tells what op wrote an input. So each content gets
  * an address of its own, and an input comes from the last op that gave the same values.
  */
-static struct array store_array(struct log_writer *writer, const struct spelled *spelled,
+static struct array store_array(struct log_writer *writer, const struct json_array *json_array,
                                 const struct array_details *details)
 {
-    if (!spelled || spelled->is_null) {
-        const struct dtype *dtype = spelled_dtype(&(struct spelled){0}, details->dtype);
+    if (!json_array || json_array->is_null) {
+        const struct dtype *dtype = json_array_dtype(&(struct json_array){0}, details->dtype);
         return (struct array){details->dtype ? store_layout(writer, details->layout, dtype, false)
                                              : NULL,
                               .missing = details->missing ?: MISSING_OMITTED};
     }
     struct elements elements;
-    void *data = spelled_elements(spelled, spelled_dtype(spelled, details->dtype), &elements);
+    void *data =
+        json_array_elements(json_array, json_array_dtype(json_array, details->dtype), &elements);
     int64_t content = log_writer_content(writer, &elements);
     g_free(data);
     /* An empty array is spelled alike whatever its shape. */
     bool empty = !elements.length && details->dtype;
     const struct layout *layout =
-        store_layout(writer, empty ? details->layout : spelled->layout, elements.dtype, empty);
+        store_layout(writer, empty ? details->layout : json_array->layout, elements.dtype, empty);
     return (struct array){layout, layout ? content : 0,
                           layout ? MISSING_NOTHING : MISSING_UNREADABLE,
                           .buffer = (uint64_t)content << ADDRESS_SHIFT};

@@ -20,7 +20,7 @@ static bool parse_number(const char *text, double *number)
     return end != text && !*end;
 }
 
-static void add_element(struct spelled *array, struct token token)
+static void add_element(struct json_array *array, struct token token)
 {
     double number;
     bool quoted = token.kind == TOKEN_STRING;
@@ -38,7 +38,8 @@ static void add_element(struct spelled *array, struct token token)
     array->layout.length++;
 }
 
-static void read_value(struct tokens *tokens, struct token first, int depth, struct spelled *array)
+static void read_value(struct tokens *tokens, struct token first, int depth,
+                       struct json_array *array)
 {
     struct layout *layout = &array->layout;
     bool is_list = first.kind == TOKEN_LIST;
@@ -66,9 +67,9 @@ static void read_value(struct tokens *tokens, struct token first, int depth, str
     }
 }
 
-struct spelled *spelled_read(struct tokens *tokens, struct token first)
+struct json_array *json_array_read(struct tokens *tokens, struct token first)
 {
-    struct spelled *array = g_new0(struct spelled, 1);
+    struct json_array *array = g_new0(struct json_array, 1);
     array->texts = g_byte_array_new();
     array->is_null = first.kind == TOKEN_NULL;
     array->layout = (struct layout){.order = 'c', .rank = NOT_KNOWN};
@@ -79,9 +80,10 @@ struct spelled *spelled_read(struct tokens *tokens, struct token first)
     return array;
 }
 
-void spelled_settle(struct spelled **array, struct tokens *tokens, const struct dtype *recorded)
+void json_array_settle(struct json_array **array, struct tokens *tokens,
+                       const struct dtype *recorded)
 {
-    struct spelled *outer = *array;
+    struct json_array *outer = *array;
     if (!outer || (recorded && recorded->kind == DTYPE_STRING))
         return;
     if (outer->layout.rank == 0 && outer->texts->len > sizeof(size_t) &&
@@ -89,24 +91,24 @@ void spelled_settle(struct spelled **array, struct tokens *tokens, const struct 
         const struct token string = {TOKEN_STRING, (char *)outer->texts->data + sizeof(size_t),
                                      outer->texts->len - sizeof(size_t) - 1};
         struct tokens *inside = tokens_inside(tokens, &string);
-        *array = spelled_read(inside, tokens_next(inside));
+        *array = json_array_read(inside, tokens_next(inside));
         tokens_check(inside, NULL);
         tokens_free(inside);
-        spelled_free(outer);
+        json_array_free(outer);
     }
     if ((*array)->has_numbers && ((*array)->has_strings || (*array)->has_flags))
         tokens_fail(tokens,
                     "the event that ends here has an array of both numbers and other things");
 }
 
-void spelled_free(struct spelled *array)
+void json_array_free(struct json_array *array)
 {
     if (array)
         g_byte_array_unref(array->texts);
     g_free(array);
 }
 
-const struct dtype *spelled_dtype(const struct spelled *array, const struct dtype *recorded)
+const struct dtype *json_array_dtype(const struct json_array *array, const struct dtype *recorded)
 {
     enum dtype_kind kind = recorded ? recorded->kind : DTYPE_FLOAT;
     bool has_numbers = array->has_numbers || array->has_quoted_numbers;
@@ -125,7 +127,7 @@ static const char *next_text(struct cursor *texts, size_t *size)
     return cursor_take(texts, *size + 1);
 }
 
-static void *strings_of(const struct spelled *array, struct elements *elements)
+static void *strings_of(const struct json_array *array, struct elements *elements)
 {
     struct cursor texts = cursor_over(array->texts->data, array->texts->len);
     size_t head = (elements->length + 1) * sizeof(uint64_t);
@@ -140,8 +142,8 @@ static void *strings_of(const struct spelled *array, struct elements *elements)
     return ends;
 }
 
-void *spelled_elements(const struct spelled *array, const struct dtype *dtype,
-                       struct elements *elements)
+void *json_array_elements(const struct json_array *array, const struct dtype *dtype,
+                          struct elements *elements)
 {
     size_t length = array->layout.length;
     *elements = (struct elements){dtype, length, NULL, length * dtype->size};

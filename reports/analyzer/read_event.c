@@ -45,7 +45,7 @@ static void read_arrays(struct tokens *tokens, GPtrArray *arrays)
         if (arrays->pdata[position])
             tokens_fail(tokens, "there are two arrays at position %u", position);
         else
-            arrays->pdata[position] = spelled_read(tokens, tokens_next(tokens));
+            arrays->pdata[position] = json_array_read(tokens, tokens_next(tokens));
     }
 }
 
@@ -74,11 +74,11 @@ static void read_arguments(struct tokens *tokens, struct op *op)
     tokens_expect(tokens, TOKEN_OBJECT, "an object of arguments");
     for (struct token token; tokens_more(tokens, &token);) {
         const char *name = g_intern_string(token.text);
-        g_autoptr(Spelled) list = spelled_read(tokens, tokens_next(tokens));
+        g_autoptr(JsonArray) list = json_array_read(tokens, tokens_next(tokens));
         const struct dtype *dtype =
-            spelled_dtype(list, dtype_named(list->has_fractions ? "float64" : "int64"));
+            json_array_dtype(list, dtype_named(list->has_fractions ? "float64" : "int64"));
         struct elements elements;
-        g_autofree void *data = spelled_elements(list, dtype, &elements);
+        g_autofree void *data = json_array_elements(list, dtype, &elements);
         if (!dtype->size)
             tokens_fail(tokens, "expected arguments that are numbers");
         else if (g_str_equal(name, "rng") && (op->has_rng = elements.bytes == sizeof op->rng))
@@ -182,7 +182,7 @@ struct event *event_read(struct tokens *tokens, const char *op_name, bool with_d
     struct event *event = g_new(struct event, 1);
     *event = (struct event){.op = op_new(), .frames = g_string_new(NULL), .site = NO_FRAME};
     for (enum side side = INPUTS; side < SIDES; side++) {
-        event->arrays[side] = g_ptr_array_new_with_free_func((GDestroyNotify)spelled_free);
+        event->arrays[side] = g_ptr_array_new_with_free_func((GDestroyNotify)json_array_free);
         event->array_details[side] = g_array_new(FALSE, FALSE, sizeof(struct array_details));
     }
     struct op *op = event->op;
@@ -205,8 +205,8 @@ struct event *event_read(struct tokens *tokens, const char *op_name, bool with_d
     }
     for (enum side side = INPUTS; side < SIDES; side++)
         for (guint i = 0; i < event->arrays[side]->len; i++)
-            spelled_settle((struct spelled **)&event->arrays[side]->pdata[i], tokens,
-                           event_array_details(event, side, i)->dtype);
+            json_array_settle((struct json_array **)&event->arrays[side]->pdata[i], tokens,
+                              event_array_details(event, side, i)->dtype);
     if (op->id == NO_OP)
         tokens_fail(tokens, "the event that ends here has no eventId");
     return event;

@@ -12,7 +12,7 @@ struct array_details {
 
 struct event {
     struct op *op;                /* with no thread, stack or arrays */
-    GPtrArray *arrays[SIDES];     /* of struct spelled */
+    GPtrArray *arrays[SIDES];     /* of struct json_array */
     GString *frames;              /* one a line */
     bool has_details;             /* if not, the rest is empty */
     GArray *array_details[SIDES]; /* of struct array_details */

@@ -18,7 +18,7 @@
 
 enum { LONGEST_STEM = 200, HASH_DIGITS = 16, BLOCK_BYTES = 1 << 16 };
 
-struct folder {
+struct export_dir {
     char *path;
     bool created;
     int fd, new, old; /* the folder, and the two in it through which files come and go */
@@ -98,9 +98,9 @@ static int open_passage(int folder, const char *name)
     return fd;
 }
 
-struct folder *folder_open(const char *path, GError **error)
+struct export_dir *export_dir_open(const char *path, GError **error)
 {
-    g_autoptr(Folder) folder = g_new0(struct folder, 1);
+    g_autoptr(ExportDir) folder = g_new0(struct export_dir, 1);
     folder->path = g_strdup(path);
     folder->created = !g_file_test(path, G_FILE_TEST_EXISTS);
     folder->fd = folder->new = folder->old = -1;
@@ -129,7 +129,7 @@ static void close_passage(int folder, int *passage, const char *name)
     fd_clear(passage);
 }
 
-void folder_free(struct folder *folder)
+void export_dir_free(struct export_dir *folder)
 {
     g_clear_pointer(&folder->file, fclose);
     g_clear_pointer(&folder->list, fclose);
@@ -149,7 +149,7 @@ static bool close_stream(FILE **stream)
     return fclose(g_steal_pointer(stream)) == 0 && sound;
 }
 
-static bool end_file(struct folder *folder, GError **error)
+static bool end_file(struct export_dir *folder, GError **error)
 {
     uint64_t hash;
     if (!folder->file)
@@ -172,7 +172,8 @@ static char *safe_name(const char *stem, const char *extension)
     return g_string_free(g_string_append(name, extension), FALSE);
 }
 
-FILE *folder_add(struct folder *folder, const char *stem, const char *extension, GError **error)
+FILE *export_dir_add(struct export_dir *folder, const char *stem, const char *extension,
+                     GError **error)
 {
     if (!end_file(folder, error))
         return NULL;
@@ -186,7 +187,7 @@ FILE *folder_add(struct folder *folder, const char *stem, const char *extension,
     return folder->file;
 }
 
-int folder_scratch(const struct folder *folder, GError **error)
+int export_dir_scratch(const struct export_dir *folder, GError **error)
 {
     static const char name[] = ".scratch";
     int fd = openat(folder->new, name, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
@@ -197,7 +198,7 @@ int folder_scratch(const struct folder *folder, GError **error)
 }
 
 /* Those of the listed files that still hold what was written, and the list. */
-static void set_earlier_export_aside(const struct folder *folder)
+static void set_earlier_export_aside(const struct export_dir *folder)
 {
     g_autoptr(Stream) list = open_stream(folder->fd, LIST, false);
     for (char line[HASH_DIGITS + NAME_MAX + 3]; list && fgets(line, sizeof line, list);) {
@@ -211,7 +212,7 @@ static void set_earlier_export_aside(const struct folder *folder)
         renameat(folder->fd, LIST, folder->old, LIST);
 }
 
-static bool check_names_are_free(const struct folder *folder, GError **error)
+static bool check_names_are_free(const struct export_dir *folder, GError **error)
 {
     g_autoptr(DIR) listing = open_listing(folder->new);
     for (const char *name; (name = next_name(listing));)
@@ -223,7 +224,7 @@ static bool check_names_are_free(const struct folder *folder, GError **error)
     return true;
 }
 
-bool folder_commit(struct folder *folder, GError **error)
+bool export_dir_commit(struct export_dir *folder, GError **error)
 {
     if (!end_file(folder, error))
         return false;
@@ -240,7 +241,7 @@ bool folder_commit(struct folder *folder, GError **error)
            fail_errno(error, "cannot move the export into %s", folder->path);
 }
 
-int64_t folder_count_others(const struct folder *folder, const char *extension)
+int64_t export_dir_count_others(const struct export_dir *folder, const char *extension)
 {
     int64_t count = -folder->written;
     g_autoptr(DIR) listing = open_listing(folder->fd);

@@ -40,7 +40,7 @@ static bool check_apart(const char *option, const char *path, const char *other_
 
 static bool holds_json(const char *path)
 {
-    return g_file_test(path, G_FILE_TEST_IS_DIR) && !job_is_at(path);
+    return g_file_test(path, G_FILE_TEST_IS_DIR) && !log_set_is_at(path);
 }
 
 static bool check_folders(char *const paths[RUNS], const char *reports, GError **error)
@@ -48,7 +48,7 @@ static bool check_folders(char *const paths[RUNS], const char *reports, GError *
     for (int run = A; run < RUNS; run++) {
         if (!g_file_test(paths[run], G_FILE_TEST_EXISTS))
             return fail_errno(error, "cannot read %s", paths[run]);
-        if (job_is_at(paths[run]))
+        if (log_set_is_at(paths[run]))
             return fail(error, "%s holds logs, and %s none", paths[run], paths[!run]);
         if (!holds_json(paths[run]))
             return fail(error, "give two logs or two folders; oplog-export makes a folder of %s",

@@ -36,8 +36,8 @@ char *wording_capture(const struct comparison *comparison, int run)
             (evidence == EVIDENCE_NONE && !comparison->gaps->len))
             return NULL;
         /* Ids in a job of several logs are no recorder's. */
-        const struct job *job = log_reader_job(comparison->traces[run]->reader);
-        if (job && job->merged) {
+        const struct log_set *log_set = log_reader_log_set(comparison->traces[run]->reader);
+        if (log_set && log_set->merged) {
             g_autofree char *name = text_for_shell(last->name);
             return g_strconcat("--values full --op ", name, NULL);
         }

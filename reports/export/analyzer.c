@@ -82,7 +82,7 @@ static char *file_ending(const struct run *run)
     return g_string_free(g_string_append(out, "}\n"), FALSE);
 }
 
-static bool write_files(struct filing *filing, struct folder *folder, const char *ending,
+static bool write_files(struct filing *filing, struct export_dir *folder, const char *ending,
                         GError **error)
 {
     g_autoptr(GList) groups =
@@ -90,7 +90,7 @@ static bool write_files(struct filing *filing, struct folder *folder, const char
     for (const GList *link = groups; link && !filing->spool_errno; link = link->next) {
         const struct group *group = link->data;
         g_autoptr(GString) head = g_string_new(filing->file ? "\n],\n" : "{\"opLogEvents\":{\n");
-        if (!filing->file && !(filing->file = folder_add(folder, group->name, ".json", error)))
+        if (!filing->file && !(filing->file = export_dir_add(folder, group->name, ".json", error)))
             return false;
         text_append_json(head, group->line, -1);
         fprintf(filing->file, "%s:[\n", head->str);
@@ -105,8 +105,8 @@ static bool write_files(struct filing *filing, struct folder *folder, const char
 bool export_agent(const struct export_request *request, GError **error)
 {
     const char *path = request->output ?: "jsonReports";
-    g_autoptr(Folder) folder = export_folder(path, error);
-    int scratch = folder ? folder_scratch(folder, error) : -1;
+    g_autoptr(ExportDir) folder = export_folder(path, error);
+    int scratch = folder ? export_dir_scratch(folder, error) : -1;
     if (scratch < 0)
         return false;
     g_autoptr(Spool) spool = spool_new(scratch);
@@ -123,13 +123,13 @@ bool export_agent(const struct export_request *request, GError **error)
         return fail(error, "cannot write in %s: %s", path, g_strerror(filing.spool_errno));
     if (!filing.count)
         return export_refuse_no_ops(request, error);
-    if (!folder_commit(folder, error))
+    if (!export_dir_commit(folder, error))
         return false;
     g_autofree char *ops = text_count(filing.count, "op");
     cli_say("%s in %s", ops, path);
     cli_say_count(event_writer_not_kept(events), "array",
                   "written as null, since the log has no values");
-    cli_say_count(folder_count_others(folder, ".json"), "other JSON file",
+    cli_say_count(export_dir_count_others(folder, ".json"), "other JSON file",
                   "left in the folder, which a comparison will take for ops");
     return true;
 }

@@ -48,10 +48,10 @@ bool export_redirect(const struct export_request *request, GError **error)
     return true;
 }
 
-struct folder *export_folder(const char *path, GError **error)
+struct export_dir *export_folder(const char *path, GError **error)
 {
     if (!g_str_equal(path, "-"))
-        return folder_open(path, error);
+        return export_dir_open(path, error);
     error_set(error, "this format is a folder, which -o must name; --format jsonl prints ops");
     return NULL;
 }

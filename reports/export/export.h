@@ -25,7 +25,7 @@ bool export_names_a_file(const struct export_request *request);
 /* Sends standard output to the request's output, if it names one. */
 bool export_redirect(const struct export_request *request, GError **error);
 
-struct folder *export_folder(const char *path, GError **error);
+struct export_dir *export_folder(const char *path, GError **error);
 
 /* Sentences that say what the log lacks. A recording that was stopped lacks nothing of its own. */
 GPtrArray *export_gaps(const struct run *run, bool with_stop);

@@ -98,19 +98,19 @@ static void write_values(struct call *call, struct array *array)
 static void write_rounding(struct call *call, unsigned position)
 {
     const struct op *op = call->op;
-    struct fingerprint room;
+    struct fingerprint storage;
     g_autoptr(GArray) operands = g_array_new(FALSE, FALSE, sizeof(struct operand));
     for (unsigned i = 0; i < op->counts[INPUTS]; i++) {
         const struct array *input = &op->arrays[INPUTS][i];
         if (!input->layout || semantics_reading(op, i) != READS)
             continue;
         struct operand operand =
-            error_bound_operand(op, i, fingerprint_read(call->reader, input, &room));
+            error_bound_operand(op, i, fingerprint_read(call->reader, input, &storage));
         g_array_append_val(operands, operand);
     }
     const struct array *output = &op->arrays[OUTPUTS][position];
-    double allowed = fingerprint_read(call->reader, output, &room)
-                         ? error_bound_of(op, output->layout, &room, operands,
+    double allowed = fingerprint_read(call->reader, output, &storage)
+                         ? error_bound_of(op, output->layout, &storage, operands,
                                           &(struct tolerance){.rtol = DEFAULT_RTOL})
                                .likely
                          : 0;

@@ -10,7 +10,7 @@ enum { HEADER_ALIGNMENT = 64 };
 
 static const char magic[] = {'\x93', 'N', 'U', 'M', 'P', 'Y', 1, 0};
 
-struct tally {
+struct counts {
     int64_t written, widened, altered, not_kept;
 };
 
@@ -79,24 +79,24 @@ static bool write_strings(FILE *file, const struct layout *layout, const struct 
 }
 
 static void write_array(FILE *file, const struct layout *layout, const struct elements *elements,
-                        struct tally *tally)
+                        struct counts *counts)
 {
     static const char kinds[] = {
         [DTYPE_FLOAT] = 'f', [DTYPE_SIGNED] = 'i', [DTYPE_UNSIGNED] = 'u', [DTYPE_BOOL] = 'b'};
-    tally->written++;
+    counts->written++;
     if (layout->dtype->kind == DTYPE_STRING) {
-        tally->altered += !write_strings(file, layout, elements);
+        counts->altered += !write_strings(file, layout, elements);
     } else if (layout->dtype == dtype_named("bfloat16")) {
         write_bfloat16(file, layout, elements);
-        tally->widened++;
+        counts->widened++;
     } else {
         write_header(file, layout, kinds[layout->dtype->kind], layout->dtype->size);
         fwrite(elements->data, 1, elements->bytes, file);
     }
 }
 
-static bool write_op(struct log_reader *reader, struct folder *folder, const struct op *op,
-                     struct tally *tally, GError **error)
+static bool write_op(struct log_reader *reader, struct export_dir *folder, const struct op *op,
+                     struct counts *counts, GError **error)
 {
     for (enum side side = INPUTS; side < SIDES; side++) {
         for (unsigned i = 0; i < op->counts[side]; i++) {
@@ -104,15 +104,15 @@ static bool write_op(struct log_reader *reader, struct folder *folder, const str
             struct elements elements;
             g_autofree void *values = log_reader_values(reader, array, &elements);
             if (!values) {
-                tally->not_kept += array->missing != MISSING_ABSENT;
+                counts->not_kept += array->missing != MISSING_ABSENT;
                 continue;
             }
             g_autofree char *stem =
                 g_strdup_printf("%06" PRId64 "-%s-%s%u", op->id, op->name, side_noun(side), i);
-            FILE *file = folder_add(folder, stem, ".npy", error);
+            FILE *file = export_dir_add(folder, stem, ".npy", error);
             if (!file)
                 return false;
-            write_array(file, array->layout, &elements, tally);
+            write_array(file, array->layout, &elements, counts);
         }
     }
     return true;
@@ -121,25 +121,25 @@ static bool write_op(struct log_reader *reader, struct folder *folder, const str
 bool export_npy(const struct export_request *request, GError **error)
 {
     const char *path = request->output ?: "arrays";
-    g_autoptr(Folder) folder = export_folder(path, error);
-    struct tally tally = {0};
+    g_autoptr(ExportDir) folder = export_folder(path, error);
+    struct counts counts = {0};
     bool written = folder;
     for (const struct op *op; written && (op = export_next(request));)
-        written = write_op(request->reader, folder, op, &tally, error);
+        written = write_op(request->reader, folder, op, &counts, error);
     if (!written || !export_check(request, error))
         return false;
-    if (!tally.written && tally.not_kept)
+    if (!counts.written && counts.not_kept)
         return fail(error,
                     "%s kept no values of these ops; record them with oplog-bpf --values full",
                     log_reader_path(request->reader));
-    if (!tally.written)
+    if (!counts.written)
         return export_refuse_no_ops(request, error);
-    if (!folder_commit(folder, error))
+    if (!export_dir_commit(folder, error))
         return false;
-    g_autofree char *arrays = text_count(tally.written, "array");
+    g_autofree char *arrays = text_count(counts.written, "array");
     cli_say("%s in %s", arrays, path);
-    cli_say_count(tally.not_kept, "array", "left out, since the log has no values");
-    cli_say_count(tally.widened, "array", "of bfloat16, which NumPy lacks, widened to float32");
-    cli_say_count(tally.altered, "array", "of strings with U+FFFD for bytes that are not UTF-8");
+    cli_say_count(counts.not_kept, "array", "left out, since the log has no values");
+    cli_say_count(counts.widened, "array", "of bfloat16, which NumPy lacks, widened to float32");
+    cli_say_count(counts.altered, "array", "of strings with U+FFFD for bytes that are not UTF-8");
     return true;
 }

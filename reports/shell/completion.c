@@ -51,7 +51,7 @@ static void offer_class(struct completion *completion, const char *name)
 static void offer_from_log(struct completion *completion, struct log *log, enum words kind)
 {
     g_autoptr(LogReader) reader = log ? log_open(log, NULL) : NULL;
-    g_autoptr(GPtrArray) words = reader ? survey_words(reader, kind) : NULL;
+    g_autoptr(GPtrArray) words = reader ? scan_words(reader, kind) : NULL;
     for (guint i = 0; words && i < words->len; i++)
         (kind == WORDS_CLASSES ? offer_class : offer)(completion, words->pdata[i]);
 }

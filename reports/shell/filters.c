@@ -27,11 +27,11 @@ const struct option filter_options[] = {
     {0},
 };
 
-void filters_add_place(struct filter *filter, const struct place *place)
+void filters_add_line_range(struct filter *filter, const struct line_range *place)
 {
     if (!filter->places) {
-        filter->places = g_array_new(FALSE, FALSE, sizeof(struct place));
-        g_array_set_clear_func(filter->places, (GDestroyNotify)place_clear);
+        filter->places = g_array_new(FALSE, FALSE, sizeof(struct line_range));
+        g_array_set_clear_func(filter->places, (GDestroyNotify)line_range_clear);
     }
     g_array_append_vals(filter->places, place, 1);
 }
@@ -55,10 +55,10 @@ static char *parse_shape(const char *text, GError **error)
 static bool parse_lists(const struct request *request, struct filter *filter, GError **error)
 {
     for (char *const *line = request_values(request, "line"); line && *line; line++) {
-        struct place place;
-        if (!place_parse(*line, &place, error))
+        struct line_range place;
+        if (!line_range_parse(*line, &place, error))
             return false;
-        filters_add_place(filter, &place);
+        filters_add_line_range(filter, &place);
     }
     char *const *shapes = request_values(request, "shape");
     filter->shapes = shapes ? g_new0(char *, g_strv_length((char **)shapes) + 1) : NULL;
@@ -101,7 +101,7 @@ bool filters_given(const struct request *request)
     return false;
 }
 
-static bool note_found(G_GNUC_UNUSED const struct glance *op, void *found)
+static bool note_found(G_GNUC_UNUSED const struct op_header *op, void *found)
 {
     *(bool *)found = true;
     return false;

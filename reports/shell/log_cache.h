@@ -11,7 +11,7 @@ struct moment {
     bool is_live, is_set;
 };
 
-struct memo {
+struct log_cache {
     struct moment counted, checked;
     int64_t ops, sites, arrays;
     struct warnings warnings;
@@ -19,13 +19,13 @@ struct memo {
     GHashTable *dismissed; /* numbers */
 };
 
-struct memo *memo_new(void);
-void memo_free(struct memo *memo);
+struct log_cache *log_cache_new(void);
+void log_cache_free(struct log_cache *log_cache);
 
 /* Each does its work again only if the log has changed. */
-void memo_count(struct memo *memo, struct log_reader *reader);
-void memo_check(struct memo *memo, struct log_reader *reader);
+void log_cache_count(struct log_cache *log_cache, struct log_reader *reader);
+void log_cache_check(struct log_cache *log_cache, struct log_reader *reader);
 
 /* From 1. */
-guint memo_number(struct memo *memo, const struct warning *warning);
-bool memo_is_dismissed(struct memo *memo, const struct warning *warning);
+guint log_cache_number(struct log_cache *log_cache, const struct warning *warning);
+bool log_cache_is_dismissed(struct log_cache *log_cache, const struct warning *warning);

@@ -28,7 +28,7 @@ static const char examples[] =
 static bool is_log(const char *word, bool first)
 {
     if (commands_find(word, NULL))
-        return first && (log_is_at(word) || job_is_at(word));
+        return first && (log_is_at(word) || log_set_is_at(word));
     return strpbrk(word, "./") || g_file_test(word, G_FILE_TEST_EXISTS) ||
            (first && !commands_nearest(word));
 }

@@ -5,8 +5,8 @@
 static void log_free(gpointer data)
 {
     struct log *log = data;
-    memo_free(log->memo);
-    g_clear_pointer(&log->job, job_unref);
+    log_cache_free(log->log_cache);
+    g_clear_pointer(&log->log_set, log_set_unref);
     g_free(log->path);
     g_free(log);
 }
@@ -44,7 +44,8 @@ bool session_load(struct session *session, const char *typed, GError **error)
 {
     g_autofree char *path = session_expand_path(typed);
     struct log *known = find_path(session, path),
-               *log = known ?: g_memdup2(&(struct log){g_strdup(path), memo_new()}, sizeof *log);
+               *log =
+                   known ?: g_memdup2(&(struct log){g_strdup(path), log_cache_new()}, sizeof *log);
     g_autoptr(LogReader) reader = log_open(log, error);
     if (reader)
         session->current = log;
@@ -77,12 +78,12 @@ void session_forget(struct session *session, struct log *log)
 
 struct log_reader *log_open(struct log *log, GError **error)
 {
-    if (log->job && !job_is_current(log->job))
-        g_clear_pointer(&log->job, job_unref);
-    struct log_reader *reader =
-        log->job ? log_reader_open_job(log->job, error) : log_reader_open(log->path, error);
-    if (reader && !log->job && log_reader_job(reader))
-        log->job = job_ref(log_reader_job(reader));
+    if (log->log_set && !log_set_is_current(log->log_set))
+        g_clear_pointer(&log->log_set, log_set_unref);
+    struct log_reader *reader = log->log_set ? log_reader_open_log_set(log->log_set, error)
+                                             : log_reader_open(log->path, error);
+    if (reader && !log->log_set && log_reader_log_set(reader))
+        log->log_set = log_set_ref(log_reader_log_set(reader));
     if (reader)
         log_reader_watch(reader, interrupt_allows, NULL);
     return reader;

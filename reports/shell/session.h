@@ -9,9 +9,9 @@
 
 struct log {
     char *path;
-    struct memo *memo;
-    struct job *job;  /* if it is a folder, as that was last merged */
-    bool is_too_slow; /* the user did not wait for its status line */
+    struct log_cache *log_cache;
+    struct log_set *log_set; /* if it is a folder, as that was last merged */
+    bool is_too_slow;        /* the user did not wait for its status line */
 };
 
 struct session {

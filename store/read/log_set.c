@@ -25,7 +25,7 @@ static GStrv list_logs(const char *folder)
     return g_strv_builder_end(sorted);
 }
 
-bool job_is_at(const char *path)
+bool log_set_is_at(const char *path)
 {
     g_auto(GStrv) logs = list_logs(path);
     return logs[0];
@@ -50,11 +50,11 @@ static char *stamp_of(char *const *logs, int64_t *bytes)
 }
 
 /* A reader vouches for each before the merge runs statements on it. */
-static bool check_logs(struct job *job, GError **error)
+static bool check_logs(struct log_set *log_set, GError **error)
 {
     g_autoptr(GHashTable) by_start = g_hash_table_new(NULL, NULL);
-    job->started_ns = g_new(int64_t, g_strv_length(job->logs));
-    for (char **log = job->logs; *log; log++) {
+    log_set->started_ns = g_new(int64_t, g_strv_length(log_set->logs));
+    for (char **log = log_set->logs; *log; log++) {
         g_autoptr(LogReader) reader = log_reader_open(*log, error);
         if (!reader)
             return false;
@@ -64,71 +64,72 @@ static bool check_logs(struct job *job, GError **error)
             return fail(error, "%s and %s are the same recording; keep one in the folder", twin,
                         *log);
         g_hash_table_insert(by_start, GSIZE_TO_POINTER(run->started_ns), *log);
-        job->started_ns[log - job->logs] = run->started_ns;
-        job->is_live |= run->is_live;
+        log_set->started_ns[log - log_set->logs] = run->started_ns;
+        log_set->is_live |= run->is_live;
     }
-    return job->logs[0] ||
+    return log_set->logs[0] ||
            fail(error,
                 "%s is not an oplog log, nor a folder that holds any; record one with oplog-bpf",
-                job->folder);
+                log_set->folder);
 }
 
-static bool merge(struct job *job, GError **error)
+static bool merge(struct log_set *log_set, GError **error)
 {
-    if (!scratch_open(&job->scratch, error))
+    if (!scratch_open(&log_set->scratch, error))
         return false;
-    job->merged = g_build_filename(job->scratch.path, "merged.db", NULL);
-    return merge_logs(job, error);
+    log_set->merged = g_build_filename(log_set->scratch.path, "merged.db", NULL);
+    return merge_logs(log_set, error);
 }
 
-struct log_reader *job_open_log(const struct job *job, size_t index, GError **error)
+struct log_reader *log_set_open_log(const struct log_set *log_set, size_t index, GError **error)
 {
-    g_autoptr(LogReader) reader = log_reader_open(job->logs[index], error);
-    if (!reader || log_reader_run(reader)->started_ns == job->started_ns[index])
+    g_autoptr(LogReader) reader = log_reader_open(log_set->logs[index], error);
+    if (!reader || log_reader_run(reader)->started_ns == log_set->started_ns[index])
         return g_steal_pointer(&reader);
-    error_set(error, "%s has just been replaced by a new recording; try again", job->logs[index]);
+    error_set(error, "%s has just been replaced by a new recording; try again",
+              log_set->logs[index]);
     return NULL;
 }
 
-struct job *job_open(const char *folder, GError **error)
+struct log_set *log_set_open(const char *folder, GError **error)
 {
     if (access(folder, R_OK | X_OK) != 0) {
         error_set_errno(error, "cannot read %s", folder);
         return NULL;
     }
-    struct job *job = g_atomic_rc_box_new0(struct job);
-    job->folder = g_strdup(folder);
-    job->logs = list_logs(folder);
-    job->stamp = stamp_of(job->logs, &job->bytes);
-    if (!check_logs(job, error) || (job->logs[1] && !merge(job, error)))
-        g_clear_pointer(&job, job_unref);
-    return job;
+    struct log_set *log_set = g_atomic_rc_box_new0(struct log_set);
+    log_set->folder = g_strdup(folder);
+    log_set->logs = list_logs(folder);
+    log_set->stamp = stamp_of(log_set->logs, &log_set->bytes);
+    if (!check_logs(log_set, error) || (log_set->logs[1] && !merge(log_set, error)))
+        g_clear_pointer(&log_set, log_set_unref);
+    return log_set;
 }
 
-struct job *job_ref(struct job *job)
+struct log_set *log_set_ref(struct log_set *log_set)
 {
-    return g_atomic_rc_box_acquire(job);
+    return g_atomic_rc_box_acquire(log_set);
 }
 
-static void job_clear(gpointer data)
+static void log_set_clear(gpointer data)
 {
-    struct job *job = data;
-    scratch_close(&job->scratch);
-    g_free(job->folder);
-    g_strfreev(job->logs);
-    g_free(job->started_ns);
-    g_free(job->merged);
-    g_free(job->stamp);
+    struct log_set *log_set = data;
+    scratch_close(&log_set->scratch);
+    g_free(log_set->folder);
+    g_strfreev(log_set->logs);
+    g_free(log_set->started_ns);
+    g_free(log_set->merged);
+    g_free(log_set->stamp);
 }
 
-void job_unref(struct job *job)
+void log_set_unref(struct log_set *log_set)
 {
-    g_atomic_rc_box_release_full(job, job_clear);
+    g_atomic_rc_box_release_full(log_set, log_set_clear);
 }
 
-bool job_is_current(const struct job *job)
+bool log_set_is_current(const struct log_set *log_set)
 {
-    g_auto(GStrv) logs = list_logs(job->folder);
+    g_auto(GStrv) logs = list_logs(log_set->folder);
     g_autofree char *stamp = stamp_of(logs, &(int64_t){0});
-    return g_str_equal(stamp, job->stamp);
+    return g_str_equal(stamp, log_set->stamp);
 }

@@ -8,7 +8,7 @@
 
 #include <stdint.h>
 
-struct job {
+struct log_set {
     char *folder;
     GStrv logs;
     int64_t *started_ns; /* of each, which tells it from a later recording under its name */
@@ -20,14 +20,14 @@ struct job {
 };
 
 /* Whether it is a folder, and holds any log. */
-bool job_is_at(const char *path);
+bool log_set_is_at(const char *path);
 
-struct job *job_open(const char *folder, GError **error);
-struct job *job_ref(struct job *job);
-void job_unref(struct job *job);
+struct log_set *log_set_open(const char *folder, GError **error);
+struct log_set *log_set_ref(struct log_set *log_set);
+void log_set_unref(struct log_set *log_set);
 
 /* A reader of one of its logs. It fails if that has been replaced. */
-struct log_reader *job_open_log(const struct job *job, size_t index, GError **error);
+struct log_reader *log_set_open_log(const struct log_set *log_set, size_t index, GError **error);
 
 /* False once a log has come, gone or changed. */
-bool job_is_current(const struct job *job);
+bool log_set_is_current(const struct log_set *log_set);

@@ -80,41 +80,41 @@ static bool copy_state(struct log_reader *reader, const char *path, GError **err
 }
 
 /* The file to attach. A log is read twice, so one that may change meanwhile is copied once. */
-static char *settled_file(const struct job *job, struct log_reader *reader, int64_t number,
+static char *settled_file(const struct log_set *log_set, struct log_reader *reader, int64_t number,
                           GError **error)
 {
-    g_autofree char *copy = g_strdup_printf("%s/%" G_GINT64_FORMAT, job->scratch.path, number);
+    g_autofree char *copy = g_strdup_printf("%s/%" G_GINT64_FORMAT, log_set->scratch.path, number);
     bool is_there = g_file_test(copy, G_FILE_TEST_EXISTS);
     if (!is_there && !reader->database.file->is_in_wal_mode)
-        return g_strdup(job->logs[number]);
+        return g_strdup(log_set->logs[number]);
     return is_there || copy_state(reader, copy, error) ? g_steal_pointer(&copy) : NULL;
 }
 
 /* Meanwhile the database goes by the part's name, so that an error names that. */
-static void with_each(struct database *database, const struct job *job,
+static void with_each(struct database *database, const struct log_set *log_set,
                       void (*work)(struct database *database, int64_t number, const char *path))
 {
     char *own_path = database->path;
-    for (int64_t number = 0; job->logs[number] && !database->failure; number++) {
-        g_autoptr(LogReader) reader = job_open_log(job, number, &database->failure);
+    for (int64_t number = 0; log_set->logs[number] && !database->failure; number++) {
+        g_autoptr(LogReader) reader = log_set_open_log(log_set, number, &database->failure);
         g_autofree char *file =
-            reader ? settled_file(job, reader, number, &database->failure) : NULL;
+            reader ? settled_file(log_set, reader, number, &database->failure) : NULL;
         g_autofree char *real = file ? realpath(file, NULL) : NULL;
         g_autofree char *escaped = g_uri_escape_string(real ?: "", "/", FALSE);
         g_autofree char *uri = g_strconcat("file:", escaped, "?mode=ro", NULL);
-        database->path = job->logs[number];
+        database->path = log_set->logs[number];
         database_run(database, "ATTACH ? AS part", "t", uri);
         database_script(database, "BEGIN");
-        work(database, number, job->logs[number]);
+        work(database, number, log_set->logs[number]);
         database_script(database, "COMMIT; DETACH part");
     }
     database->path = own_path;
 }
 
-bool merge_logs(const struct job *job, GError **error)
+bool merge_logs(const struct log_set *log_set, GError **error)
 {
     struct database database = {0};
-    database_open(&database, job->merged,
+    database_open(&database, log_set->merged,
                   SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_URI);
     g_autofree char *pragmas =
         g_strdup_printf("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;"
@@ -124,9 +124,9 @@ bool merge_logs(const struct job *job, GError **error)
     database_script(&database, pragmas);
     database_script(&database, log_schema);
     database_script(&database, prepare);
-    with_each(&database, job, note_part);
+    with_each(&database, log_set, note_part);
     database_script(&database, number_ops);
-    with_each(&database, job, add_part);
+    with_each(&database, log_set, add_part);
     bool merged = database_check(&database, error);
     database_close(&database);
     return merged;

@@ -7,4 +7,4 @@
 enum { PLACE_BITS = 48 };
 
 /* Creates `job->merged`. Ops get new ids in the order of the clock, with every gap kept. */
-bool merge_logs(const struct job *job, GError **error);
+bool merge_logs(const struct log_set *log_set, GError **error);

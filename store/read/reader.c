@@ -79,11 +79,11 @@ static struct log_reader *reader_of(const struct database *opened, bool locked, 
     reader->run.losses = g_array_new(FALSE, FALSE, sizeof(struct loss));
 
     struct database *database = &reader->database;
-    if (!vet_log(database, error))
+    if (!validate_log(database, error))
         return NULL;
     load_run(reader);
     reader->run.is_live = locked && reader->run.ending == ENDING_NONE;
-    survey_prepare(reader);
+    scan_prepare(reader);
     return database_check(database, error) ? g_steal_pointer(&reader) : NULL;
 }
 
@@ -94,29 +94,30 @@ static struct log_reader *open_file(const char *path, GError **error)
     return reader_of(&database, database.file->is_being_written, error);
 }
 
-struct log_reader *log_reader_open_job(struct job *job, GError **error)
+struct log_reader *log_reader_open_log_set(struct log_set *log_set, GError **error)
 {
-    struct log_reader *reader = open_file(job->merged ?: job->logs[0], error);
+    struct log_reader *reader = open_file(log_set->merged ?: log_set->logs[0], error);
     if (reader) {
-        reader->run.is_live |= job->merged && job->is_live && reader->run.ending == ENDING_NONE;
-        reader->job = job_ref(job);
+        reader->run.is_live |=
+            log_set->merged && log_set->is_live && reader->run.ending == ENDING_NONE;
+        reader->log_set = log_set_ref(log_set);
         g_free(reader->database.path);
-        reader->database.path = g_strdup(job->folder);
+        reader->database.path = g_strdup(log_set->folder);
     }
     return reader;
 }
 
-struct job *log_reader_job(const struct log_reader *reader)
+struct log_set *log_reader_log_set(const struct log_reader *reader)
 {
-    return reader->job;
+    return reader->log_set;
 }
 
 struct log_reader *log_reader_open(const char *path, GError **error)
 {
     if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
-        struct job *job = job_open(path, error);
-        struct log_reader *reader = job ? log_reader_open_job(job, error) : NULL;
-        g_clear_pointer(&job, job_unref);
+        struct log_set *log_set = log_set_open(path, error);
+        struct log_reader *reader = log_set ? log_reader_open_log_set(log_set, error) : NULL;
+        g_clear_pointer(&log_set, log_set_unref);
         return reader;
     }
     return open_file(path, error);
@@ -128,8 +129,8 @@ struct log_reader *log_reader_open_again(const struct log_reader *reader)
     const struct read_file *file = reader->database.file;
     if (!file || file->is_in_wal_mode)
         return NULL;
-    g_autoptr(LogReader) other = reader->job ? log_reader_open_job(reader->job, NULL)
-                                             : open_file(reader->database.path, NULL);
+    g_autoptr(LogReader) other = reader->log_set ? log_reader_open_log_set(reader->log_set, NULL)
+                                                 : open_file(reader->database.path, NULL);
     return other && fd_is_at(file->fd, sqlite3_db_filename(other->database.handle, "main"))
                ? g_steal_pointer(&other)
                : NULL;
@@ -150,7 +151,7 @@ void log_reader_free(struct log_reader *reader)
     values_reader_close(&reader->values);
     database_close(&reader->database);
     g_clear_pointer(&reader->parts, g_hash_table_unref);
-    g_clear_pointer(&reader->job, job_unref);
+    g_clear_pointer(&reader->log_set, log_set_unref);
     for (enum table table = 0; table < TABLES; table++)
         g_hash_table_unref(reader->loaded[table]);
     g_clear_pointer(&reader->source_files, g_hash_table_unref);

@@ -25,8 +25,8 @@ bool log_part_is_at(const char *path);
 /* The path may be a folder of logs. */
 struct log_reader *log_reader_open(const char *path, GError **error);
 /* Such a folder as it was merged before, and the job of a reader that has one; or NULL. */
-struct log_reader *log_reader_open_job(struct job *job, GError **error);
-struct job *log_reader_job(const struct log_reader *reader);
+struct log_reader *log_reader_open_log_set(struct log_set *log_set, GError **error);
+struct log_set *log_reader_log_set(const struct log_reader *reader);
 /* A reader of the very same state, for another thread. NULL if the log may have changed since. */
 struct log_reader *log_reader_open_again(const struct log_reader *reader);
 /* Threads, stacks and layouts are the reader's: ops that point to them must go first. */

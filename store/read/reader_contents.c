@@ -70,10 +70,10 @@ static struct log_reader *part_of(struct log_reader *reader, uint64_t index)
     reader->parts =
         reader->parts ?: g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)log_reader_free);
     struct log_reader *part = g_hash_table_lookup(reader->parts, GSIZE_TO_POINTER(index));
-    if (part || reader->database.failure || index >= g_strv_length(reader->job->logs))
+    if (part || reader->database.failure || index >= g_strv_length(reader->log_set->logs))
         return part;
     /* Values are only ever added, so a later state of the same recording has them all. */
-    part = job_open_log(reader->job, index, &reader->database.failure);
+    part = log_set_open_log(reader->log_set, index, &reader->database.failure);
     if (part)
         g_hash_table_insert(reader->parts, GSIZE_TO_POINTER(index), part);
     return part;
@@ -82,7 +82,7 @@ static struct log_reader *part_of(struct log_reader *reader, uint64_t index)
 static bool read_values(struct log_reader *reader, int64_t place, uint8_t *to, int64_t bytes)
 {
     struct log_reader *holder = reader;
-    if (reader->job && reader->job->merged) {
+    if (reader->log_set && reader->log_set->merged) {
         holder = part_of(reader, (uint64_t)place >> PLACE_BITS);
         place &= (1LL << PLACE_BITS) - 1;
     }

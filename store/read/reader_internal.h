@@ -23,7 +23,7 @@ struct log_reader {
     sqlite3_stmt *contents;
     int64_t contents_read;
     struct values_reader values;
-    struct job *job;   /* NULL unless it reads a folder */
+    struct log_set *log_set; /* NULL unless it reads a folder */
     GHashTable *parts; /* readers of that folder's logs, for their values, by index; or NULL */
     GHashTable *source_files; /* their ids, by struct frame; NULL until first needed */
     GHashTable *snapshots;    /* arrays of them, by op; NULL until first needed */
@@ -33,12 +33,12 @@ struct log_reader {
     sqlite3_stmt *indexed_files, *indexed_lines;
     bool (*goes_on)(void *data);
     void *watcher;
-    const struct survey *survey; /* the innermost that is under way */
+    const struct scan *scan; /* the innermost that is under way */
     int64_t surveyed;
     struct recent {
         int64_t id;
         gpointer row;
-    } recent[ARGUMENT_LISTS][RECENT_ROWS]; /* spares a survey most looks into `loaded` */
+    } recent[ARGUMENT_LISTS][RECENT_ROWS]; /* spares a scan most looks into `loaded` */
 };
 
 /* Makes `loaded`. */
@@ -47,4 +47,4 @@ void log_reader_prepare_shared(struct log_reader *reader);
 gpointer log_reader_referent(struct log_reader *reader, enum table table, int64_t id);
 
 /* Gives SQLite the functions through which surveys visit. */
-void survey_prepare(struct log_reader *reader);
+void scan_prepare(struct log_reader *reader);

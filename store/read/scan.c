@@ -6,18 +6,18 @@
 
 #include "store/read/reader_internal.h"
 
-struct survey {
-    glance_visitor *visit_op;
+struct scan {
+    op_header_visitor *visit_op;
     operand_visitor *visit_operand;
     void *data;
 };
 
-struct glance glance_of(const struct op *op)
+struct op_header op_header_of(const struct op *op)
 {
-    return (struct glance){op->id, op->name, op->thread, op->stack, op->status, op->duration_ns};
+    return (struct op_header){op->id, op->name, op->thread, op->stack, op->status, op->duration_ns};
 }
 
-char *glance_text(const struct glance *op)
+char *op_header_text(const struct op_header *op)
 {
     const struct frame *frame = stack_headline(op->stack);
     g_autofree char *place = frame ? frame_text(frame) : NULL;
@@ -46,9 +46,9 @@ static bool is_null(sqlite3_value *value)
 static struct log_reader *surveyor(sqlite3_context *context)
 {
     struct log_reader *reader = sqlite3_user_data(context);
-    if (!reader->survey)
+    if (!reader->scan)
         sqlite3_result_error(context, "that function is oplog's own", -1);
-    return reader->survey ? reader : NULL;
+    return reader->scan ? reader : NULL;
 }
 
 static void visit_op(sqlite3_context *context, G_GNUC_UNUSED int count, sqlite3_value **values)
@@ -57,7 +57,7 @@ static void visit_op(sqlite3_context *context, G_GNUC_UNUSED int count, sqlite3_
     if (!reader)
         return;
     const struct op_name *name = referent(reader, NAMES, values[1]);
-    struct glance op = {
+    struct op_header op = {
         .id = reader->surveyed = sqlite3_value_int64(values[0]),
         .name = name ? name->name : NULL,
         .thread = referent(reader, THREADS, values[2]),
@@ -67,8 +67,8 @@ static void visit_op(sqlite3_context *context, G_GNUC_UNUSED int count, sqlite3_
     };
     if (op.status >= OP_STATUSES)
         database_damaged(&reader->database, "an op");
-    const struct survey *survey = reader->survey;
-    sqlite3_result_int(context, reader->database.failure || !survey->visit_op(&op, survey->data));
+    const struct scan *scan = reader->scan;
+    sqlite3_result_int(context, reader->database.failure || !scan->visit_op(&op, scan->data));
 }
 
 static void visit_operand(sqlite3_context *context, int count, sqlite3_value **values)
@@ -90,12 +90,12 @@ static void visit_operand(sqlite3_context *context, int count, sqlite3_value **v
         array.missing = sqlite3_value_int(values[6]);
     }
     int64_t op = reader->surveyed = sqlite3_value_int64(values[0]);
-    const struct survey *survey = reader->survey;
-    sqlite3_result_int(context, reader->database.failure ||
-                                    !survey->visit_operand(op, &array, survey->data));
+    const struct scan *scan = reader->scan;
+    sqlite3_result_int(context,
+                       reader->database.failure || !scan->visit_operand(op, &array, scan->data));
 }
 
-void survey_prepare(struct log_reader *reader)
+void scan_prepare(struct log_reader *reader)
 {
     const int flags = SQLITE_UTF8 | SQLITE_DIRECTONLY;
     sqlite3 *handle = reader->database.handle;
@@ -104,50 +104,50 @@ void survey_prepare(struct log_reader *reader)
 }
 
 static void run(struct log_reader *reader, const char *sql, int64_t first, int64_t last,
-                const struct survey *survey)
+                const struct scan *scan)
 {
-    const struct survey *outer = reader->survey;
-    reader->survey = survey;
+    const struct scan *outer = reader->scan;
+    reader->scan = scan;
     sqlite3_stmt *statement = database_query(&reader->database, sql, "ii", first, last);
     database_row(&reader->database, statement);
     sqlite3_reset(statement);
-    reader->survey = outer;
+    reader->scan = outer;
 }
 
 #define OPS "SELECT 1 FROM op WHERE id BETWEEN ? AND ? AND "
 #define VISIT_OP "visit_op(id, name, thread, status, duration_ns, stack) ORDER BY id"
 
-void survey_ops(struct log_reader *reader, int64_t first, int64_t last, glance_visitor *visit,
-                void *data)
+void scan_ops(struct log_reader *reader, int64_t first, int64_t last, op_header_visitor *visit,
+              void *data)
 {
-    run(reader, OPS VISIT_OP, first, last, &(struct survey){.visit_op = visit, .data = data});
+    run(reader, OPS VISIT_OP, first, last, &(struct scan){.visit_op = visit, .data = data});
 }
 
-void survey_troubled_ops(struct log_reader *reader, glance_visitor *visit, void *data)
+void scan_troubled_ops(struct log_reader *reader, op_header_visitor *visit, void *data)
 {
     run(reader, OPS "status AND " VISIT_OP, 0, INT64_MAX,
-        &(struct survey){.visit_op = visit, .data = data});
+        &(struct scan){.visit_op = visit, .data = data});
 }
 
-void survey_operands(struct log_reader *reader, enum operand_survey kind, int64_t first,
-                     int64_t last, operand_visitor *visit, void *data)
+void scan_operands(struct log_reader *reader, enum operand_scan kind, int64_t first, int64_t last,
+                   operand_visitor *visit, void *data)
 {
 #define OPERANDS(test, columns, order)                                                             \
     ("SELECT 1 FROM operand WHERE op BETWEEN ? AND ? AND " test "visit_operand(op, layout" columns \
      ") ORDER BY op" order)
     static const char *const statements[] = {
-        [SURVEY_LAYOUTS] = OPERANDS("", "", ""),
-        [SURVEY_WRITES_BACKWARD] = OPERANDS("output AND ", ", buffer + start", " DESC"),
-        [SURVEY_ARRAYS] = OPERANDS("", ", buffer, buffer_bytes, start, content, missing", ""),
-        [SURVEY_RESULTS_BACKWARD] =
+        [SCAN_LAYOUTS] = OPERANDS("", "", ""),
+        [SCAN_WRITES_BACKWARD] = OPERANDS("output AND ", ", buffer + start", " DESC"),
+        [SCAN_ARRAYS] = OPERANDS("", ", buffer, buffer_bytes, start, content, missing", ""),
+        [SCAN_RESULTS_BACKWARD] =
             OPERANDS("output AND ", ", buffer, buffer_bytes, start, content, missing", " DESC"),
     };
     run(reader, statements[kind], first, last,
-        &(struct survey){.visit_operand = visit, .data = data});
+        &(struct scan){.visit_operand = visit, .data = data});
 }
 
-void survey_nonfinite_contents(struct log_reader *reader, int64_t first, int64_t last,
-                               GHashTable *ids)
+void scan_nonfinite_contents(struct log_reader *reader, int64_t first, int64_t last,
+                             GHashTable *ids)
 {
     sqlite3_stmt *row = database_query(
         &reader->database, "SELECT id FROM content WHERE id BETWEEN ? AND ? AND (nan OR inf)", "ii",
@@ -156,19 +156,19 @@ void survey_nonfinite_contents(struct log_reader *reader, int64_t first, int64_t
         g_hash_table_add(ids, GSIZE_TO_POINTER(sqlite3_column_int64(row, 0)));
 }
 
-int64_t survey_next_op(struct log_reader *reader, int64_t first)
+int64_t scan_next_op(struct log_reader *reader, int64_t first)
 {
     sqlite3_stmt *row = database_query(
         &reader->database, "SELECT id FROM op WHERE id >= ? ORDER BY id LIMIT 1", "i", first);
     return database_row(&reader->database, row) ? sqlite3_column_int64(row, 0) : NO_OP;
 }
 
-int64_t survey_position(const struct log_reader *reader)
+int64_t scan_position(const struct log_reader *reader)
 {
     return reader->surveyed;
 }
 
-int64_t survey_count_arrays(struct log_reader *reader, int64_t *contents)
+int64_t scan_count_arrays(struct log_reader *reader, int64_t *contents)
 {
     sqlite3_stmt *row =
         database_query(&reader->database,
@@ -178,7 +178,7 @@ int64_t survey_count_arrays(struct log_reader *reader, int64_t *contents)
     return found ? sqlite3_column_int64(row, 0) : 0;
 }
 
-GPtrArray *survey_words(struct log_reader *reader, enum words words)
+GPtrArray *scan_words(struct log_reader *reader, enum words words)
 {
     static const char *const statements[] = {
         [WORDS_OP_NAMES] = "SELECT DISTINCT name FROM op_name ORDER BY 1",

@@ -10,7 +10,7 @@
 enum { TABLE_XINFO_HIDDEN = 6, INDEX_LIST_PARTIAL = 4, INDEX_XINFO_COLUMN = 1 };
 enum { COLUMN_IS_EXPRESSION = -2 };
 
-static bool vet_format(struct database *database, GError **error)
+static bool validate_format(struct database *database, GError **error)
 {
     int64_t application = database_number(database, "PRAGMA application_id");
     int format = (int)database_number(database, "PRAGMA user_version");
@@ -63,9 +63,9 @@ static const char *code_in(struct database *database, const char *type, const ch
                                                                                : NULL;
 }
 
-bool vet_log(struct database *database, GError **error)
+bool validate_log(struct database *database, GError **error)
 {
-    if (!vet_format(database, error))
+    if (!validate_format(database, error))
         return false;
     sqlite3_stmt *row =
         database_query(database, "SELECT type, name, sql FROM main.sqlite_master", "");

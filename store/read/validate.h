@@ -4,4 +4,4 @@
 #include "store/database.h"
 
 /* It is a log of a known format, and nothing in its schema runs when a table is read or changed. */
-bool vet_log(struct database *database, GError **error);
+bool validate_log(struct database *database, GError **error);

@@ -102,7 +102,7 @@ GArray *log_index_frames(struct log_index *index)
     return frames;
 }
 
-void log_index_tie(struct log_index *index, int64_t frame, int64_t file)
+void log_index_link(struct log_index *index, int64_t frame, int64_t file)
 {
     if (file)
         database_run(&index->database, "INSERT OR REPLACE INTO frame_source VALUES (?, ?)", "ii",

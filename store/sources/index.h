@@ -1,5 +1,5 @@
 /*
- * The part of a log that can change after its recording: sources, their ties to frames, and sites.
+ * The part of a log that can change after its recording: sources, their links to frames, and sites.
  *
  * All changes are one transaction, which a failure, a kill or freeing the index undoes. After the
  * first error nothing more is read or written, and log_index_finish() reports it.
@@ -77,7 +77,7 @@ struct stored_frame {
 /* Of struct stored_frame: the Java frames that have a line. */
 GArray *log_index_frames(struct log_index *index);
 /* Says which file holds a frame's line; 0 for none. */
-void log_index_tie(struct log_index *index, int64_t frame, int64_t file);
+void log_index_link(struct log_index *index, int64_t frame, int64_t file);
 
 GStrv log_index_skipped_prefixes(struct log_index *index);
 /* Replaces them, and has `choose` work out each stack's site again. Returns how many moved. */

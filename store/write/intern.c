@@ -11,7 +11,7 @@ struct entry {
     int64_t id;
 };
 
-struct known {
+struct interned {
     GHashTable *recent, *older; /* sets of struct entry */
     int64_t count;
 };
@@ -31,35 +31,35 @@ static GHashTable *generation_new(void)
     return g_hash_table_new_full(entry_hash, entry_equal, g_free, NULL);
 }
 
-struct known *known_new(void)
+struct interned *intern_new(void)
 {
-    struct known *known = g_new(struct known, 1);
-    *known = (struct known){.recent = generation_new(), .older = generation_new()};
-    return known;
+    struct interned *interned = g_new(struct interned, 1);
+    *interned = (struct interned){.recent = generation_new(), .older = generation_new()};
+    return interned;
 }
 
-void known_free(struct known *known)
+void intern_free(struct interned *interned)
 {
-    g_hash_table_unref(known->recent);
-    g_hash_table_unref(known->older);
-    g_free(known);
+    g_hash_table_unref(interned->recent);
+    g_hash_table_unref(interned->older);
+    g_free(interned);
 }
 
-bool known_add(struct known *known, const void *key, size_t size, int64_t *id)
+bool intern_add(struct interned *interned, const void *key, size_t size, int64_t *id)
 {
     struct entry entry = {.key = XXH3_128bits(key, size)};
-    const struct entry *found = g_hash_table_lookup(known->recent, &entry);
+    const struct entry *found = g_hash_table_lookup(interned->recent, &entry);
     if (found) {
         *id = found->id;
         return false;
     }
-    found = g_hash_table_lookup(known->older, &entry);
-    *id = entry.id = found ? found->id : ++known->count;
-    if (g_hash_table_size(known->recent) == GENERATION_KEYS) {
-        g_hash_table_unref(known->older);
-        known->older = known->recent;
-        known->recent = generation_new();
+    found = g_hash_table_lookup(interned->older, &entry);
+    *id = entry.id = found ? found->id : ++interned->count;
+    if (g_hash_table_size(interned->recent) == GENERATION_KEYS) {
+        g_hash_table_unref(interned->older);
+        interned->older = interned->recent;
+        interned->recent = generation_new();
     }
-    g_hash_table_add(known->recent, g_memdup2(&entry, sizeof entry));
+    g_hash_table_add(interned->recent, g_memdup2(&entry, sizeof entry));
     return !found;
 }

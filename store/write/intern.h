@@ -10,10 +10,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
-struct known;
+struct interned;
 
-struct known *known_new(void);
-void known_free(struct known *known);
+struct interned *intern_new(void);
+void intern_free(struct interned *interned);
 
 /* Sets *id. True if the key is new, so that its row has yet to be written. */
-bool known_add(struct known *known, const void *key, size_t size, int64_t *id);
+bool intern_add(struct interned *interned, const void *key, size_t size, int64_t *id);

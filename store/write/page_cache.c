@@ -12,7 +12,7 @@ enum {
     FRESH_BYTES = 1 << 20,
 };
 
-struct sweeper {
+struct page_cache {
     int log;
     GThread *thread;
     GAsyncQueue *stop;
@@ -21,27 +21,27 @@ struct sweeper {
 /* The advice starts the writing of dirty pages, and drops those that an earlier round cleaned. */
 static gpointer sweep(gpointer data)
 {
-    const struct sweeper *sweeper = data;
+    const struct page_cache *page_cache = data;
     struct stat file;
-    while (!g_async_queue_timeout_pop(sweeper->stop, SWEEP_EVERY_US))
-        if (fstat(sweeper->log, &file) == 0 && file.st_size > SPARED_BYTES + FRESH_BYTES)
-            posix_fadvise(sweeper->log, SPARED_BYTES, file.st_size - SPARED_BYTES - FRESH_BYTES,
+    while (!g_async_queue_timeout_pop(page_cache->stop, SWEEP_EVERY_US))
+        if (fstat(page_cache->log, &file) == 0 && file.st_size > SPARED_BYTES + FRESH_BYTES)
+            posix_fadvise(page_cache->log, SPARED_BYTES, file.st_size - SPARED_BYTES - FRESH_BYTES,
                           POSIX_FADV_DONTNEED);
     return NULL;
 }
 
-struct sweeper *sweeper_new(int log)
+struct page_cache *page_cache_new(int log)
 {
-    struct sweeper *sweeper = g_new(struct sweeper, 1);
-    *sweeper = (struct sweeper){log, .stop = g_async_queue_new()};
-    sweeper->thread = g_thread_new("oplog-sweep", sweep, sweeper);
-    return sweeper;
+    struct page_cache *page_cache = g_new(struct page_cache, 1);
+    *page_cache = (struct page_cache){log, .stop = g_async_queue_new()};
+    page_cache->thread = g_thread_new("oplog-sweep", sweep, page_cache);
+    return page_cache;
 }
 
-void sweeper_free(struct sweeper *sweeper)
+void page_cache_free(struct page_cache *page_cache)
 {
-    g_async_queue_push(sweeper->stop, sweeper);
-    g_thread_join(sweeper->thread);
-    g_async_queue_unref(sweeper->stop);
-    g_free(sweeper);
+    g_async_queue_push(page_cache->stop, page_cache);
+    g_thread_join(page_cache->thread);
+    g_async_queue_unref(page_cache->stop);
+    g_free(page_cache);
 }

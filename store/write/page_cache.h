@@ -7,8 +7,8 @@
  */
 #pragma once
 
-struct sweeper;
+struct page_cache;
 
 /* The descriptor must outlive it. */
-struct sweeper *sweeper_new(int log);
-void sweeper_free(struct sweeper *sweeper);
+struct page_cache *page_cache_new(int log);
+void page_cache_free(struct page_cache *page_cache);

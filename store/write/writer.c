@@ -82,7 +82,7 @@ struct log_writer *log_writer_create(const char *path, const struct log_options 
     *writer = (struct log_writer){
         .lock = lock,
         .file = {.wal = -1, .shm = -1},
-        .sweeper = options->uncached ? sweeper_new(lock) : NULL,
+        .page_cache = options->uncached ? page_cache_new(lock) : NULL,
         .options = *options,
     };
     log_writer_prepare_rows(writer);
@@ -195,7 +195,7 @@ bool log_writer_abandon(struct log_writer *writer, const char *reason, GError **
 void log_writer_free(struct log_writer *writer)
 {
     stop_syncing(writer);
-    g_clear_pointer(&writer->sweeper, sweeper_free);
+    g_clear_pointer(&writer->page_cache, page_cache_free);
     database_close(&writer->database);
     log_writer_release_file(writer);
     fd_clear(&writer->lock);

@@ -26,10 +26,10 @@ struct log_writer {
     int lock;
     struct written_file file;
     struct checkpointer *checkpointer; /* or NULL */
-    struct sweeper *sweeper;           /* or NULL */
+    struct page_cache *page_cache;     /* or NULL */
     struct log_options options;
     struct log_totals totals;
-    struct known *frames, *names, *argument_lists, *contents;
+    struct interned *frames, *names, *argument_lists, *contents;
     GHashTable *layouts;
     struct batch *ops, *operands, *calls;
     struct values_writer values;

@@ -28,10 +28,10 @@ static gboolean layout_equal(gconstpointer first, gconstpointer second)
 
 void log_writer_prepare_rows(struct log_writer *writer)
 {
-    writer->frames = known_new();
-    writer->names = known_new();
-    writer->argument_lists = known_new();
-    writer->contents = known_new();
+    writer->frames = intern_new();
+    writer->names = intern_new();
+    writer->argument_lists = intern_new();
+    writer->contents = intern_new();
     writer->layouts = g_hash_table_new_full(layout_hash, layout_equal, g_free, NULL);
     writer->ops = batch_new(&writer->database, OP_ROW, OP_COLUMNS);
     writer->operands = batch_new(&writer->database, OPERAND_ROW, OPERAND_COLUMNS);
@@ -49,10 +49,10 @@ void log_writer_flush_rows(struct log_writer *writer)
 
 void log_writer_free_rows(struct log_writer *writer)
 {
-    known_free(writer->frames);
-    known_free(writer->names);
-    known_free(writer->argument_lists);
-    known_free(writer->contents);
+    intern_free(writer->frames);
+    intern_free(writer->names);
+    intern_free(writer->argument_lists);
+    intern_free(writer->contents);
     g_hash_table_unref(writer->layouts);
     batch_free(writer->ops);
     batch_free(writer->operands);
@@ -91,7 +91,7 @@ void log_writer_add_loss(struct log_writer *writer, const struct loss *loss)
 static int64_t java_frame_id(struct log_writer *writer, const struct frame *frame)
 {
     int64_t id;
-    if (known_add(writer->frames, frame, sizeof *frame, &id))
+    if (intern_add(writer->frames, frame, sizeof *frame, &id))
         database_run(&writer->database, "INSERT INTO frame VALUES (?, ?, ?, ?, ?, NULL)", "ittti",
                      id, frame->class_name, frame->method, frame->file, frame->line);
     return id;
@@ -100,7 +100,7 @@ static int64_t java_frame_id(struct log_writer *writer, const struct frame *fram
 static int64_t native_frame_id(struct log_writer *writer, const struct native_frame *frame)
 {
     int64_t id;
-    if (known_add(writer->frames, frame, sizeof *frame, &id))
+    if (intern_add(writer->frames, frame, sizeof *frame, &id))
         database_run(&writer->database, "INSERT INTO frame (id, method, library) VALUES (?, ?, ?)",
                      "itt", id, frame->function, frame->library);
     return id;
@@ -162,7 +162,7 @@ int64_t log_writer_content(struct log_writer *writer, const struct elements *ele
         const struct dtype *dtype;
     } key = {hash_of(elements), elements->dtype};
     int64_t id;
-    if (!known_add(writer->contents, &key, sizeof key, &id))
+    if (!intern_add(writer->contents, &key, sizeof key, &id))
         return id;
 
     struct summary summary = summary_of(elements);
@@ -192,7 +192,7 @@ static int64_t name_id(struct log_writer *writer, const struct op *op)
 {
     const char *key[] = {op->name, op->entry};
     int64_t id;
-    if (known_add(writer->names, key, sizeof key, &id))
+    if (intern_add(writer->names, key, sizeof key, &id))
         database_run(&writer->database, "INSERT INTO op_name VALUES (?, ?, ?)", "itt", id, op->name,
                      op->entry);
     return id;
@@ -212,7 +212,7 @@ static int64_t argument_list_id(struct log_writer *writer, const GArray *list)
         g_byte_array_append(key, elements.data, elements.bytes);
     }
     int64_t id;
-    if (!known_add(writer->argument_lists, key->data, key->len, &id))
+    if (!intern_add(writer->argument_lists, key->data, key->len, &id))
         return id;
 
     for (guint i = 0; i < list->len; i++) {

@@ -22,12 +22,12 @@ void fuzz_start(void)
 
 static void convert(const struct event *event, enum side side, guint position)
 {
-    const struct spelled *array = event->arrays[side]->pdata[position];
+    const struct json_array *array = event->arrays[side]->pdata[position];
     if (!array || array->is_null)
         return;
     const struct dtype *recorded = event_array_details(event, side, position)->dtype;
     struct elements elements;
-    void *data = spelled_elements(array, spelled_dtype(array, recorded), &elements);
+    void *data = json_array_elements(array, json_array_dtype(array, recorded), &elements);
     g_assert_true(elements_are_sound(&elements));
     g_free(data);
     g_assert_true(layout_is_sound(&array->layout));

@@ -12,7 +12,7 @@ static struct catalog *catalog;
 static GArray *entries;
 
 /* In place of room.c's: large arrays would only be slow. */
-bool room_for(uint64_t bytes)
+bool memory_limit_allows(uint64_t bytes)
 {
     return bytes <= LARGEST_ARRAY;
 }
@@ -86,7 +86,7 @@ void fuzz_start(void)
     for (size_t i = 0; i < G_N_ELEMENTS(headers); i++)
         seed(headers[i], words, i % 2);
     entries = entries_new();
-    catalog = catalog_new(NULL, voice_new());
+    catalog = catalog_new(NULL, messages_new());
     catalog_add_process(catalog, &(struct process){.id = IMAGE});
 }
 

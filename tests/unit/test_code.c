@@ -8,7 +8,7 @@ static void assert_places(const char *code, size_t size, const char *expected)
     g_autoptr(GArray) returns = g_array_new(FALSE, FALSE, sizeof(size_t));
     g_autoptr(GString) text = g_string_new("none");
     size_t entry;
-    if (code_survey((const uint8_t *)code, size, &entry, returns))
+    if (code_find_probe_points((const uint8_t *)code, size, &entry, returns))
         g_string_printf(text, "%zu", entry);
     for (guint i = 0; i < returns->len; i++)
         g_string_append_printf(text, " %zu", g_array_index(returns, size_t, i));

@@ -267,7 +267,7 @@ TEST(a_reader_keeps_its_view_whatever_else_its_process_opens)
 {
     pid_t child = start_writer("log.db");
     g_autoptr(LogReader) early = sample_reader("log.db");
-    assert_true(job_is_at("."));
+    assert_true(log_set_is_at("."));
     log_reader_free(sample_reader("log.db"));
     close(open("log.db", O_RDONLY));
     finish_writer(child);

@@ -9,7 +9,7 @@
 struct breakpoint {
     int number;
     bool is_enabled;
-    struct place place;
+    struct line_range place;
     char *glob;
     int64_t hits, ignored_hits;
 };
@@ -21,7 +21,7 @@ struct breakpoints {
 static void breakpoint_clear(gpointer data)
 {
     struct breakpoint *breakpoint = data;
-    place_clear(&breakpoint->place);
+    line_range_clear(&breakpoint->place);
     g_free(breakpoint->glob);
 }
 
@@ -69,7 +69,7 @@ void breakpoints_replace(struct breakpoints *breakpoints, const cJSON *list)
             .ignored_hits = control_count(entry, "ignored_hits")};
         if (control_text(entry, "line"))
             breakpoint.is_enabled &=
-                place_parse(control_text(entry, "line"), &breakpoint.place, NULL);
+                line_range_parse(control_text(entry, "line"), &breakpoint.place, NULL);
         g_array_append_val(all, breakpoint);
     }
     g_array_unref(breakpoints->all);
@@ -114,7 +114,7 @@ static bool matches(const struct breakpoint *breakpoint, const struct op *op)
     if (breakpoint->glob)
         return text_matches_any((char *[]){breakpoint->glob, NULL}, op->name);
     for (int depth = 0; stack_frame(op->stack, depth); depth++)
-        if (place_holds(&breakpoint->place, stack_frame(op->stack, depth)))
+        if (line_range_holds(&breakpoint->place, stack_frame(op->stack, depth)))
             return true;
     return false;
 }

@@ -3,7 +3,7 @@
 #include "analysis/checks/origin.h"
 #include "base/cursor.h"
 #include "user/breakpoints/breakpoints.h"
-#include "user/breakpoints/stops.h"
+#include "user/breakpoints/stopped_threads.h"
 
 #include <inttypes.h>
 #include <poll.h>
@@ -19,12 +19,12 @@ struct stop {
     char *message;
 };
 
-struct breaker {
-    const struct tracing *tracing;
+struct controller {
+    const struct recording *recording;
     struct log_writer *writer;
     const struct assembler *assembler;
     struct breakpoints *breakpoints;
-    struct halts *halts;
+    struct stopped_threads *stopped_threads;
     GArray *stops; /* the shell hears of the first, and the rest wait their turn */
     int64_t last_stop;
     int64_t stepping; /* the thread whose next op stops */
@@ -33,231 +33,238 @@ struct breaker {
     bool owes_answer, is_recording, has_ended, said_blind;
 };
 
-static struct stop *stop_at(const struct breaker *breaker, guint index)
+static struct stop *stop_at(const struct controller *controller, guint index)
 {
-    return index < breaker->stops->len ? &g_array_index(breaker->stops, struct stop, index) : NULL;
+    return index < controller->stops->len ? &g_array_index(controller->stops, struct stop, index)
+                                          : NULL;
 }
 
-static void forget(struct breaker *breaker, guint index)
+static void forget(struct controller *controller, guint index)
 {
-    g_free(stop_at(breaker, index)->message);
-    g_array_remove_index(breaker->stops, index);
+    g_free(stop_at(controller, index)->message);
+    g_array_remove_index(controller->stops, index);
 }
 
-static void resume(struct breaker *breaker, guint index)
+static void resume(struct controller *controller, guint index)
 {
-    halts_end(breaker->halts, stop_at(breaker, index)->tid);
-    forget(breaker, index);
+    stopped_threads_end(controller->stopped_threads, stop_at(controller, index)->tid);
+    forget(controller, index);
 }
 
-static void arm(const struct breaker *breaker)
+static void arm(const struct controller *controller)
 {
-    probes_shared(breaker->tracing->probes)->pauses =
-        breaker->has_ended
-            ? 0
-            : breakpoints_pauses(breaker->breakpoints) | (breaker->stepping ? PAUSE_BEFORE : 0);
+    probes_shared(controller->recording->probes)->pauses =
+        controller->has_ended ? 0
+                              : breakpoints_pauses(controller->breakpoints) |
+                                    (controller->stepping ? PAUSE_BEFORE : 0);
 }
 
-static void breaker_end(struct breaker *breaker)
+static void controller_end(struct controller *controller)
 {
-    breaker->has_ended = true;
-    arm(breaker);
-    while (breaker->stops->len)
-        resume(breaker, 0);
+    controller->has_ended = true;
+    arm(controller);
+    while (controller->stops->len)
+        resume(controller, 0);
 }
 
-bool breaker_has_ended(const struct breaker *breaker)
+bool controller_has_ended(const struct controller *controller)
 {
-    return breaker->has_ended;
+    return controller->has_ended;
 }
 
-static void warn_if_blind(struct breaker *breaker)
+static void warn_if_blind(struct controller *controller)
 {
-    if (breaker->said_blind || breaker->tracing->options->values != VALUES_NONE ||
-        !(breakpoints_pauses(breaker->breakpoints) & PAUSE_AFTER))
+    if (controller->said_blind || controller->recording->options->values != VALUES_NONE ||
+        !(breakpoints_pauses(controller->breakpoints) & PAUSE_AFTER))
         return;
-    voice_say(breaker->tracing->voice,
-              "break nonfinite sees nothing with --values none; record with --values summary");
-    breaker->said_blind = true;
+    messages_say(controller->recording->messages,
+                 "break nonfinite sees nothing with --values none; record with --values summary");
+    controller->said_blind = true;
 }
 
-static void take_message(struct breaker *breaker)
+static void take_message(struct controller *controller)
 {
-    g_autoptr(cJSON) message = control_receive(breaker->tracing->shell);
+    g_autoptr(cJSON) message = control_receive(controller->recording->shell);
     if (!message) {
-        breaker_end(breaker);
+        controller_end(controller);
         return;
     }
-    breaker->serial = control_count(message, "serial");
-    breaker->owes_answer = true;
-    breakpoints_replace(breaker->breakpoints,
+    controller->serial = control_count(message, "serial");
+    controller->owes_answer = true;
+    breakpoints_replace(controller->breakpoints,
                         cJSON_GetObjectItemCaseSensitive(message, "breakpoints"));
-    warn_if_blind(breaker);
-    const struct stop *first = stop_at(breaker, 0);
+    warn_if_blind(controller);
+    const struct stop *first = stop_at(controller, 0);
     bool resumes = first && first->number == control_count(message, "resume");
     if (control_number(message, "step") >= 0)
-        breaker->stepping = !control_number(message, "step") ? NO_THREAD
-                            : resumes                        ? first->thread
-                            : first                          ? NO_THREAD
-                                                             : ANY_THREAD;
-    arm(breaker);
-    for (guint i = breaker->stops->len; i-- > 1;)
-        if (stop_at(breaker, i)->breakpoint &&
-            !breakpoints_has(breaker->breakpoints, stop_at(breaker, i)->breakpoint))
-            resume(breaker, i);
+        controller->stepping = !control_number(message, "step") ? NO_THREAD
+                               : resumes                        ? first->thread
+                               : first                          ? NO_THREAD
+                                                                : ANY_THREAD;
+    arm(controller);
+    for (guint i = controller->stops->len; i-- > 1;)
+        if (stop_at(controller, i)->breakpoint &&
+            !breakpoints_has(controller->breakpoints, stop_at(controller, i)->breakpoint))
+            resume(controller, i);
     if (resumes)
-        resume(breaker, 0);
+        resume(controller, 0);
 }
 
-struct breaker *breaker_new(const struct tracing *tracing, struct log_writer *writer,
-                            const struct assembler *assembler)
+struct controller *controller_new(const struct recording *recording, struct log_writer *writer,
+                                  const struct assembler *assembler)
 {
-    struct breaker *breaker = g_new(struct breaker, 1);
-    *breaker = (struct breaker){tracing,     writer,
-                                assembler,   breakpoints_new(),
-                                halts_new(), g_array_new(FALSE, FALSE, sizeof(struct stop))};
-    take_message(breaker);
-    return breaker;
+    struct controller *controller = g_new(struct controller, 1);
+    *controller = (struct controller){recording,
+                                      writer,
+                                      assembler,
+                                      breakpoints_new(),
+                                      stopped_threads_new(),
+                                      g_array_new(FALSE, FALSE, sizeof(struct stop))};
+    take_message(controller);
+    return controller;
 }
 
-void breaker_free(struct breaker *breaker)
+void controller_free(struct controller *controller)
 {
-    breaker_end(breaker);
-    breakpoints_free(breaker->breakpoints);
-    halts_free(breaker->halts);
-    g_array_unref(breaker->stops);
-    g_free(breaker);
+    controller_end(controller);
+    breakpoints_free(controller->breakpoints);
+    stopped_threads_free(controller->stopped_threads);
+    g_array_unref(controller->stops);
+    g_free(controller);
 }
 
-static bool is_wanted(struct breaker *breaker, const struct clock_event *clock, const struct op *op,
-                      struct stop *stop)
+static bool is_wanted(struct controller *controller, const struct clock_event *clock,
+                      const struct op *op, struct stop *stop)
 {
     *stop = (struct stop){0, op->id, op->thread->id, (pid_t)op->thread->tid, .output = NO_OUTPUT};
     if (clock->event.kind == EVENT_END)
         return !clock->failed &&
-               (stop->output = breakpoints_nonfinite_output(breaker->writer, op)) != NO_OUTPUT;
-    stop->breakpoint = breakpoints_hit_before(breaker->breakpoints, op);
-    bool steps = breaker->stepping == ANY_THREAD || breaker->stepping == stop->thread;
+               (stop->output = breakpoints_nonfinite_output(controller->writer, op)) != NO_OUTPUT;
+    stop->breakpoint = breakpoints_hit_before(controller->breakpoints, op);
+    bool steps = controller->stepping == ANY_THREAD || controller->stepping == stop->thread;
     if (steps) {
-        breaker->stepping = NO_THREAD;
-        arm(breaker);
+        controller->stepping = NO_THREAD;
+        arm(controller);
     }
-    stop->number = steps || stop->breakpoint ? ++breaker->last_stop : 0;
+    stop->number = steps || stop->breakpoint ? ++controller->last_stop : 0;
     return stop->number;
 }
 
-static bool halt(struct breaker *breaker, const struct stop *stop, uint32_t ticket, GError **error)
+static bool stopped_thread(struct controller *controller, const struct stop *stop, uint32_t ticket,
+                           GError **error)
 {
     static const char late[] = "the recorder was too far behind";
-    const struct probes *probes = breaker->tracing->probes;
-    halts_tend(breaker->halts);
+    const struct probes *probes = controller->recording->probes;
+    stopped_threads_tend(controller->stopped_threads);
     if (!probes_is_paused(probes, ticket))
         return fail(error, late);
-    if (!halts_begin(stop->tid, error))
+    if (!stopped_threads_begin(stop->tid, error))
         return false;
     if (probes_end_pause(probes, ticket, PAUSE_STOPS))
         return true;
-    halts_end(breaker->halts, stop->tid);
+    stopped_threads_end(controller->stopped_threads, stop->tid);
     return fail(error, late);
 }
 
-bool breaker_take(struct breaker *breaker, const void *event, size_t size)
+bool controller_take(struct controller *controller, const void *event, size_t size)
 {
     struct cursor cursor = cursor_over(event, size);
     const struct clock_event *clock = cursor_take(&cursor, sizeof *clock);
     if (!clock || (clock->event.kind != EVENT_START && clock->event.kind != EVENT_END) ||
         !clock->ticket)
         return false;
-    const struct op *op = assembler_op(breaker->assembler, clock->event.thread);
+    const struct op *op = assembler_op(controller->assembler, clock->event.thread);
     struct stop stop;
     g_autoptr(GError) error = NULL;
-    if (op && !breaker->has_ended && is_wanted(breaker, clock, op, &stop) &&
-        halt(breaker, &stop, clock->ticket, &error)) {
-        g_array_append_val(breaker->stops, stop);
+    if (op && !controller->has_ended && is_wanted(controller, clock, op, &stop) &&
+        stopped_thread(controller, &stop, clock->ticket, &error)) {
+        g_array_append_val(controller->stops, stop);
         return true;
     }
-    probes_end_pause(breaker->tracing->probes, clock->ticket, PAUSE_GOES_ON);
+    probes_end_pause(controller->recording->probes, clock->ticket, PAUSE_GOES_ON);
     if (error)
-        voice_say(breaker->tracing->voice, "cannot stop at op %" PRId64 ": %s", op->id,
-                  error->message);
+        messages_say(controller->recording->messages, "cannot stop at op %" PRId64 ": %s", op->id,
+                     error->message);
     return false;
 }
 
-static int64_t first_number(const struct breaker *breaker)
+static int64_t first_number(const struct controller *controller)
 {
-    return breaker->stops->len ? stop_at(breaker, 0)->number : 0;
+    return controller->stops->len ? stop_at(controller, 0)->number : 0;
 }
 
-bool breaker_serve(struct breaker *breaker, bool is_recording)
+bool controller_serve(struct controller *controller, bool is_recording)
 {
-    while (!breaker->has_ended && poll(&(struct pollfd){breaker->tracing->shell, POLLIN}, 1, 0) > 0)
-        take_message(breaker);
-    halts_tend(breaker->halts);
+    while (!controller->has_ended &&
+           poll(&(struct pollfd){controller->recording->shell, POLLIN}, 1, 0) > 0)
+        take_message(controller);
+    stopped_threads_tend(controller->stopped_threads);
     bool has_doubts = false;
-    for (guint i = breaker->stops->len; i-- > 0;)
-        if (halts_reap(stop_at(breaker, i)->tid))
-            forget(breaker, i);
+    for (guint i = controller->stops->len; i-- > 0;)
+        if (stopped_threads_reap(stop_at(controller, i)->tid))
+            forget(controller, i);
         else
-            has_doubts |= !stop_at(breaker, i)->number;
-    breaker->owes_answer |= is_recording != breaker->is_recording;
-    breaker->is_recording = is_recording;
-    return !breaker->has_ended &&
-           (breaker->owes_answer || has_doubts || first_number(breaker) != breaker->told_stop);
+            has_doubts |= !stop_at(controller, i)->number;
+    controller->owes_answer |= is_recording != controller->is_recording;
+    controller->is_recording = is_recording;
+    return !controller->has_ended && (controller->owes_answer || has_doubts ||
+                                      first_number(controller) != controller->told_stop);
 }
 
 /* An output may only hold what its memory held before, which takes the log to tell. */
-static bool confirm(struct breaker *breaker, struct stop *stop)
+static bool confirm(struct controller *controller, struct stop *stop)
 {
-    g_autoptr(LogReader) reader = log_writer_read(breaker->writer);
+    g_autoptr(LogReader) reader = log_writer_read(controller->writer);
     g_autoptr(Op) op = reader ? log_reader_op(reader, stop->op) : NULL;
     GString *message = op ? origin_made(reader, op, stop->output) : NULL;
     if (!message)
         return false;
     stop->message = g_string_free(message, FALSE);
-    stop->breakpoint = breakpoints_hit_nonfinite(breaker->breakpoints);
-    stop->number = stop->breakpoint ? ++breaker->last_stop : 0;
+    stop->breakpoint = breakpoints_hit_nonfinite(controller->breakpoints);
+    stop->number = stop->breakpoint ? ++controller->last_stop : 0;
     return stop->number;
 }
 
-static void add_stop(cJSON *message, const struct breaker *breaker)
+static void add_stop(cJSON *message, const struct controller *controller)
 {
-    const struct stop *stop = stop_at(breaker, 0);
+    const struct stop *stop = stop_at(controller, 0);
     cJSON *entry = cJSON_AddObjectToObject(message, "stop");
     control_add_count(entry, "number", stop->number);
     control_add_count(entry, "op", stop->op);
     control_add_count(entry, "breakpoint", stop->breakpoint);
-    control_add_count(entry, "others", breaker->stops->len - 1);
+    control_add_count(entry, "others", controller->stops->len - 1);
     if (stop->message)
         cJSON_AddStringToObject(entry, "made", stop->message);
 }
 
-void breaker_report(struct breaker *breaker)
+void controller_report(struct controller *controller)
 {
-    for (guint i = breaker->stops->len; i-- > 0;)
-        if (!stop_at(breaker, i)->number && !confirm(breaker, stop_at(breaker, i)))
-            resume(breaker, i);
-    bool is_new = first_number(breaker) != breaker->told_stop;
-    if (!is_new && !breaker->owes_answer)
+    for (guint i = controller->stops->len; i-- > 0;)
+        if (!stop_at(controller, i)->number && !confirm(controller, stop_at(controller, i)))
+            resume(controller, i);
+    bool is_new = first_number(controller) != controller->told_stop;
+    if (!is_new && !controller->owes_answer)
         return;
-    const struct tracing *tracing = breaker->tracing;
-    if (is_new && breaker->stops->len)
-        leads_follow_meanwhile(tracing->leads, breaker->writer, tracing->options->sources);
+    const struct recording *recording = controller->recording;
+    if (is_new && controller->stops->len)
+        locations_follow_meanwhile(recording->locations, controller->writer,
+                                   recording->options->sources);
     g_autoptr(cJSON) message = cJSON_CreateObject();
-    control_add_count(message, "serial", breaker->serial);
-    if (breaker->is_recording)
-        cJSON_AddStringToObject(message, "log", tracing->options->log);
-    breakpoints_add_hits(breaker->breakpoints, message);
-    if (breaker->stops->len)
-        add_stop(message, breaker);
-    control_send(tracing->shell, message);
-    breaker->told_stop = first_number(breaker);
-    breaker->owes_answer = false;
+    control_add_count(message, "serial", controller->serial);
+    if (controller->is_recording)
+        cJSON_AddStringToObject(message, "log", recording->options->log);
+    breakpoints_add_hits(controller->breakpoints, message);
+    if (controller->stops->len)
+        add_stop(message, controller);
+    control_send(recording->shell, message);
+    controller->told_stop = first_number(controller);
+    controller->owes_answer = false;
 }
 
-void breaker_finish(struct breaker *breaker, bool was_recording)
+void controller_finish(struct controller *controller, bool was_recording)
 {
-    breaker_end(breaker);
-    breaker->is_recording = was_recording;
-    breaker->owes_answer = true;
-    breaker_report(breaker);
+    controller_end(controller);
+    controller->is_recording = was_recording;
+    controller->owes_answer = true;
+    controller_report(controller);
 }

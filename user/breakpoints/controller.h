@@ -7,19 +7,19 @@
 #include "user/ops/assembler.h"
 #include "user/process/tracee.h"
 
-struct breaker;
+struct controller;
 
 /* Waits for the shell's first message. */
-struct breaker *breaker_new(const struct tracing *tracing, struct log_writer *writer,
-                            const struct assembler *assembler);
-void breaker_free(struct breaker *breaker);
+struct controller *controller_new(const struct recording *recording, struct log_writer *writer,
+                                  const struct assembler *assembler);
+void controller_free(struct controller *controller);
 
-/* Give it every event, before the assembler. True if breaker_serve() should follow at once. */
-bool breaker_take(struct breaker *breaker, const void *event, size_t size);
+/* Give it every event, before the assembler. True if controller_serve() should follow at once. */
+bool controller_take(struct controller *controller, const void *event, size_t size);
 /* Takes the shell's messages. True if it has news: then commit the log, and report. */
-bool breaker_serve(struct breaker *breaker, bool is_recording);
-void breaker_report(struct breaker *breaker);
+bool controller_serve(struct controller *controller, bool is_recording);
+void controller_report(struct controller *controller);
 
 /* Lets every thread go for good, as the shell's leaving does, and reports the last hits. */
-void breaker_finish(struct breaker *breaker, bool was_recording);
-bool breaker_has_ended(const struct breaker *breaker);
+void controller_finish(struct controller *controller, bool was_recording);
+bool controller_has_ended(const struct controller *controller);

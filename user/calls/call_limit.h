@@ -3,15 +3,15 @@
 
 #include "user/calls/tracer.h"
 
-struct flood;
+struct call_limit;
 
-struct flood *flood_new(struct tracer *tracer, struct log_writer *writer, struct voice *voice,
-                        int64_t most_calls);
-void flood_free(struct flood *flood);
+struct call_limit *call_limit_new(struct tracer *tracer, struct log_writer *writer,
+                                  struct messages *messages, int64_t most_calls);
+void call_limit_free(struct call_limit *call_limit);
 
 /* Counts a call. Returns its function, which the log then has, or NULL if it is left out. */
-const struct function *flood_admit(struct flood *flood, uint32_t number, int64_t op);
+const struct function *call_limit_admit(struct call_limit *call_limit, uint32_t number, int64_t op);
 /* Stores the count of those left out so far. */
-void flood_flush(struct flood *flood);
+void call_limit_flush(struct call_limit *call_limit);
 /* Says what was left out, if it has not yet. */
-void flood_finish(struct flood *flood);
+void call_limit_finish(struct call_limit *call_limit);

@@ -17,7 +17,7 @@ struct lane {
 };
 
 struct running_op {
-    struct nester *nester;
+    struct call_nesting *call_nesting;
     int64_t id;
     uint64_t entry_sp;
     uint32_t image;
@@ -28,20 +28,21 @@ struct running_op {
 
 enum { LOST_TOO_DEEP, LOST_UNTIED, LOSSES };
 
-struct nester {
+struct call_nesting {
     struct log_writer *writer;
-    struct flood *flood;
+    struct call_limit *call_limit;
     int64_t origin_ns;
     GHashTable *ops; /* by thread number */
     struct loss losses[LOSSES];
 };
 
-static void close_call(struct nester *nester, struct lane *lane, int64_t end_ns, bool inferred)
+static void close_call(struct call_nesting *call_nesting, struct lane *lane, int64_t end_ns,
+                       bool inferred)
 {
     struct traced_call *call = &lane->open[--lane->depth];
     call->duration_ns = end_ns == NO_TIME ? NO_TIME : MAX(end_ns - call->start_ns, 0);
     call->inferred = inferred && end_ns != NO_TIME;
-    log_writer_add_call(nester->writer, call);
+    log_writer_add_call(call_nesting->writer, call);
 }
 
 static void running_op_free(gpointer data)
@@ -49,44 +50,46 @@ static void running_op_free(gpointer data)
     struct running_op *op = data;
     for (guint i = 0; i < op->lanes->len; i++)
         for (struct lane *lane = op->lanes->pdata[i]; lane->depth;)
-            close_call(op->nester, lane, op->end_ns, true);
+            close_call(op->call_nesting, lane, op->end_ns, true);
     g_ptr_array_unref(op->lanes);
     g_free(op);
 }
 
-struct nester *nester_new(struct log_writer *writer, struct flood *flood, int64_t origin_ns)
+struct call_nesting *call_nesting_new(struct log_writer *writer, struct call_limit *call_limit,
+                                      int64_t origin_ns)
 {
-    struct nester nester = {
+    struct call_nesting call_nesting = {
         writer,
-        flood,
+        call_limit,
         origin_ns,
         g_hash_table_new_full(NULL, NULL, NULL, running_op_free),
         {[LOST_TOO_DEEP] = {LOSS_CALLS,
                             "calls nested more than " G_STRINGIFY(MAX_CALL_DEPTH) " deep"},
          [LOST_UNTIED] = {LOSS_CALLS, "calls on workers that could be tied to no op"}}};
-    return g_memdup2(&nester, sizeof nester);
+    return g_memdup2(&call_nesting, sizeof call_nesting);
 }
 
-void nester_free(struct nester *nester)
+void call_nesting_free(struct call_nesting *call_nesting)
 {
-    g_hash_table_unref(nester->ops);
-    flood_free(nester->flood);
-    g_free(nester);
+    g_hash_table_unref(call_nesting->ops);
+    call_limit_free(call_nesting->call_limit);
+    g_free(call_nesting);
 }
 
-static void lose(struct nester *nester, int which, int64_t op)
+static void lose(struct call_nesting *call_nesting, int which, int64_t op)
 {
-    if (!nester->losses[which].count++)
-        nester->losses[which].op = op;
+    if (!call_nesting->losses[which].count++)
+        call_nesting->losses[which].op = op;
 }
 
 /* Workers also serve calls into libnd4j that are no ops, and those are not traced. */
-static struct running_op *served_op(struct nester *nester, const struct call_event *event)
+static struct running_op *served_op(struct call_nesting *call_nesting,
+                                    const struct call_event *event)
 {
     struct running_op *nearest = NULL, *traced = NULL;
     uint64_t least = SAME_STACK_BYTES;
     GHashTableIter each;
-    g_hash_table_iter_init(&each, nester->ops);
+    g_hash_table_iter_init(&each, call_nesting->ops);
     for (struct running_op *op; g_hash_table_iter_next(&each, NULL, (gpointer *)&op);) {
         uint64_t distance = MIN(op->entry_sp - event->served, event->served - op->entry_sp);
         if (op->image != event->image)
@@ -96,7 +99,7 @@ static struct running_op *served_op(struct nester *nester, const struct call_eve
         least = MIN(least, distance);
     }
     if (!nearest && traced && event->cookie & CALL_ENTERS)
-        lose(nester, LOST_UNTIED, traced->id);
+        lose(call_nesting, LOST_UNTIED, traced->id);
     return nearest;
 }
 
@@ -115,11 +118,11 @@ static void enter(struct running_op *op, struct lane *lane, const struct call_ev
                   int64_t now_ns)
 {
     if (event->depth >= MAX_CALL_DEPTH) {
-        lose(op->nester, LOST_TOO_DEEP, op->id);
+        lose(op->call_nesting, LOST_TOO_DEEP, op->id);
         return;
     }
     const struct function *function =
-        flood_admit(op->nester->flood, called_function(event->cookie), op->id);
+        call_limit_admit(op->call_nesting->call_limit, called_function(event->cookie), op->id);
     if (!function)
         return;
     lane->probed_depths[lane->depth] = event->depth;
@@ -129,24 +132,24 @@ static void enter(struct running_op *op, struct lane *lane, const struct call_ev
     op->has_changed = true;
 }
 
-static int64_t time_of(const struct nester *nester, uint64_t probed_ns)
+static int64_t time_of(const struct call_nesting *call_nesting, uint64_t probed_ns)
 {
-    return MAX((int64_t)(probed_ns - nester->origin_ns), 0);
+    return MAX((int64_t)(probed_ns - call_nesting->origin_ns), 0);
 }
 
 static void on_call(struct running_op *op, const struct call_event *event)
 {
     struct lane *lane = lane_of(op, event->event.thread ? OWN_THREAD : event->tid);
-    int64_t now_ns = time_of(op->nester, event->time_ns);
+    int64_t now_ns = time_of(op->call_nesting, event->time_ns);
     bool enters = event->cookie & CALL_ENTERS;
     while (lane->depth && lane->probed_depths[lane->depth - 1] >= event->depth + (uint64_t)!enters)
-        close_call(op->nester, lane, now_ns, true);
+        close_call(op->call_nesting, lane, now_ns, true);
     if (enters)
         enter(op, lane, event, now_ns);
     /* Another function's `ret` ends a call that had jumped into that function. */
     if (event->cookie & CALL_RETURNS && lane->depth &&
         lane->probed_depths[lane->depth - 1] == event->depth)
-        close_call(op->nester, lane, now_ns,
+        close_call(op->call_nesting, lane, now_ns,
                    lane->open[lane->depth - 1].function->id != called_function(event->cookie));
 }
 
@@ -155,24 +158,24 @@ static void on_start(struct running_op *op, const struct clock_event *clock)
 {
     struct lane *lane = lane_of(op, OWN_THREAD);
     for (int depth = 0; depth < lane->depth; depth++) {
-        lane->open[depth].start_ns = time_of(op->nester, clock->time_ns);
+        lane->open[depth].start_ns = time_of(op->call_nesting, clock->time_ns);
         op->has_changed = true;
     }
 }
 
-void nester_take(struct nester *nester, const void *event, size_t size)
+void call_nesting_take(struct call_nesting *call_nesting, const void *event, size_t size)
 {
     struct cursor cursor = cursor_over(event, size), ahead = cursor;
     const struct event *head = cursor_take(&ahead, sizeof *head);
     if (!head)
         return;
     gpointer thread = GUINT_TO_POINTER(head->thread);
-    struct running_op *op = g_hash_table_lookup(nester->ops, thread);
+    struct running_op *op = g_hash_table_lookup(call_nesting->ops, thread);
     const struct begin_event *begin;
     const struct call_event *call;
     const struct clock_event *clock;
     if (head->kind == EVENT_BEGIN && (begin = cursor_take(&cursor, sizeof *begin))) {
-        struct running_op begun = {nester,
+        struct running_op begun = {call_nesting,
                                    (int64_t)begin->op,
                                    begin->entry_sp,
                                    begin->image,
@@ -180,9 +183,9 @@ void nester_take(struct nester *nester, const void *event, size_t size)
                                    false,
                                    g_ptr_array_new_with_free_func(g_free),
                                    NO_TIME};
-        g_hash_table_insert(nester->ops, thread, g_memdup2(&begun, sizeof begun));
+        g_hash_table_insert(call_nesting->ops, thread, g_memdup2(&begun, sizeof begun));
     } else if (head->kind == EVENT_CALL && (call = cursor_take(&cursor, sizeof *call))) {
-        op = thread ? op : served_op(nester, call);
+        op = thread ? op : served_op(call_nesting, call);
         if (op && op->is_traced)
             on_call(op, call);
     } else if (head->kind == EVENT_START && (clock = cursor_take(&cursor, sizeof *clock))) {
@@ -190,8 +193,8 @@ void nester_take(struct nester *nester, const void *event, size_t size)
             on_start(op, clock);
     } else if (op && (head->kind == EVENT_END || head->kind == EVENT_THREAD_EXIT)) {
         if (head->kind == EVENT_END && (clock = cursor_take(&cursor, sizeof *clock)))
-            op->end_ns = time_of(nester, clock->time_ns);
-        g_hash_table_remove(nester->ops, thread);
+            op->end_ns = time_of(call_nesting, clock->time_ns);
+        g_hash_table_remove(call_nesting->ops, thread);
     }
 }
 
@@ -201,29 +204,29 @@ static void flush_op(G_GNUC_UNUSED gpointer thread, gpointer data, G_GNUC_UNUSED
     for (guint i = 0; op->has_changed && i < op->lanes->len; i++) {
         const struct lane *lane = op->lanes->pdata[i];
         for (int depth = 0; depth < lane->depth; depth++)
-            log_writer_add_call(op->nester->writer, &lane->open[depth]);
+            log_writer_add_call(op->call_nesting->writer, &lane->open[depth]);
     }
     op->has_changed = false;
 }
 
-void nester_flush(struct nester *nester)
+void call_nesting_flush(struct call_nesting *call_nesting)
 {
-    g_hash_table_foreach(nester->ops, flush_op, NULL);
-    flood_flush(nester->flood);
-    for (struct loss *loss = nester->losses; loss < nester->losses + LOSSES; loss++) {
+    g_hash_table_foreach(call_nesting->ops, flush_op, NULL);
+    call_limit_flush(call_nesting->call_limit);
+    for (struct loss *loss = call_nesting->losses; loss < call_nesting->losses + LOSSES; loss++) {
         if (loss->count)
-            log_writer_add_loss(nester->writer, loss);
+            log_writer_add_loss(call_nesting->writer, loss);
         loss->count = 0;
     }
 }
 
-void nester_finish(struct nester *nester, int64_t lost_events)
+void call_nesting_finish(struct call_nesting *call_nesting, int64_t lost_events)
 {
-    g_hash_table_remove_all(nester->ops);
-    nester_flush(nester);
-    flood_finish(nester->flood);
+    g_hash_table_remove_all(call_nesting->ops);
+    call_nesting_flush(call_nesting);
+    call_limit_finish(call_nesting->call_limit);
     if (lost_events)
-        log_writer_add_loss(nester->writer,
+        log_writer_add_loss(call_nesting->writer,
                             &(struct loss){LOSS_CALLS, "entries and returns that found no room",
                                            lost_events, NO_OP});
 }

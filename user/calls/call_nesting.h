@@ -3,15 +3,16 @@
 
 #include "user/calls/call_limit.h"
 
-struct nester;
+struct call_nesting;
 
 /* It takes the flood. `origin_ns` is the time on the probes' clock from which start times count. */
-struct nester *nester_new(struct log_writer *writer, struct flood *flood, int64_t origin_ns);
-void nester_free(struct nester *nester);
+struct call_nesting *call_nesting_new(struct log_writer *writer, struct call_limit *call_limit,
+                                      int64_t origin_ns);
+void call_nesting_free(struct call_nesting *call_nesting);
 
 /* Give it every event. */
-void nester_take(struct nester *nester, const void *event, size_t size);
+void call_nesting_take(struct call_nesting *call_nesting, const void *event, size_t size);
 /* Writes the calls that are still running, so that they outlive a kill. */
-void nester_flush(struct nester *nester);
+void call_nesting_flush(struct call_nesting *call_nesting);
 /* `lost_events` found no room in the ring. */
-void nester_finish(struct nester *nester, int64_t lost_events);
+void call_nesting_finish(struct call_nesting *call_nesting, int64_t lost_events);

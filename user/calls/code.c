@@ -88,7 +88,7 @@ static bool sweep(const ZydisDecoder *decoder, const uint8_t *code, size_t size,
     return !memchr(marks, IS_JUMPED_TO, size);
 }
 
-bool code_survey(const uint8_t *code, size_t size, size_t *entry, GArray *returns)
+bool code_find_probe_points(const uint8_t *code, size_t size, size_t *entry, GArray *returns)
 {
     ZydisDecoder decoder;
     ZydisDecoderInit(&decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);

@@ -11,4 +11,4 @@
  * nothing appended, unless all the bytes are sure to be instructions: a probe elsewhere would
  * corrupt the process.
  */
-bool code_survey(const uint8_t *code, size_t size, size_t *entry, GArray *returns);
+bool code_find_probe_points(const uint8_t *code, size_t size, size_t *entry, GArray *returns);

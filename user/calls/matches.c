@@ -26,12 +26,12 @@ static bool are_picked(char *const *globs, const char *name, const char *bare)
     return picked;
 }
 
-static bool survey(const struct library *library, const struct symbol *function, size_t *entry,
-                   GArray *returns)
+static bool find_probe_points(const struct library *library, const struct symbol *function,
+                              size_t *entry, GArray *returns)
 {
     g_autofree uint8_t *code = function->size <= LARGEST_FUNCTION ? g_malloc(function->size) : NULL;
     return code && library_read_code(library, function, code, function->size) &&
-           code_survey(code, function->size, entry, g_array_set_size(returns, 0));
+           code_find_probe_points(code, function->size, entry, g_array_set_size(returns, 0));
 }
 
 static void add_point(GArray *points, uint64_t offset, uint64_t cookie)
@@ -75,7 +75,7 @@ bool matches_find(struct matches *matches, const struct library *library, char *
         size_t entry;
         bool gives = g_str_has_prefix(function->name, POOL_SLOT "4fill");
         if ((gives || g_str_equal(function->name, POOL_SLOT "7executeEv")) &&
-            survey(library, function, &entry, returns))
+            find_probe_points(library, function, &entry, returns))
             add_point(matches->tasks, function->offset + entry, gives ? TASK_GIVEN : TASK_RUN);
 
         g_autofree char *name = symbol_demangle(function->name);
@@ -83,7 +83,8 @@ bool matches_find(struct matches *matches, const struct library *library, char *
         if (!are_picked(globs, name, bare))
             continue;
         taken = function->offset + function->size;
-        if (!g_utf8_validate(name, -1, NULL) || !survey(library, function, &entry, returns)) {
+        if (!g_utf8_validate(name, -1, NULL) ||
+            !find_probe_points(library, function, &entry, returns)) {
             matches->skipped++;
             continue;
         }

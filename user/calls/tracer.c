@@ -9,20 +9,20 @@ struct tracer {
     char *const *globs;
     const struct probes *probes;
     struct catalog *catalog;
-    struct voice *voice;
+    struct messages *messages;
     GMutex lock;          /* guards the rest */
     GPtrArray *functions; /* by number - 1 */
     GHashTable *links;    /* by image */
 };
 
 struct tracer *tracer_new(char *const *globs, const struct probes *probes, struct catalog *catalog,
-                          struct voice *voice)
+                          struct messages *messages)
 {
     struct tracer *tracer = g_new(struct tracer, 1);
     *tracer = (struct tracer){globs,
                               probes,
                               catalog,
-                              voice,
+                              messages,
                               .functions = g_ptr_array_new_with_free_func(g_free),
                               .links = g_hash_table_new(NULL, NULL)};
     g_mutex_init(&tracer->lock);
@@ -71,15 +71,16 @@ static bool attach(struct tracer *tracer, pid_t pid, const struct library *libra
                     matches.points->len, MOST_CLASSIC_PROBES);
     add_functions(tracer, matches.functions, library->path);
     if (matches.points->len > MANY_PROBES)
-        voice_say(tracer->voice, "placing %u probes, which takes seconds", matches.points->len);
+        messages_say(tracer->messages, "placing %u probes, which takes seconds",
+                     matches.points->len);
     gint64 start_us = g_get_monotonic_time();
     const struct probes *probes = tracer->probes;
     if (!probes_attach(probes, PROBE_CALL, pid, library->file, matches.points, links, error) ||
         !probes_attach(probes, PROBE_TASK, pid, library->file, matches.tasks, links, error))
         return false;
     g_autofree char *text = matches_text(&matches, library);
-    voice_say(tracer->voice, "tracing %s (placed in %.2f s)", text,
-              (double)(g_get_monotonic_time() - start_us) / G_USEC_PER_SEC);
+    messages_say(tracer->messages, "tracing %s (placed in %.2f s)", text,
+                 (double)(g_get_monotonic_time() - start_us) / G_USEC_PER_SEC);
     return true;
 }
 

@@ -13,7 +13,7 @@ struct traced_function {
 };
 
 struct tracer *tracer_new(char *const *globs, const struct probes *probes, struct catalog *catalog,
-                          struct voice *voice);
+                          struct messages *messages);
 void tracer_free(struct tracer *tracer);
 
 /*

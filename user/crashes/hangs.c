@@ -21,7 +21,7 @@ struct inquiry {
 struct hangs {
     struct log_writer *writer;
     struct catalog *catalog;
-    struct voice *voice;
+    struct messages *messages;
     int64_t after_ns;
     _Atomic int64_t asked_ns;
     int64_t checked_ns; /* ops that were overdue by then have been reported */
@@ -29,11 +29,11 @@ struct hangs {
     GThread *thread;
 };
 
-struct hangs *hangs_new(struct log_writer *writer, struct catalog *catalog, struct voice *voice,
-                        int64_t after_ns)
+struct hangs *hangs_new(struct log_writer *writer, struct catalog *catalog,
+                        struct messages *messages, int64_t after_ns)
 {
     struct hangs *hangs = g_new(struct hangs, 1);
-    *hangs = (struct hangs){writer, catalog, voice, after_ns, NOT_ASKED};
+    *hangs = (struct hangs){writer, catalog, messages, after_ns, NOT_ASKED};
     return hangs;
 }
 
@@ -81,14 +81,14 @@ static void say(const struct hangs *hangs, const struct inquiry *inquiry)
         const GPtrArray *snapshots = op ? log_reader_snapshots(reader, op->id) : NULL;
         if (!snapshots)
             continue;
-        struct glance glance = glance_of(op);
-        g_autofree char *where = glance_text(&glance);
+        struct op_header op_header = op_header_of(op);
+        g_autofree char *where = op_header_text(&op_header);
         g_autofree char *what = incident_hang_text(op, snapshots);
-        voice_say(hangs->voice, "%s: %s: %s", inquiry->kind == SNAPSHOT_HANG ? "hang" : "running",
-                  where, what);
+        messages_say(hangs->messages, "%s: %s: %s",
+                     inquiry->kind == SNAPSHOT_HANG ? "hang" : "running", where, what);
         g_auto(GStrv) lines = incident_details(reader, op);
         for (char **line = lines; *line; line++)
-            voice_say(hangs->voice, "%s", *line);
+            messages_say(hangs->messages, "%s", *line);
     }
 }
 
@@ -127,7 +127,7 @@ static void begin(struct hangs *hangs, const GArray *running, int64_t now_ns, bo
     hangs->checked_ns = was_asked ? hangs->checked_ns : MAX(hangs->checked_ns, now_ns);
     if (!inquiry.wanted) {
         if (was_asked)
-            voice_say(hangs->voice, "no op is running; jstack PID shows what Java is doing");
+            messages_say(hangs->messages, "no op is running; jstack PID shows what Java is doing");
         g_array_unref(inquiry.running);
         return;
     }

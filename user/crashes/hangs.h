@@ -11,8 +11,8 @@
 struct hangs;
 
 /* An op is reported once it has run for `after_ns`, or never if that is 0. */
-struct hangs *hangs_new(struct log_writer *writer, struct catalog *catalog, struct voice *voice,
-                        int64_t after_ns);
+struct hangs *hangs_new(struct log_writer *writer, struct catalog *catalog,
+                        struct messages *messages, int64_t after_ns);
 /* Writes and says what is still under way. `running` holds the struct running of each open op. */
 void hangs_finish(struct hangs *hangs, const GArray *running);
 /* The writer may be gone by now. */

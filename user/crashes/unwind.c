@@ -77,7 +77,7 @@ static bool keep_only_tables(Elf *elf)
         header.sh_type = is_table ? header.sh_type : SHT_NOBITS;
         gelf_update_shdr(section, &header);
     }
-    return room_for(MOST_TABLE_BYTES - left);
+    return memory_limit_allows(MOST_TABLE_BYTES - left);
 }
 
 static int find_elf(G_GNUC_UNUSED Dwfl_Module *module, void **library,

@@ -5,7 +5,7 @@
 
 struct namer {
     struct catalog *catalog;
-    struct voice *voice;
+    struct messages *messages;
     const volatile struct shared *shared;
     struct native_names *native;
     uint32_t failed_holds;
@@ -15,10 +15,10 @@ struct namer {
     struct perf_stacks *_Atomic perf;
 };
 
-struct namer *namer_new(struct catalog *catalog, struct voice *voice,
+struct namer *namer_new(struct catalog *catalog, struct messages *messages,
                         const volatile struct shared *shared)
 {
-    struct namer namer = {catalog, voice, shared, native_names_new()};
+    struct namer namer = {catalog, messages, shared, native_names_new()};
     return g_memdup2(&namer, sizeof namer);
 }
 
@@ -44,16 +44,17 @@ const char *namer_start(struct namer *namer, const struct proc *proc, int64_t pr
     g_autoptr(GError) error = NULL;
     if (!hotspot_read(&hotspot, proc, mappings, &error) || use_perf_map) {
         if (!use_perf_map)
-            voice_say(namer->voice, "pid %d: %s; its Java frames will be named from its perf map",
-                      proc->pid, error->message);
+            messages_say(namer->messages,
+                         "pid %d: %s; its Java frames will be named from its perf map", proc->pid,
+                         error->message);
         *abi = (struct jvm_abi){0};
-        namer->perf = perf_stacks_new(namer->catalog, namer->voice, proc);
+        namer->perf = perf_stacks_new(namer->catalog, namer->messages, proc);
         return hotspot.version;
     }
     if (!hotspot.abi.unloaded_classes) {
         catalog_add_setting(namer->catalog, process, "class unloading", "not seen");
-        voice_say(
-            namer->voice,
+        messages_say(
+            namer->messages,
             "pid %d runs with -XX:-UsePerfData: if it unloads classes, stacks may be misnamed",
             proc->pid);
     }

@@ -8,7 +8,7 @@
 
 struct namer;
 
-struct namer *namer_new(struct catalog *catalog, struct voice *voice,
+struct namer *namer_new(struct catalog *catalog, struct messages *messages,
                         const volatile struct shared *shared);
 void namer_free(struct namer *namer);
 

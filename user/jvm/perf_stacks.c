@@ -12,7 +12,7 @@
 
 struct perf_stacks {
     struct catalog *catalog;
-    struct voice *voice;
+    struct messages *messages;
     pid_t pid;
 
     /* Kept open, since the process's own /tmp may go when it does. */
@@ -39,12 +39,12 @@ static bool keeps_frame_pointers(const struct proc *proc)
     return on && !strstr(on, "-XX:-PreserveFramePointer");
 }
 
-struct perf_stacks *perf_stacks_new(struct catalog *catalog, struct voice *voice,
+struct perf_stacks *perf_stacks_new(struct catalog *catalog, struct messages *messages,
                                     const struct proc *proc)
 {
     struct perf_stacks stacks = {
         .catalog = catalog,
-        .voice = voice,
+        .messages = messages,
         .pid = proc->pid,
         .folder = proc_open_path(proc, "/tmp", O_PATH | O_DIRECTORY),
         .file_name = g_strdup_printf("perf-%ld.map", proc_status(proc, "NSpid")),
@@ -136,8 +136,9 @@ void perf_stacks_name(struct perf_stacks *stacks)
     if (g_async_queue_length(stacks->unnamed) == 0)
         return;
     if (!stacks->frame_pointers)
-        voice_say(stacks->voice,
-                  "the stacks of pid %d skip frames; run it with " FRAME_POINTER_FLAG, stacks->pid);
+        messages_say(stacks->messages,
+                     "the stacks of pid %d skip frames; run it with " FRAME_POINTER_FLAG,
+                     stacks->pid);
     const char *problem;
     g_autoptr(PerfMap) map = read_map(stacks, &problem);
     if (!map) {
@@ -157,8 +158,8 @@ void perf_stacks_name(struct perf_stacks *stacks)
     for (uint32_t id; (id = GPOINTER_TO_UINT(g_async_queue_try_pop(stacks->unnamed)));)
         catalog_rename_stack(stacks->catalog, id,
                              named(stacks, map, catalog_stack(stacks->catalog, id), counts));
-    voice_say(
-        stacks->voice,
+    messages_say(
+        stacks->messages,
         "the perf map of pid %d names %" PRId64 " of %" PRId64 " frames, with no files, lines "
         "or inlined frames%s",
         stacks->pid, counts[true], counts[true] + counts[false],

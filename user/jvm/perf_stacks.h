@@ -10,7 +10,7 @@
 
 struct perf_stacks;
 
-struct perf_stacks *perf_stacks_new(struct catalog *catalog, struct voice *voice,
+struct perf_stacks *perf_stacks_new(struct catalog *catalog, struct messages *messages,
                                     const struct proc *proc);
 void perf_stacks_free(struct perf_stacks *stacks);
 

@@ -16,7 +16,7 @@
 /* A signal this long after the first is no echo of it, but a user who has waited enough. */
 enum { IMPATIENT_US = 2000000 };
 
-struct front {
+struct client {
     struct command command; /* its pid is 0 when attaching */
     bool command_runs;
     bool leads_group; /* which holds the command, and whatever that starts */
@@ -36,69 +36,70 @@ static bool is_ours_to_pass_on(const struct signalfd_siginfo *signal)
 }
 
 /* A recorder that is stopped, or whose disk has stalled, must not keep the terminal for ever. */
-static void stop_recorder(struct front *front)
+static void stop_recorder(struct client *client)
 {
     gint64 now = g_get_monotonic_time();
-    front->asked_to_stop_us = front->asked_to_stop_us ?: now;
-    fd_clear(&front->command.gate);
-    shutdown(front->control, SHUT_WR);
-    if (now - front->asked_to_stop_us >= IMPATIENT_US) {
+    client->asked_to_stop_us = client->asked_to_stop_us ?: now;
+    fd_clear(&client->command.gate);
+    shutdown(client->control, SHUT_WR);
+    if (now - client->asked_to_stop_us >= IMPATIENT_US) {
         cli_say("not waiting for the recorder any longer; it closes the log when it can");
-        fd_clear(&front->control);
+        fd_clear(&client->control);
     }
 }
 
 /* No terminal does this for the shell's command, whose JVM may be the child of a script. */
-static void signal_group(struct front *front, const struct signalfd_siginfo *signal)
+static void signal_group(struct client *client, const struct signalfd_siginfo *signal)
 {
     if ((pid_t)signal->ssi_pid == getpid())
         return;
     kill(0, (int)signal->ssi_signo);
-    if (!front->command_runs)
-        stop_recorder(front);
+    if (!client->command_runs)
+        stop_recorder(client);
 }
 
-static void on_signal(struct front *front)
+static void on_signal(struct client *client)
 {
     struct signalfd_siginfo signal;
-    if (read(front->signals, &signal, sizeof signal) != sizeof signal)
+    if (read(client->signals, &signal, sizeof signal) != sizeof signal)
         return;
     if (signal.ssi_signo == SIGCHLD) {
-        if (front->command_runs && (front->command_status = command_poll(&front->command)) >= 0) {
-            front->command_runs = false;
-            control_send_number(front->control, "exit_status", front->command_status);
+        if (client->command_runs &&
+            (client->command_status = command_poll(&client->command)) >= 0) {
+            client->command_runs = false;
+            control_send_number(client->control, "exit_status", client->command_status);
         }
     } else if (signal.ssi_signo == SIGUSR1) {
-        control_send_number(front->control, "report", true);
-    } else if (front->leads_group) {
-        signal_group(front, &signal);
-    } else if (!front->command_runs) {
-        stop_recorder(front);
+        control_send_number(client->control, "report", true);
+    } else if (client->leads_group) {
+        signal_group(client, &signal);
+    } else if (!client->command_runs) {
+        stop_recorder(client);
     } else if (is_ours_to_pass_on(&signal)) {
-        kill(front->command.pid, (int)signal.ssi_signo);
+        kill(client->command.pid, (int)signal.ssi_signo);
     }
 }
 
-static void on_message(struct front *front)
+static void on_message(struct client *client)
 {
-    g_autoptr(cJSON) message = control_receive(front->control);
+    g_autoptr(cJSON) message = control_receive(client->control);
     if (!message) {
-        front->is_log_lost = !g_file_test(front->log, G_FILE_TEST_EXISTS);
-        if (front->is_log_lost)
-            cli_say("the recorder died, and the log is lost: %s is not there", front->log);
+        client->is_log_lost = !g_file_test(client->log, G_FILE_TEST_EXISTS);
+        if (client->is_log_lost)
+            cli_say("the recorder died, and the log is lost: %s is not there", client->log);
         else
             cli_say("the recorder died; the log holds what it had written by then. Keep its "
                     "-wal file with it");
-        fd_clear(&front->control);
+        fd_clear(&client->control);
     } else if (control_number(message, "lost") > 0) {
-        front->is_log_lost = true;
+        client->is_log_lost = true;
     } else if (control_number(message, "done") >= 0) {
-        front->recorder_status = control_number(message, "done");
-        fd_clear(&front->control);
-    } else if (front->command.gate >= 0) {
-        front->command_runs = command_start(&front->command);
-        if (!front->command_runs)
-            control_send_number(front->control, "not_started", true);
+        client->recorder_status = control_number(message, "done");
+        fd_clear(&client->control);
+    } else if (client->command.gate >= 0) {
+        client->command_runs = command_start(&client->command);
+        if (!client->command_runs)
+            control_send_number(client->control, "not_started", true);
     }
 }
 
@@ -113,10 +114,10 @@ static void send_request(int control, const struct options *options, pid_t root)
 }
 
 /* Ctrl-C is the shell's, and the program is to outlive it. Until now sudo needed the terminal. */
-static void leave_terminal(struct front *front)
+static void leave_terminal(struct client *client)
 {
-    front->leads_group = setpgid(0, 0) == 0;
-    setpgid(front->command.pid, getpid());
+    client->leads_group = setpgid(0, 0) == 0;
+    setpgid(client->command.pid, getpid());
 }
 
 /* For the command to inherit: in the background, these would stop it with nobody to say so. */
@@ -126,35 +127,35 @@ static void ignore_terminal_stops(void)
     signal(SIGTTOU, SIG_IGN);
 }
 
-int front_run(const struct options *options)
+int client_run(const struct options *options)
 {
-    struct front front = {
+    struct client client = {
         .command.gate = -1, .log = options->log, .command_status = -1, .recorder_status = -1};
     g_autoptr(GError) error = NULL;
     if (options->shell)
         ignore_terminal_stops();
-    if (options->command && !command_prepare(&front.command, options->command, &error))
+    if (options->command && !command_prepare(&client.command, options->command, &error))
         return cli_fail(error);
     signal(SIGCHLD, SIG_DFL);
-    front.control = back_start(options->check, &error);
-    if (front.control < 0)
+    client.control = daemon_start(options->check, &error);
+    if (client.control < 0)
         return options->check ? check_run(options, error) : cli_fail(error);
     if (options->shell)
-        leave_terminal(&front);
-    front.signals = signals_catch(caught_signals, G_N_ELEMENTS(caught_signals));
-    send_request(front.control, options, front.command.pid ?: options->pid);
+        leave_terminal(&client);
+    client.signals = signals_catch(caught_signals, G_N_ELEMENTS(caught_signals));
+    send_request(client.control, options, client.command.pid ?: options->pid);
 
-    while (front.control >= 0 || front.command_runs) {
-        struct pollfd sources[] = {{front.signals, POLLIN}, {front.control, POLLIN}};
+    while (client.control >= 0 || client.command_runs) {
+        struct pollfd sources[] = {{client.signals, POLLIN}, {client.control, POLLIN}};
         poll(sources, G_N_ELEMENTS(sources), -1);
         if (sources[0].revents)
-            on_signal(&front);
-        if (sources[1].revents && front.control >= 0)
-            on_message(&front);
+            on_signal(&client);
+        if (sources[1].revents && client.control >= 0)
+            on_message(&client);
     }
-    if (front.command_status == EXIT_SUCCESS && front.is_log_lost)
+    if (client.command_status == EXIT_SUCCESS && client.is_log_lost)
         return EXIT_UNUSABLE;
-    if (front.command_status >= 0)
-        return front.command_status;
-    return options->command || front.recorder_status < 0 ? EXIT_UNUSABLE : front.recorder_status;
+    if (client.command_status >= 0)
+        return client.command_status;
+    return options->command || client.recorder_status < 0 ? EXIT_UNUSABLE : client.recorder_status;
 }

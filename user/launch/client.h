@@ -4,4 +4,4 @@
 #include "user/options.h"
 
 /* Returns the exit status: the command's, if there is one and it ran. */
-int front_run(const struct options *options);
+int client_run(const struct options *options);

@@ -26,7 +26,7 @@ static int run(char **words, int gate)
     if (read(gate, &go, 1) != 1)
         return EXIT_UNUSABLE;
     g_autoptr(GError) error = NULL;
-    if (caller_become(&error) && execvp(words[0], words) != 0)
+    if (sudo_user_become(&error) && execvp(words[0], words) != 0)
         error_set_errno(&error, "cannot run %s", words[0]);
     int status = cli_fail(error);
     send(gate, "", 1, MSG_NOSIGNAL);

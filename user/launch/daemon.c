@@ -59,10 +59,10 @@ static int serve(int control)
  * sudo may give what it runs a terminal of its own, and relay the real one to it for as long as
  * that runs. So the recorder leaves it at once, and sudo ends before the command starts.
  */
-int back_call(const char *control_name)
+int daemon_call(const char *control_name)
 {
     g_autoptr(GError) error = NULL;
-    int control = control_connect(control_name, caller_uid(), &error), left[2];
+    int control = control_connect(control_name, sudo_user_uid(), &error), left[2];
     if (control < 0)
         return cli_fail(error);
     pid_t pid = pipe(left) == 0 ? fork() : -1;
@@ -119,7 +119,7 @@ static int start_by_sudo(GError **error)
     return -1;
 }
 
-int back_start(bool result, GError **error)
+int daemon_start(bool result, GError **error)
 {
     if (!probes_are_permitted() && geteuid() == 0) {
         error_set(error, NEEDS_ROOT ", and this root lacks them; in a container, use --privileged");

@@ -10,7 +10,7 @@
  * Starts it, through sudo if this process may not load probes. Returns the control socket, or -1.
  * It speaks on standard error, unless what it prints is the `result`.
  */
-int back_start(bool result, GError **error);
+int daemon_start(bool result, GError **error);
 
 /* The main() of the process that sudo runs. */
-int back_call(const char *control_name);
+int daemon_call(const char *control_name);

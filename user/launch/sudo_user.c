@@ -50,18 +50,18 @@ static const struct caller *the_caller(void)
     return g_once(&once, find_caller, NULL);
 }
 
-bool caller_exists(void)
+bool sudo_user_exists(void)
 {
     return the_caller();
 }
 
-uid_t caller_uid(void)
+uid_t sudo_user_uid(void)
 {
     const struct caller *caller = the_caller();
     return caller ? caller->uid : geteuid();
 }
 
-bool caller_become(GError **error)
+bool sudo_user_become(GError **error)
 {
     const struct caller *caller = the_caller();
     if (!caller)
@@ -77,12 +77,12 @@ bool caller_become(GError **error)
     return true;
 }
 
-bool caller_borrow_files(GError **error)
+bool sudo_user_borrow_files(GError **error)
 {
     const struct caller *caller = the_caller();
     if (!caller || rights_assume(&(struct rights){-1, caller->uid, caller->gid, caller->groups}))
         return true;
-    caller_return_files();
+    sudo_user_return_files();
     return fail(error,
                 "cannot open files as user %u, who called sudo: that takes CAP_SETUID and "
                 "CAP_SETGID; unset SUDO_UID to record as root",
@@ -90,7 +90,7 @@ bool caller_borrow_files(GError **error)
 }
 
 /* The groups stay the caller's: root needs none. */
-void caller_return_files(void)
+void sudo_user_return_files(void)
 {
     setfsuid(geteuid());
     setfsgid(getegid());

@@ -5,13 +5,13 @@
 
 #include <sys/types.h>
 
-bool caller_exists(void);
+bool sudo_user_exists(void);
 /* That user, or else this process's own. */
-uid_t caller_uid(void);
+uid_t sudo_user_uid(void);
 
 /* Makes the whole process that user's, for good. */
-bool caller_become(GError **error);
+bool sudo_user_become(GError **error);
 
 /* Makes the current thread reach and create files as that user, until it returns to root's ways. */
-bool caller_borrow_files(GError **error) G_GNUC_WARN_UNUSED_RESULT;
-void caller_return_files(void);
+bool sudo_user_borrow_files(GError **error) G_GNUC_WARN_UNUSED_RESULT;
+void sudo_user_return_files(void);

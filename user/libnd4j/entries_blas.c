@@ -19,7 +19,7 @@
 
 #define PLAIN(flag, a, b) #flag "=111?" #a ":" #b /* not transposed */
 #define LEFT(a, b) "side=141?" #a ":" #b
-#define ALL(job, a) #job "=65?" #a ":m&n" /* 'A' */
+#define ALL(log_set, a) #log_set "=65?" #a ":m&n" /* 'A' */
 #define SIDE_MATRIX "<[" LEFT(m, n) "," LEFT(m, n) "]"
 #define PRODUCT_VECTORS "<[" PLAIN(trans, n, m) "] =[" PLAIN(trans, m, n) "]"
 
@@ -113,7 +113,7 @@ static struct operand_spec read_operand(const struct entry *entry, const char *w
         .flags = *suffix == 'i' ? ARRAY_INT32 : flags,
         .order = columns ? position_of(entry, "order") : NO_POSITION,
         .transposed = *suffix == '^' ? position_of(entry, suffix + 1) : NO_POSITION,
-        .job = *suffix == '?' ? position_of(entry, suffix + 1) : NO_POSITION,
+        .log_set = *suffix == '?' ? position_of(entry, suffix + 1) : NO_POSITION,
         .rows = read_extent(entry, rows),
     };
     operand.other = word[1] == '(' ? NO_POSITION : (*position)++;

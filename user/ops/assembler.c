@@ -11,7 +11,7 @@
 #define SURE_HANG_NS (2 * NS_PER_S)
 
 /* What is known so far of one thread's current op. */
-struct strand {
+struct thread_state {
     struct thread thread;
     struct op *op;
     bool started; /* its arguments and inputs are all here */
@@ -26,7 +26,7 @@ struct assembler {
     struct catalog *catalog;
     const GArray *entries;
     int64_t origin_ns;
-    GHashTable *strands; /* by thread number */
+    GHashTable *thread_states; /* by thread number */
     struct receiver *receiver;
     struct crashes *crashes;
     uint64_t begun, ended;
@@ -38,50 +38,52 @@ static void lose(struct assembler *assembler, const char *kind, const char *mess
     log_writer_add_loss(assembler->writer, &(struct loss){kind, message, 1, op});
 }
 
-static void store_op(struct assembler *assembler, struct strand *strand)
+static void store_op(struct assembler *assembler, struct thread_state *thread_state)
 {
-    struct op op = *strand->op;
-    op.partial |= !strand->started;
+    struct op op = *thread_state->op;
+    op.partial |= !thread_state->started;
     const struct snapshot *crash = crashes_find(assembler->crashes, op.id);
     g_autofree char *signal = NULL;
     if (op.status == OP_UNFINISHED && crash) {
         op.status = OP_CRASHED;
         op.error = signal = snapshot_signal_text(crash);
     }
-    log_writer_add_op(assembler->writer, &op, strand->stored);
-    strand->stored = true;
-    strand->changed = false;
+    log_writer_add_op(assembler->writer, &op, thread_state->stored);
+    thread_state->stored = true;
+    thread_state->changed = false;
 }
 
-static void end_op(struct assembler *assembler, struct strand *strand)
+static void end_op(struct assembler *assembler, struct thread_state *thread_state)
 {
-    if (!strand->op)
+    if (!thread_state->op)
         return;
-    receiver_abandon(assembler->receiver, &strand->arrival);
-    store_op(assembler, strand);
-    crashes_end_op(assembler->crashes, strand->op->id, strand->op->status == OP_UNFINISHED);
-    if (!strand->op->stack)
-        lose(assembler, LOSS_STACKS, "ops whose stack could not be taken", strand->op->id);
-    if (strand->op->partial)
+    receiver_abandon(assembler->receiver, &thread_state->arrival);
+    store_op(assembler, thread_state);
+    crashes_end_op(assembler->crashes, thread_state->op->id,
+                   thread_state->op->status == OP_UNFINISHED);
+    if (!thread_state->op->stack)
+        lose(assembler, LOSS_STACKS, "ops whose stack could not be taken", thread_state->op->id);
+    if (thread_state->op->partial)
         lose(assembler, LOSS_ARRAYS, "ops that lack some of their arguments or arrays",
-             strand->op->id);
-    g_clear_pointer(&strand->op, op_free);
+             thread_state->op->id);
+    g_clear_pointer(&thread_state->op, op_free);
     assembler->ended++;
 }
 
 /* The op did end, but the event that said so found no room. */
-static void end_op_unseen(struct assembler *assembler, struct strand *strand)
+static void end_op_unseen(struct assembler *assembler, struct thread_state *thread_state)
 {
-    if (strand->op)
-        strand->op->partial = true;
-    end_op(assembler, strand);
+    if (thread_state->op)
+        thread_state->op->partial = true;
+    end_op(assembler, thread_state);
 }
 
 /* The op has not ended, but its thread or the recording has. */
-static void leave_op(struct assembler *assembler, struct strand *strand, int64_t now_ns)
+static void leave_op(struct assembler *assembler, struct thread_state *thread_state, int64_t now_ns)
 {
-    const struct op *op = strand->op;
-    if (op && strand->started && !strand->paused && !crashes_find(assembler->crashes, op->id) &&
+    const struct op *op = thread_state->op;
+    if (op && thread_state->started && !thread_state->paused &&
+        !crashes_find(assembler->crashes, op->id) &&
         (int64_t)((uint64_t)now_ns - op->start_ns) / 2 >
             MAX(SURE_HANG_NS / 2, assembler->longest_ns) &&
         !log_writer_has_snapshot(assembler->writer, op->id)) {
@@ -90,48 +92,51 @@ static void leave_op(struct assembler *assembler, struct strand *strand, int64_t
             .cut = "for its native stack, record with --hang-after or send oplog-bpf SIGUSR1"});
         log_writer_add_snapshot(assembler->writer, hang);
     }
-    end_op(assembler, strand);
+    end_op(assembler, thread_state);
 }
 
-static struct strand *add_strand(struct assembler *assembler, const struct begin_event *begin)
+static struct thread_state *add_thread_state(struct assembler *assembler,
+                                             const struct begin_event *begin)
 {
     const struct process *process = catalog_process(assembler->catalog, begin->image);
     if (!process)
         return NULL;
     g_autofree char *bytes = g_strndup(begin->thread_name, sizeof begin->thread_name);
     g_autofree char *name = g_utf8_make_valid(bytes, -1);
-    struct strand *strand = g_new0(struct strand, 1);
-    strand->thread = (struct thread){begin->event.thread, process, begin->tid, name};
-    log_writer_add_thread(assembler->writer, &strand->thread);
-    strand->thread.name = NULL;
-    g_hash_table_insert(assembler->strands, GUINT_TO_POINTER(begin->event.thread), strand);
-    return strand;
+    struct thread_state *thread_state = g_new0(struct thread_state, 1);
+    thread_state->thread = (struct thread){begin->event.thread, process, begin->tid, name};
+    log_writer_add_thread(assembler->writer, &thread_state->thread);
+    thread_state->thread.name = NULL;
+    g_hash_table_insert(assembler->thread_states, GUINT_TO_POINTER(begin->event.thread),
+                        thread_state);
+    return thread_state;
 }
 
-static void on_begin(struct assembler *assembler, struct strand *strand, struct cursor *event)
+static void on_begin(struct assembler *assembler, struct thread_state *thread_state,
+                     struct cursor *event)
 {
     const struct begin_event *begin = cursor_take(event, sizeof *begin);
     if (!begin || begin->entry >= assembler->entries->len ||
-        !(strand = strand ?: add_strand(assembler, begin)))
+        !(thread_state = thread_state ?: add_thread_state(assembler, begin)))
         return;
-    bool again = strand->op && strand->op->id == (int64_t)begin->op;
+    bool again = thread_state->op && thread_state->op->id == (int64_t)begin->op;
     if (again) {
-        receiver_abandon(assembler->receiver, &strand->arrival);
-        op_free(strand->op);
+        receiver_abandon(assembler->receiver, &thread_state->arrival);
+        op_free(thread_state->op);
     } else {
-        end_op_unseen(assembler, strand);
+        end_op_unseen(assembler, thread_state);
     }
     const struct entry *entry = &g_array_index(assembler->entries, struct entry, begin->entry);
     struct op *op = op_new();
-    *strand = (struct strand){.thread = strand->thread,
-                              .op = op,
-                              .stored = again && strand->stored,
-                              .changed = true,
-                              .entry_sp = begin->entry_sp};
+    *thread_state = (struct thread_state){.thread = thread_state->thread,
+                                          .op = op,
+                                          .stored = again && thread_state->stored,
+                                          .changed = true,
+                                          .entry_sp = begin->entry_sp};
     assembler->begun += !again;
 
     op->id = (int64_t)begin->op;
-    op->thread = &strand->thread;
+    op->thread = &thread_state->thread;
     op->name = catalog_op_name(assembler->catalog, begin->key)
                    ?: op_names_describe(&entry->spec, begin->key);
     op->entry = entry->name;
@@ -148,88 +153,96 @@ static void on_begin(struct assembler *assembler, struct strand *strand, struct 
     }
 }
 
-static void on_array(struct assembler *assembler, struct strand *strand, struct cursor *event)
+static void on_array(struct assembler *assembler, struct thread_state *thread_state,
+                     struct cursor *event)
 {
-    receiver_take_header(assembler->receiver, &strand->arrival, strand->op, event);
+    receiver_take_header(assembler->receiver, &thread_state->arrival, thread_state->op, event);
 }
 
-static void on_data(struct assembler *assembler, struct strand *strand, struct cursor *event)
+static void on_data(struct assembler *assembler, struct thread_state *thread_state,
+                    struct cursor *event)
 {
-    receiver_take_data(assembler->receiver, &strand->arrival, event);
+    receiver_take_data(assembler->receiver, &thread_state->arrival, event);
 }
 
-static void on_start(struct assembler *assembler, struct strand *strand, struct cursor *event)
+static void on_start(struct assembler *assembler, struct thread_state *thread_state,
+                     struct cursor *event)
 {
     const struct clock_event *clock = cursor_take(event, sizeof *clock);
     if (!clock)
         return;
-    receiver_abandon(assembler->receiver, &strand->arrival);
-    strand->started = true;
-    strand->paused = clock->ticket;
-    strand->op->partial |= clock->partial;
-    strand->op->start_ns = assembler->latest_ns = (int64_t)(clock->time_ns - assembler->origin_ns);
+    receiver_abandon(assembler->receiver, &thread_state->arrival);
+    thread_state->started = true;
+    thread_state->paused = clock->ticket;
+    thread_state->op->partial |= clock->partial;
+    thread_state->op->start_ns = assembler->latest_ns =
+        (int64_t)(clock->time_ns - assembler->origin_ns);
 }
 
-static void on_error(G_GNUC_UNUSED struct assembler *assembler, struct strand *strand,
+static void on_error(G_GNUC_UNUSED struct assembler *assembler, struct thread_state *thread_state,
                      struct cursor *event)
 {
     cursor_take(event, sizeof(struct event));
     gssize bytes = (gssize)cursor_left(event);
-    g_free(strand->op->error);
-    strand->op->error = g_strstrip(g_utf8_make_valid(cursor_take(event, bytes), bytes));
+    g_free(thread_state->op->error);
+    thread_state->op->error = g_strstrip(g_utf8_make_valid(cursor_take(event, bytes), bytes));
 }
 
-static void on_fault(struct assembler *assembler, struct strand *strand, struct cursor *event)
+static void on_fault(struct assembler *assembler, struct thread_state *thread_state,
+                     struct cursor *event)
 {
     const struct fault_event *fault = cursor_take(event, sizeof *fault);
-    if (!fault || (fault->event.thread && !(strand && strand->op)))
+    if (!fault || (fault->event.thread && !(thread_state && thread_state->op)))
         return;
     g_autoptr(GArray) running = assembler_running(assembler);
     crashes_take_fault(assembler->crashes, fault, cursor_take(event, sizeof(struct thread_copy)),
-                       fault->event.thread ? strand->op->id : NO_OP, running);
+                       fault->event.thread ? thread_state->op->id : NO_OP, running);
 }
 
-static void on_end(struct assembler *assembler, struct strand *strand, struct cursor *event)
+static void on_end(struct assembler *assembler, struct thread_state *thread_state,
+                   struct cursor *event)
 {
     const struct clock_event *clock = cursor_take(event, sizeof *clock);
     if (!clock)
         return;
-    struct op *op = strand->op;
+    struct op *op = thread_state->op;
     op->status = clock->failed ? OP_FAILED : OP_OK;
     op->partial |= clock->partial;
     if (!op->error && clock->foreign_throw)
         op->error = g_strdup("threw something that is not a std::exception");
     if (!op->error && clock->status)
         op->error = g_strdup_printf("returned status %d", clock->status);
-    if (strand->started) {
+    if (thread_state->started) {
         uint64_t wall = clock->time_ns - assembler->origin_ns - op->start_ns;
         op->duration_ns = (int64_t)wall;
         assembler->longest_ns = MAX(assembler->longest_ns, op->duration_ns);
         op->wait_ns = (int64_t)MIN(clock->asleep_ns, MIN(clock->off_cpu_ns, wall));
         op->cpu_ns = (int64_t)(wall - MIN(clock->off_cpu_ns, wall));
     }
-    end_op(assembler, strand);
+    end_op(assembler, thread_state);
 }
 
-static void on_thread_exit(struct assembler *assembler, struct strand *strand, struct cursor *event)
+static void on_thread_exit(struct assembler *assembler, struct thread_state *thread_state,
+                           struct cursor *event)
 {
     const struct thread_exit_event *exit = cursor_take(event, sizeof *exit);
-    if (!exit || !strand)
+    if (!exit || !thread_state)
         return;
     /* exit() frees libnd4j's statics under the ops still running. Their faults then harm nobody. */
-    if (exit->wait_status == 0 && strand->op)
-        crashes_end_op(assembler->crashes, strand->op->id, false);
+    if (exit->wait_status == 0 && thread_state->op)
+        crashes_end_op(assembler->crashes, thread_state->op->id, false);
     if (exit->wait_status != 0)
-        crashes_end_process(assembler->crashes, strand->thread.process);
+        crashes_end_process(assembler->crashes, thread_state->thread.process);
     if (exit->in_op)
-        leave_op(assembler, strand, (int64_t)(exit->time_ns - assembler->origin_ns));
+        leave_op(assembler, thread_state, (int64_t)(exit->time_ns - assembler->origin_ns));
     else
-        end_op_unseen(assembler, strand);
-    g_hash_table_remove(assembler->strands, GUINT_TO_POINTER(exit->event.thread));
+        end_op_unseen(assembler, thread_state);
+    g_hash_table_remove(assembler->thread_states, GUINT_TO_POINTER(exit->event.thread));
 }
 
 static const struct {
-    void (*take)(struct assembler *assembler, struct strand *strand, struct cursor *event);
+    void (*take)(struct assembler *assembler, struct thread_state *thread_state,
+                 struct cursor *event);
     bool needs_op;
 } handlers[EVENT_KINDS] = {
     [EVENT_BEGIN] = {on_begin},       [EVENT_ARRAY] = {on_array, true},
@@ -244,20 +257,21 @@ void assembler_take(struct assembler *assembler, const void *event, size_t size)
     const struct event *head = cursor_take(&ahead, sizeof *head);
     if (!head || head->kind >= EVENT_KINDS || !handlers[head->kind].take)
         return;
-    struct strand *strand = g_hash_table_lookup(assembler->strands, GUINT_TO_POINTER(head->thread));
-    if (strand && strand->op)
-        strand->changed = true;
+    struct thread_state *thread_state =
+        g_hash_table_lookup(assembler->thread_states, GUINT_TO_POINTER(head->thread));
+    if (thread_state && thread_state->op)
+        thread_state->changed = true;
     else if (handlers[head->kind].needs_op)
         return;
-    handlers[head->kind].take(assembler, strand, &cursor);
+    handlers[head->kind].take(assembler, thread_state, &cursor);
 }
 
-static void strand_free(gpointer data)
+static void thread_state_free(gpointer data)
 {
-    struct strand *strand = data;
-    op_free(strand->op);
-    arrival_clear(&strand->arrival);
-    g_free(strand);
+    struct thread_state *thread_state = data;
+    op_free(thread_state->op);
+    arrival_clear(&thread_state->arrival);
+    g_free(thread_state);
 }
 
 struct assembler *assembler_new(struct log_writer *writer, struct catalog *catalog,
@@ -267,7 +281,7 @@ struct assembler *assembler_new(struct log_writer *writer, struct catalog *catal
                                   catalog,
                                   entries,
                                   origin_ns,
-                                  g_hash_table_new_full(NULL, NULL, NULL, strand_free),
+                                  g_hash_table_new_full(NULL, NULL, NULL, thread_state_free),
                                   receiver_new(writer),
                                   crashes_new(writer, catalog, origin_ns)};
     return g_memdup2(&assembler, sizeof assembler);
@@ -275,33 +289,34 @@ struct assembler *assembler_new(struct log_writer *writer, struct catalog *catal
 
 void assembler_free(struct assembler *assembler)
 {
-    g_hash_table_unref(assembler->strands);
+    g_hash_table_unref(assembler->thread_states);
     crashes_free(assembler->crashes);
     receiver_free(assembler->receiver);
     g_free(assembler);
 }
 
-static void flush_strand(G_GNUC_UNUSED gpointer key, gpointer data, gpointer assembler)
+static void flush_thread_state(G_GNUC_UNUSED gpointer key, gpointer data, gpointer assembler)
 {
-    struct strand *strand = data;
-    if (strand->op && strand->changed)
-        store_op(assembler, strand);
+    struct thread_state *thread_state = data;
+    if (thread_state->op && thread_state->changed)
+        store_op(assembler, thread_state);
 }
 
 void assembler_flush(struct assembler *assembler)
 {
-    g_hash_table_foreach(assembler->strands, flush_strand, assembler);
+    g_hash_table_foreach(assembler->thread_states, flush_thread_state, assembler);
 }
 
 GArray *assembler_running(const struct assembler *assembler)
 {
     GArray *all = g_array_new(FALSE, FALSE, sizeof(struct running));
     GHashTableIter each;
-    g_hash_table_iter_init(&each, assembler->strands);
-    for (struct strand *strand; g_hash_table_iter_next(&each, NULL, (gpointer *)&strand);) {
-        if (!strand->op || !strand->started || strand->paused)
+    g_hash_table_iter_init(&each, assembler->thread_states);
+    for (struct thread_state *thread_state;
+         g_hash_table_iter_next(&each, NULL, (gpointer *)&thread_state);) {
+        if (!thread_state->op || !thread_state->started || thread_state->paused)
             continue;
-        struct running running = running_of(strand->op, strand->entry_sp);
+        struct running running = running_of(thread_state->op, thread_state->entry_sp);
         g_array_append_val(all, running);
     }
     return all;
@@ -309,8 +324,9 @@ GArray *assembler_running(const struct assembler *assembler)
 
 const struct op *assembler_op(const struct assembler *assembler, uint32_t thread)
 {
-    const struct strand *strand = g_hash_table_lookup(assembler->strands, GUINT_TO_POINTER(thread));
-    return strand ? strand->op : NULL;
+    const struct thread_state *thread_state =
+        g_hash_table_lookup(assembler->thread_states, GUINT_TO_POINTER(thread));
+    return thread_state ? thread_state->op : NULL;
 }
 
 int64_t assembler_latest_ns(const struct assembler *assembler)
@@ -323,15 +339,15 @@ bool assembler_is_settled(const struct assembler *assembler, uint64_t next_op)
     return assembler->ended >= next_op;
 }
 
-static void finish_strand(G_GNUC_UNUSED gpointer key, gpointer strand, gpointer data)
+static void finish_thread_state(G_GNUC_UNUSED gpointer key, gpointer thread_state, gpointer data)
 {
     struct assembler *assembler = data;
-    leave_op(assembler, strand, g_get_monotonic_time() * 1000 - assembler->origin_ns);
+    leave_op(assembler, thread_state, g_get_monotonic_time() * 1000 - assembler->origin_ns);
 }
 
 void assembler_finish(struct assembler *assembler, uint64_t next_op)
 {
-    g_hash_table_foreach(assembler->strands, finish_strand, assembler);
+    g_hash_table_foreach(assembler->thread_states, finish_thread_state, assembler);
     if (next_op > assembler->begun)
         log_writer_add_loss(assembler->writer,
                             &(struct loss){LOSS_OPS, "ops that ran but are not in the log",

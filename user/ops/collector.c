@@ -24,12 +24,12 @@ enum {
 };
 
 struct collector {
-    const struct tracing *tracing;
+    const struct recording *recording;
     volatile struct shared *shared;
     struct log_writer *writer;
     struct assembler *assembler;
-    struct nester *nester;   /* NULL unless calls are traced */
-    struct breaker *breaker; /* NULL unless a shell steers */
+    struct call_nesting *call_nesting; /* NULL unless calls are traced */
+    struct controller *controller;     /* NULL unless a shell steers */
     struct hangs *hangs;
     int64_t origin_ns, drained_ns; /* the latter counts from the former */
     struct ring_buffer *events;
@@ -53,15 +53,16 @@ static void note_totals(struct collector *collector)
 {
     struct log_totals totals = log_writer_totals(collector->writer);
     if (totals.over_budget && !collector->totals.over_budget) {
-        g_autofree char *budget = units_format_size(collector->tracing->options->budget);
-        voice_say(collector->tracing->voice,
-                  "the budget of %s of values is spent; from here on only summaries are kept, and "
-                  "the values of arrays up to %d bytes",
-                  budget, TINY_ARRAY_BYTES);
-        catalog_add_setting(collector->tracing->catalog, WHOLE_RUN, "budget", "spent");
+        g_autofree char *budget = units_format_size(collector->recording->options->budget);
+        messages_say(
+            collector->recording->messages,
+            "the budget of %s of values is spent; from here on only summaries are kept, and "
+            "the values of arrays up to %d bytes",
+            budget, TINY_ARRAY_BYTES);
+        catalog_add_setting(collector->recording->catalog, WHOLE_RUN, "budget", "spent");
     }
     collector->totals = totals;
-    catalog_flush(collector->tracing->catalog, collector->writer);
+    catalog_flush(collector->recording->catalog, collector->writer);
 }
 
 /* The main thread's pulse goes on through a stall, and would keep threads waiting for room. */
@@ -70,10 +71,11 @@ static void on_stall(void *context)
     struct collector *collector = context;
     collector->shared->gave_up[RING_EVENTS] = true;
     if (!collector->said_stalled)
-        voice_say(collector->tracing->voice,
-                  "writing %s has stalled; the program does not wait for that, and ops that find "
-                  "no room meanwhile are counted as lost",
-                  collector->tracing->options->log);
+        messages_say(
+            collector->recording->messages,
+            "writing %s has stalled; the program does not wait for that, and ops that find "
+            "no room meanwhile are counted as lost",
+            collector->recording->options->log);
     collector->said_stalled = true;
 }
 
@@ -95,35 +97,35 @@ static int64_t now_ns(const struct collector *collector)
 static bool commit(struct collector *collector)
 {
     assembler_flush(collector->assembler);
-    if (collector->nester)
-        nester_flush(collector->nester);
+    if (collector->call_nesting)
+        call_nesting_flush(collector->call_nesting);
     note_totals(collector);
     return log_writer_commit(collector->writer, &collector->failure);
 }
 
 static void serve_shell(struct collector *collector)
 {
-    if (!collector->breaker || collector->failure)
+    if (!collector->controller || collector->failure)
         return;
-    if (breaker_serve(collector->breaker, collector->announced) && commit(collector))
-        breaker_report(collector->breaker);
-    collector->detached = breaker_has_ended(collector->breaker);
+    if (controller_serve(collector->controller, collector->announced) && commit(collector))
+        controller_report(collector->controller);
+    collector->detached = controller_has_ended(collector->controller);
 }
 
 static void say_what_befell_the_log(struct collector *collector, bool is_held_back)
 {
-    const char *log = collector->tracing->options->log;
+    const char *log = collector->recording->options->log;
     if (!collector->said_gone && !log_writer_is_in_place(collector->writer)) {
         collector->said_gone = true;
-        voice_say(collector->tracing->voice,
-                  "%s has been deleted or moved; the recording goes on, and is saved when it ends",
-                  log);
+        messages_say(
+            collector->recording->messages,
+            "%s has been deleted or moved; the recording goes on, and is saved when it ends", log);
     }
     if (!collector->said_held && is_held_back) {
         collector->said_held = true;
-        voice_say(collector->tracing->voice,
-                  "a program has been reading %s for a while, so %s-wal grows until it is done",
-                  log, log);
+        messages_say(collector->recording->messages,
+                     "a program has been reading %s for a while, so %s-wal grows until it is done",
+                     log, log);
     }
 }
 
@@ -152,10 +154,10 @@ static int on_event(void *context, void *event, size_t size)
     struct collector *collector = context;
     if (collector->shared->gave_up[RING_EVENTS])
         collector->shared->gave_up[RING_EVENTS] = false;
-    bool stops = collector->breaker && breaker_take(collector->breaker, event, size);
+    bool stops = collector->controller && controller_take(collector->controller, event, size);
     assembler_take(collector->assembler, event, size);
-    if (collector->nester)
-        nester_take(collector->nester, event, size);
+    if (collector->call_nesting)
+        call_nesting_take(collector->call_nesting, event, size);
     if (stops)
         serve_shell(collector);
     /* Under load the ring is never empty, so commits have to happen from in here. */
@@ -180,8 +182,8 @@ static bool collect_a_while(struct collector *collector)
 
 static void finish(struct collector *collector)
 {
-    if (collector->breaker)
-        breaker_finish(collector->breaker, collector->announced);
+    if (collector->controller)
+        controller_finish(collector->controller, collector->announced);
     ring_buffer__consume(collector->events);
     gint64 deadline =
         g_get_monotonic_time() + (collector->ending == ENDING_STOPPED ? LINGER_US : 0);
@@ -191,8 +193,8 @@ static void finish(struct collector *collector)
     g_autoptr(GArray) running = assembler_running(collector->assembler);
     hangs_finish(collector->hangs, running);
     assembler_finish(collector->assembler, collector->shared->next_op);
-    if (collector->nester)
-        nester_finish(collector->nester, (int64_t)collector->shared->lost_call_events);
+    if (collector->call_nesting)
+        call_nesting_finish(collector->call_nesting, (int64_t)collector->shared->lost_call_events);
     note_totals(collector);
 }
 
@@ -207,14 +209,14 @@ static void close_log(struct collector *collector)
             &collector->failure,
             "the recording is cut short, and the program runs on: %s; keep any %s-wal with "
             "it. Next time give -o more room, or record less with --budget or --values summary",
-            cause->message, collector->tracing->options->log);
+            cause->message, collector->recording->options->log);
 }
 
 static gpointer collect(gpointer data)
 {
     struct collector *collector = data;
     collector->watchdog = watchdog_new(on_stall, collector);
-    bool as_caller = caller_borrow_files(&collector->failure);
+    bool as_caller = sudo_user_borrow_files(&collector->failure);
     while (as_caller && !collector->stopping && collect_a_while(collector))
         ;
     if (!collector->failure)
@@ -223,8 +225,8 @@ static gpointer collect(gpointer data)
     collector->shared->stopping = true;
     collector->shared->gave_up[RING_EVENTS] = true;
     watchdog_free(collector->watchdog);
-    g_clear_pointer(&collector->breaker, breaker_free);
-    g_clear_pointer(&collector->nester, nester_free);
+    g_clear_pointer(&collector->controller, controller_free);
+    g_clear_pointer(&collector->call_nesting, call_nesting_free);
     close_log(collector);
     collector->totals = log_writer_totals(collector->writer);
     assembler_free(collector->assembler);
@@ -244,47 +246,48 @@ static struct log_writer *create_log(const struct options *options, GError **err
         .skipped_prefixes = (const char *const *)options->skipped_prefixes,
     };
     g_autoptr(GError) cause = NULL;
-    if (!caller_borrow_files(error))
+    if (!sudo_user_borrow_files(error))
         return NULL;
     struct log_writer *writer = log_writer_create(options->log, &log, &cause);
-    caller_return_files();
+    sudo_user_return_files();
     if (!writer)
         error_set(error, "%s; name another with -o%s", cause->message,
-                  caller_exists() ? " (under sudo the log is written as the user who called it)"
-                                  : "");
+                  sudo_user_exists() ? " (under sudo the log is written as the user who called it)"
+                                     : "");
     return writer;
 }
 
-struct collector *collector_start(const struct tracing *tracing, GError **error)
+struct collector *collector_start(const struct recording *recording, GError **error)
 {
     g_autofree struct collector *collector = g_new0(struct collector, 1);
-    collector->tracing = tracing;
-    collector->shared = probes_shared(tracing->probes);
+    collector->recording = recording;
+    collector->shared = probes_shared(recording->probes);
     collector->events =
-        ring_buffer__new(probes_ring(tracing->probes, RING_EVENTS), on_event, collector, NULL);
+        ring_buffer__new(probes_ring(recording->probes, RING_EVENTS), on_event, collector, NULL);
     if (!collector->events) {
         error_set_errno(error, "cannot map the probes' ring");
         return NULL;
     }
     /* The probes' clock is CLOCK_MONOTONIC, as GLib's is. */
     int64_t origin_ns = collector->origin_ns = g_get_monotonic_time() * 1000;
-    collector->writer = create_log(tracing->options, error);
+    collector->writer = create_log(recording->options, error);
     if (!collector->writer) {
         ring_buffer__free(collector->events);
         return NULL;
     }
     collector->folder = g_get_current_dir();
     collector->assembler =
-        assembler_new(collector->writer, tracing->catalog, tracing->entries, origin_ns);
-    if (tracing->tracer)
-        collector->nester = nester_new(collector->writer,
-                                       flood_new(tracing->tracer, collector->writer, tracing->voice,
-                                                 tracing->options->most_calls),
-                                       origin_ns);
-    if (tracing->shell >= 0)
-        collector->breaker = breaker_new(tracing, collector->writer, collector->assembler);
-    collector->hangs = hangs_new(collector->writer, tracing->catalog, tracing->voice,
-                                 tracing->options->hang_after_ns);
+        assembler_new(collector->writer, recording->catalog, recording->entries, origin_ns);
+    if (recording->tracer)
+        collector->call_nesting =
+            call_nesting_new(collector->writer,
+                             call_limit_new(recording->tracer, collector->writer,
+                                            recording->messages, recording->options->most_calls),
+                             origin_ns);
+    if (recording->shell >= 0)
+        collector->controller = controller_new(recording, collector->writer, collector->assembler);
+    collector->hangs = hangs_new(collector->writer, recording->catalog, recording->messages,
+                                 recording->options->hang_after_ns);
     collector->thread = g_thread_new("oplog-collect", collect, collector);
     return g_steal_pointer(&collector);
 }
@@ -324,7 +327,7 @@ bool collector_join(struct collector *collector, struct log_totals *totals, GErr
     if (!written)
         g_propagate_error(error, collector->failure);
     /* It may have been deleted with the log, and made again. */
-    if (written && totals->put_back && !g_path_is_absolute(collector->tracing->options->log) &&
+    if (written && totals->put_back && !g_path_is_absolute(collector->recording->options->log) &&
         chdir(collector->folder) != 0)
         written = fail_errno(error, "cannot go back to %s", collector->folder);
     g_free(collector->folder);

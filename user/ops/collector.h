@@ -9,7 +9,7 @@
 struct collector;
 
 /* Creates the log, as the calling user. */
-struct collector *collector_start(const struct tracing *tracing, GError **error);
+struct collector *collector_start(const struct recording *recording, GError **error);
 
 /* Asks it to take what is left and close the log. Holds must be served until it is done. */
 void collector_stop(struct collector *collector, enum ending ending, int exit_status);

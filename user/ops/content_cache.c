@@ -12,25 +12,26 @@ struct repeat {
     int64_t content;
 };
 
-struct repeats {
+struct content_cache {
     struct repeat slots[SLOTS];
 };
 
-struct repeats *repeats_new(void)
+struct content_cache *content_cache_new(void)
 {
-    return g_new0(struct repeats, 1);
+    return g_new0(struct content_cache, 1);
 }
 
-void repeats_free(struct repeats *repeats)
+void content_cache_free(struct content_cache *content_cache)
 {
-    g_free(repeats);
+    g_free(content_cache);
 }
 
-int64_t *repeats_content(struct repeats *repeats, const struct array_event *header,
-                         const struct layout *stored, const uint8_t *copied)
+int64_t *content_cache_content(struct content_cache *content_cache,
+                               const struct array_event *header, const struct layout *stored,
+                               const uint8_t *copied)
 {
     XXH128_hash_t hash = XXH3_128bits(copied, header->runs * header->run_bytes);
-    struct repeat *slot = &repeats->slots[(hash.low64 + stored->id) % SLOTS];
+    struct repeat *slot = &content_cache->slots[(hash.low64 + stored->id) % SLOTS];
     if (!XXH128_isEqual(slot->hash, hash) || slot->layout != stored || slot->inner != header->inner)
         *slot = (struct repeat){hash, stored, header->inner};
     return &slot->content;

@@ -7,11 +7,12 @@
 #include "bpf/events.h"
 #include "store/model/op.h"
 
-struct repeats;
+struct content_cache;
 
-struct repeats *repeats_new(void);
-void repeats_free(struct repeats *repeats);
+struct content_cache *content_cache_new(void);
+void content_cache_free(struct content_cache *content_cache);
 
 /* Where the id of this array's content is kept. It is 0, for the caller to set, if it is new. */
-int64_t *repeats_content(struct repeats *repeats, const struct array_event *header,
-                         const struct layout *stored, const uint8_t *copied);
+int64_t *content_cache_content(struct content_cache *content_cache,
+                               const struct array_event *header, const struct layout *stored,
+                               const uint8_t *copied);

@@ -56,43 +56,44 @@ static uint64_t most_bytes(const struct array_event *header)
 
 static void *allocate(uint64_t bytes)
 {
-    return room_for(bytes) ? memory_try(bytes) : NULL;
+    return memory_limit_allows(bytes) ? memory_try(bytes) : NULL;
 }
 
-static bool plan_route(const struct array_event *header, const struct layout *layout,
-                       struct route *route)
+static bool plan_strided_copy(const struct array_event *header, const struct layout *layout,
+                              struct strided_copy *strided_copy)
 {
     int64_t size = (int64_t)layout->dtype->size, run_step = (int64_t)header->run_bytes;
-    *route = (struct route){.first = (int64_t)header->run_lead};
+    *strided_copy = (struct strided_copy){.first = (int64_t)header->run_lead};
     for (int i = layout->rank - 1; i >= 0; i--) {
         int64_t step = run_step;
         if (header->inner >> i & 1
                 ? __builtin_mul_overflow(layout->shape[i] > 1 ? layout->strides[i] : 0, size, &step)
                 : __builtin_mul_overflow(run_step, layout->shape[i], &run_step))
             return false;
-        route_add(route, layout->shape[i], step);
+        strided_copy_add(strided_copy, layout->shape[i], step);
     }
-    return route_stays_within(route, (int64_t)(header->runs * header->run_bytes) - size);
+    return strided_copy_stays_within(strided_copy,
+                                     (int64_t)(header->runs * header->run_bytes) - size);
 }
 
 static enum missing gather_numbers(const struct array_event *header, const struct layout *layout,
                                    const uint8_t *copied, struct elements *elements, void **owned)
 {
     size_t size = layout->dtype->size;
-    struct route route;
+    struct strided_copy strided_copy;
     if ((uint64_t)layout->length > most_bytes(header) / size)
         return MISSING_TOO_LARGE;
-    if (!plan_route(header, layout, &route))
+    if (!plan_strided_copy(header, layout, &strided_copy))
         return MISSING_UNREADABLE;
     elements->bytes = layout->length * size;
-    if (route_is_straight(&route, size)) {
-        elements->data = copied + route.first;
+    if (strided_copy_is_straight(&strided_copy, size)) {
+        elements->data = copied + strided_copy.first;
         return MISSING_NOTHING;
     }
     elements->data = *owned = allocate(elements->bytes);
     if (!*owned)
         return MISSING_TOO_LARGE;
-    route_copy(&route, copied, *owned, size);
+    strided_copy_copy(&strided_copy, copied, *owned, size);
     return MISSING_NOTHING;
 }
 
@@ -126,24 +127,24 @@ static enum missing gather_strings(const struct array_event *header, const struc
                                    const uint8_t *copied, struct elements *elements, void **owned)
 {
     struct elements buffer = {layout->dtype, 0, copied, header->runs * header->run_bytes};
-    struct route route = {.first = header->start};
+    struct strided_copy strided_copy = {.first = header->start};
     for (int i = layout->rank - 1; i >= 0; i--)
-        route_add(&route, layout->shape[i], layout->strides[i]);
+        strided_copy_add(&strided_copy, layout->shape[i], layout->strides[i]);
     if (!find_strings(header, layout, &buffer) ||
-        !route_stays_within(&route, (int64_t)buffer.length - 1))
+        !strided_copy_stays_within(&strided_copy, (int64_t)buffer.length - 1))
         return MISSING_UNREADABLE;
 
-    /* Twice along the route: to measure, and then to copy. */
+    /* Twice along the strides: to measure, and then to copy. */
     uint64_t most = most_bytes(header);
     if ((uint64_t)layout->length > most / sizeof(uint64_t))
         return MISSING_TOO_LARGE;
     size_t head = (layout->length + 1) * sizeof(uint64_t), size;
-    int64_t index[MAX_RANK] = {0}, place = route.first;
+    int64_t index[MAX_RANK] = {0}, place = strided_copy.first;
     elements->bytes = head;
     do {
         elements_at(&buffer, place, &size);
         elements->bytes += size;
-    } while (elements->bytes <= most && route_advance(&route, 0, index, &place));
+    } while (elements->bytes <= most && strided_copy_advance(&strided_copy, 0, index, &place));
     uint64_t *end = elements->bytes <= most ? allocate(elements->bytes) : NULL;
     if (!end)
         return MISSING_TOO_LARGE;
@@ -154,16 +155,17 @@ static enum missing gather_strings(const struct array_event *header, const struc
         memcpy((uint8_t *)*owned + head + end[0], text, size);
         end[1] = end[0] + size;
         end++;
-    } while (route_advance(&route, 0, index, &place));
+    } while (strided_copy_advance(&strided_copy, 0, index, &place));
     return MISSING_NOTHING;
 }
 
 bool gather_reorders(const struct array_event *header, const struct layout *layout)
 {
-    struct route route;
+    struct strided_copy strided_copy;
     size_t size = layout->dtype->size;
     return size && layout->length && (uint64_t)layout->length <= most_bytes(header) / size &&
-           plan_route(header, layout, &route) && !route_is_straight(&route, size);
+           plan_strided_copy(header, layout, &strided_copy) &&
+           !strided_copy_is_straight(&strided_copy, size);
 }
 
 enum missing gather_elements(const struct array_event *header, const struct layout *layout,

@@ -7,7 +7,7 @@
 
 enum { BYTES_NOT_WORTH_ASKING = 16 << 20 };
 
-bool room_for(uint64_t bytes)
+bool memory_limit_allows(uint64_t bytes)
 {
     g_autofree char *info = NULL;
     if (bytes <= BYTES_NOT_WORTH_ASKING || !g_file_get_contents("/proc/meminfo", &info, NULL, NULL))

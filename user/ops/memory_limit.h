@@ -8,4 +8,4 @@
  * True if the bytes are at most half of the memory that is available now. Asking malloc() would not
  * do: it grants what the machine does not have.
  */
-bool room_for(uint64_t bytes);
+bool memory_limit_allows(uint64_t bytes);

@@ -10,7 +10,7 @@ enum { MAX_ARGUMENT_NUMBERS = 1 << 24 };
 
 struct receiver {
     struct log_writer *writer;
-    struct repeats *repeats;
+    struct content_cache *content_cache;
     uint64_t promised_bytes; /* allocated for arrays, but not yet filled and so not yet taken */
 };
 
@@ -32,13 +32,13 @@ static const char *const array_losses[MISSING_KINDS] = {
 
 struct receiver *receiver_new(struct log_writer *writer)
 {
-    struct receiver receiver = {writer, repeats_new()};
+    struct receiver receiver = {writer, content_cache_new()};
     return g_memdup2(&receiver, sizeof receiver);
 }
 
 void receiver_free(struct receiver *receiver)
 {
-    repeats_free(receiver->repeats);
+    content_cache_free(receiver->content_cache);
     g_free(receiver);
 }
 
@@ -75,9 +75,10 @@ static void add_argument(struct op *op, const struct array_event *header, enum m
 static enum missing store_content(struct receiver *receiver, const struct array_event *header,
                                   const uint8_t *copied, struct array *array)
 {
-    int64_t *content = gather_reorders(header, array->layout)
-                           ? repeats_content(receiver->repeats, header, array->layout, copied)
-                           : &array->content;
+    int64_t *content =
+        gather_reorders(header, array->layout)
+            ? content_cache_content(receiver->content_cache, header, array->layout, copied)
+            : &array->content;
     struct elements elements;
     g_autofree void *gathered = NULL;
     enum missing missing =
@@ -161,7 +162,8 @@ void receiver_take_header(struct receiver *receiver, struct arrival *arrival, st
 
 static bool allocate_copy(struct receiver *receiver, struct arrival *arrival, uint64_t bytes)
 {
-    arrival->copied = room_for(receiver->promised_bytes + bytes) ? memory_try(bytes) : NULL;
+    arrival->copied =
+        memory_limit_allows(receiver->promised_bytes + bytes) ? memory_try(bytes) : NULL;
     receiver->promised_bytes += arrival->copied ? bytes : 0;
     return arrival->copied;
 }

@@ -73,7 +73,7 @@ bool probes_add_rule(const struct probes *probes, uint64_t key, struct op_rule r
                      GError **error);
 bool probes_add_target(const struct probes *probes, uint32_t image, const struct target *target,
                        GError **error);
-/* Notes that each library load of an image now waits for the loader. A failed hold undoes it. */
+/* Notes that each library load of an image now waits for the recorder. A failed hold undoes it. */
 void probes_watch(const struct probes *probes, uint32_t image);
 void probes_unwatch(const struct probes *probes, uint32_t image);
 /* For a fork, which must keep no probe, pipe or socket alive: it can still unwatch, and answer. */

@@ -9,7 +9,7 @@
 enum { ANSWER_DONE = 1, LOOK_EVERY_US = 100000, YIELD_US = 100 };
 
 struct follower {
-    const struct tracing *tracing;
+    const struct recording *recording;
     volatile struct shared *shared;
     struct ring_buffer *requests;
     GArray *keepers; /* of pid_t: those that end by themselves */
@@ -51,13 +51,13 @@ static void run_errand(struct follower *follower, const struct errand *errand)
         state = tracee_examine(errand->tracee, errand->occasion, &error);
     parking_end(errand->keeper);
     if (errand->ticket)
-        probes_answer(follower->tracing->probes, errand->ticket, ANSWER_DONE);
+        probes_answer(follower->recording->probes, errand->ticket, ANSWER_DONE);
     if (errand->occasion == OCCASION_ATTACHED) {
         follower->root_state = state;
         follower->root_error = g_steal_pointer(&error);
         follower->ready = true;
     } else if (error) {
-        catalog_add_loss(follower->tracing->catalog, LOSS_PROCESS, "%s", error->message);
+        catalog_add_loss(follower->recording->catalog, LOSS_PROCESS, "%s", error->message);
     }
 }
 
@@ -101,14 +101,14 @@ static void report_once(const struct follower *follower, uint32_t count, bool *s
                         const char *loss)
 {
     if (count && !*said)
-        catalog_add_loss(follower->tracing->catalog, LOSS_PROCESS, "%s", loss);
+        catalog_add_loss(follower->recording->catalog, LOSS_PROCESS, "%s", loss);
     *said = count;
 }
 
 /* Brings the tracees in line with the probes' own list of processes. */
 static void look(struct follower *follower, enum occasion occasion_for_root)
 {
-    g_autoptr(GArray) processes = probes_followed(follower->tracing->probes);
+    g_autoptr(GArray) processes = probes_followed(follower->recording->probes);
     if (!processes)
         return;
     g_autoptr(GHashTable) before = g_steal_pointer(&follower->tracees);
@@ -122,7 +122,7 @@ static void look(struct follower *follower, enum occasion occasion_for_root)
         gpointer image = GUINT_TO_POINTER(process->state.image), tracee = NULL;
         bool known = g_hash_table_steal_extended(before, image, NULL, &tracee);
         if (!known && process->state.threaded_ns)
-            tracee = tracee_new(follower->tracing, process->pid, process->state.image);
+            tracee = tracee_new(follower->recording, process->pid, process->state.image);
         if (!tracee)
             continue;
         g_hash_table_insert(follower->tracees, image, tracee);
@@ -158,7 +158,7 @@ static int on_request(void *context, void *data, size_t size)
         return 0;
     }
     if (request->kind == REQUEST_PARK && size >= sizeof(struct park_request)) {
-        pid_t keeper = parking_until_unguarded(follower->tracing->probes, data);
+        pid_t keeper = parking_until_unguarded(follower->recording->probes, data);
         if (keeper)
             g_array_append_val(follower->keepers, keeper);
         return 0;
@@ -176,22 +176,22 @@ static int on_request(void *context, void *data, size_t size)
         hand_over(follower, (struct errand){tracee, OCCASION_HELD, request->ticket, symbol});
         return 0;
     } else if (tracee && tracee_has_new_library(tracee)) {
-        pid_t keeper = parking_until_ended(follower->tracing->probes, request);
+        pid_t keeper = parking_until_ended(follower->recording->probes, request);
         hand_over(follower,
                   (struct errand){tracee, OCCASION_HELD, request->ticket, .keeper = keeper});
         return 0;
     }
-    probes_answer(follower->tracing->probes, request->ticket, answer);
+    probes_answer(follower->recording->probes, request->ticket, answer);
     return 0;
 }
 
-struct follower *follower_new(const struct tracing *tracing, pid_t root, bool running,
+struct follower *follower_new(const struct recording *recording, pid_t root, bool running,
                               GError **error)
 {
     struct follower *follower = g_new(struct follower, 1);
     *follower = (struct follower){
-        .tracing = tracing,
-        .shared = probes_shared(tracing->probes),
+        .recording = recording,
+        .shared = probes_shared(recording->probes),
         .keepers = g_array_new(FALSE, FALSE, sizeof(pid_t)),
         .errands = g_async_queue_new(),
         .tracees = tracees_new(),
@@ -200,11 +200,11 @@ struct follower *follower_new(const struct tracing *tracing, pid_t root, bool ru
     };
     follower->attacher = g_thread_new("oplog-attach", attach_in_turn, follower);
     follower->requests =
-        ring_buffer__new(probes_ring(tracing->probes, RING_REQUESTS), on_request, follower, NULL);
+        ring_buffer__new(probes_ring(recording->probes, RING_REQUESTS), on_request, follower, NULL);
 
     /* The probes see a process end only if it ends after this; so check that it has not. */
     if ((!follower->requests && !fail_errno(error, "cannot map the probes' ring")) ||
-        !probes_follow(tracing->probes, root, running, error) || !proc_exists(root, error)) {
+        !probes_follow(recording->probes, root, running, error) || !proc_exists(root, error)) {
         follower_free(follower);
         return NULL;
     }
@@ -274,7 +274,7 @@ bool follower_root_is_recorded(const struct follower *follower)
     g_hash_table_iter_init(&each, follower->tracees);
     for (gpointer image, tracee; g_hash_table_iter_next(&each, &image, &tracee);)
         if (tracee_pid(tracee) == follower->root)
-            return catalog_process(follower->tracing->catalog, GPOINTER_TO_UINT(image));
+            return catalog_process(follower->recording->catalog, GPOINTER_TO_UINT(image));
     return false;
 }
 

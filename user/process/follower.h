@@ -9,7 +9,7 @@
 struct follower;
 
 /* Starts at a process that is running, or that is about to exec the user's command. */
-struct follower *follower_new(const struct tracing *tracing, pid_t root, bool running,
+struct follower *follower_new(const struct recording *recording, pid_t root, bool running,
                               GError **error);
 /* Starts taking the probes off. */
 void follower_free(struct follower *follower);

@@ -10,7 +10,7 @@
 #include <stdatomic.h>
 
 struct tracee {
-    const struct tracing *tracing;
+    const struct recording *recording;
     struct proc proc;
     uint32_t image;
     struct namer *namer;
@@ -27,19 +27,20 @@ struct tracee {
     GHashTable *probed; /* the identities of the libraries that have been dealt with */
 };
 
-struct tracee *tracee_new(const struct tracing *tracing, pid_t pid, uint32_t image)
+struct tracee *tracee_new(const struct recording *recording, pid_t pid, uint32_t image)
 {
     struct proc proc;
     if (!proc_open(&proc, pid, NULL))
         return NULL;
     struct tracee *tracee = g_atomic_rc_box_new0(struct tracee);
-    tracee->tracing = tracing;
+    tracee->recording = recording;
     tracee->proc = proc;
     tracee->image = image;
-    tracee->namer = namer_new(tracing->catalog, tracing->voice, probes_shared(tracing->probes));
+    tracee->namer =
+        namer_new(recording->catalog, recording->messages, probes_shared(recording->probes));
     g_mutex_init(&tracee->lock);
     tracee->probed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    tracee->placer = placer_new(tracing->probes, pid);
+    tracee->placer = placer_new(recording->probes, pid);
     tracee->first_calls = first_calls_new(pid);
     return tracee;
 }
@@ -52,11 +53,11 @@ struct tracee *tracee_ref(struct tracee *tracee)
 static void tracee_clear(gpointer data)
 {
     struct tracee *tracee = data;
-    probes_forget(tracee->tracing->probes, tracee->image);
+    probes_forget(tracee->recording->probes, tracee->image);
     placer_free(tracee->placer);
     first_calls_free(tracee->first_calls);
-    if (tracee->tracing->tracer)
-        tracer_detach(tracee->tracing->tracer, tracee->image);
+    if (tracee->recording->tracer)
+        tracer_detach(tracee->recording->tracer, tracee->image);
     namer_free(tracee->namer);
     g_hash_table_unref(tracee->probed);
     g_mutex_clear(&tracee->lock);
@@ -103,7 +104,7 @@ bool tracee_has_new_library(struct tracee *tracee)
 
 bool tracee_slipped(const struct tracee *tracee)
 {
-    return tracee->examined && !probes_are_watching(tracee->tracing->probes, tracee->image);
+    return tracee->examined && !probes_are_watching(tracee->recording->probes, tracee->image);
 }
 
 uint32_t tracee_name_stack(struct tracee *tracee, const struct stack_request *request)
@@ -116,7 +117,7 @@ void tracee_finish(struct tracee *tracee)
     namer_finish(tracee->namer);
     /* It may have opened more jars since it loaded libnd4j. */
     if (tracee->state == TRACEE_RECORDED && proc_is_alive(&tracee->proc))
-        leads_note(tracee->tracing->leads, &tracee->proc);
+        locations_note(tracee->recording->locations, &tracee->proc);
 }
 
 static bool watch_linker(struct tracee *tracee, GError **error)
@@ -142,31 +143,32 @@ static bool watch_linker(struct tracee *tracee, GError **error)
 static bool publish_ops(const struct tracee *tracee, const struct library *libnd4j,
                         const struct release *release, GError **error)
 {
-    const struct tracing *tracing = tracee->tracing;
-    g_autoptr(GArray) ops = op_names_list(tracing->entries, libnd4j, release);
+    const struct recording *recording = tracee->recording;
+    g_autoptr(GArray) ops = op_names_list(recording->entries, libnd4j, release);
     bool any_selected = false;
     for (guint i = 0; i < ops->len; i++) {
         struct named_op *op = &g_array_index(ops, struct named_op, i);
-        any_selected |= op->rule.selected = text_matches_any(tracing->options->op_globs, op->name);
-        catalog_add_op_name(tracing->catalog, op->key, op->name);
-        if (!probes_add_rule(tracing->probes, op->key, op->rule, error))
+        any_selected |= op->rule.selected =
+            text_matches_any(recording->options->op_globs, op->name);
+        catalog_add_op_name(recording->catalog, op->key, op->name);
+        if (!probes_add_rule(recording->probes, op->key, op->rule, error))
             return false;
     }
     if (!any_selected)
-        voice_say(tracing->voice, "--op matches no op of ND4J %s, so no values will be kept",
-                  release->name);
+        messages_say(recording->messages,
+                     "--op matches no op of ND4J %s, so no values will be kept", release->name);
     return true;
 }
 
 static void describe(const struct tracee *tracee, const GPtrArray *mappings,
                      const struct library *libnd4j, const struct release *release, const char *jdk)
 {
-    struct catalog *catalog = tracee->tracing->catalog;
+    struct catalog *catalog = tracee->recording->catalog;
     g_auto(GStrv) words = proc_read_words(&tracee->proc, "cmdline");
     struct process process = {tracee->image,
                               tracee->proc.pid,
                               g_intern_string(g_get_host_name()),
-                              environment_command(words, tracee->tracing->options),
+                              environment_command(words, tracee->recording->options),
                               release->name,
                               jdk};
     environment_find_executor(words, &process);
@@ -174,13 +176,13 @@ static void describe(const struct tracee *tracee, const GPtrArray *mappings,
     catalog_add_setting(catalog, process.id, "build", "%s", release->build);
     catalog_add_setting(catalog, process.id, "build id", "%s", libnd4j->build_id ?: "none");
     environment_add_process(catalog, process.id, &tracee->proc, mappings);
-    leads_note(tracee->tracing->leads, &tracee->proc);
+    locations_note(tracee->recording->locations, &tracee->proc);
 }
 
 static struct instrumenting work_of(const struct tracee *tracee)
 {
     return (struct instrumenting){
-        tracee->placer,     tracee->first_calls,         tracee->tracing->entries, &tracee->proc,
+        tracee->placer,     tracee->first_calls,         tracee->recording->entries, &tracee->proc,
         tracee->convention, namer_native(tracee->namer), tracee->holds_references};
 }
 
@@ -194,7 +196,7 @@ static bool probe_libraries(struct tracee *tracee, const GPtrArray *mappings, GE
         g_hash_table_add(tracee->probed, g_strdup(mapping->identity));
         g_mutex_unlock(&tracee->lock);
     }
-    libraries_note(catalog_libraries(tracee->tracing->catalog), tracee->image, &tracee->proc,
+    libraries_note(catalog_libraries(tracee->recording->catalog), tracee->image, &tracee->proc,
                    mappings);
     return true;
 }
@@ -202,7 +204,7 @@ static bool probe_libraries(struct tracee *tracee, const GPtrArray *mappings, GE
 static void locate_openmp(const struct tracee *tracee, struct target *target)
 {
     g_autoptr(GArray) all =
-        libraries_of(catalog_libraries(tracee->tracing->catalog), tracee->image);
+        libraries_of(catalog_libraries(tracee->recording->catalog), tracee->image);
     for (guint i = 0; i < all->len; i++) {
         const struct mapped *library = &g_array_index(all, struct mapped, i);
         if (g_str_has_prefix(library->name, "libgomp")) {
@@ -215,39 +217,39 @@ static void locate_openmp(const struct tracee *tracee, struct target *target)
 static bool start_recording(struct tracee *tracee, const GPtrArray *mappings, bool in_time,
                             GError **error)
 {
-    const struct tracing *tracing = tracee->tracing;
+    const struct recording *recording = tracee->recording;
     struct release release;
     g_autoptr(Library) libnd4j = library_find(&tracee->proc, mappings, LIBND4J_GLOB, error);
-    if (!libnd4j || !kernel_spares(tracing->probes, &tracee->proc, error) ||
+    if (!libnd4j || !kernel_spares(recording->probes, &tracee->proc, error) ||
         !release_identify(libnd4j, &release, error))
         return false;
     tracee->convention = release.convention;
     struct instrumenting work = work_of(tracee);
     tracee->holds_references = instrument_references(&work, mappings);
-    if (in_time && probes_are_classic(tracing->probes))
+    if (in_time && probes_are_classic(recording->probes))
         instrument_on_demand(&work, mappings);
-    if (tracing->tracer)
-        tracer_attach(tracing->tracer, tracee->proc.pid, tracee->image, libnd4j);
+    if (recording->tracer)
+        tracer_attach(recording->tracer, tracee->proc.pid, tracee->image, libnd4j);
     if (!publish_ops(tracee, libnd4j, &release, error) || !probe_libraries(tracee, mappings, error))
         return false;
     if (release.on_device)
-        voice_say(tracing->voice,
-                  "pid %d keeps its arrays on a GPU, so their values are not recorded",
-                  tracee->proc.pid);
+        messages_say(recording->messages,
+                     "pid %d keeps its arrays on a GPU, so their values are not recorded",
+                     tracee->proc.pid);
 
     struct target target = {*release.abi, .on_device = release.on_device};
     locate_openmp(tracee, &target);
     const char *jdk = namer_start(tracee->namer, &tracee->proc, tracee->image, mappings,
-                                  tracing->options->perf_map, &target.jvm);
+                                  recording->options->perf_map, &target.jvm);
     describe(tracee, mappings, libnd4j, &release, jdk);
-    return probes_add_target(tracing->probes, tracee->image, &target, error);
+    return probes_add_target(recording->probes, tracee->image, &target, error);
 }
 
 /* After probes have been placed. `late` says that no hold covered that from its start. */
 static void report_missed_ops(struct tracee *tracee, bool late)
 {
     if (first_calls_settle(tracee->first_calls, tracee->placer) && (late || tracee_slipped(tracee)))
-        catalog_add_loss(tracee->tracing->catalog, LOSS_PROCESS,
+        catalog_add_loss(tracee->recording->catalog, LOSS_PROCESS,
                          "pid %d ran on before the probes were ready: some ops may be missing",
                          tracee->proc.pid);
 }
@@ -268,7 +270,7 @@ static enum tracee_state examine(struct tracee *tracee, enum occasion occasion, 
     if (!tracee->examined && !watch_linker(tracee, error))
         return TRACEE_REFUSED;
     bool slipped = tracee_slipped(tracee), late = slipped || occasion == OCCASION_RUNNING;
-    probes_watch(tracee->tracing->probes, tracee->image);
+    probes_watch(tracee->recording->probes, tracee->image);
     tracee->examined = true;
     enum tracee_state state = tracee->state;
     /* After a failed hold, any method may have been bound unseen. */
@@ -295,7 +297,7 @@ enum tracee_state tracee_examine(struct tracee *tracee, enum occasion occasion, 
         return TRACEE_WAITING;
     if (cause) {
         error_set(error, "cannot record pid %d: %s", tracee->proc.pid, cause->message);
-        probes_watch(tracee->tracing->probes, tracee->image);
+        probes_watch(tracee->recording->probes, tracee->image);
     }
     tracee->state = state;
     return state;

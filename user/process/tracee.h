@@ -10,13 +10,13 @@
 #include "user/sources/locations.h"
 
 /* What all tracees of a run share. */
-struct tracing {
+struct recording {
     const struct options *options;
     const struct probes *probes;
     const GArray *entries;
     struct catalog *catalog;
-    struct voice *voice;
-    struct leads *leads;
+    struct messages *messages;
+    struct locations *locations;
     struct tracer *tracer; /* NULL unless calls are traced */
     int shell;             /* the socket of one that sets breakpoints, or -1 */
 };
@@ -24,7 +24,7 @@ struct tracing {
 struct tracee;
 
 /* NULL if the process is already gone. Tracees are reference-counted. */
-struct tracee *tracee_new(const struct tracing *tracing, pid_t pid, uint32_t image);
+struct tracee *tracee_new(const struct recording *recording, pid_t pid, uint32_t image);
 struct tracee *tracee_ref(struct tracee *tracee);
 /* The last reference takes the probes off. */
 void tracee_unref(struct tracee *tracee);

@@ -54,7 +54,7 @@ static GStrv split(const char *text)
 static void scan_file(struct search *search, const char *name)
 {
     g_autofree char *path = g_canonicalize_filename(name, search->folder);
-    auto_close int fd = rights_open(search->rights, path, O_RDONLY);
+    auto_close int fd = open_as_user(search->rights, path, O_RDONLY);
     struct stat status;
     /* To read a pipe would take the bytes from the JVM. */
     if (fd < 0 || fstat(fd, &status) != 0 || !S_ISREG(status.st_mode))

@@ -8,7 +8,7 @@
 
 #include <inttypes.h>
 
-struct total {
+struct call_total {
     const char *name;
     int64_t calls, ns, first_op;
     int64_t unended; /* calls that add no time, as in a crash or a hang */
@@ -17,21 +17,21 @@ struct total {
 
 static gint longest_first(gconstpointer first, gconstpointer second)
 {
-    const struct total *a = first, *b = second;
+    const struct call_total *a = first, *b = second;
     return a->ns != b->ns ? (a->ns < b->ns) - (a->ns > b->ns) : strcmp(a->name, b->name);
 }
 
 /* A function's time counts once, also where it calls itself. */
 static void add_up(GHashTable *totals, const GArray *calls)
 {
-    struct total *open[DEEPEST_CALL + 1];
+    struct call_total *open[DEEPEST_CALL + 1];
     int depth = 0;
     for (guint i = 0; i < calls->len; i++) {
         const struct traced_call *call = &g_array_index(calls, struct traced_call, i);
         while (depth && depth > call->depth)
             open[--depth]->open--;
-        struct total first = {call->function->name, .first_op = call->op};
-        struct total *total = g_hash_table_lookup(totals, first.name);
+        struct call_total first = {call->function->name, .first_op = call->op};
+        struct call_total *total = g_hash_table_lookup(totals, first.name);
         if (!total)
             g_hash_table_insert(totals, (gpointer)first.name,
                                 total = g_memdup2(&first, sizeof first));
@@ -49,7 +49,7 @@ static void print_totals_as_json(const GList *totals)
 {
     g_autoptr(GString) out = g_string_new("[");
     for (; totals; totals = totals->next) {
-        const struct total *total = totals->data;
+        const struct call_total *total = totals->data;
         g_string_append_c(json_member(out, NULL), '{');
         json_add_text(out, "function", total->name);
         json_add_integer(out, "count", total->calls);
@@ -64,7 +64,7 @@ static void print_totals(const GList *totals, bool verbose)
 {
     g_autoptr(Table) table = TABLE(0, ">calls", ">time", ">first op", "function");
     for (; totals; totals = totals->next) {
-        const struct total *total = totals->data;
+        const struct call_total *total = totals->data;
         table_add_count(table, total->calls);
         table_add_time(table, total->unended == total->calls ? NO_TIME : total->ns);
         table_add(table, STYLE_PLAIN, "%" PRId64, total->first_op);

@@ -15,7 +15,7 @@ enum { SHOWN_ROWS = 10, SHAPED_OPS = 10000 };
 
 struct group {
     const char *subject;
-    struct tally all;
+    struct total all;
     GArray *names, *lines, *sites, *shapes;
     int64_t shaped; /* how many ops the shapes are of */
     int64_t rows;
@@ -26,19 +26,19 @@ static void print_as_json(struct log_reader *reader, const struct group *group)
     g_autoptr(GString) out = g_string_new("{");
     json_add_text(out, "subject", group->subject);
     show_add_counts(out, &group->all);
-    show_add_tallies(out, "names", reader, group->names, TALLY_NAME, INT64_MAX);
-    show_add_tallies(out, "lines", reader, group->lines, TALLY_LINE, INT64_MAX);
-    show_add_tallies(out, "sites", reader, group->sites, TALLY_SITE, INT64_MAX);
+    show_add_tallies(out, "names", reader, group->names, TOTAL_NAME, INT64_MAX);
+    show_add_tallies(out, "lines", reader, group->lines, TOTAL_LINE, INT64_MAX);
+    show_add_tallies(out, "sites", reader, group->sites, TOTAL_SITE, INT64_MAX);
     json_add_integer(out, "shapes_cover", group->shaped);
     g_string_append_c(json_member(out, "shapes"), '[');
     for (guint i = 0; i < group->shapes->len; i++) {
-        const struct tally *tally = &g_array_index(group->shapes, struct tally, i);
-        g_autoptr(Op) op = log_reader_op(reader, tally->first.id);
+        const struct total *total = &g_array_index(group->shapes, struct total, i);
+        g_autoptr(Op) op = log_reader_op(reader, total->first.id);
         g_string_append_c(json_member(out, NULL), '{');
-        json_add_text(out, "op", tally->first.name);
+        json_add_text(out, "op", total->first.name);
         if (op)
             show_add_shapes(out, op);
-        show_add_counts(out, tally);
+        show_add_counts(out, total);
         g_string_append_c(out, '}');
     }
     json_print(g_string_append(out, "]}"));
@@ -51,7 +51,7 @@ static void print_rest(const GArray *tallies, int64_t shown)
 }
 
 static void print_section(struct log_reader *reader, const struct group *group, const char *heading,
-                          const GArray *tallies, enum tally_key key)
+                          const GArray *tallies, enum total_key key)
 {
     terminal_heading(heading);
     show_tallies(reader, tallies, key, 2, group->rows);
@@ -65,12 +65,12 @@ static void print_shapes(struct log_reader *reader, const struct group *group)
     terminal_heading(group->shaped < group->all.ops ? heading : "Shapes");
     struct table *table = TABLE(2, ">ops", ">time", ">first", "op", "arrays");
     for (guint i = 0; i < MIN(group->shapes->len, group->rows); i++) {
-        const struct tally *tally = &g_array_index(group->shapes, struct tally, i);
-        g_autoptr(Op) op = log_reader_op(reader, tally->first.id);
-        table_add_count(table, tally->ops);
-        table_add_time(table, tally->total_ns);
-        table_add(table, STYLE_PLAIN, "%" PRId64, tally->first.id);
-        table_add(table, STYLE_NAME, "%s", tally->first.name);
+        const struct total *total = &g_array_index(group->shapes, struct total, i);
+        g_autoptr(Op) op = log_reader_op(reader, total->first.id);
+        table_add_count(table, total->ops);
+        table_add_time(table, total->total_ns);
+        table_add(table, STYLE_PLAIN, "%" PRId64, total->first.id);
+        table_add(table, STYLE_NAME, "%s", total->first.name);
         table_take(table, STYLE_PLAIN, op ? show_arrays(op) : NULL);
     }
     table_end(table);
@@ -79,25 +79,25 @@ static void print_shapes(struct log_reader *reader, const struct group *group)
 
 static void print_as_text(struct log_reader *reader, const struct group *group, bool verbose)
 {
-    const struct tally *all = &group->all;
+    const struct total *all = &group->all;
     g_autofree char *ops = text_count(all->ops, "op");
     g_autofree char *time = units_format_time(all->total_ns);
     g_autofree char *longest = units_format_time(all->longest_ns);
     terminal_print(STYLE_NAME, "%s", group->subject);
     terminal_line(": %s in %s; the first is op %" PRId64 ", and the longest op %" PRId64 " (%s)",
                   ops, time, all->first.id, all->slowest, longest);
-    print_section(reader, group, "Names", group->names, TALLY_NAME);
-    print_section(reader, group, "Lines", group->lines, TALLY_LINE);
+    print_section(reader, group, "Names", group->names, TOTAL_NAME);
+    print_section(reader, group, "Lines", group->lines, TOTAL_LINE);
     if (stack_site(all->first.stack) != stack_headline(all->first.stack) ||
         group->sites->len != group->lines->len)
-        print_section(reader, group, "Sites", group->sites, TALLY_SITE);
+        print_section(reader, group, "Sites", group->sites, TOTAL_SITE);
     print_shapes(reader, group);
     describe_stack(reader, all->first.stack, verbose, "Stack of the first");
 }
 
 static GArray *by_time(GArray *tallies)
 {
-    g_array_sort(tallies, tally_compare_time);
+    g_array_sort(tallies, total_compare_time);
     return tallies;
 }
 
@@ -105,18 +105,18 @@ static void describe_group(const struct request *request, const struct filter *f
                            const GArray *tallies, bool verbose)
 {
     struct log_reader *reader = request->reader;
-    g_autoptr(GArray) names = by_time(tally_by(tallies, TALLY_NAME));
-    g_autoptr(GArray) lines = by_time(tally_by(tallies, TALLY_LINE));
-    g_autoptr(GArray) sites = by_time(tally_by(tallies, TALLY_SITE));
+    g_autoptr(GArray) names = by_time(total_by(tallies, TOTAL_NAME));
+    g_autoptr(GArray) lines = by_time(total_by(tallies, TOTAL_LINE));
+    g_autoptr(GArray) sites = by_time(total_by(tallies, TOTAL_SITE));
     g_autoptr(GArray) shapes =
-        by_time(tally_shapes(reader, filter, verbose ? INT64_MAX : SHAPED_OPS, false));
+        by_time(total_shapes(reader, filter, verbose ? INT64_MAX : SHAPED_OPS, false));
     struct group group = {request->operands[0],
-                          tally_sum(tallies),
+                          total_sum(tallies),
                           names,
                           lines,
                           sites,
                           shapes,
-                          tally_sum(shapes).ops,
+                          total_sum(shapes).ops,
                           verbose ? INT64_MAX : SHOWN_ROWS};
     if (!log_reader_check(reader, NULL))
         return;
@@ -128,7 +128,7 @@ static void describe_group(const struct request *request, const struct filter *f
 
 static bool refuse_name(struct log_reader *reader, const char *name, GError **error)
 {
-    g_autoptr(GPtrArray) names = survey_words(reader, WORDS_OP_NAMES);
+    g_autoptr(GPtrArray) names = scan_words(reader, WORDS_OP_NAMES);
     g_autofree char *advice = spelling_advice(name, names, "ls names lists them");
     return fail(error, "no op is named '%s'; %s", name, advice);
 }
@@ -149,14 +149,14 @@ static bool describe(struct request *request, GError **error)
     }
     g_auto(Filter) filter = FILTER_ALL;
     bool is_place = strpbrk(subject, ".:");
-    struct place place;
-    if (is_place && !place_parse(subject, &place, error))
+    struct line_range place;
+    if (is_place && !line_range_parse(subject, &place, error))
         return false;
     if (is_place)
-        filters_add_place(&filter, &place);
+        filters_add_line_range(&filter, &place);
     else
         filter.names = request->operands;
-    g_autoptr(GArray) tallies = tally_ops(request->reader, &filter);
+    g_autoptr(GArray) tallies = total_ops(request->reader, &filter);
     if (!tallies->len && is_place)
         return fail(error, "no op has %s on its stack; ls lines and ls sites list some", subject);
     if (!tallies->len)

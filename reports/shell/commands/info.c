@@ -14,22 +14,22 @@ struct facts {
     const struct run *run;
     char *started;
     int64_t file_bytes, sites, threads, arrays, contents, span_ns;
-    struct tally all;
+    struct total all;
     GArray *names, *lines, *inner_lines;
 };
 
-static GArray *by_time(const GArray *tallies, enum tally_key key)
+static GArray *by_time(const GArray *tallies, enum total_key key)
 {
-    GArray *merged = tally_by(tallies, key);
-    g_array_sort(merged, tally_compare_time);
+    GArray *merged = total_by(tallies, key);
+    g_array_sort(merged, total_compare_time);
     return merged;
 }
 
 static struct facts gather(const struct request *request)
 {
     struct log_reader *reader = request->reader;
-    g_autoptr(GArray) tallies = tally_ops(reader, &FILTER_ALL);
-    g_autoptr(GArray) threads = tally_by(tallies, TALLY_THREAD);
+    g_autoptr(GArray) tallies = total_ops(reader, &FILTER_ALL);
+    g_autoptr(GArray) threads = total_by(tallies, TOTAL_THREAD);
     g_autoptr(Op) last = log_reader_op(reader, log_reader_last_op(reader));
     const struct run *run = log_reader_run(reader);
     g_autoptr(GDateTime) started = g_date_time_new_from_unix_utc(run->started_ns / NS_PER_S);
@@ -38,16 +38,16 @@ static struct facts gather(const struct request *request)
     struct facts facts = {
         .run = run,
         .started = g_date_time_format_iso8601(started),
-        .file_bytes = request->log->job ? request->log->job->bytes : file.st_size,
-        .sites = tally_count_sites(tallies),
+        .file_bytes = request->log->log_set ? request->log->log_set->bytes : file.st_size,
+        .sites = total_count_sites(tallies),
         .threads = threads->len,
         .span_ns = last ? MAX(last->start_ns, 0) : 0,
-        .all = tally_sum(tallies),
-        .names = by_time(tallies, TALLY_NAME),
-        .lines = by_time(tallies, TALLY_LINE),
-        .inner_lines = by_time(tallies, TALLY_SITE),
+        .all = total_sum(tallies),
+        .names = by_time(tallies, TOTAL_NAME),
+        .lines = by_time(tallies, TOTAL_LINE),
+        .inner_lines = by_time(tallies, TOTAL_SITE),
     };
-    facts.arrays = survey_count_arrays(reader, &facts.contents);
+    facts.arrays = scan_count_arrays(reader, &facts.contents);
     return facts;
 }
 
@@ -111,9 +111,9 @@ static void print_as_json(const struct request *request, const struct facts *fac
     json_add_integer(out, "arrays", facts->arrays);
     json_add_integer(out, "summaries", facts->contents);
     struct log_reader *reader = request->reader;
-    show_add_tallies(out, "costliest_ops", reader, facts->names, TALLY_NAME, COSTLIEST);
-    show_add_tallies(out, "costliest_lines", reader, facts->lines, TALLY_LINE, COSTLIEST);
-    show_add_tallies(out, "costliest_sites", reader, facts->inner_lines, TALLY_SITE, COSTLIEST);
+    show_add_tallies(out, "costliest_ops", reader, facts->names, TOTAL_NAME, COSTLIEST);
+    show_add_tallies(out, "costliest_lines", reader, facts->lines, TOTAL_LINE, COSTLIEST);
+    show_add_tallies(out, "costliest_sites", reader, facts->inner_lines, TOTAL_SITE, COSTLIEST);
     json_print(g_string_append_c(out, '}'));
 }
 
@@ -210,13 +210,13 @@ static void print_as_text(const struct request *request, const struct facts *fac
     if (!facts->all.ops)
         return;
     terminal_heading("Costliest ops");
-    show_tallies(request->reader, facts->names, TALLY_NAME, 2, COSTLIEST);
+    show_tallies(request->reader, facts->names, TOTAL_NAME, 2, COSTLIEST);
     terminal_heading("Costliest lines");
-    show_tallies(request->reader, facts->lines, TALLY_LINE, 2, COSTLIEST);
+    show_tallies(request->reader, facts->lines, TOTAL_LINE, 2, COSTLIEST);
     if (facts->inner_lines->len == facts->lines->len)
         return;
     terminal_heading("Costliest sites");
-    show_tallies(request->reader, facts->inner_lines, TALLY_SITE, 2, COSTLIEST);
+    show_tallies(request->reader, facts->inner_lines, TOTAL_SITE, 2, COSTLIEST);
 }
 
 static bool info(struct request *request, GError **error)

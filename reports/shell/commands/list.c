@@ -17,7 +17,7 @@ enum { SHOWN_ROWS = 12, TAB_STOP = 4, GUTTER = 7 };
 struct entry {
     int64_t line;
     const char *arrays; /* interned */
-    struct tally tally;
+    struct total total;
 };
 
 struct source_listing {
@@ -45,15 +45,15 @@ static const char *title_of(struct log_reader *reader, const struct frame *frame
 static const char *choose_file(struct log_reader *reader, const char *file, const GArray *tallies,
                                GError **error)
 {
-    struct place anywhere = {(char *)file, 0, INT64_MAX};
+    struct line_range anywhere = {(char *)file, 0, INT64_MAX};
     g_autoptr(GPtrArray) paths = log_reader_source_paths(reader);
     g_autoptr(GPtrArray) titles = g_ptr_array_new();
     for (guint i = 0; i < tallies->len; i++) {
-        const struct stack *stack = g_array_index(tallies, struct tally, i).first.stack;
+        const struct stack *stack = g_array_index(tallies, struct total, i).first.stack;
         for (int depth = 0; stack_frame(stack, depth); depth++) {
             const struct frame *frame = stack_frame(stack, depth);
             const char *title = frame->file && frame->line > 0 ? title_of(reader, frame) : NULL;
-            if (title && (place_holds(&anywhere, frame) || path_matches(title, file)) &&
+            if (title && (line_range_holds(&anywhere, frame) || path_matches(title, file)) &&
                 !g_ptr_array_find(titles, title, NULL))
                 g_ptr_array_add(titles, (gpointer)title);
         }
@@ -66,7 +66,7 @@ static const char *choose_file(struct log_reader *reader, const char *file, cons
     }
     if (titles->len == 1)
         return titles->pdata[0];
-    g_autoptr(GPtrArray) names = survey_words(reader, WORDS_FILES);
+    g_autoptr(GPtrArray) names = scan_words(reader, WORDS_FILES);
     g_autofree char *advice = spelling_advice(file, names, "ls lines and ls sites name some");
     if (titles->len)
         error_set(error, "%s may be %s or %s; give more of its path", file,
@@ -79,10 +79,10 @@ static const char *choose_file(struct log_reader *reader, const char *file, cons
 static void add_entry(GArray *entries, GHashTable *indexes, const struct entry *entry)
 {
     g_autofree char *key =
-        g_strdup_printf("%" PRId64 " %s %s", entry->line, entry->tally.first.name, entry->arrays);
+        g_strdup_printf("%" PRId64 " %s %s", entry->line, entry->total.first.name, entry->arrays);
     guint index = GPOINTER_TO_UINT(g_hash_table_lookup(indexes, key));
     if (index)
-        tally_add(&g_array_index(entries, struct entry, index - 1).tally, &entry->tally);
+        total_add(&g_array_index(entries, struct entry, index - 1).total, &entry->total);
     else
         g_hash_table_insert(indexes, g_steal_pointer(&key),
                             GUINT_TO_POINTER(g_array_append_vals(entries, entry, 1)->len));
@@ -100,8 +100,8 @@ static GArray *find_entries(struct log_reader *reader, const GArray *tallies, co
     GArray *entries = g_array_new(FALSE, FALSE, sizeof(struct entry));
     g_autoptr(GHashTable) indexes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < tallies->len; i++) {
-        const struct tally *tally = &g_array_index(tallies, struct tally, i);
-        g_autoptr(Op) op = log_reader_op(reader, tally->first.id);
+        const struct total *total = &g_array_index(tallies, struct total, i);
+        g_autoptr(Op) op = log_reader_op(reader, total->first.id);
         g_autofree char *arrays = op ? show_arrays(op) : NULL;
         g_autoptr(GHashTable) lines = g_hash_table_new(NULL, NULL);
         for (int depth = 0; op && stack_frame(op->stack, depth); depth++) {
@@ -109,7 +109,7 @@ static GArray *find_entries(struct log_reader *reader, const GArray *tallies, co
             if (frame->line > 0 && title_of(reader, frame) == title &&
                 g_hash_table_add(lines, GSIZE_TO_POINTER(frame->line)))
                 add_entry(entries, indexes,
-                          &(struct entry){frame->line, g_intern_string(arrays), *tally});
+                          &(struct entry){frame->line, g_intern_string(arrays), *total});
         }
     }
     g_array_sort(entries, by_line);
@@ -125,12 +125,12 @@ static void add_line(const struct source_listing *listing, int64_t line, const c
     json_add_text(out, "text", text);
     g_string_append_c(json_member(out, "ops"), '[');
     for (guint i = 0; i < count; i++) {
-        g_autoptr(Op) op = log_reader_op(listing->request->reader, entries[i].tally.first.id);
+        g_autoptr(Op) op = log_reader_op(listing->request->reader, entries[i].total.first.id);
         g_string_append_c(json_member(out, NULL), '{');
-        json_add_text(out, "op", entries[i].tally.first.name);
+        json_add_text(out, "op", entries[i].total.first.name);
         if (op)
             show_add_shapes(out, op);
-        show_add_counts(out, &entries[i].tally);
+        show_add_counts(out, &entries[i].total);
         g_string_append_c(out, '}');
     }
     g_string_append(out, "]}");
@@ -153,26 +153,26 @@ static void print_line(const struct source_listing *listing, int64_t line, const
     guint shown = request_flag(listing->request, "verbose") ? count : MIN(count, SHOWN_ROWS);
     g_autoptr(Table) table =
         TABLE(GUTTER + (int)strspn(spaced->str, " "), "", ">", "", ">", "", "");
-    struct tally rest = {0};
+    struct total rest = {0};
     for (guint i = 0; i < count; i++) {
-        const struct tally *tally = &entries[i].tally;
+        const struct total *total = &entries[i].total;
         if (i >= shown)
-            tally_add(&rest, tally);
+            total_add(&rest, total);
         if (i >= shown && i + 1 < count)
             continue;
-        tally = i < shown ? tally : &rest;
+        total = i < shown ? total : &rest;
         table_add(table, STYLE_KIND, "↳");
-        table_add_count(table, tally->ops);
-        table_add(table, STYLE_NAME, "%s", i < shown ? tally->first.name : "others");
-        table_add_time(table, tally->total_ns);
-        table_add(table, tally->troubled ? STYLE_PROBLEM : STYLE_PLAIN, "op %" PRId64 "%s",
-                  tally->first.id, tally->troubled ? ", not all ok" : "");
+        table_add_count(table, total->ops);
+        table_add(table, STYLE_NAME, "%s", i < shown ? total->first.name : "others");
+        table_add_time(table, total->total_ns);
+        table_add(table, total->troubled ? STYLE_PROBLEM : STYLE_PLAIN, "op %" PRId64 "%s",
+                  total->first.id, total->troubled ? ", not all ok" : "");
         table_add(table, STYLE_PLAIN, "%s", i < shown ? entries[i].arrays : "-v lists them");
     }
 }
 
 /* Every line that the log has the text of, or that ran ops. */
-static void show_lines_of(const struct source_listing *listing, const struct place *place)
+static void show_lines_of(const struct source_listing *listing, const struct line_range *place)
 {
     const struct entry *entry = (struct entry *)listing->entries->data,
                        *end = entry + listing->entries->len;
@@ -193,7 +193,7 @@ static void show_lines_of(const struct source_listing *listing, const struct pla
     }
 }
 
-static bool show_listing(const struct source_listing *listing, const struct place *place,
+static bool show_listing(const struct source_listing *listing, const struct line_range *place,
                          GError **error)
 {
     if (!log_reader_check(listing->request->reader, error))
@@ -227,18 +227,18 @@ static bool list(struct request *request, GError **error)
     if (!request->operands[0])
         return fail(error, "list takes a source file, as in: list Demo.java:10-30");
     g_auto(Filter) filter = FILTER_ALL;
-    g_auto(Place) place = {0};
+    g_auto(LineRange) place = {0};
     if (!filters_parse(request, &filter, error) ||
-        !place_parse(request->operands[0], &place, error))
+        !line_range_parse(request->operands[0], &place, error))
         return false;
-    g_autoptr(GArray) all = tally_ops(reader, &FILTER_ALL);
+    g_autoptr(GArray) all = total_ops(reader, &FILTER_ALL);
     const char *title = choose_file(reader, place.file, all, error);
     if (!title)
         return false;
     if (!filter.places)
-        filters_add_place(&filter,
-                          &(struct place){g_path_get_basename(title), place.first, place.last});
-    g_autoptr(GArray) tallies = tally_shapes(reader, &filter, INT64_MAX, true);
+        filters_add_line_range(
+            &filter, &(struct line_range){g_path_get_basename(title), place.first, place.last});
+    g_autoptr(GArray) tallies = total_shapes(reader, &filter, INT64_MAX, true);
     g_autoptr(GArray) entries = find_entries(reader, tallies, title);
     g_autoptr(GArray) text = log_reader_source_lines(reader, title);
     bool is_partial = log_reader_source_is_partial(reader, title);

@@ -14,12 +14,12 @@ static const char *const orders[] = {"id", "time", "count", "name", NULL};
 
 static const struct {
     const char *subject;
-    enum tally_key key;
+    enum total_key key;
 } keys[] = {
-    {"names", TALLY_NAME},
-    {"sites", TALLY_SITE},
-    {"lines", TALLY_LINE},
-    {"threads", TALLY_THREAD},
+    {"names", TOTAL_NAME},
+    {"sites", TOTAL_SITE},
+    {"lines", TOTAL_LINE},
+    {"threads", TOTAL_THREAD},
 };
 
 static int compare_frames(const struct frame *a, const struct frame *b)
@@ -29,14 +29,15 @@ static int compare_frames(const struct frame *a, const struct frame *b)
     return g_strcmp0(a->file, b->file) ?: (a->line > b->line) - (a->line < b->line);
 }
 
-static int compare_subjects(const struct glance *a, const struct glance *b, enum tally_key key)
+static int compare_subjects(const struct op_header *a, const struct op_header *b,
+                            enum total_key key)
 {
     switch (key) {
-    case TALLY_SITE:
+    case TOTAL_SITE:
         return compare_frames(stack_site(a->stack), stack_site(b->stack));
-    case TALLY_LINE:
+    case TOTAL_LINE:
         return compare_frames(stack_headline(a->stack), stack_headline(b->stack));
-    case TALLY_THREAD:
+    case TOTAL_THREAD:
         return strcmp(a->thread->name, b->thread->name);
     default:
         return strcmp(a->name, b->name);
@@ -45,15 +46,15 @@ static int compare_subjects(const struct glance *a, const struct glance *b, enum
 
 struct sorting {
     const struct listing *listing;
-    enum tally_key key;
+    enum total_key key;
 };
 
 static gint compare_tallies(gconstpointer first, gconstpointer second, gpointer data)
 {
-    const struct tally *a = first, *b = second;
+    const struct total *a = first, *b = second;
     const struct sorting *sorting = data;
     enum order order = sorting->listing->order;
-    int sign = order == BY_TIME    ? tally_compare_time(a, b)
+    int sign = order == BY_TIME    ? total_compare_time(a, b)
                : order == BY_COUNT ? (a->ops < b->ops) - (a->ops > b->ops)
                : order == BY_NAME  ? compare_subjects(&a->first, &b->first, sorting->key)
                                    : 0;
@@ -62,10 +63,10 @@ static gint compare_tallies(gconstpointer first, gconstpointer second, gpointer 
 }
 
 static int64_t list_tallies(const struct request *request, const struct listing *listing,
-                            enum tally_key key)
+                            enum total_key key)
 {
-    g_autoptr(GArray) all = tally_ops(request->reader, &listing->filter);
-    g_autoptr(GArray) tallies = tally_by(all, key);
+    g_autoptr(GArray) all = total_ops(request->reader, &listing->filter);
+    g_autoptr(GArray) tallies = total_by(all, key);
     if (!log_reader_check(request->reader, NULL))
         return 0;
     g_array_sort_with_data(tallies, compare_tallies, &(struct sorting){listing, key});

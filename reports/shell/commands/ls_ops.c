@@ -13,7 +13,7 @@ struct lister {
     const struct request *request;
     const struct listing *listing;
     int64_t found;
-    GArray *held; /* of struct glance, unless the ops can be shown as they come */
+    GArray *held; /* of struct op_header, unless the ops can be shown as they come */
     bool is_full; /* the first `limit` of those are in order, and are the best so far */
     struct table *table;
     struct op_json *json;
@@ -32,7 +32,7 @@ static bool show(struct lister *lister, int64_t id)
     return op;
 }
 
-static bool show_at_once(const struct glance *op, void *data)
+static bool show_at_once(const struct op_header *op, void *data)
 {
     struct lister *lister = data;
     return lister->found++ < lister->listing->limit && show(lister, op->id) &&
@@ -42,7 +42,7 @@ static bool show_at_once(const struct glance *op, void *data)
 /* An op that never ended is the slowest. */
 static gint compare_ops(gconstpointer first, gconstpointer second, gpointer data)
 {
-    const struct glance *a = first, *b = second;
+    const struct op_header *a = first, *b = second;
     const struct listing *listing = data;
     uint64_t x = a->duration_ns, y = b->duration_ns;
     int sign = listing->order == BY_TIME   ? (x < y) - (x > y)
@@ -58,13 +58,13 @@ static void keep_best(struct lister *lister)
     g_array_set_size(lister->held, MIN(lister->held->len, lister->listing->limit));
 }
 
-static bool hold(const struct glance *op, void *data)
+static bool hold(const struct op_header *op, void *data)
 {
     struct lister *lister = data;
     const struct listing *listing = lister->listing;
     lister->found++;
     if (lister->is_full &&
-        compare_ops(op, &g_array_index(lister->held, struct glance, listing->limit - 1),
+        compare_ops(op, &g_array_index(lister->held, struct op_header, listing->limit - 1),
                     (gpointer)listing) > 0)
         return true;
     if (((int64_t)g_array_append_vals(lister->held, op, 1)->len - SPARE_OPS) / 2 >=
@@ -78,7 +78,7 @@ static bool hold(const struct glance *op, void *data)
 static void show_group(struct lister *lister, const GPtrArray *ops)
 {
     struct log_reader *reader = lister->request->reader;
-    const struct frame *frame = stack_headline(((struct glance *)ops->pdata[0])->stack);
+    const struct frame *frame = stack_headline(((struct op_header *)ops->pdata[0])->stack);
     if (lister->json) {
         g_string_append_c(json_member(lister->out, NULL), '{');
         op_json_add_frame(reader, lister->out, "line", frame);
@@ -91,7 +91,7 @@ static void show_group(struct lister *lister, const GPtrArray *ops)
         terminal_line(" (%s)%s%s", count, source ? "  " : "", source ?: "");
         lister->table = show_op_table(2, false);
     }
-    for (guint i = 0; i < ops->len && show(lister, ((struct glance *)ops->pdata[i])->id); i++)
+    for (guint i = 0; i < ops->len && show(lister, ((struct op_header *)ops->pdata[i])->id); i++)
         continue;
     g_clear_pointer(&lister->table, table_end);
     g_string_append(lister->out, lister->json ? "]}" : "");
@@ -104,7 +104,7 @@ static void show_groups(struct lister *lister)
     g_autoptr(GHashTable) by_frame = g_hash_table_new(frame_hash, frame_equal);
     for (guint i = 0; i < lister->held->len; i++) {
         static const struct frame unknown;
-        struct glance *op = &g_array_index(lister->held, struct glance, i);
+        struct op_header *op = &g_array_index(lister->held, struct op_header, i);
         const struct frame *frame = stack_headline(op->stack) ?: &unknown;
         GPtrArray *group = g_hash_table_lookup(by_frame, frame);
         if (!group) {
@@ -121,7 +121,7 @@ int64_t ls_ops(const struct request *request, const struct listing *listing)
 {
     g_autoptr(OpJson) json = request->json ? op_json_new(request->reader, NULL) : NULL;
     g_autoptr(GString) out = g_string_new("[");
-    g_autoptr(GArray) held = g_array_new(FALSE, FALSE, sizeof(struct glance));
+    g_autoptr(GArray) held = g_array_new(FALSE, FALSE, sizeof(struct op_header));
     g_autoptr(Table) table = json || listing->grouped ? NULL : show_op_table(0, true);
     struct lister lister = {request, listing, .held = held, .table = table, .json = json, out};
     bool in_order = listing->order == BY_ID && !listing->reverse && !listing->grouped;
@@ -130,7 +130,8 @@ int64_t ls_ops(const struct request *request, const struct listing *listing)
     if (listing->grouped)
         show_groups(&lister);
     else
-        for (guint i = 0; i < held->len && show(&lister, g_array_index(held, struct glance, i).id);)
+        for (guint i = 0;
+             i < held->len && show(&lister, g_array_index(held, struct op_header, i).id);)
             i++;
     if (json && log_reader_check(request->reader, NULL))
         json_print(g_string_append_c(out, ']'));

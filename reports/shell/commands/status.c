@@ -13,19 +13,20 @@ static void print_count(int64_t count, const char *noun)
     terminal_print(STYLE_PLAIN, "%s, ", text);
 }
 
-static void print_warnings(struct memo *memo)
+static void print_warnings(struct log_cache *log_cache)
 {
-    if (!memo->checked.is_set) {
+    if (!log_cache->checked.is_set) {
         terminal_print(STYLE_PLAIN, "not checked for warnings");
         return;
     }
     int64_t count = 0;
-    for (guint i = 0; i < memo->warnings.found->len; i++)
-        count += !memo_is_dismissed(memo, &g_array_index(memo->warnings.found, struct warning, i));
+    for (guint i = 0; i < log_cache->warnings.found->len; i++)
+        count += !log_cache_is_dismissed(
+            log_cache, &g_array_index(log_cache->warnings.found, struct warning, i));
     g_autofree char *text = text_count(count, "warning");
     terminal_print(count ? STYLE_PROBLEM : STYLE_GOOD, "%s", text);
-    if (memo->checked.last_op != memo->counted.last_op)
-        terminal_print(STYLE_PLAIN, " in the first %" PRId64, memo->checked.last_op + 1);
+    if (log_cache->checked.last_op != log_cache->counted.last_op)
+        terminal_print(STYLE_PLAIN, " in the first %" PRId64, log_cache->checked.last_op + 1);
 }
 
 /* A log that goes on growing is checked only when asked, since that may take seconds. */
@@ -39,13 +40,13 @@ void status_print(struct session *session)
     int64_t stopped = stop_op(session);
     g_autoptr(GError) error = NULL;
     g_autoptr(LogReader) reader = log_open(log, &error);
-    struct memo *memo = log->memo;
+    struct log_cache *log_cache = log->log_cache;
     bool is_live = reader && log_reader_run(reader)->is_live;
     if (reader && !log->is_too_slow) {
-        memo_count(memo, reader);
-        if (!is_live || !memo->checked.is_set ||
-            memo->checked.started_ns != memo->counted.started_ns)
-            memo_check(memo, reader);
+        log_cache_count(log_cache, reader);
+        if (!is_live || !log_cache->checked.is_set ||
+            log_cache->checked.started_ns != log_cache->counted.started_ns)
+            log_cache_check(log_cache, reader);
         log->is_too_slow = interrupt_pending();
         if (!log->is_too_slow)
             log_reader_check(reader, &error);
@@ -59,12 +60,12 @@ void status_print(struct session *session)
     if (error) {
         terminal_print(STYLE_PROBLEM, "%s", error->message);
     } else {
-        if (memo->counted.is_set) {
-            print_count(memo->ops, "op");
-            print_count(memo->sites, "site");
-            print_count(memo->arrays, "array");
+        if (log_cache->counted.is_set) {
+            print_count(log_cache->ops, "op");
+            print_count(log_cache->sites, "site");
+            print_count(log_cache->arrays, "array");
         }
-        print_warnings(memo);
+        print_warnings(log_cache);
     }
     terminal_newline();
 }

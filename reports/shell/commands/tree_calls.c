@@ -16,7 +16,7 @@ struct call {
     const char *name;
     bool is_op, is_shown, is_last;
     int depth;
-    struct tally tally;
+    struct total total;
     GPtrArray *children;
 };
 
@@ -29,7 +29,7 @@ static void call_free(gpointer data)
 
 /* `all` owns the calls. */
 static struct call *enter(GPtrArray *all, struct call *parent, struct call wanted,
-                          const struct tally *tally)
+                          const struct total *total)
 {
     struct call *call = NULL;
     for (guint i = 0; i < parent->children->len && !call; i++) {
@@ -44,25 +44,25 @@ static struct call *enter(GPtrArray *all, struct call *parent, struct call wante
         g_ptr_array_add(all, call = g_memdup2(&wanted, sizeof wanted));
         g_ptr_array_add(parent->children, call);
     }
-    tally_add(&call->tally, tally);
+    total_add(&call->total, total);
     return call;
 }
 
-static void add_path(GPtrArray *all, struct call *call, const struct tally *tally, bool verbose)
+static void add_path(GPtrArray *all, struct call *call, const struct total *total, bool verbose)
 {
-    const struct stack *stack = tally->first.stack;
+    const struct stack *stack = total->first.stack;
     if (!stack || stack->cut)
-        call = enter(all, call, (struct call){.name = stack ? "[cut]" : "[no stack]"}, tally);
+        call = enter(all, call, (struct call){.name = stack ? "[cut]" : "[no stack]"}, total);
     int innermost = stack && !verbose && stack_site(stack) ? stack->site : 0;
     for (int depth = stack ? (int)stack->frames->len - 1 : -1; depth >= innermost; depth--)
-        call = enter(all, call, (struct call){stack_frame(stack, depth)}, tally);
-    enter(all, call, (struct call){.name = tally->first.name, .is_op = true}, tally);
+        call = enter(all, call, (struct call){stack_frame(stack, depth)}, total);
+    enter(all, call, (struct call){.name = total->first.name, .is_op = true}, total);
 }
 
 static gint costliest_first(gconstpointer a, gconstpointer b)
 {
-    return tally_compare_time(&(*(struct call *const *)a)->tally,
-                              &(*(struct call *const *)b)->tally);
+    return total_compare_time(&(*(struct call *const *)a)->total,
+                              &(*(struct call *const *)b)->total);
 }
 
 static void show_call(struct log_reader *reader, struct outline *outline, const struct call *call)
@@ -71,11 +71,11 @@ static void show_call(struct log_reader *reader, struct outline *outline, const 
         outline_start(outline, call->depth, call->is_last);
         op_json_add_frame(reader, outline->json, "frame", call->frame);
         json_add_text(outline->json, "op", call->is_op ? call->name : NULL);
-        show_add_counts(outline->json, &call->tally);
+        show_add_counts(outline->json, &call->total);
         return;
     }
-    g_autofree char *ops = text_count(call->tally.ops, NULL);
-    g_autofree char *time = units_format_time(call->tally.total_ns);
+    g_autofree char *ops = text_count(call->total.ops, NULL);
+    g_autofree char *time = units_format_time(call->total.total_ns);
     terminal_print(STYLE_PLAIN, "%9s %10s  ", ops, time);
     outline_start(outline, call->depth, call->is_last);
     if (call->frame) {
@@ -111,14 +111,14 @@ static void show_calls(struct log_reader *reader, struct outline *outline, struc
 void tree_calls(const struct request *request, const struct filter *filter, int64_t levels,
                 int64_t most)
 {
-    g_autoptr(GArray) tallies = tally_ops(request->reader, filter);
+    g_autoptr(GArray) tallies = total_ops(request->reader, filter);
     if (!log_reader_check(request->reader, NULL))
         return;
     g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func(call_free);
     g_autoptr(GPtrArray) roots = g_ptr_array_new();
     struct call root = {.depth = -1, .children = roots};
     for (guint i = 0; i < tallies->len; i++)
-        add_path(all, &root, &g_array_index(tallies, struct tally, i),
+        add_path(all, &root, &g_array_index(tallies, struct total, i),
                  request_flag(request, "verbose"));
     /* The sort is stable, and a caller costs at least what it calls: it is chosen first. */
     g_ptr_array_sort(all, costliest_first);

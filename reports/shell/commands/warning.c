@@ -27,7 +27,7 @@ static void add_warning(const struct request *request, struct op_json *json, GSt
 {
     g_autoptr(Op) op = log_reader_op(request->reader, warning->op);
     g_string_append_c(json_member(out, NULL), '{');
-    json_add_integer(out, "id", memo_number(request->log->memo, warning));
+    json_add_integer(out, "id", log_cache_number(request->log->log_cache, warning));
     json_add_text(out, "kind", warning_kind_name(warning->kind));
     json_add_text(out, "message", warning->message);
     json_add_integer(out, "repeats", warning->repeats);
@@ -48,7 +48,7 @@ static void print_frame(struct log_reader *reader, const char *word, const struc
 static void print_warning(const struct request *request, const struct warning *warning)
 {
     g_autoptr(Op) op = log_reader_op(request->reader, warning->op);
-    terminal_print(STYLE_HEADING, "%-3u ", memo_number(request->log->memo, warning));
+    terminal_print(STYLE_HEADING, "%-3u ", log_cache_number(request->log->log_cache, warning));
     terminal_print(STYLE_KIND, "%s", warning_kind_name(warning->kind));
     if (op) {
         terminal_print(STYLE_PLAIN, "  op %" PRId64 " ", op->id);
@@ -75,8 +75,8 @@ static void print_warning(const struct request *request, const struct warning *w
 
 static void list(const struct request *request, const struct filter *filter, int64_t most)
 {
-    struct memo *memo = request->log->memo;
-    const struct warnings *warnings = &memo->warnings;
+    struct log_cache *log_cache = request->log->log_cache;
+    const struct warnings *warnings = &log_cache->warnings;
     g_autoptr(OpJson) json = op_json_new(request->reader, NULL);
     g_autoptr(GString) out = g_string_new("[");
     int64_t counts[WARNING_KINDS] = {0}, matching = 0, over = 0, dismissed = 0;
@@ -85,7 +85,7 @@ static void list(const struct request *request, const struct filter *filter, int
         if (!matches(request, *filter, warning))
             continue;
         matching++;
-        if (memo_is_dismissed(memo, warning) && !request_flag(request, "all"))
+        if (log_cache_is_dismissed(log_cache, warning) && !request_flag(request, "all"))
             dismissed++;
         else if (counts[warning->kind]++ >= most)
             over++;
@@ -110,22 +110,22 @@ static void list(const struct request *request, const struct filter *filter, int
 
 static bool dismiss(const struct request *request, char **numbers, GError **error)
 {
-    struct memo *memo = request->log->memo;
+    struct log_cache *log_cache = request->log->log_cache;
     if (!numbers[0])
         return fail(error, "warning rm takes the numbers that warning lists");
     for (int pass = 0; pass < 2; pass++) {
         for (char **text = numbers; *text; text++) {
             guint64 number;
             if (!g_ascii_string_to_unsigned(*text, 10, 1, G_MAXUINT, &number, NULL) ||
-                number > g_hash_table_size(memo->numbers))
+                number > g_hash_table_size(log_cache->numbers))
                 return fail(error, "there is no warning %s; warning lists them", *text);
             if (pass)
-                g_hash_table_add(memo->dismissed, GUINT_TO_POINTER(number));
+                g_hash_table_add(log_cache->dismissed, GUINT_TO_POINTER(number));
         }
     }
-    g_autofree char *count = text_count(g_hash_table_size(memo->dismissed), "warning");
+    g_autofree char *count = text_count(g_hash_table_size(log_cache->dismissed), "warning");
     if (request->json)
-        printf("{\"dismissed\":%u}\n", g_hash_table_size(memo->dismissed));
+        printf("{\"dismissed\":%u}\n", g_hash_table_size(log_cache->dismissed));
     else
         terminal_line("%s dismissed, for as long as the log stays loaded.", count);
     return true;
@@ -144,7 +144,7 @@ static bool warning(struct request *request, GError **error)
     g_auto(Filter) filter = FILTER_ALL;
     if (!filters_parse(request, &filter, error))
         return false;
-    memo_check(request->log->memo, request->reader);
+    log_cache_check(request->log->log_cache, request->reader);
     if (!log_reader_check(request->reader, error))
         return false;
     if (dismisses)

@@ -161,18 +161,18 @@ static bool spawn(struct live *live, char *const *words, const char *socket_name
     /* GLib closes, in the child, the descriptor that it is given. */
     auto_close int output = output_aside ? fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0) : -1;
     return g_spawn_async_with_fds(NULL, argv, NULL, G_SPAWN_DO_NOT_REAP_CHILD, NULL, NULL,
-                                  &live->front, -1, output, -1, error);
+                                  &live->client, -1, output, -1, error);
 }
 
 /*
- * False if the front succeeded without a recorder, as for --check. It is not reaped, so that its
+ * False if the client succeeded without a recorder, as for --check. It is not reaped, so that its
  * pid stays safe to signal. Meanwhile sudo may ask for a password.
  */
 static bool await_call(struct live *live, int listener)
 {
     siginfo_t end = {0};
     while (!live_is_on(live) && !end.si_pid && !interrupt_pending()) {
-        if (waitid(P_PID, live->front, &end, WEXITED | WNOHANG | WNOWAIT) != 0)
+        if (waitid(P_PID, live->client, &end, WEXITED | WNOHANG | WNOWAIT) != 0)
             return true;
         if (poll(&(struct pollfd){listener, POLLIN}, 1, end.si_pid ? 0 : LOOK_MS) > 0)
             live->socket = control_accept(listener);
@@ -183,8 +183,8 @@ static bool await_call(struct live *live, int listener)
 bool live_start(struct live *live, char *const *words, bool is_launch, bool output_aside,
                 GError **error)
 {
-    if (live->front)
-        waitpid(live->front, NULL, WNOHANG);
+    if (live->client)
+        waitpid(live->client, NULL, WNOHANG);
     g_autofree char *name = NULL;
     auto_close int listener = control_listen(&name, error);
     if (listener < 0 || !spawn(live, words, name, output_aside, error))
@@ -206,7 +206,7 @@ bool live_start(struct live *live, char *const *words, bool is_launch, bool outp
         return true;
     /* Or the command would start all the same, unrecorded and out of the shell's reach. */
     if (interrupt_pending())
-        kill(live->front, SIGTERM);
+        kill(live->client, SIGTERM);
     hang_up(live);
     return fail(error, "nothing is being recorded");
 }

@@ -32,7 +32,7 @@ struct live {
     int last_breakpoint;
 
     int socket; /* -1 while there is no recording */
-    pid_t front;
+    pid_t client;
     bool is_launch;
     char *log; /* once it is recording, and until the next starts */
     int64_t serial;

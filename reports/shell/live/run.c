@@ -88,7 +88,7 @@ static bool terminate(struct request *request, GError **error)
         return false;
     if (!live->is_launch)
         return fail(error, "the shell did not start this program, and does not end it; use detach");
-    kill(live->front, SIGTERM);
+    kill(live->client, SIGTERM);
     if (!live_await_end(live, KILL_PATIENCE_US) && !interrupt_pending()) {
         cli_say("the program has not ended yet; letting its threads go on, and waiting for it");
         while (live_await(live) && live_is_on(live) && !interrupt_pending())

@@ -37,11 +37,11 @@ static struct op *stopped_op(struct request *request, GError **error)
 static const struct frame *frame_to_show(const struct live *live, const struct stack *stack)
 {
     const struct breakpoint *breakpoint = live_breakpoint(live, live->stop.breakpoint);
-    g_auto(Place) place = {0};
+    g_auto(LineRange) place = {0};
     if (breakpoint && breakpoint->kind == BREAK_LINE &&
-        place_parse(breakpoint->subject, &place, NULL))
+        line_range_parse(breakpoint->subject, &place, NULL))
         for (int depth = 0; stack_frame(stack, depth); depth++)
-            if (place_holds(&place, stack_frame(stack, depth)))
+            if (line_range_holds(&place, stack_frame(stack, depth)))
                 return stack_frame(stack, depth);
     return stack_headline(stack);
 }

@@ -21,7 +21,7 @@ static bool report(void *data)
 {
     struct progress *progress = data;
     if (g_get_monotonic_time() >= progress->due_us) {
-        double share = (double)survey_position(progress->reader) / (double)progress->last_op;
+        double share = (double)scan_position(progress->reader) / (double)progress->last_op;
         fprintf(stderr, WIPE "%s: %.0f%%", progress->doing, 100 * CLAMP(share, 0, 1));
         progress->due_us = g_get_monotonic_time() + PERIOD_US;
         progress->is_shown = true;

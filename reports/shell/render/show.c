@@ -87,23 +87,23 @@ void show_op_row(struct table *table, const struct op *op)
     table_take(table, STYLE_PLAIN, show_arrays(op));
 }
 
-static const struct frame *frame_of(const struct tally *tally, enum tally_key key)
+static const struct frame *frame_of(const struct total *total, enum total_key key)
 {
-    return (key == TALLY_SITE ? stack_site : stack_headline)(tally->first.stack);
+    return (key == TOTAL_SITE ? stack_site : stack_headline)(total->first.stack);
 }
 
 static const char *const key_names[] = {
-    [TALLY_NAME] = "op", [TALLY_SITE] = "site", [TALLY_LINE] = "line", [TALLY_THREAD] = "thread"};
+    [TOTAL_NAME] = "op", [TOTAL_SITE] = "site", [TOTAL_LINE] = "line", [TOTAL_THREAD] = "thread"};
 
-static void add_subject(struct table *table, struct log_reader *reader, const struct tally *tally,
-                        enum tally_key key)
+static void add_subject(struct table *table, struct log_reader *reader, const struct total *total,
+                        enum total_key key)
 {
-    const struct thread *thread = tally->first.thread;
-    const struct frame *frame = frame_of(tally, key);
-    if (key == TALLY_NAME) {
-        table_add(table, STYLE_NAME, "%s", tally->first.name);
+    const struct thread *thread = total->first.thread;
+    const struct frame *frame = frame_of(total, key);
+    if (key == TOTAL_NAME) {
+        table_add(table, STYLE_NAME, "%s", total->first.name);
         table_take(table, STYLE_PLAIN, NULL);
-    } else if (key == TALLY_THREAD) {
+    } else if (key == TOTAL_THREAD) {
         table_add(table, STYLE_NAME, "%s", thread->name);
         table_take(table, STYLE_PLAIN, show_tid(thread));
     } else {
@@ -115,52 +115,52 @@ static void add_subject(struct table *table, struct log_reader *reader, const st
     }
 }
 
-void show_tallies(struct log_reader *reader, const GArray *tallies, enum tally_key key, int indent,
+void show_tallies(struct log_reader *reader, const GArray *tallies, enum total_key key, int indent,
                   int64_t most)
 {
     g_autoptr(Table) table =
         TABLE(indent, ">ops", "", ">time", ">mean", ">longest", ">first", key_names[key], "");
     for (guint i = 0; i < MIN(tallies->len, most); i++) {
-        const struct tally *tally = &g_array_index(tallies, struct tally, i);
-        table_add_count(table, tally->ops);
+        const struct total *total = &g_array_index(tallies, struct total, i);
+        table_add_count(table, total->ops);
         table_take(table, STYLE_PROBLEM,
-                   tally->troubled ? g_strdup_printf("%" PRId64 " not ok", tally->troubled) : NULL);
-        table_add_time(table, tally->total_ns);
-        table_add_time(table, tally->total_ns / tally->ops);
-        table_add_time(table, tally->longest_ns);
-        table_add(table, STYLE_PLAIN, "%" PRId64, tally->first.id);
-        add_subject(table, reader, tally, key);
+                   total->troubled ? g_strdup_printf("%" PRId64 " not ok", total->troubled) : NULL);
+        table_add_time(table, total->total_ns);
+        table_add_time(table, total->total_ns / total->ops);
+        table_add_time(table, total->longest_ns);
+        table_add(table, STYLE_PLAIN, "%" PRId64, total->first.id);
+        add_subject(table, reader, total, key);
     }
 }
 
-void show_add_counts(GString *out, const struct tally *tally)
+void show_add_counts(GString *out, const struct total *total)
 {
-    json_add_integer(out, "count", tally->ops);
-    json_add_integer(out, "not_ok", tally->troubled);
-    json_add_integer(out, "duration_ns", tally->total_ns);
-    json_add_integer(out, "longest_ns", tally->longest_ns);
-    json_add_integer(out, "first_id", tally->first.id);
-    json_add_integer(out, "longest_id", tally->slowest);
+    json_add_integer(out, "count", total->ops);
+    json_add_integer(out, "not_ok", total->troubled);
+    json_add_integer(out, "duration_ns", total->total_ns);
+    json_add_integer(out, "longest_ns", total->longest_ns);
+    json_add_integer(out, "first_id", total->first.id);
+    json_add_integer(out, "longest_id", total->slowest);
 }
 
 void show_add_tallies(GString *out, const char *name, struct log_reader *reader,
-                      const GArray *tallies, enum tally_key key, int64_t most)
+                      const GArray *tallies, enum total_key key, int64_t most)
 {
     g_string_append_c(json_member(out, name), '[');
     for (guint i = 0; i < MIN(tallies->len, most); i++) {
-        const struct tally *tally = &g_array_index(tallies, struct tally, i);
-        const struct thread *thread = tally->first.thread;
+        const struct total *total = &g_array_index(tallies, struct total, i);
+        const struct thread *thread = total->first.thread;
         g_string_append_c(json_member(out, NULL), '{');
-        if (key == TALLY_NAME) {
-            json_add_text(out, key_names[key], tally->first.name);
-        } else if (key == TALLY_THREAD) {
+        if (key == TOTAL_NAME) {
+            json_add_text(out, key_names[key], total->first.name);
+        } else if (key == TOTAL_THREAD) {
             json_add_text(out, key_names[key], thread->name);
             json_add_integer(out, "tid", thread->tid);
             op_json_add_process(out, thread->process);
         } else {
-            op_json_add_frame(reader, out, key_names[key], frame_of(tally, key));
+            op_json_add_frame(reader, out, key_names[key], frame_of(total, key));
         }
-        show_add_counts(out, tally);
+        show_add_counts(out, total);
         g_string_append_c(out, '}');
     }
     g_string_append_c(out, ']');

@@ -23,13 +23,13 @@ char *show_source(struct log_reader *reader, const struct frame *frame);
 struct table *show_op_table(int indent, bool headings);
 void show_op_row(struct table *table, const struct op *op);
 
-/* Prints at most `most` tallies, which tally_by() has merged by `key`. */
-void show_tallies(struct log_reader *reader, const GArray *tallies, enum tally_key key, int indent,
+/* Prints at most `most` tallies, which total_by() has merged by `key`. */
+void show_tallies(struct log_reader *reader, const GArray *tallies, enum total_key key, int indent,
                   int64_t most);
 /* The same as a JSON array. */
 void show_add_tallies(GString *out, const char *name, struct log_reader *reader,
-                      const GArray *tallies, enum tally_key key, int64_t most);
-/* The members that any tally has. */
-void show_add_counts(GString *out, const struct tally *tally);
+                      const GArray *tallies, enum total_key key, int64_t most);
+/* The members that any total has. */
+void show_add_counts(GString *out, const struct total *total);
 /* The members "inputs" and "outputs", with only types and shapes. */
 void show_add_shapes(GString *out, const struct op *op);

@@ -34,17 +34,17 @@ TEST(any_view_is_copied_in_row_major_order)
         g_autofree uint8_t *from = g_malloc(span);
         for (int64_t i = 0; i < span; i++)
             from[i] = g_rand_int(random);
-        struct route route = {0};
+        struct strided_copy strided_copy = {0};
         for (int i = rank; i-- > 0;) {
-            route_add(&route, sizes[i], steps[i]);
-            route.first -= MIN(steps[i], 0) * (sizes[i] - 1);
+            strided_copy_add(&strided_copy, sizes[i], steps[i]);
+            strided_copy.first -= MIN(steps[i], 0) * (sizes[i] - 1);
             length *= sizes[i];
         }
-        assert_true(route_stays_within(&route, span - size));
+        assert_true(strided_copy_stays_within(&strided_copy, span - size));
         g_autofree uint8_t *to = g_malloc(length * size);
-        route_copy(&route, from, to, size);
+        strided_copy_copy(&strided_copy, from, to, size);
         for (int64_t element = 0; element < length; element++) {
-            int64_t place = route.first, rest = element;
+            int64_t place = strided_copy.first, rest = element;
             for (int i = rank; i-- > 0; rest /= sizes[i])
                 place += rest % sizes[i] * steps[i];
             assert_memory_equal(to + element * size, from + place, size);
@@ -54,15 +54,15 @@ TEST(any_view_is_copied_in_row_major_order)
 
 TEST(a_repeat_has_the_same_bytes_in_the_same_layout)
 {
-    struct repeats *repeats = repeats_new();
+    struct content_cache *content_cache = content_cache_new();
     const struct layout by_rows = {.id = 1}, by_columns = {.id = 2};
     const struct array_event header = {.runs = 1, .run_bytes = 4};
     const uint8_t bytes[] = {1, 2, 3, 4}, others[] = {1, 2, 3, 5};
-    *repeats_content(repeats, &header, &by_rows, bytes) = 7;
-    assert_int_equal(*repeats_content(repeats, &header, &by_rows, bytes), 7);
-    assert_int_equal(*repeats_content(repeats, &header, &by_columns, bytes), 0);
-    assert_int_equal(*repeats_content(repeats, &header, &by_rows, others), 0);
-    repeats_free(repeats);
+    *content_cache_content(content_cache, &header, &by_rows, bytes) = 7;
+    assert_int_equal(*content_cache_content(content_cache, &header, &by_rows, bytes), 7);
+    assert_int_equal(*content_cache_content(content_cache, &header, &by_columns, bytes), 0);
+    assert_int_equal(*content_cache_content(content_cache, &header, &by_rows, others), 0);
+    content_cache_free(content_cache);
 }
 
 int main(void)

@@ -6,34 +6,34 @@ enum { MEMORY = 1 << 16 };
 
 TEST(distinct_keys_count_from_one)
 {
-    struct known *known = known_new();
+    struct interned *interned = intern_new();
     int64_t id;
-    assert_true(known_add(known, "ab", 2, &id));
+    assert_true(intern_add(interned, "ab", 2, &id));
     assert_int_equal(id, 1);
-    assert_true(known_add(known, "ab", 1, &id));
+    assert_true(intern_add(interned, "ab", 1, &id));
     assert_int_equal(id, 2);
-    assert_false(known_add(known, "abc", 2, &id));
+    assert_false(intern_add(interned, "abc", 2, &id));
     assert_int_equal(id, 1);
-    known_free(known);
+    intern_free(interned);
 }
 
 TEST(only_keys_that_go_unused_are_forgotten)
 {
-    struct known *known = known_new();
+    struct interned *interned = intern_new();
     int64_t id, last = 2;
-    known_add(known, "used", 4, &id);
-    known_add(known, "idle", 4, &id);
+    intern_add(interned, "used", 4, &id);
+    intern_add(interned, "idle", 4, &id);
     for (int64_t other = 1; other <= 3 * MEMORY; other++) {
-        assert_true(known_add(known, &other, sizeof other, &id));
+        assert_true(intern_add(interned, &other, sizeof other, &id));
         assert_int_equal(id, ++last);
         if (other % MEMORY == 0) {
-            assert_false(known_add(known, "used", 4, &id));
+            assert_false(intern_add(interned, "used", 4, &id));
             assert_int_equal(id, 1);
         }
     }
-    assert_true(known_add(known, "idle", 4, &id));
+    assert_true(intern_add(interned, "idle", 4, &id));
     assert_int_equal(id, last + 1);
-    known_free(known);
+    intern_free(interned);
 }
 
 int main(void)

@@ -6,10 +6,10 @@
 
 static bool export_files(const char *const *stems, const char *text, GError **error)
 {
-    g_autoptr(Folder) folder = folder_open("out", error);
+    g_autoptr(ExportDir) folder = export_dir_open("out", error);
     for (; folder && *stems; stems++)
-        fputs(text, folder_add(folder, *stems, ".json", NULL));
-    return folder && folder_commit(folder, error);
+        fputs(text, export_dir_add(folder, *stems, ".json", NULL));
+    return folder && export_dir_commit(folder, error);
 }
 
 #define EXPORT(text, error, ...) export_files((const char *[]){__VA_ARGS__, NULL}, text, error)
@@ -70,12 +70,12 @@ TEST(links_and_the_list_lead_nowhere_outside)
 
 TEST(two_exports_do_not_share_a_folder)
 {
-    g_autoptr(Folder) first = folder_open("out", NULL);
-    fputs("1", folder_add(first, "a", ".json", NULL));
+    g_autoptr(ExportDir) first = export_dir_open("out", NULL);
+    fputs("1", export_dir_add(first, "a", ".json", NULL));
     g_autoptr(GError) error = NULL;
     assert_false(EXPORT("2", &error, "a"));
     assert_error(error, "another export");
-    assert_true(folder_commit(first, NULL));
+    assert_true(export_dir_commit(first, NULL));
     assert_text(content_of("out/a.json"), "1");
 }
 
@@ -87,8 +87,8 @@ static void gather(const char *text, size_t size, void *all)
 TEST(a_spool_gives_each_group_its_pieces_in_order)
 {
     enum { GROUPS = 7, PIECES = 100000 };
-    g_autoptr(Folder) folder = folder_open("out", NULL);
-    g_autoptr(Spool) spool = spool_new(folder_scratch(folder, NULL));
+    g_autoptr(ExportDir) folder = export_dir_open("out", NULL);
+    g_autoptr(Spool) spool = spool_new(export_dir_scratch(folder, NULL));
     g_autoptr(GString) piece = g_string_new(NULL);
     for (int i = 0; i < PIECES; i++) {
         g_string_printf(piece, "%200d", i);
