@@ -5,7 +5,7 @@ CFLAGS ?= -O2 -g
 CLANG ?= clang
 BPFTOOL ?= $(shell scripts/find-bpftool || echo bpftool)
 BUILD ?= build
-WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wno-missing-field-initializers $(if $(WERROR),-Werror)
+WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 $(if $(WERROR),-Werror)
 
 # Asked of pkg-config only when first used, since `make demo` may have yet to install it.
 PACKAGES := glib-2.0 sqlite3 libxxhash libzip yajl

@@ -74,7 +74,7 @@ int BPF_PROG(on_signal, int signal, struct kernel_siginfo *info)
     struct kernel_siginfo details;
     bpf_probe_read_kernel(&details, sizeof details, info);
     struct fault_event fault = {
-        .event = {EVENT_FAULT},
+        .event = {.kind = EVENT_FAULT},
         .time_ns = bpf_ktime_get_ns(),
         .address = details.si_addr,
         .signal = signal,

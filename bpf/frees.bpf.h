@@ -103,7 +103,7 @@ static __always_inline bool ask_to_park(const struct frees_wait *frees)
         await_recorder() ? bpf_ringbuf_reserve(&requests, sizeof *park, 0) : 0;
     if (!park)
         return false;
-    park->request = (struct request){REQUEST_PARK, frees->image};
+    park->request = (struct request){.kind = REQUEST_PARK, .image = frees->image};
     park->since_ns = frees->since_ns;
     park->request.tid = visible_id(bpf_get_current_task_btf());
     return hold(&park->request) == PAUSE_STOPS;

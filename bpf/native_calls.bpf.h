@@ -66,7 +66,8 @@ static __always_inline struct caller *current_caller(struct task_struct *task)
     caller = target ? bpf_task_storage_get(&callers, task, 0, BPF_LOCAL_STORAGE_GET_F_CREATE) : 0;
     if (!caller)
         return 0;
-    caller->event = (struct call_event){{EVENT_CALL}, .image = image, .tid = visible_id(task)};
+    caller->event =
+        (struct call_event){{.kind = EVENT_CALL}, .image = image, .tid = visible_id(task)};
     caller->thread_block = BPF_CORE_READ(task, thread.fsbase);
     caller->openmp_begin = target->openmp_begin;
     caller->openmp_end = target->openmp_end;

@@ -43,7 +43,7 @@ static __always_inline struct followed new_image(void)
 /* The recorder also looks by itself now and then, so nothing depends on this getting through. */
 static __always_inline void ask_to_look(void)
 {
-    struct request request = {REQUEST_LOOK};
+    struct request request = {.kind = REQUEST_LOOK};
     bpf_ringbuf_output(&requests, &request, sizeof request, BPF_RB_FORCE_WAKEUP);
 }
 

@@ -142,7 +142,8 @@ static __always_inline __s32 recall_pc(struct thread *thread)
     if (!known.word || read_value(__u32, blob + jvm->nmethod_compile_id) != known.compile_id ||
         read_value(__u8, blob - jvm->heap_block_size + jvm->heap_block_used) != true)
         return 0;
-    thread->walk.frame = (struct raw_frame){blob, thread->walk.pc, known.compile_id};
+    thread->walk.frame = (struct raw_frame){
+        .owner = blob, .position = thread->walk.pc, .compile_id = known.compile_id};
     return known.frame_words;
 }
 
@@ -156,7 +157,9 @@ static __always_inline __s32 look_up_pc(struct thread *thread)
     if (frame_words <= 0)
         return 0;
     walk->frame =
-        (struct raw_frame){blob, walk->pc, read_value(__u32, blob + jvm->nmethod_compile_id)};
+        (struct raw_frame){.owner = blob,
+                           .position = walk->pc,
+                           .compile_id = read_value(__u32, blob + jvm->nmethod_compile_id)};
     union known_pc known = {.compile_id = walk->frame.compile_id,
                             .from_blob = walk->pc - blob,
                             .frame_words = frame_words};
@@ -255,7 +258,8 @@ static long copy_frame(__u32 index, struct walker *walker)
 
 static __always_inline void start_walk(struct thread *thread, __u64 seed)
 {
-    thread->walk = (struct walk){thread->java_pc, thread->java_sp, thread->java_fp, seed};
+    thread->walk = (struct walk){
+        .pc = thread->java_pc, .sp = thread->java_sp, .fp = thread->java_fp, .hash = seed};
 }
 
 /* Returns the recorder's number for the current stack, or 0. */
@@ -267,7 +271,7 @@ GLOBAL __u32 identify_stack(struct thread *thread)
     __u64 counter = thread->target.jvm.unloaded_classes;
     __u64 unloaded = counter ? read_value(__u64, counter) : 0;
     __u64 native = (__u64)thread->stub << 32 | thread->function;
-    struct walker walker = {thread};
+    struct walker walker = {.thread = thread};
     start_walk(thread, mix(mix(mix(0, thread->begin.image), native), unloaded));
     bpf_loop(MAX_FRAMES + 1, hash_frame, &walker, 0);
     __u64 hash = mix(thread->walk.hash, thread->walk.end);
@@ -282,7 +286,7 @@ GLOBAL __u32 identify_stack(struct thread *thread)
     walker.request = request;
     start_walk(thread, 0);
     bpf_loop(MAX_FRAMES + 1, copy_frame, &walker, 0);
-    request->request = (struct request){REQUEST_STACK, thread->begin.image};
+    request->request = (struct request){.kind = REQUEST_STACK, .image = thread->begin.image};
     request->unloaded_classes = unloaded;
     request->entry = thread->function;
     request->stub = thread->stub;

@@ -8,7 +8,8 @@ static const struct language {
     const char *file_class;         /* follows the file's name, in the class for its loose code */
     bool nested_comments, raw_long_strings, single_quoted_strings, nested_packages;
 } languages[] = {
-    {".java", (const char *[]){"class", "interface", "enum", "record", NULL}},
+    {.extension = ".java",
+     .class_words = (const char *[]){"class", "interface", "enum", "record", NULL}},
     {".kt", (const char *[]){"class", "interface", "object", NULL}, "Kt", .nested_comments = true,
      .raw_long_strings = true},
     {".kts", (const char *[]){"class", "interface", "object", NULL}, "", .nested_comments = true,
@@ -225,7 +226,12 @@ char *language_classes(const char *file_name, const char *text)
     g_autoptr(GString) file_class =
         g_string_new_len(file_name, (gssize)(strlen(file_name) - strlen(language->extension)));
     g_string_append(file_class, language->file_class ?: "");
-    struct parser parser = {{language, text}, g_string_new(NULL), file_class, package, blocks, -1};
+    struct parser parser = {.lexer = {.language = language, .rest = text},
+                            .classes = g_string_new(NULL),
+                            .file_class = file_class,
+                            .package = package,
+                            .blocks = blocks,
+                            .indented = -1};
 
     for (advance(&parser.lexer); parser.lexer.kind != TOKEN_END;) {
         if (take(&parser.lexer, "{"))

@@ -65,7 +65,11 @@ static bool parse(struct request *request, char **argv, GError **error)
          "Print the log's skipped prefixes", NULL},
         {0},
     };
-    const struct cli cli = {"oplog-index", "LOG [PATH...]", summary, examples, options};
+    const struct cli cli = {.name = "oplog-index",
+                            .operands = "LOG [PATH...]",
+                            .summary = summary,
+                            .examples = examples,
+                            .options = options};
     request->operands = cli_parse(&cli, argv, error);
     if (!request->operands)
         return false;

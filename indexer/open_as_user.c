@@ -38,7 +38,8 @@ int open_as_user(const struct rights *rights, const char *path, int flags)
     g_array_set_size(groups, getgroups(0, NULL));
     if (getgroups((int)groups->len, (gid_t *)groups->data) < 0)
         return -1;
-    const struct rights own = {-1, setfsuid(-1), setfsgid(-1), groups};
+    const struct rights own = {
+        .root = -1, .uid = setfsuid(-1), .gid = setfsgid(-1), .groups = groups};
     errno = EPERM;
     int fd = rights_assume(rights) ? open_in(rights->root, path, flags) : -1, cause = errno;
     rights_assume(&own);

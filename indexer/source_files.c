@@ -115,7 +115,10 @@ static bool walk_path(const struct walk *walk, const char *path, const struct st
         return fail(error, "%s is not a regular file", path);
     if (!language_knows(path))
         return walk_jar(walk, path, status, error);
-    struct found found = {path, modified_ns(status), status->st_size, walk->rights};
+    struct found found = {.path = path,
+                          .modified_ns = modified_ns(status),
+                          .bytes = status->st_size,
+                          .rights = walk->rights};
     walk->visitor->visit(walk->visitor->context, &found);
     return true;
 }

@@ -273,7 +273,7 @@ static void remember(struct sources *sources, const struct source_root *root,
 static bool walk(struct sources *sources, const struct source_root *root,
                  const struct rights *rights, GError **error)
 {
-    const struct rights remembered = {-1, (uid_t)root->uid, (gid_t)root->gid};
+    const struct rights remembered = {.root = -1, .uid = (uid_t)root->uid, .gid = (gid_t)root->gid};
     if (!rights && root->uid != NO_USER && setfsuid(-1) == 0)
         rights = &remembered;
     if (!sources->container)

@@ -140,7 +140,7 @@ GArray *stack_trace_parse(char *const *lines, const char *const *skipped_prefixe
                             sections};
     open_section(&parser, -1);
     for (guint at = 0; lines[at]; at++) {
-        g_array_append_vals(parser.lines, &(struct trace_line){lines[at]}, 1);
+        g_array_append_vals(parser.lines, &(struct trace_line){.text = lines[at]}, 1);
         if (g_regex_match(nesting, lines[at], 0, NULL) ||
             !(parse_frame(&parser, at) || parse_omission(&parser, lines[at], at) ||
               g_regex_match(aside, lines[at], 0, NULL)))

@@ -59,7 +59,8 @@ static char *check_probes(struct check *check, GError **error)
         g_autoptr(Library) libc =
             mappings ? library_find(&self, mappings, "libc[.-]*so*", error) : NULL;
         const struct symbol *unused = libc ? library_symbol(libc, "abort") : NULL;
-        g_array_append_vals(points, &(struct probe_point){unused ? unused->offset : 0}, 1);
+        g_array_append_vals(points, &(struct probe_point){.offset = unused ? unused->offset : 0},
+                            1);
         attached =
             libc && probes_attach(probes, PROBE_CATCH, self.pid, libc->file, points, links, error);
         proc_close(&self);
@@ -115,10 +116,10 @@ static const struct {
     bool of_process;
     bool needed; /* by the checks after it */
 } checks[] = {
-    {"kernel", check_kernel},
-    {"btf", check_btf},
+    {.topic = "kernel", .run = check_kernel},
+    {.topic = "btf", .run = check_btf},
     {"privileges", check_privileges, .needed = true},
-    {"probes", check_probes},
+    {.topic = "probes", .run = check_probes},
     {"process", check_process, .of_process = true, .needed = true},
     {"jvm", check_jvm, .of_process = true},
     {"libnd4j", check_libnd4j, .of_process = true},
@@ -126,7 +127,7 @@ static const struct {
 
 int check_run(const struct options *options, const GError *denial)
 {
-    struct check check = {options, denial, {.folder = -1}};
+    struct check check = {.options = options, .denial = denial, .proc = {.folder = -1}};
     int status = EXIT_SUCCESS;
     for (size_t i = 0; i < G_N_ELEMENTS(checks) && (options->pid || !checks[i].of_process); i++) {
         g_autoptr(GError) error = NULL;

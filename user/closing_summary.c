@@ -106,7 +106,7 @@ static bool print(const struct options *options, const struct log_totals *totals
     g_autofree char *log = text_for_shell(options->log);
     g_auto(Warnings) warnings = warnings_find(reader, CHECK_NS);
     print_warnings(reader, &warnings, log);
-    struct unfinished unfinished = {reader};
+    struct unfinished unfinished = {.reader = reader};
     if (warnings.unfinished)
         scan_troubled_ops(reader, say_unfinished, &unfinished);
     cli_say_count(MAX(unfinished.count - SAID_OF_A_KIND, 0), "more op", "did not finish");

@@ -68,7 +68,7 @@ static int prepare_process(void)
 /* False if the user gives up meanwhile. */
 static bool await_turn(const struct probes *probes, int signals, int control)
 {
-    struct pollfd stops[] = {{signals, POLLIN}, {control, POLLIN}};
+    struct pollfd stops[] = {{.fd = signals, .events = POLLIN}, {.fd = control, .events = POLLIN}};
     for (int waited_ms = 0; waited_ms < LONGEST_TURN_MS && probes_are_crowded(probes);
          waited_ms += PULSE_MS) {
         if (waited_ms == 0)
@@ -83,10 +83,10 @@ static bool await_turn(const struct probes *probes, int signals, int control)
 /* Waits a pulse at most, and deals with whatever has come. */
 static void serve(struct recorder *recorder)
 {
-    struct pollfd sources[] = {{recorder->signals, POLLIN},
-                               {recorder->control, POLLIN},
-                               {follower_fd(recorder->follower), POLLIN},
-                               {recorder->asking, POLLIN}};
+    struct pollfd sources[] = {{.fd = recorder->signals, .events = POLLIN},
+                               {.fd = recorder->control, .events = POLLIN},
+                               {.fd = follower_fd(recorder->follower), .events = POLLIN},
+                               {.fd = recorder->asking, .events = POLLIN}};
     poll(sources, G_N_ELEMENTS(sources), PULSE_MS);
     follower_serve(recorder->follower, sources[2].revents);
     recorder->interrupted |= sources[0].revents != 0;

@@ -140,7 +140,7 @@ GArray *alignment_restructurings(const struct alignment *alignment)
         }
         guint row = GPOINTER_TO_UINT(g_hash_table_lookup(rows, GSIZE_TO_POINTER(names)));
         if (!row) {
-            row = g_array_append_vals(list, &(struct restructuring){stretch}, 1)->len;
+            row = g_array_append_vals(list, &(struct restructuring){.first = stretch}, 1)->len;
             g_hash_table_insert(rows, GSIZE_TO_POINTER(names), GUINT_TO_POINTER(row));
         }
         g_array_index(list, struct restructuring, row - 1).count++;

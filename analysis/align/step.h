@@ -25,7 +25,7 @@ static inline const struct op *step_op(const struct step *step)
 
 static inline void steps_add(GArray *steps, const struct op *a, const struct op *b)
 {
-    g_array_append_vals(steps, &(struct step){{a, b}, NO_ERROR}, 1);
+    g_array_append_vals(steps, &(struct step){.ops = {a, b}, .error = NO_ERROR}, 1);
 }
 
 /* Some ops of one thread in each run. */

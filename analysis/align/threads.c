@@ -26,8 +26,9 @@ static GArray *as_whole_tasks(const GPtrArray *threads)
     GArray *tasks = g_array_new(FALSE, FALSE, sizeof(struct task));
     for (guint i = 0; i < threads->len; i++) {
         const GPtrArray *ops = threads->pdata[i];
-        g_array_append_vals(tasks, &(struct task){(const struct op *const *)ops->pdata, ops->len},
-                            1);
+        g_array_append_vals(
+            tasks, &(struct task){.ops = (const struct op *const *)ops->pdata, .count = ops->len},
+            1);
     }
     return tasks;
 }
@@ -79,8 +80,8 @@ static GArray *pair_tasks(struct trace *const traces[RUNS], GArray *const tasks[
 
 static struct streams align(struct trace *const traces[RUNS], GArray *const tasks[RUNS])
 {
-    struct streams streams = {pair_tasks(traces, tasks),
-                              g_array_new(FALSE, FALSE, sizeof(struct step))};
+    struct streams streams = {.pairs = pair_tasks(traces, tasks),
+                              .steps = g_array_new(FALSE, FALSE, sizeof(struct step))};
     for (guint i = 0; i < streams.pairs->len; i++) {
         struct stream_pair *pair = &g_array_index(streams.pairs, struct stream_pair, i);
         pair->first_step = streams.steps->len;

@@ -26,7 +26,7 @@ bool traces_load(struct trace *traces[RUNS], char *const paths[RUNS], bool (*goe
                  GError **error)
 {
     for (int run = A; run < RUNS; run++) {
-        struct trace trace = {log_reader_open(paths[run], error)};
+        struct trace trace = {.reader = log_reader_open(paths[run], error)};
         if (!trace.reader)
             return false;
         if (goes_on)

@@ -30,8 +30,10 @@ void check_report(struct check *check, enum warning_kind kind, const struct op *
                   const char *trouble, GString *message)
 {
     struct op_header op_header = op_header_of(op);
-    struct warning warning = {kind, op->id, op_header_text(&op_header),
-                              g_string_free(message, FALSE)};
+    struct warning warning = {.kind = kind,
+                              .op = op->id,
+                              .where = op_header_text(&op_header),
+                              .message = g_string_free(message, FALSE)};
     guint index = g_array_append_val(check->warnings.found, warning)->len;
     g_hash_table_insert(check->reported, key_of(op, trouble), GUINT_TO_POINTER(index));
 }

@@ -28,10 +28,12 @@ static void check_stray_crashes(struct check *check, const GPtrArray *snapshots)
         g_autofree char *signal = snapshot_signal_text(crash);
         g_autofree char *place = incident_place_text(crash);
         struct warning warning = {
-            WARNING_CRASH, NO_OP, NULL,
-            g_strconcat(signal, place,
-                        crash->is_worker ? "; no one op could be tied to it" : ", outside any op",
-                        NULL)};
+            .kind = WARNING_CRASH,
+            .op = NO_OP,
+            .where = NULL,
+            .message = g_strconcat(
+                signal, place,
+                crash->is_worker ? "; no one op could be tied to it" : ", outside any op", NULL)};
         g_array_append_val(check->warnings.found, warning);
     }
 }

@@ -57,7 +57,7 @@ static enum plan plan_gather(struct log_reader *reader, const struct op *op, str
     if (op->counts[INPUTS] < 2 && !arguments.length)
         return PLAN_NONE;
     if (op->counts[INPUTS] < 2)
-        *lookup = (struct lookup){-1, numbers_from(arguments, 1)};
+        *lookup = (struct lookup){.input = -1, .numbers = numbers_from(arguments, 1)};
     return along(layout_of(op, INPUTS, 0), axis, 1, lookup);
 }
 

@@ -37,14 +37,17 @@ static void check_losses(struct check *check)
 {
     const struct run *run = log_reader_run(check->reader);
     if (!run->is_live && (run->ending == ENDING_NONE || run->ending == ENDING_FAILED)) {
-        struct warning warning = {
-            WARNING_LOST, NO_OP, NULL,
-            g_strconcat("the log may end before the run did: ", run_cut_short(run), NULL)};
+        struct warning warning = {.kind = WARNING_LOST,
+                                  .op = NO_OP,
+                                  .where = NULL,
+                                  .message = g_strconcat("the log may end before the run did: ",
+                                                         run_cut_short(run), NULL)};
         g_array_append_val(check->warnings.found, warning);
     }
     for (guint i = 0; i < run->losses->len; i++) {
         const struct loss *loss = &g_array_index(run->losses, struct loss, i);
-        struct warning warning = {WARNING_LOST, loss->op, NULL, loss_text(loss)};
+        struct warning warning = {
+            .kind = WARNING_LOST, .op = loss->op, .where = NULL, .message = loss_text(loss)};
         g_array_append_val(check->warnings.found, warning);
     }
 }
@@ -76,7 +79,7 @@ static bool check_array(int64_t id, const struct array *array, void *data)
 
 static void check_arrays(struct check *check)
 {
-    struct array_pass pass = {check, nonfinite_new(check), NO_OP};
+    struct array_pass pass = {.check = check, .nonfinite = nonfinite_new(check), .checked = NO_OP};
     scan_operands(check->reader, SCAN_ARRAYS, 0, INT64_MAX, check_array, &pass);
     nonfinite_free(pass.nonfinite);
     check_note_unchecked(check, pass.unsummarised, "array",
@@ -97,10 +100,11 @@ struct warnings warnings_find(struct log_reader *reader, int64_t time_ns)
 {
     g_autoptr(GHashTable) reported = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     struct check check = {
-        reader,
-        {g_array_new(FALSE, FALSE, sizeof(struct warning)), g_ptr_array_new_with_free_func(g_free)},
-        reported,
-        time_ns ? g_get_monotonic_time() + time_ns / 1000 : INT64_MAX,
+        .reader = reader,
+        .warnings = {.found = g_array_new(FALSE, FALSE, sizeof(struct warning)),
+                     .unchecked = g_ptr_array_new_with_free_func(g_free)},
+        .reported = reported,
+        .deadline_us = time_ns ? g_get_monotonic_time() + time_ns / 1000 : INT64_MAX,
     };
     g_array_set_clear_func(check.warnings.found, warning_clear);
     check_losses(&check);

@@ -11,7 +11,7 @@ static const char rng[] = "rng";
 
 struct elements arguments_named(const struct op *op, const char *name)
 {
-    struct elements elements = {dtype_named("int64")};
+    struct elements elements = {.dtype = dtype_named("int64")};
     if (strcmp(name, rng) == 0 && semantics_draws(op))
         return (struct elements){elements.dtype, G_N_ELEMENTS(op->rng), (const uint8_t *)op->rng,
                                  sizeof op->rng};

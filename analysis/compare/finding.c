@@ -24,8 +24,9 @@ enum finding_kind finding_kind_named(const char *name)
 struct finding finding_about_array(enum finding_kind kind, const struct op *const ops[RUNS],
                                    enum side side, unsigned position)
 {
-    return (struct finding){
-        kind, {ops[A], ops[B]}, {{ops[A], side, position}, {ops[B], side, position}}};
+    return (struct finding){.kind = kind,
+                            .ops = {ops[A], ops[B]},
+                            .slots = {{ops[A], side, position}, {ops[B], side, position}}};
 }
 
 void finding_keep_first(struct finding *kept, const struct finding *finding, enum finding_kind kind)

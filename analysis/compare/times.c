@@ -23,7 +23,7 @@ static GArray *add_up(struct trace *const traces[RUNS], row_namer *name_of, gpoi
             const char *name = name_of(context, run, op);
             guint row = GPOINTER_TO_UINT(g_hash_table_lookup(rows, name));
             if (!row) {
-                row = g_array_append_vals(times, &(struct time_row){name}, 1)->len;
+                row = g_array_append_vals(times, &(struct time_row){.name = name}, 1)->len;
                 g_hash_table_insert(rows, (gpointer)name, GUINT_TO_POINTER(row));
             }
             struct time_row *time = &g_array_index(times, struct time_row, row - 1);

@@ -82,7 +82,8 @@ static gpointer scan_ahead(gpointer data)
 struct shape_scan *shape_scan_new(const struct filter *filter, struct log_reader *reader)
 {
     struct shape_scan *shape_scan = g_new0(struct shape_scan, 1);
-    shape_scan->own = shape_scan->ahead = (struct scan){filter, reader, filter->first - 1};
+    shape_scan->own = shape_scan->ahead =
+        (struct scan){.filter = filter, .reader = reader, .done = filter->first - 1};
     bool is_long = MIN(filter->last, log_reader_last_op(reader)) - BLOCK_OPS > filter->first;
     shape_scan->ahead.reader = is_long ? log_reader_open_again(reader) : NULL;
     shape_scan->blocks = g_async_queue_new();

@@ -39,7 +39,7 @@ static int64_t find_differences(struct reports *reports, const GArray *steps)
         struct line *line = g_hash_table_lookup(reports->lines, text);
         if (!line)
             g_hash_table_insert(reports->lines, (gpointer)text,
-                                line = g_memdup2(&(struct line){text}, sizeof *line));
+                                line = g_memdup2(&(struct line){.text = text}, sizeof *line));
         unknown += excess_find(reports->traces, step, EPSILONS, epsilons, line->excesses);
         for (int e = 0; e < EPSILONS; e++)
             if (line->excesses[e].arrays.ops[A] == step->ops[A])
@@ -155,7 +155,7 @@ bool differences_write(const char *folder, const struct comparison *comparison, 
     g_autoptr(EventWriter) a = event_writer_new(traces[A]->reader, EVENT_IN_DIFFERENCE);
     g_autoptr(EventWriter) b = event_writer_new(traces[B]->reader, EVENT_IN_DIFFERENCE);
     g_autoptr(GHashTable) lines = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    struct reports reports = {folder, traces, {a, b}, lines};
+    struct reports reports = {.folder = folder, .traces = traces, .events = {a, b}, .lines = lines};
     for (int e = 0; e < EPSILONS; e++)
         reports.differing[e] = g_ptr_array_new();
     int64_t unknown = find_differences(&reports, comparison->alignment->steps);

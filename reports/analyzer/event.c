@@ -33,13 +33,13 @@ struct place {
 
 struct event_writer *event_writer_new(struct log_reader *reader, enum event_form form)
 {
-    struct event_writer writer = {reader,
-                                  form,
-                                  g_ptr_array_new_with_free_func(g_free),
-                                  g_hash_table_new(NULL, NULL),
-                                  run_may_have_values(log_reader_run(reader)),
-                                  g_string_new(NULL),
-                                  g_string_new(NULL)};
+    struct event_writer writer = {.reader = reader,
+                                  .form = form,
+                                  .places = g_ptr_array_new_with_free_func(g_free),
+                                  .places_by_stack = g_hash_table_new(NULL, NULL),
+                                  .has_values = run_may_have_values(log_reader_run(reader)),
+                                  .out = g_string_new(NULL),
+                                  .element = g_string_new(NULL)};
     return g_memdup2(&writer, sizeof writer);
 }
 

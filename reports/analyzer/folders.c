@@ -83,8 +83,9 @@ struct comparison *folders_compare(char *const folders[RUNS], const struct toler
         return NULL;
     struct side_import sides[RUNS];
     for (int run = A; run < RUNS; run++)
-        sides[run] = (struct side_import){folders[run],
-                                          g_strdup_printf("%s/%d.db", scratch.path, run), true};
+        sides[run] = (struct side_import){.folder = folders[run],
+                                          .log = g_strdup_printf("%s/%d.db", scratch.path, run),
+                                          .with_details = true};
     struct comparison *comparison = compare(sides, tolerance, error);
     for (int run = A; run < RUNS; run++) {
         import_clear(&sides[run].import);

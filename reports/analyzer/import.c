@@ -225,7 +225,7 @@ static bool import_files(struct importer *importer, const char *folder, GError *
 bool import_folder(struct import *import, const char *folder, const char *log, bool with_details,
                    GError **error)
 {
-    *import = (struct import){g_ptr_array_new_with_free_func(g_free)};
+    *import = (struct import){.lines = g_ptr_array_new_with_free_func(g_free)};
     g_ptr_array_add(import->lines, NULL);
     struct log_writer *writer = log_writer_create(
         log, &(struct log_options){.keep_values = true, .budget = INT64_MAX}, error);
@@ -235,8 +235,11 @@ bool import_folder(struct import *import, const char *folder, const char *log, b
     g_autoptr(GHashTable) stacks =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)stack_free);
     g_autoptr(GHashTable) ids = g_hash_table_new(NULL, NULL);
-    struct importer importer = {import,  with_details, writer, {1, 0, "", "", ""},
-                                threads, stacks,       ids};
+    struct importer importer = {
+        import,  with_details,
+        writer,  {.id = 1, .pid = 0, .host = "", .command = "", .release = ""},
+        threads, stacks,
+        ids};
     log_writer_add_process(writer, &importer.process);
     log_writer_add_setting(writer, &(struct setting){WHOLE_RUN, SETTING_FOLDER, folder});
     bool imported = import_files(&importer, folder, error) &&

@@ -208,7 +208,7 @@ struct token tokens_next(struct tokens *tokens)
         }
     }
     if (tokens->failure || tokens->next == tokens->queue->len)
-        return (struct token){TOKEN_END, ""};
+        return (struct token){.kind = TOKEN_END, .text = ""};
     const struct queued *token = &g_array_index(tokens->queue, struct queued, tokens->next++);
     tokens->position = token->end;
     return (struct token){token->kind, tokens->texts->str + token->text, token->size};

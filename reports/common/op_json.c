@@ -44,7 +44,8 @@ static struct kept *find_kept(struct kept *table, int64_t id)
 {
     struct kept *kept = &table[(uint64_t)id % KEPT_TEXTS];
     if (!kept->members || kept->id != id)
-        *kept = (struct kept){id, g_string_truncate(kept->members ?: g_string_new(NULL), 0)};
+        *kept = (struct kept){.id = id,
+                              .members = g_string_truncate(kept->members ?: g_string_new(NULL), 0)};
     return kept;
 }
 

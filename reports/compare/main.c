@@ -89,9 +89,12 @@ static bool compare(char **argv, enum verdict *verdict, GError **error)
          "And by this much an element, as a root mean square (0)", "X"},
         {0},
     };
-    const struct cli cli = {"oplog-compare", "A B",
-                            "Say whether two recorded runs agree, and which op is to blame if not.",
-                            examples, options};
+    const struct cli cli = {
+        .name = "oplog-compare",
+        .operands = "A B",
+        .summary = "Say whether two recorded runs agree, and which op is to blame if not.",
+        .examples = examples,
+        .options = options};
     g_auto(GStrv) logs = cli_parse(&cli, argv, error);
     struct tolerance tolerance;
     if (!logs || !tolerance_parse(rtol, atol, &tolerance, error))

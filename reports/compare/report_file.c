@@ -17,7 +17,8 @@ struct report_file *report_file_open(const char *option, const char *path, GErro
     if (fd < 0)
         return NULL;
     struct report_file *file = g_new(struct report_file, 1);
-    *file = (struct report_file){g_strdup(path), fdopen(fd, "w"), created};
+    *file =
+        (struct report_file){.path = g_strdup(path), .stream = fdopen(fd, "w"), .created = created};
     return file;
 }
 

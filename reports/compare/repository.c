@@ -46,7 +46,7 @@ static void pass_over(G_GNUC_UNUSED void *context, G_GNUC_UNUSED const char *pat
 static char *find_only(const char *top, const char *in_package)
 {
     g_autofree char *end = g_strconcat("/", in_package, NULL);
-    struct search search = {end};
+    struct search search = {.end = end};
     source_files_walk(top, NULL, &(struct visitor){visit, pass_over, &search}, NULL);
     g_autofree char *path = search.path;
     return search.matches == 1 ? g_strdup(g_path_skip_root(path + strlen(top)) ?: path + 1) : NULL;

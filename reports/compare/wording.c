@@ -153,9 +153,9 @@ static void add_findings(GArray *sections, const struct comparison *comparison)
 {
     const struct judgement *judgement = &comparison->judgement;
     const struct section findings[] = {
-        {"Where the error jumps", &judgement->jump},
-        {"First difference in bits", &judgement->first_bits},
-        {"First difference in structure", &judgement->first_structure},
+        {.heading = "Where the error jumps", .finding = &judgement->jump},
+        {.heading = "First difference in bits", .finding = &judgement->first_bits},
+        {.heading = "First difference in structure", .finding = &judgement->first_structure},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(findings); i++) {
         const struct finding *finding = findings[i].finding;

@@ -112,7 +112,7 @@ bool export_agent(const struct export_request *request, GError **error)
     g_autoptr(Spool) spool = spool_new(scratch);
     g_autoptr(EventWriter) events = event_writer_new(request->reader, EVENT_IN_FOLDER);
     g_autoptr(GHashTable) groups = g_hash_table_new_full(group_hash, group_equal, g_free, NULL);
-    struct filing filing = {events, spool, groups};
+    struct filing filing = {.events = events, .spool = spool, .groups = groups};
     for (const struct op *op; !filing.spool_errno && (op = export_next(request));)
         spool_op(&filing, op);
 

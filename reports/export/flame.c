@@ -72,7 +72,8 @@ static void add_op(GHashTable *weights, const struct op *op, const GArray *calls
         struct weight *weight;
         int64_t own_ns;
     } open[DEEPEST_CALL + 2] = {
-        {weight_of(weights, &(struct weight){op->stack, NULL, op->name}), op->duration_ns}};
+        {weight_of(weights, &(struct weight){.stack = op->stack, .caller = NULL, .name = op->name}),
+         op->duration_ns}};
     int top = 0;
     for (guint i = 0; i < calls->len; i++) {
         const struct traced_call *call = &g_array_index(calls, struct traced_call, i);
@@ -80,7 +81,8 @@ static void add_op(GHashTable *weights, const struct op *op, const GArray *calls
             add_time(&open[top].weight->ns, open[top].own_ns);
         if (top > 0 || call->worker == OWN_THREAD)
             open[top].own_ns = MAX(open[top].own_ns - MAX(call->duration_ns, 0), 0);
-        const struct weight key = {NULL, open[top].weight, call->function->name};
+        const struct weight key = {
+            .stack = NULL, .caller = open[top].weight, .name = call->function->name};
         open[++top].weight = weight_of(weights, &key);
         open[top].own_ns = call->duration_ns;
     }

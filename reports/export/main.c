@@ -66,9 +66,12 @@ static bool export(char **argv, GError **error)
         {"to", 0, 0, G_OPTION_ARG_STRING, &to, "Only up to this op id", "N"},
         {0},
     };
-    const struct cli cli = {"oplog-export", "LOG",
-                            "Write the ops of a log, or of a folder of logs, for other tools.",
-                            examples, options};
+    const struct cli cli = {.name = "oplog-export",
+                            .operands = "LOG",
+                            .summary =
+                                "Write the ops of a log, or of a folder of logs, for other tools.",
+                            .examples = examples,
+                            .options = options};
     g_auto(GStrv) logs = cli_parse(&cli, argv, error);
     gint64 first, last;
     if (!logs || !cli_parse_op_range(from, to, &first, &last, error))

@@ -97,8 +97,11 @@ static bool start(struct session *session, char **argv, char **command, GError *
         {"json", 0, 0, G_OPTION_ARG_NONE, &json, "Print JSON from every command", NULL},
         {0},
     };
-    const struct cli cli = {"oplog", "[LOG...] [COMMAND...]",
-                            "Explore recorded runs, and find their problems.", examples, options};
+    const struct cli cli = {.name = "oplog",
+                            .operands = "[LOG...] [COMMAND...]",
+                            .summary = "Explore recorded runs, and find their problems.",
+                            .examples = examples,
+                            .options = options};
     g_autofree char **own = g_new0(char *, command - argv + 1);
     g_auto(GStrv) logs = cli_parse(&cli, memcpy(own, argv, (command - argv) * sizeof *own), error);
     session->json = json;

@@ -6,8 +6,8 @@
 #include <string.h>
 
 static const struct option common[] = {
-    {"json", 0, NULL, "Print JSON"},
-    {"help", 'h', NULL, "Explain the command"},
+    {.name = "json", .help = "Print JSON"},
+    {.name = "help", .letter = 'h', .help = "Explain the command"},
     {0},
 };
 
@@ -55,9 +55,11 @@ static bool parse_options(struct request *request, const GPtrArray *options, cha
     } *found = g_malloc0_n(options->len, sizeof *found);
     for (guint i = 0; i < options->len; i++) {
         const struct option *option = options->pdata[i];
-        entries[i] = (GOptionEntry){option->name, option->letter, 0,
-                                    option->value ? G_OPTION_ARG_FILENAME_ARRAY : G_OPTION_ARG_NONE,
-                                    option->value ? (gpointer)&found[i].values : &found[i].flag};
+        entries[i] =
+            (GOptionEntry){.long_name = option->name,
+                           .short_name = option->letter,
+                           .arg = option->value ? G_OPTION_ARG_FILENAME_ARRAY : G_OPTION_ARG_NONE,
+                           .arg_data = option->value ? (gpointer)&found[i].values : &found[i].flag};
     }
     g_autoptr(GOptionContext) context = g_option_context_new(NULL);
     g_option_context_set_help_enabled(context, FALSE);

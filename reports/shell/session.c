@@ -44,8 +44,10 @@ bool session_load(struct session *session, const char *typed, GError **error)
 {
     g_autofree char *path = session_expand_path(typed);
     struct log *known = find_path(session, path),
-               *log =
-                   known ?: g_memdup2(&(struct log){g_strdup(path), log_cache_new()}, sizeof *log);
+               *log = known
+                          ?: g_memdup2(&(struct log){.path = g_strdup(path),
+                                                     .log_cache = log_cache_new()},
+                                       sizeof *log);
     g_autoptr(LogReader) reader = log_open(log, error);
     if (reader)
         session->current = log;

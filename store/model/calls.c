@@ -13,14 +13,14 @@ void log_writer_add_function(struct log_writer *writer, const struct function *f
 
 void log_writer_add_call(struct log_writer *writer, const struct traced_call *call)
 {
-    batch_add(writer->calls, (struct cell[CALL_COLUMNS]){{call->op},
-                                                         {call->worker},
-                                                         {call->position},
-                                                         {call->depth},
-                                                         {call->function->id},
-                                                         {call->start_ns},
+    batch_add(writer->calls, (struct cell[CALL_COLUMNS]){{.number = call->op},
+                                                         {.number = call->worker},
+                                                         {.number = call->position},
+                                                         {.number = call->depth},
+                                                         {.number = call->function->id},
+                                                         {.number = call->start_ns},
                                                          {call->duration_ns, call->duration_ns < 0},
-                                                         {call->inferred}});
+                                                         {.number = call->inferred}});
 }
 
 static const struct function *function_of(struct log_reader *reader, int64_t id)

@@ -66,7 +66,7 @@ static struct summary summarise(const struct elements *elements, double scale, b
     struct totals totals = {.min = DBL_MAX, .max = -DBL_MAX};
     for (size_t first = 0; first < elements->length; first += BATCH)
         add_batch(&totals, elements, first, scale, vectors);
-    struct summary summary = {totals.nan, totals.inf};
+    struct summary summary = {.nan = totals.nan, .inf = totals.inf};
     int64_t finite = (int64_t)elements->length - totals.nan - totals.inf;
     if (finite == 0)
         return summary;

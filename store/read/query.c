@@ -75,7 +75,7 @@ struct value query_value(struct query *query, int column)
     sqlite3_stmt *row = query->statement;
     int type = sqlite3_column_type(row, column);
     if (type == SQLITE_NULL)
-        return (struct value){VALUE_NULL};
+        return (struct value){.type = VALUE_NULL};
     if (type == SQLITE_INTEGER)
         return (struct value){VALUE_INTEGER, .integer = sqlite3_column_int64(row, column)};
     if (type == SQLITE_FLOAT)

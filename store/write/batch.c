@@ -23,8 +23,10 @@ static char *insert_of(const char *into, int columns, int rows)
 struct batch *batch_new(struct database *database, const char *into, int columns)
 {
     struct batch *batch = g_malloc(sizeof *batch + sizeof(struct cell[BATCH_ROWS]) * columns);
-    *batch = (struct batch){database, insert_of(into, columns, 1),
-                            insert_of(into, columns, BATCH_ROWS), columns};
+    *batch = (struct batch){.database = database,
+                            .insert_one = insert_of(into, columns, 1),
+                            .insert_all = insert_of(into, columns, BATCH_ROWS),
+                            .columns = columns};
     return batch;
 }
 

@@ -240,12 +240,12 @@ static struct cell time_cell(int64_t ns)
 void log_writer_add_op(struct log_writer *writer, const struct op *op, bool again)
 {
     int64_t name = name_id(writer, op), arguments = argument_list_id(writer, op->arguments);
-    batch_add(writer->ops, (struct cell[OP_COLUMNS]){{op->id},
-                                                     {op->thread->id},
-                                                     {name},
-                                                     {op->status},
-                                                     {op->partial},
-                                                     {op->start_ns},
+    batch_add(writer->ops, (struct cell[OP_COLUMNS]){{.number = op->id},
+                                                     {.number = op->thread->id},
+                                                     {.number = name},
+                                                     {.number = op->status},
+                                                     {.number = op->partial},
+                                                     {.number = op->start_ns},
                                                      time_cell(op->duration_ns),
                                                      time_cell(op->cpu_ns),
                                                      time_cell(op->wait_ns),
@@ -262,15 +262,15 @@ void log_writer_add_op(struct log_writer *writer, const struct op *op, bool agai
         for (unsigned position = 0; position < op->counts[side]; position++) {
             const struct array *array = &op->arrays[side][position];
             batch_add(writer->operands, (struct cell[OPERAND_COLUMNS]){
-                                            {op->id},
-                                            {side},
-                                            {position},
+                                            {.number = op->id},
+                                            {.number = side},
+                                            {.number = position},
                                             reference(array->layout ? array->layout->id : 0),
                                             reference(array->content),
-                                            {array->missing},
-                                            {(int64_t)array->buffer},
-                                            {(int64_t)array->buffer_bytes},
-                                            {array->start}});
+                                            {.number = array->missing},
+                                            {.number = (int64_t)array->buffer},
+                                            {.number = (int64_t)array->buffer_bytes},
+                                            {.number = array->start}});
         }
     }
     writer->totals.ops += !again;

@@ -94,7 +94,8 @@ int main(int argc, char **argv)
         argv[1], &(struct log_options){.keep_values = true, .budget = INT64_MAX}, &error);
     if (!log)
         return cli_fail(error);
-    const struct process process = {1, 1, "host", "java Train", "made up"};
+    const struct process process = {
+        .id = 1, .pid = 1, .host = "host", .command = "java Train", .release = "made up"};
     const struct thread thread = {1, &process, 1, "main"};
     log_writer_add_process(log, &process);
     log_writer_add_thread(log, &thread);

@@ -32,7 +32,7 @@ void fuzz_start(void)
     enum { LENGTH = 70 }; /* a whole block for the vectors, and some more */
     static const double numbers[LENGTH] = {1, -0.0, 1e300, 0x1p-1070, 3.25};
     static const uint64_t strings[] = {0, 3, 8, 0x22a9c3005c636261};
-    seed((struct head){0, 2}, strings, sizeof strings);
+    seed((struct head){.type = 0, .length = 2}, strings, sizeof strings);
     for (size_t type = 1; type < G_N_ELEMENTS(types); type++)
         seed((struct head){type, LENGTH, CHUNK_BYTES, 1, CHUNK_BYTES - type}, numbers,
              LENGTH * dtype_named(types[type])->size);

@@ -73,7 +73,7 @@ void fuzz_start(void)
     static const struct array_event headers[] = {
         {.use = USE_INPUT, .flags = ARRAY_FLOAT32, .rank = 2, .dimensions = {{3, 1}, {4, 3}},
          .inner = 0x3, .runs = 1, .run_bytes = 48},
-        {.use = USE_OUTPUT, .flags = ARRAY_INT16, .rank = 3, .dimensions = {{3, -1}, {2, 5000}, {2}},
+        {.use = USE_OUTPUT, .flags = ARRAY_INT16, .rank = 3, .dimensions = {{3, -1}, {2, 5000}, {2, 0}},
          .inner = 0x5, .runs = 2, .run_bytes = 6, .run_lead = 4},
         {.use = USE_INPUT, .flags = ARRAY_UTF8, .rank = 1, .dimensions = {{2, 2}},
          .runs = 1, .run_bytes = 38},

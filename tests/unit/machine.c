@@ -241,7 +241,7 @@ struct comparison *machine_compare(const struct tolerance *tolerance)
     g_autoptr(GError) error = NULL;
     struct comparison *comparison =
         comparison_new((char *[]){(char *)machine_log(A), (char *)machine_log(B)},
-                       tolerance ?: &(struct tolerance){DEFAULT_RTOL}, &error);
+                       tolerance ?: &(struct tolerance){.rtol = DEFAULT_RTOL}, &error);
     assert_string_equal(error ? error->message : "", "");
     return comparison;
 }

@@ -73,7 +73,7 @@ struct matrix machine_data(struct machine *machine, int rows, int columns, guint
 
 /* Returns the result. */
 struct matrix machine_call(struct machine *machine, struct call call);
-#define RUN(machine, ...) machine_call(machine, (struct call){__VA_ARGS__})
+#define RUN(machine, which, ...) machine_call(machine, (struct call){.kernel = which, __VA_ARGS__})
 
 int matrix_length(struct matrix matrix);
 /* In row-major order, whatever the strides. */

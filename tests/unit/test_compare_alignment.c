@@ -5,7 +5,7 @@
 
 enum { SIZE = 8, STEPS = 5, ULPS = 2 };
 
-static const struct machine_options exact = {0}, noisy = {ULPS};
+static const struct machine_options exact = {0}, noisy = {.ulps = ULPS};
 
 /* Three ops. */
 static struct matrix layer(struct machine *machine, struct matrix x, guint32 seed)
@@ -200,7 +200,12 @@ enum { WORKERS = 4, FAULTY_WORKER = 1 };
 /* Workers take turns. In B they have other names, start in reverse, and share out two processes. */
 static struct comparison *compare_workers(struct machine_options options, float b_scale)
 {
-    static const struct process other = {2, 4800, "box", "java Worker", "M2.1", "17"};
+    static const struct process other = {.id = 2,
+                                         .pid = 4800,
+                                         .host = "box",
+                                         .command = "java Worker",
+                                         .release = "M2.1",
+                                         .jdk = "17"};
     static const char *const names[WORKERS] = {"pool-1", "pool-2", "pool-3", "pool-4"};
     for (int run = A; run < RUNS; run++) {
         struct machine *machine = machine_new(run, options);

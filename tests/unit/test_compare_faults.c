@@ -117,7 +117,8 @@ static struct matrix perform(struct machine *machine, struct matrix *variables,
 
 static void run_program(struct program *program, int run, struct results *results)
 {
-    struct machine *machine = machine_new(run, (struct machine_options){ULPS, program->seed});
+    struct machine *machine =
+        machine_new(run, (struct machine_options){.ulps = ULPS, .seed = program->seed});
     struct matrix variables[VARIABLES];
     for (int i = 0; i < VARIABLES; i++)
         variables[i] = machine_data(machine, SIZE, SIZE, program->seed * VARIABLES + i);

@@ -5,7 +5,7 @@
 
 enum { SIZE = 16, ULPS = 2 };
 
-static const struct machine_options exact = {0}, noisy = {ULPS};
+static const struct machine_options exact = {0}, noisy = {.ulps = ULPS};
 
 static void set_first(struct matrix z, void *value)
 {
@@ -135,7 +135,7 @@ TEST(a_failure_is_the_cause_and_an_earlier_difference_leads_to_it)
 
 TEST(a_new_nan_is_the_cause)
 {
-    write_around(A, noisy, (struct call){RELU});
+    write_around(A, noisy, (struct call){.kernel = RELU});
     write_around(B, noisy, (struct call){RELU, .spoil = set_first, .context = &(float){NAN}});
     g_autoptr(Comparison) comparison = machine_compare(NULL);
     assert_finding(comparison->cause, "outputs", 2, 2);
@@ -165,11 +165,12 @@ TEST(garbage_that_an_op_never_reads_is_no_difference)
 TEST(an_argument_that_changes_no_result_is_no_difference)
 {
     for (int ulps = 0; ulps <= ULPS; ulps += ULPS) {
-        write_around(A, (struct machine_options){ulps}, (struct call){RELU, .hides_t = true});
-        write_around(B, (struct machine_options){ulps}, (struct call){RELU});
+        write_around(A, (struct machine_options){.ulps = ulps},
+                     (struct call){RELU, .hides_t = true});
+        write_around(B, (struct machine_options){.ulps = ulps}, (struct call){.kernel = RELU});
         check_verdict(NULL, ulps ? "noise" : "identical");
-        write_around(A, (struct machine_options){ulps}, (struct call){COPY, .t = 1});
-        write_around(B, (struct machine_options){ulps}, (struct call){COPY, .t = 2});
+        write_around(A, (struct machine_options){.ulps = ulps}, (struct call){COPY, .t = 1});
+        write_around(B, (struct machine_options){.ulps = ulps}, (struct call){COPY, .t = 2});
         check_verdict(NULL, ulps ? "noise" : "identical");
     }
 }
@@ -297,7 +298,7 @@ TEST(damaged_and_odd_logs_do_not_crash_it)
                 g_autoptr(GError) error = NULL;
                 g_autoptr(Comparison) comparison =
                     comparison_new((char *[]){paths[first], paths[!first]},
-                                   &(struct tolerance){DEFAULT_RTOL}, &error);
+                                   &(struct tolerance){.rtol = DEFAULT_RTOL}, &error);
                 assert_true(!comparison != !error);
             }
         }
@@ -321,7 +322,7 @@ TEST(a_watcher_can_end_a_long_comparison)
     }
     g_autoptr(GError) error = NULL;
     assert_null(comparison_new_watched((char *[]){(char *)machine_log(A), (char *)machine_log(B)},
-                                       &(struct tolerance){DEFAULT_RTOL}, say_no, &error));
+                                       &(struct tolerance){.rtol = DEFAULT_RTOL}, say_no, &error));
     assert_non_null(error);
 }
 

@@ -33,7 +33,7 @@ static void a_name_that_explodes_stays_mangled(G_GNUC_UNUSED void **state)
 
 static void a_worker_serves_the_op_that_it_points_to(G_GNUC_UNUSED void **state)
 {
-    const struct process process = {1}, other = {2};
+    const struct process process = {.id = 1}, other = {.id = 2};
     const struct running ops[] = {
         {10, .process = &process, .own = {{0x1000, 0x2000}}},
         {11, .process = &process, .own = {{0x3000, 0x4000}}},

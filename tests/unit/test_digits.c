@@ -8,7 +8,7 @@ static char *spell(const char *text)
     struct {
         int64_t offsets[2];
         char text[16];
-    } one = {{0, (int64_t)strlen(text)}};
+    } one = {.offsets = {0, (int64_t)strlen(text)}};
     g_strlcpy(one.text, text, sizeof one.text);
     struct elements elements = {dtype_named("utf8"), 1, (const uint8_t *)&one,
                                 sizeof one.offsets + strlen(text)};

@@ -121,8 +121,11 @@ TEST(strings_are_cut_at_their_offsets)
 
 TEST(strings_with_bad_offsets_are_unsound)
 {
-    const struct three_strings cases[] = {
-        {{1, 3, 3, 8}}, {{0, 4, 3, 8}}, {{0, 3, 3, 9}}, {{0, 3, 3, 7}}, {{0, -1, 3, 8}}};
+    const struct three_strings cases[] = {{.offsets = {1, 3, 3, 8}},
+                                          {.offsets = {0, 4, 3, 8}},
+                                          {.offsets = {0, 3, 3, 9}},
+                                          {.offsets = {0, 3, 3, 7}},
+                                          {.offsets = {0, -1, 3, 8}}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         struct elements elements = strings(&cases[i]);
         assert_false(elements_are_sound(&elements));
@@ -137,7 +140,7 @@ TEST(bytes_must_match_the_length)
         elements.length = wrong_lengths[i];
         assert_false(elements_are_sound(&elements));
     }
-    assert_text(json((struct elements){dtype_named("utf8")}), "[]");
+    assert_text(json((struct elements){.dtype = dtype_named("utf8")}), "[]");
 }
 
 int main(void)

@@ -54,7 +54,7 @@ static void save_jar(const char *path, const char *const *entries)
 /* A log with an op at each frame. */
 static void record_at(const struct frame *frames, size_t count)
 {
-    struct log_writer *writer = sample_writer(LOG, &(struct log_options){INT64_MAX});
+    struct log_writer *writer = sample_writer(LOG, &(struct log_options){.started_ns = INT64_MAX});
     for (size_t i = 0; i < count; i++) {
         struct stack *stack = stack_new();
         g_array_append_vals(stack->frames, &frames[i], 1);
@@ -193,7 +193,7 @@ TEST(what_a_jvm_names_is_read_with_its_rights_now_and_later)
                      0);
     record(FRAME("Open", "run", "Open.java", 1));
     g_autofree char *path = g_canonicalize_filename("src", NULL);
-    assert_true(try_index(path, &(struct rights){-1, NOBODY, NOBODY}, NULL));
+    assert_true(try_index(path, &(struct rights){.root = -1, .uid = NOBODY, .gid = NOBODY}, NULL));
     assert_said("Secret.java: Permission denied");
     assert_said("closed: Permission denied");
     index_path(NULL);

@@ -6,21 +6,26 @@ static const struct {
     const char *command, *kept; /* NULL if all is */
 } commands[] = {
     /* The program, the class path and the JVM's flags. */
-    {"'/opt/my jdk/bin/java' -cp 'a b/c.jar:lib/*:/ci/job@2' org.x9.LSTMTrain2$Run"},
-    {"java -p mods --add-opens java.base/java.nio=ALL-UNNAMED -m app/app.Main"},
-    {"java -Xmx2g -Xss512k -Xint -ea -XX:+UseG1GC -XX:UseAVX=2 -XX:MaxRAMPercentage=75.0 A"},
-    {"java -Xlog:gc*:file=/tmp/gc.log -XX:CompileCommand=exclude,a.B::f -verbose:gc A"},
-    {"java -jar /srv/token-service-1.2.jar train 10"},
-    {"java @/etc/app/options app.TrainNet"},
-    {"env OMP_NUM_THREADS=1 timeout 10m /usr/bin/java -cp . app.Main"},
-    {"nice ./bin/train.sh"},
-    {"spark-submit --master local[2] --class com.acme.Job2 --conf spark.executor.cores=4 j.jar"},
-    {"mvn -B -q -pl core -Pnative -DskipTests -Dtest=NetTest#fits clean test"},
-    {"mvn '-Dtest=*NetTest,app.Gate*' -Dexec.mainClass=app.Train2 -Ddtype=bfloat16"},
+    {.command = "'/opt/my jdk/bin/java' -cp 'a b/c.jar:lib/*:/ci/job@2' org.x9.LSTMTrain2$Run"},
+    {.command = "java -p mods --add-opens java.base/java.nio=ALL-UNNAMED -m app/app.Main"},
+    {.command =
+         "java -Xmx2g -Xss512k -Xint -ea -XX:+UseG1GC -XX:UseAVX=2 -XX:MaxRAMPercentage=75.0 A"},
+    {.command = "java -Xlog:gc*:file=/tmp/gc.log -XX:CompileCommand=exclude,a.B::f -verbose:gc A"},
+    {.command = "java -jar /srv/token-service-1.2.jar train 10"},
+    {.command = "java @/etc/app/options app.TrainNet"},
+    {.command = "env OMP_NUM_THREADS=1 timeout 10m /usr/bin/java -cp . app.Main"},
+    {.command = "nice ./bin/train.sh"},
+    {.command = "spark-submit --master local[2] --class com.acme.Job2 --conf "
+                "spark.executor.cores=4 j.jar"},
+    {.command = "mvn -B -q -pl core -Pnative -DskipTests -Dtest=NetTest#fits clean test"},
+    {.command = "mvn '-Dtest=*NetTest,app.Gate*' -Dexec.mainClass=app.Train2 -Ddtype=bfloat16"},
     /* What steers numerics; names, numbers and words. */
-    {"mvn -Dnd4j.version=1.0.0-M1.1 -Dorg.bytedeco.openblas.load=mkl_rt -Djava.library.path=/a:/b"},
-    {"run --lr 1e-3 --l2=0.05 -epochs 3 --shift -2 --shape 28x28 --seed 1234567890123 -- ''"},
-    {"run --updater Adam --type float16 --mode=FAST --mapping dense lr=.5 -Dlog4j2.useSSL=true"},
+    {.command = "mvn -Dnd4j.version=1.0.0-M1.1 -Dorg.bytedeco.openblas.load=mkl_rt "
+                "-Djava.library.path=/a:/b"},
+    {.command =
+         "run --lr 1e-3 --l2=0.05 -epochs 3 --shift -2 --shape 28x28 --seed 1234567890123 -- ''"},
+    {.command = "run --updater Adam --type float16 --mode=FAST --mapping dense lr=.5 "
+                "-Dlog4j2.useSSL=true"},
 
     /* Values of no known shape, whatever their names. */
     {"run '{\"password\":\"abc\"}'", "run ***"},

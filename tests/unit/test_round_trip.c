@@ -94,7 +94,7 @@ TEST(an_op_comes_back_whole)
     op->cpu_ns = 0;
     struct elements t = ELEMENTS("float64", double, -0.0, NAN), argument;
     op_add_argument(op, "t", &t);
-    op_add_argument(op, "i", &(struct elements){dtype_named("int64")});
+    op_add_argument(op, "i", &(struct elements){.dtype = dtype_named("int64")});
     log_writer_add_op(writer, op, false);
     sample_finish(writer);
 

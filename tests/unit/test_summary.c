@@ -61,7 +61,7 @@ static double *random_numbers(size_t length, uint64_t seed)
 TEST(the_hash_is_canonical_xxh3_128)
 {
     /* xxHash's published value for no input. */
-    struct hash hash = hash_of(&(struct elements){dtype_named("uint8")});
+    struct hash hash = hash_of(&(struct elements){.dtype = dtype_named("uint8")});
     assert_memory_equal(
         hash.bytes, "\x99\xaa\x06\xd3\x01\x47\x98\xd8\x60\x01\xc3\x24\x46\x8d\x49\x7f", HASH_BYTES);
 }
@@ -166,7 +166,7 @@ TEST(some_arrays_have_no_numbers)
     assert_false(got.has_numbers);
     assert_int_equal(got.nan, 1);
     assert_int_equal(got.inf, 2);
-    assert_false(summary((struct elements){dtype_named("float32")}).has_numbers);
+    assert_false(summary((struct elements){.dtype = dtype_named("float32")}).has_numbers);
     const int64_t one_empty_string[] = {0, 0};
     assert_false(summary((struct elements){dtype_named("utf8"), 1, (uint8_t *)one_empty_string,
                                            sizeof one_empty_string})

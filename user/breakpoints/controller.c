@@ -114,12 +114,12 @@ struct controller *controller_new(const struct recording *recording, struct log_
                                   const struct assembler *assembler)
 {
     struct controller *controller = g_new(struct controller, 1);
-    *controller = (struct controller){recording,
-                                      writer,
-                                      assembler,
-                                      breakpoints_new(),
-                                      stopped_threads_new(),
-                                      g_array_new(FALSE, FALSE, sizeof(struct stop))};
+    *controller = (struct controller){.recording = recording,
+                                      .writer = writer,
+                                      .assembler = assembler,
+                                      .breakpoints = breakpoints_new(),
+                                      .stopped_threads = stopped_threads_new(),
+                                      .stops = g_array_new(FALSE, FALSE, sizeof(struct stop))};
     take_message(controller);
     return controller;
 }
@@ -196,7 +196,7 @@ static int64_t first_number(const struct controller *controller)
 bool controller_serve(struct controller *controller, bool is_recording)
 {
     while (!controller->has_ended &&
-           poll(&(struct pollfd){controller->recording->shell, POLLIN}, 1, 0) > 0)
+           poll(&(struct pollfd){.fd = controller->recording->shell, .events = POLLIN}, 1, 0) > 0)
         take_message(controller);
     stopped_threads_tend(controller->stopped_threads);
     bool has_doubts = false;

@@ -63,9 +63,11 @@ struct call_nesting *call_nesting_new(struct log_writer *writer, struct call_lim
         call_limit,
         origin_ns,
         g_hash_table_new_full(NULL, NULL, NULL, running_op_free),
-        {[LOST_TOO_DEEP] = {LOSS_CALLS,
-                            "calls nested more than " G_STRINGIFY(MAX_CALL_DEPTH) " deep"},
-         [LOST_UNTIED] = {LOSS_CALLS, "calls on workers that could be tied to no op"}}};
+        {[LOST_TOO_DEEP] = {.kind = LOSS_CALLS,
+                            .message =
+                                "calls nested more than " G_STRINGIFY(MAX_CALL_DEPTH) " deep"},
+         [LOST_UNTIED] = {.kind = LOSS_CALLS,
+                          .message = "calls on workers that could be tied to no op"}}};
     return g_memdup2(&call_nesting, sizeof call_nesting);
 }
 
@@ -126,8 +128,13 @@ static void enter(struct running_op *op, struct lane *lane, const struct call_ev
     if (!function)
         return;
     lane->probed_depths[lane->depth] = event->depth;
-    lane->open[lane->depth] = (struct traced_call){
-        op->id, lane->worker, lane->calls++, lane->depth, function, now_ns, NO_TIME};
+    lane->open[lane->depth] = (struct traced_call){.op = op->id,
+                                                   .worker = lane->worker,
+                                                   .position = lane->calls++,
+                                                   .depth = lane->depth,
+                                                   .function = function,
+                                                   .start_ns = now_ns,
+                                                   .duration_ns = NO_TIME};
     lane->depth++;
     op->has_changed = true;
 }
@@ -227,6 +234,8 @@ void call_nesting_finish(struct call_nesting *call_nesting, int64_t lost_events)
     call_limit_finish(call_nesting->call_limit);
     if (lost_events)
         log_writer_add_loss(call_nesting->writer,
-                            &(struct loss){LOSS_CALLS, "entries and returns that found no room",
-                                           lost_events, NO_OP});
+                            &(struct loss){.kind = LOSS_CALLS,
+                                           .message = "entries and returns that found no room",
+                                           lost_events,
+                                           NO_OP});
 }

@@ -63,7 +63,7 @@ static struct library *libnd4j_of_command(char **words, GError **error)
     struct library *library = NULL;
     bool runs = true;
     while (!library && (runs = command_poll(&command) < 0) &&
-           poll(&(struct pollfd){signals, POLLIN}, 1, LOOK_MS) == 0)
+           poll(&(struct pollfd){.fd = signals, .events = POLLIN}, 1, LOOK_MS) == 0)
         library = libnd4j_in_group(command.pid);
     for (int waited_ms = 0; runs; waited_ms += LOOK_MS) {
         if (waited_ms == 0 || waited_ms == PATIENCE_MS)

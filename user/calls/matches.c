@@ -36,7 +36,7 @@ static bool find_probe_points(const struct library *library, const struct symbol
 
 static void add_point(GArray *points, uint64_t offset, uint64_t cookie)
 {
-    g_array_append_vals(points, &(struct probe_point){offset, cookie}, 1);
+    g_array_append_vals(points, &(struct probe_point){.offset = offset, .cookie = cookie}, 1);
 }
 
 static void add_points(GArray *points, uint64_t start, uint32_t number, size_t entry,
@@ -62,9 +62,9 @@ static bool is_fragment(const char *symbol)
 bool matches_find(struct matches *matches, const struct library *library, char *const *globs,
                   uint32_t first_number, GError **error)
 {
-    *matches = (struct matches){g_array_new(FALSE, FALSE, sizeof(struct match)),
-                                g_array_new(FALSE, FALSE, sizeof(struct probe_point)),
-                                g_array_new(FALSE, FALSE, sizeof(struct probe_point))};
+    *matches = (struct matches){.functions = g_array_new(FALSE, FALSE, sizeof(struct match)),
+                                .points = g_array_new(FALSE, FALSE, sizeof(struct probe_point)),
+                                .tasks = g_array_new(FALSE, FALSE, sizeof(struct probe_point))};
     g_autoptr(GArray) all = library_functions(library, error);
     g_autoptr(GArray) returns = g_array_new(FALSE, FALSE, sizeof(size_t));
     uint64_t taken = 0; /* up to here; one function may have several names */

@@ -33,7 +33,11 @@ struct hangs *hangs_new(struct log_writer *writer, struct catalog *catalog,
                         struct messages *messages, int64_t after_ns)
 {
     struct hangs *hangs = g_new(struct hangs, 1);
-    *hangs = (struct hangs){writer, catalog, messages, after_ns, NOT_ASKED};
+    *hangs = (struct hangs){.writer = writer,
+                            .catalog = catalog,
+                            .messages = messages,
+                            .after_ns = after_ns,
+                            .asked_ns = NOT_ASKED};
     return hangs;
 }
 
@@ -115,9 +119,10 @@ static void conclude(struct hangs *hangs, const GArray *running)
 
 static void begin(struct hangs *hangs, const GArray *running, int64_t now_ns, bool was_asked)
 {
-    struct inquiry inquiry = {catalog_libraries(hangs->catalog),
-                              was_asked ? SNAPSHOT_ASKED : SNAPSHOT_HANG, now_ns,
-                              g_array_new(FALSE, FALSE, sizeof(struct running))};
+    struct inquiry inquiry = {.libraries = catalog_libraries(hangs->catalog),
+                              .kind = was_asked ? SNAPSHOT_ASKED : SNAPSHOT_HANG,
+                              .at_ns = now_ns,
+                              .running = g_array_new(FALSE, FALSE, sizeof(struct running))};
     for (guint i = 0; i < running->len; i++) {
         const struct running *op = &g_array_index(running, struct running, i);
         bool is_wanted = was_asked || (now_ns - op->start_ns >= hangs->after_ns &&

@@ -79,7 +79,7 @@ static const struct file *file_of(struct libraries *libraries, const struct proc
     const struct file *known = g_hash_table_lookup(libraries->files, mapping->identity);
     if (known)
         return known;
-    struct file file = {proc_open_mapping(proc, mapping, NULL)};
+    struct file file = {.fd = proc_open_mapping(proc, mapping, NULL)};
     if (file.fd < 0)
         return NULL;
     file.span = span_of(file.fd);

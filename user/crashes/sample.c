@@ -44,7 +44,7 @@ static gpointer stop_and_copy(gpointer data)
     memcpy(copy->registers, &registers, sizeof copy->registers);
     copy->pages = 0;
     for (uint64_t page = 0; page < STACK_PAGES; page++)
-        copy->pages |= (uint64_t)memory_read(&(struct memory){tid},
+        copy->pages |= (uint64_t)memory_read(&(struct memory){.pid = tid},
                                              copied_stack_start(copy) + page * STACK_PAGE_BYTES,
                                              copy->stack[page], STACK_PAGE_BYTES)
                        << page;

@@ -95,8 +95,11 @@ GPtrArray *threads_snapshot(struct libraries *libraries, const GArray *running, 
                             const struct snapshot *facts)
 {
     g_autofree struct census *census = g_new(struct census, 1);
-    *census = (struct census){running, wanted, facts,
-                              g_ptr_array_new_with_free_func((GDestroyNotify)snapshot_free)};
+    *census =
+        (struct census){.running = running,
+                        .wanted = wanted,
+                        .facts = facts,
+                        .snapshots = g_ptr_array_new_with_free_func((GDestroyNotify)snapshot_free)};
     for (guint i = 0; i < wanted; i++) {
         struct snapshot *own = snapshot_new(facts);
         own->process = op_at(census, i)->process->id;

@@ -131,7 +131,7 @@ static bool set_registers(Dwfl_Thread *thread, void *data)
 
 struct unwinder *unwinder_new(GArray *mapped)
 {
-    static const Dwfl_Callbacks files = {find_elf, find_no_debuginfo};
+    static const Dwfl_Callbacks files = {.find_elf = find_elf, .find_debuginfo = find_no_debuginfo};
     static const Dwfl_Thread_Callbacks threads = {next_thread, .memory_read = read_word,
                                                   .set_initial_registers = set_registers};
     struct unwinder *unwinder = g_new(struct unwinder, 1);

@@ -211,7 +211,7 @@ bool hotspot_read(struct hotspot *hotspot, const struct proc *proc, const GPtrAr
     g_autoptr(VmTables) tables = libjvm ? vm_tables_read(proc->pid, libjvm, error) : NULL;
     if (!tables)
         return false;
-    struct reading reading = {tables, {proc->pid}};
+    struct reading reading = {tables, {.pid = proc->pid}};
 
     /* JDK 8's HotSpot has version numbers of its own: it calls itself 25. */
     bool jdk_8 = has(&reading, "CodeCache::_heap");

@@ -64,7 +64,7 @@ struct java_names *java_names_new(pid_t pid, const struct hotspot *hotspot)
 {
     struct java_names names = {
         .hotspot = *hotspot,
-        .memory = {pid},
+        .memory = {.pid = pid},
         .methods = g_hash_table_new_full(NULL, NULL, NULL, method_free),
         .compiled = g_hash_table_new_full(NULL, NULL, NULL, compiled_free),
     };

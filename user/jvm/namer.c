@@ -18,7 +18,8 @@ struct namer {
 struct namer *namer_new(struct catalog *catalog, struct messages *messages,
                         const volatile struct shared *shared)
 {
-    struct namer namer = {catalog, messages, shared, native_names_new()};
+    struct namer namer = {
+        .catalog = catalog, .messages = messages, .shared = shared, .native = native_names_new()};
     return g_memdup2(&namer, sizeof namer);
 }
 

@@ -39,8 +39,8 @@ static bool read_line(FILE *file, char line[MAX_LINE_BYTES], size_t *left)
 
 struct perf_map *perf_map_read(FILE *file)
 {
-    struct perf_map map = {g_array_new(FALSE, FALSE, sizeof(struct range)),
-                           g_string_chunk_new(MAX_LINE_BYTES)};
+    struct perf_map map = {.ranges = g_array_new(FALSE, FALSE, sizeof(struct range)),
+                           .names = g_string_chunk_new(MAX_LINE_BYTES)};
     char line[MAX_LINE_BYTES];
     for (size_t left = MAX_MAP_BYTES;
          map.ranges->len < MAX_RANGES && read_line(file, line, &left);) {

@@ -146,7 +146,8 @@ int client_run(const struct options *options)
     send_request(client.control, options, client.command.pid ?: options->pid);
 
     while (client.control >= 0 || client.command_runs) {
-        struct pollfd sources[] = {{client.signals, POLLIN}, {client.control, POLLIN}};
+        struct pollfd sources[] = {{.fd = client.signals, .events = POLLIN},
+                                   {.fd = client.control, .events = POLLIN}};
         poll(sources, G_N_ELEMENTS(sources), -1);
         if (sources[0].revents)
             on_signal(&client);

@@ -108,7 +108,7 @@ static int start_by_sudo(GError **error)
         error_set(error, NEEDS_ROOT ", and there is no sudo here; run it as root");
         return -1;
     }
-    for (struct pollfd waiting = {listener, POLLIN}; poll(&waiting, 1, 0) > 0;) {
+    for (struct pollfd waiting = {.fd = listener, .events = POLLIN}; poll(&waiting, 1, 0) > 0;) {
         int control = control_accept(listener);
         if (control >= 0)
             return control;

@@ -80,7 +80,9 @@ bool sudo_user_become(GError **error)
 bool sudo_user_borrow_files(GError **error)
 {
     const struct caller *caller = the_caller();
-    if (!caller || rights_assume(&(struct rights){-1, caller->uid, caller->gid, caller->groups}))
+    if (!caller ||
+        rights_assume(&(struct rights){
+            .root = -1, .uid = caller->uid, .gid = caller->gid, .groups = caller->groups}))
         return true;
     sudo_user_return_files();
     return fail(error,

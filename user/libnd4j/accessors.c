@@ -79,7 +79,7 @@ static int64_t source_field(const struct sweep *sweep)
 
 int64_t accessor_returned_field(const uint8_t *code, size_t size)
 {
-    struct sweep sweep = {code, size, BIT(RDI)};
+    struct sweep sweep = {.code = code, .left = size, .holders = BIT(RDI)};
     if (!advance(&sweep) ||
         (!is_word_move(&sweep) && sweep.instruction.mnemonic != ZYDIS_MNEMONIC_LEA &&
          sweep.instruction.mnemonic != ZYDIS_MNEMONIC_MOVZX))
@@ -91,7 +91,7 @@ int64_t accessor_returned_field(const uint8_t *code, size_t size)
 int64_t accessor_loaded_field(const uint8_t *code, size_t size, unsigned earlier)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    for (struct sweep sweep = {code, size, BIT(RDI)}; advance(&sweep);) {
+    for (struct sweep sweep = {.code = code, .left = size, .holders = BIT(RDI)}; advance(&sweep);) {
         int64_t field = is_word_move(&sweep) ? source_field(&sweep) : NO_OFFSET;
         if (field != NO_OFFSET && g_hash_table_add(seen, GSIZE_TO_POINTER(field)) &&
             g_hash_table_size(seen) > earlier)

@@ -55,13 +55,13 @@ static const struct entry_spec custom_op = {
     .returns_status = true,
     .operands =
         {
-            {FORM_CONTEXT_ARGS, USE_I_ARGS, CONTEXT},
-            {FORM_CONTEXT_ARGS, USE_T_ARGS, CONTEXT},
-            {FORM_CONTEXT_ARGS, USE_B_ARGS, CONTEXT},
-            {FORM_CONTEXT_ARGS, USE_D_ARGS, CONTEXT},
-            {FORM_CONTEXT_ARRAYS, USE_INPUT, CONTEXT},
-            {FORM_CONTEXT_BETA, USE_INPUT, CONTEXT},
-            {FORM_CONTEXT_ARRAYS, USE_OUTPUT, CONTEXT},
+            {.form = FORM_CONTEXT_ARGS, .use = USE_I_ARGS, .data = CONTEXT},
+            {.form = FORM_CONTEXT_ARGS, .use = USE_T_ARGS, .data = CONTEXT},
+            {.form = FORM_CONTEXT_ARGS, .use = USE_B_ARGS, .data = CONTEXT},
+            {.form = FORM_CONTEXT_ARGS, .use = USE_D_ARGS, .data = CONTEXT},
+            {.form = FORM_CONTEXT_ARRAYS, .use = USE_INPUT, .data = CONTEXT},
+            {.form = FORM_CONTEXT_BETA, .use = USE_INPUT, .data = CONTEXT},
+            {.form = FORM_CONTEXT_ARRAYS, .use = USE_OUTPUT, .data = CONTEXT},
         },
 };
 
@@ -97,13 +97,16 @@ static void read_signature(struct entry *entry, const char *signature)
         } else if (*letter == 'b') {
             entry->scalars[0] = (struct scalar_spec){"bias_corrected", position++, "bool"};
         } else if (*letter == 'e') {
-            *(extra = operand++) = (struct operand_spec){FORM_EXTRA, USE_EXTRA, position++};
+            *(extra = operand++) =
+                (struct operand_spec){.form = FORM_EXTRA, .use = USE_EXTRA, .data = position++};
         } else {
             enum use use = *letter == 'z'   ? USE_OUTPUT
                            : *letter == 'd' ? USE_DIMENSIONS
                                             : USE_INPUT;
-            *operand++ = (struct operand_spec){conventions[entry->convention].form, use, position,
-                                               position + 1};
+            *operand++ = (struct operand_spec){.form = conventions[entry->convention].form,
+                                               .use = use,
+                                               .data = position,
+                                               .shape = position + 1};
             x_shape = *letter == 'x' ? position + 1 : x_shape;
             z_shape = *letter == 'z' ? position + 1 : z_shape;
             position += conventions[entry->convention].positions;
@@ -119,18 +122,21 @@ GArray *entries_new(void)
 {
     GArray *entries = g_array_new(FALSE, FALSE, sizeof(struct entry));
     for (enum convention convention = 0; convention < CONVENTIONS; convention++) {
-        struct entry custom = {g_intern_string("execCustomOp2"), convention, custom_op};
+        struct entry custom = {
+            .name = g_intern_string("execCustomOp2"), .convention = convention, .spec = custom_op};
         g_array_append_val(entries, custom);
-        struct entry shapes = {g_intern_string("calculateOutputShapes2"), convention,
-                               output_shapes};
+        struct entry shapes = {.name = g_intern_string("calculateOutputShapes2"),
+                               .convention = convention,
+                               .spec = output_shapes};
         if (convention == CONVENTION_POINTER)
             shapes.spec.operands[OUTPUT_SHAPES_D_ARGS].form = FORM_NONE;
         g_array_append_val(entries, shapes);
         entries_add_plain(entries, convention);
         for (size_t i = 0; i < G_N_ELEMENTS(legacy_entries); i++) {
-            struct entry entry = {g_intern_string(legacy_entries[i].name),
-                                  convention,
-                                  {ENTRY_LEGACY, legacy_entries[i].family}};
+            struct entry entry = {
+                .name = g_intern_string(legacy_entries[i].name),
+                .convention = convention,
+                .spec = {.kind = ENTRY_LEGACY, .family = legacy_entries[i].family}};
             read_signature(&entry, legacy_entries[i].signature);
             g_array_append_val(entries, entry);
         }

@@ -20,30 +20,30 @@ static const struct {
      {{FORM_LIST, USE_DIMENSIONS, .data = 5, .count = 6, .flags = ARRAY_INT32},
       {FORM_POINTER, IN_PLACE, .data = 1, .shape = 2}},
      {{"descending", 9, "bool"}}},
-    {"pullRows", CONVENTION_BUFFER,
-     {{FORM_LIST, USE_INDEXES, .data = 8, .count = 7, .flags = ARRAY_INT64},
-      {FORM_BUFFER, USE_INPUT, .data = 1, .shape = 2},
-      {FORM_BUFFER, USE_OUTPUT, .data = 4, .shape = 5}}},
-    {"pullRows", CONVENTION_POINTER,
-     {{FORM_LIST, USE_INDEXES, .data = 10, .count = 9, .flags = ARRAY_INT64},
-      {FORM_POINTER, USE_INPUT, .data = 1, .shape = 2},
-      {FORM_POINTER, USE_OUTPUT, .data = 5, .shape = 6}}},
-    {"tear", CONVENTION_BUFFER,
-     {{FORM_BUFFER, USE_INPUT, .data = 1, .shape = 2},
-      {FORM_ALIKE, USE_OUTPUT, .data = 4, .shape = 5, .count = SPARE, .other = 2}}},
-    {"tear", CONVENTION_POINTER,
-     {{FORM_POINTER, USE_INPUT, .data = 1, .shape = 2},
-      {FORM_ALIKE, USE_OUTPUT, .data = 5, .shape = 6, .count = SPARE, .other = 2}}},
-    {"shuffle", EVERY_CONVENTION,
-     {{FORM_MAP, USE_MAP, .data = 10, .shape = 2, .other = 11},
-      {FORM_POINTERS, IN_PLACE, .data = 1, .shape = 2, .count = 9}}},
+    {.name = "pullRows", .convention = CONVENTION_BUFFER,
+     .operands = {{FORM_LIST, USE_INDEXES, .data = 8, .count = 7, .flags = ARRAY_INT64},
+                  {FORM_BUFFER, USE_INPUT, .data = 1, .shape = 2},
+                  {FORM_BUFFER, USE_OUTPUT, .data = 4, .shape = 5}}},
+    {.name = "pullRows", .convention = CONVENTION_POINTER,
+     .operands = {{FORM_LIST, USE_INDEXES, .data = 10, .count = 9, .flags = ARRAY_INT64},
+                  {FORM_POINTER, USE_INPUT, .data = 1, .shape = 2},
+                  {FORM_POINTER, USE_OUTPUT, .data = 5, .shape = 6}}},
+    {.name = "tear", .convention = CONVENTION_BUFFER,
+     .operands = {{FORM_BUFFER, USE_INPUT, .data = 1, .shape = 2},
+                  {FORM_ALIKE, USE_OUTPUT, .data = 4, .shape = 5, .count = SPARE, .other = 2}}},
+    {.name = "tear", .convention = CONVENTION_POINTER,
+     .operands = {{FORM_POINTER, USE_INPUT, .data = 1, .shape = 2},
+                  {FORM_ALIKE, USE_OUTPUT, .data = 5, .shape = 6, .count = SPARE, .other = 2}}},
+    {.name = "shuffle", .convention = EVERY_CONVENTION,
+     .operands = {{FORM_MAP, USE_MAP, .data = 10, .shape = 2, .other = 11},
+                  {FORM_POINTERS, IN_PLACE, .data = 1, .shape = 2, .count = 9}}},
     {"average", EVERY_CONVENTION,
      {{FORM_POINTER, USE_OUTPUT, .data = 5, .shape = 6},
       {FORM_ALIKE, IN_PLACE, .data = 1, .shape = 2, .count = 9}},
      {{"propagate", 11, "bool"}}},
-    {"accumulate", EVERY_CONVENTION,
-     {{FORM_ALIKE, USE_INPUT, .data = 1, .shape = 2, .count = 9},
-      {FORM_POINTER, IN_PLACE, .data = 5, .shape = 6}}},
+    {.name = "accumulate", .convention = EVERY_CONVENTION,
+     .operands = {{FORM_ALIKE, USE_INPUT, .data = 1, .shape = 2, .count = 9},
+                  {FORM_POINTER, IN_PLACE, .data = 5, .shape = 6}}},
     {"scatterUpdate", EVERY_CONVENTION,
      {{FORM_POINTER, USE_INDEXES, .data = 15, .shape = 16},
       {FORM_PICKED_PARTS, IN_PLACE, .data = 3, .shape = 4, .count = 2, .other = 15},
@@ -53,8 +53,8 @@ static const struct {
      {{FORM_CONVERTED, USE_INPUT, .data = 2, .count = 3, .other = 1},
       {FORM_CONVERTED, USE_OUTPUT, .data = 5, .count = 3, .other = 4}},
      {{"from", 1, "int32"}, {"to", 4, "int32"}}},
-    {"inspectArray", EVERY_CONVENTION,
-     {{FORM_POINTER, USE_INPUT, .data = 1, .shape = 2}}},
+    {.name = "inspectArray", .convention = EVERY_CONVENTION,
+     .operands = {{FORM_POINTER, USE_INPUT, .data = 1, .shape = 2}}},
 };
 /* clang-format on */
 
@@ -73,7 +73,9 @@ void entries_add_plain(GArray *entries, enum convention convention)
     for (size_t i = 0; i < G_N_ELEMENTS(known); i++) {
         if (known[i].convention != convention && known[i].convention != EVERY_CONVENTION)
             continue;
-        struct entry entry = {g_intern_string(known[i].name), convention, {ENTRY_PLAIN}};
+        struct entry entry = {.name = g_intern_string(known[i].name),
+                              .convention = convention,
+                              .spec = {.kind = ENTRY_PLAIN}};
         memcpy(entry.spec.operands, known[i].operands, sizeof known[i].operands);
         memcpy(entry.scalars, known[i].scalars, sizeof known[i].scalars);
         g_array_append_val(entries, entry);
@@ -81,7 +83,7 @@ void entries_add_plain(GArray *entries, enum convention convention)
     for (size_t i = 0; i < G_N_ELEMENTS(opaque); i++) {
         struct entry entry = {g_intern_string(opaque[i]),
                               convention,
-                              {ENTRY_PLAIN, .operands = {{FORM_OPAQUE, IN_PLACE}}},
+                              {ENTRY_PLAIN, .operands = {{.form = FORM_OPAQUE, .use = IN_PLACE}}},
                               .optional = true};
         g_array_append_val(entries, entry);
     }

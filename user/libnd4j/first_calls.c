@@ -28,7 +28,7 @@ void first_calls_add(struct first_calls *calls, const struct library *jni, const
 {
     g_autoptr(GHashTable) slots = library_jump_slots(jni);
     for (guint i = 0; i < stubs->len; i++) {
-        struct pending pending = {g_array_index(stubs, struct probe_point, i).method};
+        struct pending pending = {.method = g_array_index(stubs, struct probe_point, i).method};
         const struct jump_slot *slot = g_hash_table_lookup(slots, pending.method);
         if (slot)
             pending.slot = *slot;
@@ -38,7 +38,7 @@ void first_calls_add(struct first_calls *calls, const struct library *jni, const
 
 static bool may_have_run(pid_t pid, const struct jump_slot *slot)
 {
-    struct memory memory = {pid};
+    struct memory memory = {.pid = pid};
     uint64_t value = memory_pointer(&memory, slot->address);
     return memory.failed || (value != slot->in_file && value != slot->unbound);
 }

@@ -39,9 +39,10 @@ static void add_legacy_ops(GArray *ops)
     for (enum family which = 0; which < FAMILIES; which++) {
         const struct legacy_family *family = &legacy_families[which];
         for (unsigned number = 0; number < family->count; number++) {
-            struct named_op op = {legacy_op_key(which, number),
-                                  g_intern_string(family->ops[number].name),
-                                  {family->ops[number].extras, family->extras_like_x}};
+            struct named_op op = {
+                legacy_op_key(which, number),
+                g_intern_string(family->ops[number].name),
+                {.extras = family->ops[number].extras, .extras_like_x = family->extras_like_x}};
             if (op.name)
                 g_array_append_val(ops, op);
         }
@@ -64,7 +65,8 @@ static void add_plain_ops(GArray *ops, const GArray *entries)
     for (guint row = 0; row < entries->len; row++) {
         const struct entry *entry = &g_array_index(entries, struct entry, row);
         if (entry->spec.kind == ENTRY_PLAIN || entry->spec.kind == ENTRY_BLAS)
-            g_array_append_vals(ops, &(struct named_op){plain_op_key(row), entry->name}, 1);
+            g_array_append_vals(
+                ops, &(struct named_op){.key = plain_op_key(row), .name = entry->name}, 1);
     }
 }
 

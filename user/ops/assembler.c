@@ -245,10 +245,10 @@ static const struct {
                  struct cursor *event);
     bool needs_op;
 } handlers[EVENT_KINDS] = {
-    [EVENT_BEGIN] = {on_begin},       [EVENT_ARRAY] = {on_array, true},
-    [EVENT_DATA] = {on_data, true},   [EVENT_START] = {on_start, true},
-    [EVENT_ERROR] = {on_error, true}, [EVENT_FAULT] = {on_fault},
-    [EVENT_END] = {on_end, true},     [EVENT_THREAD_EXIT] = {on_thread_exit},
+    [EVENT_BEGIN] = {.take = on_begin}, [EVENT_ARRAY] = {on_array, true},
+    [EVENT_DATA] = {on_data, true},     [EVENT_START] = {on_start, true},
+    [EVENT_ERROR] = {on_error, true},   [EVENT_FAULT] = {.take = on_fault},
+    [EVENT_END] = {on_end, true},       [EVENT_THREAD_EXIT] = {.take = on_thread_exit},
 };
 
 void assembler_take(struct assembler *assembler, const void *event, size_t size)
@@ -277,13 +277,14 @@ static void thread_state_free(gpointer data)
 struct assembler *assembler_new(struct log_writer *writer, struct catalog *catalog,
                                 const GArray *entries, int64_t origin_ns)
 {
-    struct assembler assembler = {writer,
-                                  catalog,
-                                  entries,
-                                  origin_ns,
-                                  g_hash_table_new_full(NULL, NULL, NULL, thread_state_free),
-                                  receiver_new(writer),
-                                  crashes_new(writer, catalog, origin_ns)};
+    struct assembler assembler = {.writer = writer,
+                                  .catalog = catalog,
+                                  .entries = entries,
+                                  .origin_ns = origin_ns,
+                                  .thread_states =
+                                      g_hash_table_new_full(NULL, NULL, NULL, thread_state_free),
+                                  .receiver = receiver_new(writer),
+                                  .crashes = crashes_new(writer, catalog, origin_ns)};
     return g_memdup2(&assembler, sizeof assembler);
 }
 

@@ -33,6 +33,6 @@ int64_t *content_cache_content(struct content_cache *content_cache,
     XXH128_hash_t hash = XXH3_128bits(copied, header->runs * header->run_bytes);
     struct repeat *slot = &content_cache->slots[(hash.low64 + stored->id) % SLOTS];
     if (!XXH128_isEqual(slot->hash, hash) || slot->layout != stored || slot->inner != header->inner)
-        *slot = (struct repeat){hash, stored, header->inner};
+        *slot = (struct repeat){.hash = hash, .layout = stored, .inner = header->inner};
     return &slot->content;
 }

@@ -171,7 +171,7 @@ bool gather_reorders(const struct array_event *header, const struct layout *layo
 enum missing gather_elements(const struct array_event *header, const struct layout *layout,
                              const uint8_t *copied, struct elements *elements, void **owned)
 {
-    *elements = (struct elements){layout->dtype, layout->length};
+    *elements = (struct elements){.dtype = layout->dtype, .length = layout->length};
     *owned = NULL;
     if (layout->length == 0)
         return MISSING_NOTHING;

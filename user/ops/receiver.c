@@ -32,7 +32,7 @@ static const char *const array_losses[MISSING_KINDS] = {
 
 struct receiver *receiver_new(struct log_writer *writer)
 {
-    struct receiver receiver = {writer, content_cache_new()};
+    struct receiver receiver = {.writer = writer, .content_cache = content_cache_new()};
     return g_memdup2(&receiver, sizeof receiver);
 }
 

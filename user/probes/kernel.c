@@ -19,10 +19,10 @@ static const struct {
     enum bpf_func_id id;
     unsigned flags; /* of a program that may call it */
 } helpers[] = {
-    {"bpf_get_attach_cookie", BPF_FUNC_get_attach_cookie},
-    {"bpf_task_pt_regs", BPF_FUNC_task_pt_regs},
-    {"bpf_task_storage_get", BPF_FUNC_task_storage_get},
-    {"bpf_loop", BPF_FUNC_loop},
+    {.name = "bpf_get_attach_cookie", .id = BPF_FUNC_get_attach_cookie},
+    {.name = "bpf_task_pt_regs", .id = BPF_FUNC_task_pt_regs},
+    {.name = "bpf_task_storage_get", .id = BPF_FUNC_task_storage_get},
+    {.name = "bpf_loop", .id = BPF_FUNC_loop},
     {"bpf_copy_from_user_task", BPF_FUNC_copy_from_user_task, BPF_F_SLEEPABLE},
 };
 

@@ -128,9 +128,10 @@ static void look(struct follower *follower, enum occasion occasion_for_root)
         g_hash_table_insert(follower->tracees, image, tracee);
         if (!known)
             hand_over(follower,
-                      (struct errand){tracee, is_root ? occasion_for_root : OCCASION_RUNNING});
+                      (struct errand){.tracee = tracee,
+                                      .occasion = is_root ? occasion_for_root : OCCASION_RUNNING});
         else if (tracee_slipped(tracee))
-            hand_over(follower, (struct errand){tracee, OCCASION_RUNNING});
+            hand_over(follower, (struct errand){.tracee = tracee, .occasion = OCCASION_RUNNING});
     }
     g_hash_table_foreach(before, finish_tracee, follower);
     follower->processes = processes->len;
@@ -173,7 +174,10 @@ static int on_request(void *context, void *data, size_t size)
         answer = tracee_name_stack(tracee, data);
     } else if (tracee && request->kind == REQUEST_LOOKUP && size >= sizeof(struct lookup_request)) {
         char *symbol = g_strndup(((const struct lookup_request *)data)->symbol, MAX_SYMBOL_BYTES);
-        hand_over(follower, (struct errand){tracee, OCCASION_HELD, request->ticket, symbol});
+        hand_over(follower, (struct errand){.tracee = tracee,
+                                            .occasion = OCCASION_HELD,
+                                            .ticket = request->ticket,
+                                            .symbol = symbol});
         return 0;
     } else if (tracee && tracee_has_new_library(tracee)) {
         pid_t keeper = parking_until_ended(follower->recording->probes, request);

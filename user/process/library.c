@@ -124,7 +124,7 @@ void library_free(struct library *library)
 
 const struct symbol *library_symbol(const struct library *library, const char *name)
 {
-    struct symbol key = {name};
+    struct symbol key = {.name = name};
     return bsearch(&key, library->symbols->data, library->symbols->len, sizeof key, by_name);
 }
 
@@ -168,7 +168,7 @@ static void read_jump_slots(const struct library *library, Elf_Scn *table, Elf_S
             continue;
         char *name = elf_strptr(library->elf, header.sh_link, function.st_name);
         struct symbol place = locate(segments, library->start, entry.r_offset);
-        struct jump_slot slot = {place.address};
+        struct jump_slot slot = {.address = place.address};
         if (!name || strnlen(name, MAX_NAME_BYTES) == MAX_NAME_BYTES ||
             !library_read_code(library, &place, &slot.in_file, sizeof slot.in_file))
             continue;

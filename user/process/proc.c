@@ -32,7 +32,7 @@ static long pid_in_proc(int pidfd)
 static int open_pidfd(pid_t pid, GError **error)
 {
     auto_close int pidfd = (int)syscall(SYS_pidfd_open, pid, 0);
-    struct pollfd ended = {pidfd, POLLIN};
+    struct pollfd ended = {.fd = pidfd, .events = POLLIN};
     if (pidfd < 0 && (errno == EINVAL || errno == ENOENT))
         error_set(error, "%d is a thread, not a process; jps lists the running JVMs", pid);
     else if (pidfd < 0 && errno != ESRCH)

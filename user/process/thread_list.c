@@ -13,7 +13,7 @@ struct thread_list {
 struct thread_list *thread_list_open(const struct proc *proc)
 {
     g_autofree char *path = g_strdup_printf("/proc/self/fd/%d/task", proc->folder);
-    struct thread_list list = {proc, g_dir_open(path, 0, NULL)};
+    struct thread_list list = {.proc = proc, .folder = g_dir_open(path, 0, NULL)};
     g_autoptr(GArray) pids = proc_status_list(proc, "NSpid");
     while (list.level < pids->len && g_array_index(pids, pid_t, list.level) != proc->pid)
         list.level++;

@@ -136,7 +136,7 @@ static bool watch_linker(struct tracee *tracee, GError **error)
     if (!hook)
         return fail(error, "its %s does not export _dl_debug_state", linker->name);
     g_autoptr(GArray) points = g_array_new(FALSE, FALSE, sizeof(struct probe_point));
-    g_array_append_vals(points, &(struct probe_point){hook->offset}, 1);
+    g_array_append_vals(points, &(struct probe_point){.offset = hook->offset}, 1);
     return placer_add(tracee->placer, PROBE_LIBRARIES_CHANGED, linker, points, error);
 }
 
@@ -165,12 +165,12 @@ static void describe(const struct tracee *tracee, const GPtrArray *mappings,
 {
     struct catalog *catalog = tracee->recording->catalog;
     g_auto(GStrv) words = proc_read_words(&tracee->proc, "cmdline");
-    struct process process = {tracee->image,
-                              tracee->proc.pid,
-                              g_intern_string(g_get_host_name()),
-                              environment_command(words, tracee->recording->options),
-                              release->name,
-                              jdk};
+    struct process process = {.id = tracee->image,
+                              .pid = tracee->proc.pid,
+                              .host = g_intern_string(g_get_host_name()),
+                              .command = environment_command(words, tracee->recording->options),
+                              .release = release->name,
+                              .jdk = jdk};
     environment_find_executor(words, &process);
     catalog_add_process(catalog, &process);
     catalog_add_setting(catalog, process.id, "build", "%s", release->build);

@@ -88,7 +88,7 @@ char *property_find(const struct proc *proc, const struct rights *rights, const 
     g_autofree char *option = g_strconcat("-D", name, "=", NULL);
     g_auto(GStrv) variables = proc_read_words(proc, "environ");
     g_auto(GStrv) command = proc_read_words(proc, "cmdline");
-    struct search search = {rights, folder, option};
+    struct search search = {.rights = rights, .folder = folder, .option = option};
     /* In HotSpot's order, in which the last one wins. */
     scan_variable(&search, variables, "JAVA_TOOL_OPTIONS");
     scan_variable(&search, variables, "JDK_JAVA_OPTIONS");

@@ -159,8 +159,8 @@ const struct command command_calls = {
     .examples = "calls\ncalls 17\ncalls 17 -v --depth 2\n",
     .options =
         (const struct option[]){
-            {"verbose", 'v', NULL, "Show whole names, and every repeat"},
-            {"depth", 0, "N", "Show only N levels"},
+            {.name = "verbose", .letter = 'v', .help = "Show whole names, and every repeat"},
+            {.name = "depth", .value = "N", .help = "Show only N levels"},
             {0},
         },
     .most_operands = 1,

@@ -49,9 +49,13 @@ const struct command command_compare = {
     .examples = "compare\ncompare before.db after.db --accept accepted.ini\n",
     .options =
         (const struct option[]){
-            {"accept", 0, "FILE", "Let the causes that this file names pass"},
-            {"rtol", 0, "X", "Let rounding noise grow to this share of an array's L2 norm (1e-3)"},
-            {"atol", 0, "X", "And by this much an element, as a root mean square (0)"},
+            {.name = "accept", .value = "FILE", .help = "Let the causes that this file names pass"},
+            {.name = "rtol",
+             .value = "X",
+             .help = "Let rounding noise grow to this share of an array's L2 norm (1e-3)"},
+            {.name = "atol",
+             .value = "X",
+             .help = "And by this much an element, as a root mean square (0)"},
             {0},
         },
     .topic = TOPIC_LOG,

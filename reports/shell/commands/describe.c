@@ -175,7 +175,9 @@ const struct command command_describe = {
     .examples = "describe 17\ndescribe matmul\ndescribe Demo.java:27 -v\ndescribe Demo.main\n",
     .options =
         (const struct option[]){
-            {"verbose", 'v', NULL, "Add strides, addresses and hashes, and shorten nothing"},
+            {.name = "verbose",
+             .letter = 'v',
+             .help = "Add strides, addresses and hashes, and shorten nothing"},
             {0},
         },
     .topic = TOPIC_OP_NAME,

@@ -256,7 +256,9 @@ const struct command command_list = {
     .examples = "list Demo.java\nlist Demo.java:20-30 --op matmul\n",
     .options =
         (const struct option[]){
-            {"verbose", 'v', NULL, "Show every row of a line, and not only the first 12"},
+            {.name = "verbose",
+             .letter = 'v',
+             .help = "Show every row of a line, and not only the first 12"},
             {0},
         },
     .more_options = filter_options,

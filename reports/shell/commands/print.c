@@ -160,9 +160,11 @@ const struct command command_print = {
     .examples = "print 17\nprint 17 in1[0, :5]\nprint 17 out0[..., ::2] --histogram\n",
     .options =
         (const struct option[]){
-            {"all", 'a', NULL, "Show every element, and not only the edges of a large array"},
-            {"histogram", 0, NULL, "Show a histogram"},
-            {"bins", 0, "N", "Show one with N bins (10)"},
+            {.name = "all",
+             .letter = 'a',
+             .help = "Show every element, and not only the edges of a large array"},
+            {.name = "histogram", .help = "Show a histogram"},
+            {.name = "bins", .value = "N", .help = "Show one with N bins (10)"},
             {0},
         },
     .most_operands = -1,

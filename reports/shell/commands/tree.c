@@ -73,7 +73,7 @@ static gint by_input(gconstpointer a, gconstpointer b)
 static void show_flow(struct flow *flow, int64_t root)
 {
     g_autoptr(GArray) waiting = g_array_new(FALSE, FALSE, sizeof(struct node));
-    g_array_append_vals(waiting, &(struct node){root}, 1);
+    g_array_append_vals(waiting, &(struct node){.op = root}, 1);
     while (waiting->len) {
         struct node node = g_array_index(waiting, struct node, waiting->len - 1);
         g_array_set_size(waiting, waiting->len - 1);
@@ -152,11 +152,19 @@ const struct command command_tree = {
     .examples = "tree 17\ntree 17 --reverse --level 3\ntree --calls --op matmul\n",
     .options =
         (const struct option[]){
-            {"reverse", 'r', NULL, "Follow the data back to where it came from"},
-            {"calls", 0, NULL, "Show the call tree"},
-            {"level", 'l', "N", "Go N levels below the top (8; for calls, all)"},
-            {"max", 'm', "N", "Show the N nearest ops (100), or the N costliest calls (1000)"},
-            {"verbose", 'v', NULL, "Show the calls inside a site too"},
+            {.name = "reverse",
+             .letter = 'r',
+             .help = "Follow the data back to where it came from"},
+            {.name = "calls", .help = "Show the call tree"},
+            {.name = "level",
+             .letter = 'l',
+             .value = "N",
+             .help = "Go N levels below the top (8; for calls, all)"},
+            {.name = "max",
+             .letter = 'm',
+             .value = "N",
+             .help = "Show the N nearest ops (100), or the N costliest calls (1000)"},
+            {.name = "verbose", .letter = 'v', .help = "Show the calls inside a site too"},
             {0},
         },
     .more_options = filter_options,

@@ -55,7 +55,7 @@ static void add_path(GPtrArray *all, struct call *call, const struct total *tota
         call = enter(all, call, (struct call){.name = stack ? "[cut]" : "[no stack]"}, total);
     int innermost = stack && !verbose && stack_site(stack) ? stack->site : 0;
     for (int depth = stack ? (int)stack->frames->len - 1 : -1; depth >= innermost; depth--)
-        call = enter(all, call, (struct call){stack_frame(stack, depth)}, total);
+        call = enter(all, call, (struct call){.frame = stack_frame(stack, depth)}, total);
     enter(all, call, (struct call){.name = total->first.name, .is_op = true}, total);
 }
 

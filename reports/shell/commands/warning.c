@@ -167,7 +167,7 @@ const struct command command_warning = {
     .options =
         (const struct option[]){
             {"kind", 'k', "KIND", "Only warnings of this kind", .choices = warning_kind_names},
-            {"all", 'a', NULL, "Show those that were dismissed too"},
+            {.name = "all", .letter = 'a', .help = "Show those that were dismissed too"},
             {0},
         },
     .more_options = filter_options,

@@ -179,7 +179,9 @@ const struct command command_break = {
     .examples = "break Demo.java:27\nbreak op 'conv*' --ignore 10\nbreak nonfinite\nbreak\n",
     .options =
         (const struct option[]){
-            {"ignore", 0, "N", "Count its first N hits, and do not stop at them"},
+            {.name = "ignore",
+             .value = "N",
+             .help = "Count its first N hits, and do not stop at them"},
             {0},
         },
     .topic = TOPIC_SOURCE_FILE,

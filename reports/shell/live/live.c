@@ -68,7 +68,7 @@ static void hang_up(struct live *live)
 
 static bool has_message(const struct live *live)
 {
-    return poll(&(struct pollfd){live->socket, POLLIN}, 1, LOOK_MS) > 0;
+    return poll(&(struct pollfd){.fd = live->socket, .events = POLLIN}, 1, LOOK_MS) > 0;
 }
 
 /* Returns the serial number that the recorder has answered, or -1 at an interrupt or the end. */
@@ -174,7 +174,8 @@ static bool await_call(struct live *live, int listener)
     while (!live_is_on(live) && !end.si_pid && !interrupt_pending()) {
         if (waitid(P_PID, live->client, &end, WEXITED | WNOHANG | WNOWAIT) != 0)
             return true;
-        if (poll(&(struct pollfd){listener, POLLIN}, 1, end.si_pid ? 0 : LOOK_MS) > 0)
+        if (poll(&(struct pollfd){.fd = listener, .events = POLLIN}, 1, end.si_pid ? 0 : LOOK_MS) >
+            0)
             live->socket = control_accept(listener);
     }
     return live_is_on(live) || end.si_code != CLD_EXITED || end.si_status != EXIT_SUCCESS;

@@ -165,7 +165,7 @@ const struct command command_where = {
     .examples = "where\nwhere -v\n",
     .options =
         (const struct option[]){
-            {"verbose", 'v', NULL, "Add each frame's line of source"},
+            {.name = "verbose", .letter = 'v', .help = "Add each frame's line of source"},
             {0},
         },
     .run = where,

@@ -153,7 +153,7 @@ char *digits_spell_alone(const struct elements *elements, size_t index)
 
 struct digits digits_choose(const struct elements *elements, const GArray *shown)
 {
-    struct digits digits = {elements};
+    struct digits digits = {.elements = elements};
     enum dtype_kind kind = elements->dtype->kind;
     if (kind == DTYPE_FLOAT)
         fit_floats(&digits, shown);

@@ -100,7 +100,7 @@ void grid_print(const struct slice *slice, bool whole)
         terminal_line("%s", text);
         return;
     }
-    struct grid grid = {slice, !whole && slice->length > MOST_ELEMENTS};
+    struct grid grid = {.slice = slice, .shortened = !whole && slice->length > MOST_ELEMENTS};
     g_autoptr(GArray) shown = g_array_new(FALSE, FALSE, sizeof(size_t));
     list_shown(&grid, 0, slice->first, shown);
     grid.digits = digits_choose(slice->elements, shown);

@@ -107,7 +107,7 @@ static void print(const struct histogram *histogram)
 
 void histogram_show(const struct slice *slice, int bins, GString *json)
 {
-    struct histogram histogram = {bins};
+    struct histogram histogram = {.bins = bins};
     fill(&histogram, slice);
     if (json)
         add_members(json, &histogram);

@@ -5,7 +5,7 @@
 
 struct outline outline_new(bool json)
 {
-    return (struct outline){json ? g_string_new(NULL) : NULL, g_string_new(NULL)};
+    return (struct outline){.json = json ? g_string_new(NULL) : NULL, .open = g_string_new(NULL)};
 }
 
 /* Ends the latest node's members, and then every node that is not above `depth`. */

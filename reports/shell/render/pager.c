@@ -80,7 +80,11 @@ struct pager *pager_start(void)
     fflush(stdout);
     signal(SIGPIPE, SIG_IGN);
     struct pager *pager = g_new(struct pager, 1);
-    *pager = (struct pager){stdout, stderr, size, g_string_new(NULL), g_string_new(NULL)};
+    *pager = (struct pager){.terminal = stdout,
+                            .messages = stderr,
+                            .size = size,
+                            .held = g_string_new(NULL),
+                            .held_messages = g_string_new(NULL)};
     stdout = fopencookie(pager, "w", (cookie_io_functions_t){.write = take_output});
     stderr = fopencookie(pager, "w", (cookie_io_functions_t){.write = take_message});
     setbuf(stderr, NULL);

@@ -33,8 +33,10 @@ struct progress *progress_start(struct log_reader *reader, const char *doing)
 {
     struct progress *progress = g_new(struct progress, 1);
     int64_t last_op = log_reader_last_op(reader);
-    *progress =
-        (struct progress){reader, doing, MAX(last_op, 1), g_get_monotonic_time() + PERIOD_US};
+    *progress = (struct progress){.reader = reader,
+                                  .doing = doing,
+                                  .last_op = MAX(last_op, 1),
+                                  .due_us = g_get_monotonic_time() + PERIOD_US};
     if (isatty(STDERR_FILENO))
         log_reader_watch(reader, report, progress);
     return progress;

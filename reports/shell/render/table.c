@@ -68,7 +68,7 @@ static void flush(struct table *table)
 
 void table_take(struct table *table, enum style style, char *text)
 {
-    struct cell cell = {style, text_for_terminal(text ?: "")};
+    struct cell cell = {.style = style, .text = text_for_terminal(text ?: "")};
     g_free(text);
     cell.width = width_of(cell.text);
     struct column *column = &table->columns[table->cells->len % table->count];
@@ -83,8 +83,10 @@ struct table *table_new(int indent, const char *const *headings)
 {
     guint count = g_strv_length((char **)headings);
     struct table *table = g_new(struct table, 1);
-    *table = (struct table){indent, count, g_new0(struct column, count),
-                            g_array_new(FALSE, FALSE, sizeof(struct cell))};
+    *table = (struct table){.indent = indent,
+                            .count = count,
+                            .columns = g_new0(struct column, count),
+                            .cells = g_array_new(FALSE, FALSE, sizeof(struct cell))};
     g_array_set_clear_func(table->cells, clear_cell);
     for (guint i = 0; i < count; i++) {
         table->columns[i].right = headings[i][0] == '>';

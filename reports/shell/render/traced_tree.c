@@ -43,7 +43,7 @@ static void add_rows(GArray *rows, struct traced_call *call, const struct traced
 {
     while (call < end && call->depth < tree->depth) {
         size_t size = size_of(call, end);
-        struct row row = {call, 1};
+        struct row row = {.call = call, .repeats = 1};
         struct traced_call *next = call + size;
         for (; !tree->verbose && next < end && size_of(next, end) == size &&
                are_alike(call, next, size);
