@@ -1,4 +1,4 @@
-# Benchmarks. They are not part of `make test`, and their figures are in docs/.
+# Benchmarks. They are not part of `make test`, and their figures are in docs/performance.md.
 
 BENCH_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(BENCH_SOURCES))
 
