@@ -104,4 +104,4 @@ oplog oplog.db print 17 'in0[0, :5]'
 # SEE ALSO
 
 *oplog-bpf*(1), *oplog-compare*(1), *oplog-export*(1), *oplog-index*(1), and
-shell.md and breakpoints.md in share/doc/oplog/docs.
+shell.md, warnings.md and breakpoints.md in share/doc/oplog/docs.
