@@ -67,4 +67,5 @@ oplog-export --format java --from 44 --to 44 -o Op44.java oplog.db
 
 # SEE ALSO
 
-*oplog*(1), *oplog-bpf*(1), and exporting.md in share/doc/oplog/docs.
+*oplog*(1), *oplog-bpf*(1), and exporting.md and format.md in
+share/doc/oplog/docs.
