@@ -48,7 +48,7 @@ static int64_t find_differences(struct reports *reports, const GArray *steps)
     return unknown;
 }
 
-static void add_value(GString *out, const char *name, const struct trace *trace,
+static void add_value(struct json *out, const char *name, const struct trace *trace,
                       const struct array *array, int64_t element)
 {
     g_autoptr(GString) text = g_string_new(NULL);
@@ -66,60 +66,72 @@ static void add_value(GString *out, const char *name, const struct trace *trace,
     text_append_json(json_member(out, name), text->str, (gssize)text->len);
 }
 
-static void write_difference(const struct reports *reports, FILE *file, const struct excess *excess)
+static void add_event(struct json *out, const char *name, FILE *file, struct event_writer *events,
+                      const struct op *op)
+{
+    json_member(out, name);
+    json_flush(out, file);
+    event_writer_write(events, file, op);
+}
+
+static void add_difference(struct json *out, const struct reports *reports, FILE *file,
+                           const struct excess *excess)
 {
     const struct finding *arrays = &excess->arrays;
-    g_autoptr(GString) out = g_string_new("{");
+    json_begin_object(out, NULL);
     json_add_text(out, "differenceType", side_name(arrays->slots[A].side));
     json_add_integer(out, "opDifference", arrays->slots[A].position);
     for (int run = A; run < RUNS; run++)
         add_value(out, run == A ? "differenceValue1" : "differenceValue2", reports->traces[run],
                   finding_array(arrays, run), excess->element);
     json_add_integer(out, "earliestEventTime", MIN(arrays->ops[A]->id, arrays->ops[B]->id));
-    fputs(out->str, file);
     for (int run = A; run < RUNS; run++) {
-        fprintf(file, ",\n\"opLog%d\":", run + 1);
-        event_writer_write(reports->events[run], file, arrays->ops[run]);
+        json_newline(out);
+        add_event(out, run == A ? "opLog1" : "opLog2", file, reports->events[run],
+                  arrays->ops[run]);
     }
-    fputc('}', file);
+    json_end(out);
 }
 
-static void write_all(const struct reports *reports, FILE *file, int epsilon)
+static void write_all(struct json *out, const struct reports *reports, FILE *file, int epsilon)
 {
-    fputc('{', file);
+    json_begin_object(out, NULL);
     for (guint i = 0; i < reports->differing[epsilon]->len; i++) {
         const struct line *line = reports->differing[epsilon]->pdata[i];
-        g_autoptr(GString) name = g_string_new(i ? ",\n" : "");
-        text_append_json(name, line->text, -1);
-        fprintf(file, "%s:\n", name->str);
-        write_difference(reports, file, &line->excesses[epsilon]);
+        if (i)
+            json_newline(out);
+        json_key(out, line->text);
+        json_newline(out);
+        add_difference(out, reports, file, &line->excesses[epsilon]);
     }
-    fputc('}', file);
+    json_end(out);
 }
 
-static void write_earliest(const struct reports *reports, FILE *file, int epsilon)
+static void write_earliest(struct json *out, const struct reports *reports, FILE *file, int epsilon)
 {
     const GPtrArray *lines = reports->differing[epsilon];
     if (lines->len)
-        write_difference(reports, file, &((struct line *)lines->pdata[0])->excesses[epsilon]);
+        add_difference(out, reports, file, &((struct line *)lines->pdata[0])->excesses[epsilon]);
     else
-        fputs("null", file);
+        json_add_null(out, NULL);
 }
 
-static void write_in_order(const struct reports *reports, FILE *file, int run)
+static void write_in_order(struct json *out, const struct reports *reports, FILE *file, int run)
 {
     const struct trace *trace = reports->traces[run];
     g_autoptr(EventWriter) events = event_writer_new(trace->reader, EVENT_IN_ORDER);
-    fputc('[', file);
+    json_begin_array(out, NULL);
     for (guint i = 0; i < trace->ops->len && !ferror(file); i++) {
-        fputs(i ? ",\n" : "", file);
-        event_writer_write(events, file, trace->ops->pdata[i]);
+        if (i)
+            json_newline(out);
+        add_event(out, NULL, file, events, trace->ops->pdata[i]);
     }
-    fputc(']', file);
+    json_end(out);
 }
 
 static bool write_file(const struct reports *reports, const char *stem, const char *rest,
-                       void (*write)(const struct reports *reports, FILE *file, int which),
+                       void (*write)(struct json *out, const struct reports *reports, FILE *file,
+                                     int which),
                        int which, GError **error)
 {
     g_autofree char *path = g_strdup_printf("%s/%s_%s.json", reports->folder, stem, rest);
@@ -128,7 +140,9 @@ static bool write_file(const struct reports *reports, const char *stem, const ch
     if (!file)
         return fail(error, "cannot write %s: %s; give --reports another folder", path,
                     g_strerror(errno));
-    write(reports, file, which);
+    g_autoptr(Json) out = json_new();
+    write(out, reports, file, which);
+    json_flush(out, file);
     bool written = fputc('\n', file) != EOF && !ferror(file);
     return (fclose(file) == 0 && written) || fail_errno(error, "cannot write %s", path);
 }

@@ -18,7 +18,8 @@ struct event_writer {
     GPtrArray *places;
     GHashTable *places_by_stack;
     bool has_values;
-    GString *out, *element;
+    struct json *out;
+    GString *element;
     int64_t not_kept;
     event_taker *take;
     void *context;
@@ -38,7 +39,7 @@ struct event_writer *event_writer_new(struct log_reader *reader, enum event_form
                                   .places = g_ptr_array_new_with_free_func(g_free),
                                   .places_by_stack = g_hash_table_new(NULL, NULL),
                                   .has_values = run_may_have_values(log_reader_run(reader)),
-                                  .out = g_string_new(NULL),
+                                  .out = json_new(),
                                   .element = g_string_new(NULL)};
     return g_memdup2(&writer, sizeof writer);
 }
@@ -47,7 +48,7 @@ void event_writer_free(struct event_writer *writer)
 {
     g_ptr_array_unref(writer->places);
     g_hash_table_unref(writer->places_by_stack);
-    g_string_free(writer->out, TRUE);
+    json_free(writer->out);
     g_string_free(writer->element, TRUE);
     g_free(writer);
 }
@@ -68,16 +69,17 @@ static const struct place *place_of(struct event_writer *writer, const struct st
     if (place)
         return place;
     const char *line = line_of(writer->reader, stack_site(stack));
-    g_autoptr(GString) members = g_string_new("\"stackTrace\":[");
+    g_autoptr(Json) members = json_new();
+    json_begin_array(members, "stackTrace");
     for (int depth = 0; stack_frame(stack, depth); depth++) {
         g_autofree char *frame = frame_text(stack_frame(stack, depth));
         json_add_text(members, NULL, frame);
     }
-    g_string_append_c(members, ']');
+    json_end(members);
     json_add_text(members, "firstNonExecutionCodeLine", line);
-    place = g_malloc(sizeof *place + members->len);
-    *place = (struct place){line, writer->places->len, members->len};
-    memcpy(place->members, members->str, members->len);
+    place = g_malloc(sizeof *place + members->text->len);
+    *place = (struct place){line, writer->places->len, members->text->len};
+    memcpy(place->members, members->text->str, members->text->len);
     g_ptr_array_add(writer->places, place);
     g_hash_table_insert(writer->places_by_stack, (gpointer)stack, place);
     return place;
@@ -113,34 +115,34 @@ void event_append_element(GString *out, const struct elements *elements, size_t 
 static void append_as_string(struct event_writer *writer, const struct elements *elements,
                              size_t index, bool inside_string)
 {
-    GString *element = g_string_truncate(writer->element, 0), *out = writer->out;
+    GString *element = g_string_truncate(writer->element, 0),
+            *text = json_member(writer->out, NULL);
     event_append_element(element, elements, index);
-    gsize start = out->len;
-    text_append_json(out, element->str, (gssize)element->len);
-    for (gsize at = start; inside_string && at < out->len; at++)
-        if (out->str[at] == '"' || out->str[at] == '\\')
-            g_string_insert_c(out, (gssize)at++, '\\');
+    gsize start = text->len;
+    text_append_json(text, element->str, (gssize)element->len);
+    for (gsize at = start; inside_string && at < text->len; at++)
+        if (text->str[at] == '"' || text->str[at] == '\\')
+            g_string_insert_c(text, (gssize)at++, '\\');
 }
 
 static void append_lists(struct event_writer *writer, const struct layout *layout, int dimension,
                          const struct elements *elements, size_t *next)
 {
-    GString *out = g_string_append_c(writer->out, '[');
+    struct json *out = writer->out;
+    json_begin_array(out, NULL);
     for (int64_t i = 0; i < layout->shape[dimension]; i++) {
-        if (out->len > PIECE_BYTES) {
-            writer->take(out, writer->context);
-            g_string_truncate(out, 0);
+        if (out->text->len > PIECE_BYTES) {
+            writer->take(out->text, writer->context);
+            g_string_truncate(out->text, 0);
         }
-        if (i)
-            g_string_append_c(out, ',');
         if (dimension + 1 < layout->rank)
             append_lists(writer, layout, dimension + 1, elements, next);
         else if (elements->dtype->kind == DTYPE_STRING || nonfinite_name(elements, *next))
             append_as_string(writer, elements, (*next)++, writer->form == EVENT_IN_DIFFERENCE);
         else
-            elements_append_json(out, elements, (*next)++);
+            elements_append_json(json_member(out, NULL), elements, (*next)++);
     }
-    g_string_append_c(out, ']');
+    json_end(out);
 }
 
 static void append_array(struct event_writer *writer, const struct array *array)
@@ -150,26 +152,26 @@ static void append_array(struct event_writer *writer, const struct array *array)
         writer->has_values ? log_reader_values(writer->reader, array, &elements) : NULL;
     if (!values) {
         writer->not_kept += array->missing != MISSING_ABSENT;
-        g_string_append(writer->out, "null");
+        json_add_null(writer->out, NULL);
     } else if (elements.length && array->layout->rank == 0) {
         append_as_string(writer, &elements, 0, false);
     } else {
         const char *quote = writer->form == EVENT_IN_DIFFERENCE ? "\"" : "";
-        g_string_append(writer->out, quote);
+        g_string_append(writer->out->text, quote);
         if (elements.length)
             append_lists(writer, array->layout, 0, &elements, &(size_t){0});
         else
-            g_string_append(writer->out, "[]");
-        g_string_append(writer->out, quote);
+            elements_append_json_list(json_member(writer->out, NULL), &elements);
+        g_string_append(writer->out->text, quote);
     }
 }
 
-static void add_array_details(GString *out, const struct op *op, enum side side)
+static void add_array_details(struct json *out, const struct op *op, enum side side)
 {
-    g_string_append_c(json_member(out, side_name(side)), '[');
+    json_begin_array(out, side_name(side));
     for (unsigned i = 0; i < op->counts[side]; i++) {
         const struct array *array = &op->arrays[side][i];
-        g_string_append_c(json_member(out, NULL), '{');
+        json_begin_object(out, NULL);
         if (array->layout) {
             json_add_text(out, "dtype", array->layout->dtype->name);
             layout_append_list(json_member(out, "shape"), array->layout->shape,
@@ -179,15 +181,15 @@ static void add_array_details(GString *out, const struct op *op, enum side side)
             json_add_text(out, "missing", missing_name(array->missing));
         if (side == INPUTS && semantics_reading(op, i) == IGNORES)
             json_add_flag(out, "unread", true);
-        g_string_append_c(out, '}');
+        json_end(out);
     }
-    g_string_append_c(out, ']');
+    json_end(out);
 }
 
 /* Times and addresses stay out, so that the folders of two equal runs are equal too. */
-static void add_details(GString *out, const struct op *op)
+static void add_details(struct json *out, const struct op *op)
 {
-    g_string_append_c(json_member(out, "oplog"), '{');
+    json_begin_object(out, "oplog");
     json_add_integer(out, "stream", op->thread->id);
     json_add_text(out, "thread", op->thread->name);
     json_add_text(out, "status", op_status_name(op->status));
@@ -200,7 +202,7 @@ static void add_details(GString *out, const struct op *op)
     op_json_add_arguments(out, op);
     add_array_details(out, op, INPUTS);
     add_array_details(out, op, OUTPUTS);
-    g_string_append_c(out, '}');
+    json_end(out);
 }
 
 void event_writer_abridge(struct event_writer *writer, const char *before, const struct op *op,
@@ -208,24 +210,26 @@ void event_writer_abridge(struct event_writer *writer, const char *before, const
 {
     writer->take = take;
     writer->context = context;
-    GString *out = g_string_append_c(g_string_assign(writer->out, before), '{');
+    struct json *out = json_reset(writer->out);
+    g_string_append(out->text, before);
+    json_begin_object(out, NULL);
     json_add_text(out, "opName", op->name);
     for (enum side side = INPUTS; side < SIDES; side++) {
-        g_string_append_c(json_member(out, side_name(side)), '{');
+        json_begin_object(out, side_name(side));
         for (unsigned i = 0; i < op->counts[side]; i++) {
-            text_append_integer(g_string_append_c(json_member(out, NULL), '"'), i);
-            g_string_append(out, "\":");
+            text_append_integer(g_string_truncate(writer->element, 0), i);
+            json_key(out, writer->element->str);
             append_array(writer, &op->arrays[side][i]);
         }
-        g_string_append_c(out, '}');
+        json_end(out);
     }
     text_append_integer(g_string_append_c(json_member(out, NULL), PLACE_MARK),
                         place_of(writer, op->stack)->number);
     json_add_integer(out, "eventId", op->id);
     if (writer->form == EVENT_IN_FOLDER)
         add_details(out, op);
-    g_string_append_c(out, '}');
-    take(out, context);
+    json_end(out);
+    take(out->text, context);
 }
 
 void event_writer_expand(const struct event_writer *writer, FILE *file, const char *text,

@@ -11,7 +11,7 @@ enum { SPILL_BYTES = 1 << 16, KEPT_TEXTS = 4096 };
 /* The members that a stack, a layout or a content gives. Most ops share them with others. */
 struct kept {
     int64_t id;
-    GString *members;
+    struct json *members;
     bool has_values;
 };
 
@@ -35,7 +35,7 @@ void op_json_free(struct op_json *json)
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
         for (struct kept *kept = tables[i]; kept < tables[i] + KEPT_TEXTS; kept++)
             if (kept->members)
-                g_string_free(kept->members, TRUE);
+                json_free(kept->members);
     g_free(json);
 }
 
@@ -45,26 +45,19 @@ static struct kept *find_kept(struct kept *table, int64_t id)
     struct kept *kept = &table[(uint64_t)id % KEPT_TEXTS];
     if (!kept->members || kept->id != id)
         *kept = (struct kept){.id = id,
-                              .members = g_string_truncate(kept->members ?: g_string_new(NULL), 0)};
+                              .members = kept->members ? json_reset(kept->members) : json_new()};
     return kept;
 }
 
-static void add_kept(GString *out, const struct kept *kept)
-{
-    g_string_append_len(json_member(out, NULL), kept->members->str, (gssize)kept->members->len);
-}
-
-void op_json_add_arguments(GString *out, const struct op *op)
+void op_json_add_arguments(struct json *out, const struct op *op)
 {
     static const char *const always[] = {"i", "t", "b"};
     struct elements elements;
-    g_string_append_c(json_member(out, "args"), '{');
+    json_begin_object(out, "args");
     for (size_t i = 0; i < G_N_ELEMENTS(always); i++) {
-        json_member(out, always[i]);
-        if (op_argument(op, always[i], &elements))
-            elements_append_json_list(out, &elements);
-        else
-            g_string_append(out, "[]");
+        if (!op_argument(op, always[i], &elements))
+            elements = (struct elements){0};
+        elements_append_json_list(json_member(out, always[i]), &elements);
     }
     for (guint i = 0; op->arguments && i < op->arguments->len; i++) {
         const struct argument *argument = &g_array_index(op->arguments, struct argument, i);
@@ -73,21 +66,24 @@ void op_json_add_arguments(GString *out, const struct op *op)
             elements_append_json_list(json_member(out, argument->name), &elements);
     }
     /* As strings, since most JSON readers would round them. */
-    if (semantics_draws(op))
-        g_string_append_printf(json_member(out, "rng"), "[\"%" PRId64 "\",\"%" PRId64 "\"]",
-                               op->rng[0], op->rng[1]);
-    g_string_append_c(out, '}');
+    if (semantics_draws(op)) {
+        json_begin_array(out, "rng");
+        for (size_t i = 0; i < G_N_ELEMENTS(op->rng); i++)
+            g_string_append_printf(json_member(out, NULL), "\"%" PRId64 "\"", op->rng[i]);
+        json_end(out);
+    }
+    json_end(out);
 }
 
-static void add_summary(GString *out, const struct content *content)
+static void add_summary(struct json *out, const struct content *content)
 {
     const struct summary *summary = &content->summary;
-    g_string_append_c(json_member(out, "hash"), '"');
+    GString *hash = g_string_append_c(json_member(out, "hash"), '"');
     for (size_t i = 0; i < HASH_BYTES; i++) {
-        g_string_append_c(out, "0123456789abcdef"[content->hash.bytes[i] >> 4]);
-        g_string_append_c(out, "0123456789abcdef"[content->hash.bytes[i] & 0xf]);
+        g_string_append_c(hash, "0123456789abcdef"[content->hash.bytes[i] >> 4]);
+        g_string_append_c(hash, "0123456789abcdef"[content->hash.bytes[i] & 0xf]);
     }
-    g_string_append_c(out, '"');
+    g_string_append_c(hash, '"');
     json_add_integer(out, "nan", summary->nan);
     json_add_integer(out, "inf", summary->inf);
     if (summary->has_numbers) {
@@ -98,26 +94,22 @@ static void add_summary(GString *out, const struct content *content)
     }
 }
 
-static void add_values(struct op_json *json, GString *out, const struct array *array)
+static void add_values(struct op_json *json, struct json *out, const struct array *array)
 {
     struct elements elements;
     g_autofree void *values = log_reader_values(json->reader, array, &elements);
     if (!values)
         return;
-    g_string_append_c(json_member(out, "values"), '[');
+    json_begin_array(out, "values");
     for (size_t i = 0; i < elements.length; i++) {
-        if (out->len > SPILL_BYTES) {
-            fwrite(out->str, 1, out->len, json->spill);
-            g_string_truncate(out, 0);
-        }
-        if (i)
-            g_string_append_c(out, ',');
-        elements_append_json(out, &elements, i);
+        if (out->text->len > SPILL_BYTES)
+            json_flush(out, json->spill);
+        elements_append_json(json_member(out, NULL), &elements, i);
     }
-    g_string_append_c(out, ']');
+    json_end(out);
 }
 
-static void add_layout(GString *out, const struct layout *layout)
+static void add_layout(struct json *out, const struct layout *layout)
 {
     json_add_text(out, "dtype", layout ? layout->dtype->name : NULL);
     if (layout) {
@@ -126,46 +118,48 @@ static void add_layout(GString *out, const struct layout *layout)
         json_add_text(out, "order", layout->order == 'f' ? "f" : "c");
         json_add_integer(out, "length", layout->length);
     } else {
-        json_add_text(out, "shape", NULL);
+        json_add_null(out, "shape");
     }
 }
 
-static void add_content(struct op_json *json, GString *out, const struct array *array)
+static void add_content(struct op_json *json, struct json *out, const struct array *array)
 {
     struct kept *kept = find_kept(json->contents, array->content);
     struct content content;
-    if (!kept->members->len && log_reader_content(json->reader, array, &content)) {
+    if (!kept->members->text->len && log_reader_content(json->reader, array, &content)) {
         add_summary(kept->members, &content);
         kept->has_values = content.place;
     }
-    if (kept->members->len)
-        add_kept(out, kept);
+    json_add_members(out, kept->members);
     if (json->spill && kept->has_values)
         add_values(json, out, array);
 }
 
-static void add_array(struct op_json *json, GString *out, const struct array *array, bool unread)
+static void add_array(struct op_json *json, struct json *out, const struct array *array,
+                      bool unread)
 {
-    g_string_append_c(json_member(out, NULL), '{');
+    json_begin_object(out, NULL);
     const struct kept *kept = find_kept(json->layouts, array->layout ? array->layout->id : 0);
-    if (!kept->members->len)
+    if (!kept->members->text->len)
         add_layout(kept->members, array->layout);
-    add_kept(out, kept);
+    json_add_members(out, kept->members);
     if (unread)
         json_add_flag(out, "unread", true);
     if (array->content)
         add_content(json, out, array);
     else
         json_add_text(out, "missing", missing_name(array->missing));
-    g_string_append_c(out, '}');
+    json_end(out);
 }
 
-void op_json_add_frame(struct log_reader *reader, GString *out, const char *name,
+void op_json_add_frame(struct log_reader *reader, struct json *out, const char *name,
                        const struct frame *frame)
 {
-    g_string_append(json_member(out, name), frame ? "{" : "null");
-    if (!frame)
+    if (!frame) {
+        json_add_null(out, name);
         return;
+    }
+    json_begin_object(out, name);
     json_add_text(out, "class", frame->class_name);
     json_add_text(out, "method", frame->method);
     json_add_text(out, "file", frame->file);
@@ -174,57 +168,58 @@ void op_json_add_frame(struct log_reader *reader, GString *out, const char *name
     g_autofree char *text = name ? log_reader_source(reader, frame, frame->line) : NULL;
     if (name)
         json_add_text(out, "text", text ? g_strstrip(text) : NULL);
-    g_string_append_c(out, '}');
+    json_end(out);
 }
 
-static void add_stack(struct log_reader *reader, GString *out, const struct stack *stack)
+static void add_stack(struct log_reader *reader, struct json *out, const struct stack *stack)
 {
     op_json_add_frame(reader, out, "site", stack_site(stack));
     op_json_add_frame(reader, out, "caller", stack_caller(stack));
-    g_string_append_c(json_member(out, "stack"), '[');
+    json_begin_array(out, "stack");
     for (int depth = 0; stack_frame(stack, depth); depth++)
         op_json_add_frame(reader, out, NULL, stack_frame(stack, depth));
-    g_string_append_c(out, ']');
+    json_end(out);
     json_add_text(out, "stack_cut", stack ? stack->cut : "lost");
 }
 
-static void add_snapshot_frames(GString *out, const struct snapshot *snapshot)
+static void add_snapshot_frames(struct json *out, const struct snapshot *snapshot)
 {
     for (guint i = 0; i < snapshot->frames->len; i++) {
         const struct snapshot_frame *frame =
             &g_array_index(snapshot->frames, struct snapshot_frame, i);
-        g_string_append_c(json_member(out, NULL), '{');
+        json_begin_object(out, NULL);
         json_add_text(out, "function", frame->function ?: "??");
         json_add_text(out, "library", frame->library ?: "??");
-        g_string_append_printf(json_member(out, "address"), "\"0x%" PRIx64 "\"}", frame->address);
+        g_string_append_printf(json_member(out, "address"), "\"0x%" PRIx64 "\"", frame->address);
+        json_end(out);
     }
 }
 
 /* `latest` may be NULL. A worker's frames lie inside the entry point's, though on another stack. */
-static void add_native(GString *out, const struct stack *stack, const struct snapshot *latest)
+static void add_native(struct json *out, const struct stack *stack, const struct snapshot *latest)
 {
-    g_string_append_c(json_member(out, "native"), '[');
+    json_begin_array(out, "native");
     if (latest)
         add_snapshot_frames(out, latest);
     if (latest && !latest->is_worker && !latest->cut)
         stack = NULL;
     for (guint i = 0; stack && i < stack->native->len; i++) {
         const struct native_frame *frame = &g_array_index(stack->native, struct native_frame, i);
-        g_string_append_c(json_member(out, NULL), '{');
+        json_begin_object(out, NULL);
         json_add_text(out, "function", frame->function);
         json_add_text(out, "library", frame->library);
-        g_string_append_c(out, '}');
+        json_end(out);
     }
-    g_string_append_c(out, ']');
+    json_end(out);
 }
 
-static void add_snapshots(GString *out, const struct op *op, const GPtrArray *snapshots)
+static void add_snapshots(struct json *out, const struct op *op, const GPtrArray *snapshots)
 {
-    g_string_append_c(json_member(out, "snapshots"), '[');
+    json_begin_array(out, "snapshots");
     for (guint i = 0; i < snapshots->len; i++) {
         const struct snapshot *snapshot = snapshots->pdata[i];
         g_autofree char *address = g_strdup_printf("0x%" PRIx64, snapshot->address);
-        g_string_append_c(json_member(out, NULL), '{');
+        json_begin_object(out, NULL);
         json_add_text(out, "kind", snapshot_kind_name(snapshot->kind));
         json_add_integer(out, "after_ns", (int64_t)((uint64_t)snapshot->at_ns - op->start_ns));
         json_add_integer(out, "tid", snapshot->tid);
@@ -232,15 +227,16 @@ static void add_snapshots(GString *out, const struct op *op, const GPtrArray *sn
         json_add_text(out, "state", snapshot->state);
         json_add_text(out, "signal", snapshot->signal);
         json_add_text(out, "address", snapshot->has_address ? address : NULL);
-        g_string_append_c(json_member(out, "native"), '[');
+        json_begin_array(out, "native");
         add_snapshot_frames(out, snapshot);
-        json_add_text(g_string_append_c(out, ']'), "cut", snapshot->cut);
-        g_string_append_c(out, '}');
+        json_end(out);
+        json_add_text(out, "cut", snapshot->cut);
+        json_end(out);
     }
-    g_string_append_c(out, ']');
+    json_end(out);
 }
 
-void op_json_add_process(GString *out, const struct process *process)
+void op_json_add_process(struct json *out, const struct process *process)
 {
     json_add_integer(out, "pid", process->pid);
     json_add_text(out, "host", process->host);
@@ -248,9 +244,9 @@ void op_json_add_process(GString *out, const struct process *process)
     json_add_text(out, "executor", process->executor);
 }
 
-void op_json_append_open(struct op_json *json, GString *out, const struct op *op)
+void op_json_begin(struct op_json *json, struct json *out, const char *name, const struct op *op)
 {
-    g_string_append_c(out, '{');
+    json_begin_object(out, name);
     json_add_integer(out, "id", op->id);
     op_json_add_process(out, op->thread->process);
     json_add_integer(out, "tid", op->thread->tid);
@@ -271,11 +267,11 @@ void op_json_append_open(struct op_json *json, GString *out, const struct op *op
     json_add_count(out, "wait_ns", op->wait_ns);
     op_json_add_arguments(out, op);
     for (enum side side = INPUTS; side < SIDES; side++) {
-        g_string_append_c(json_member(out, side_name(side)), '[');
+        json_begin_array(out, side_name(side));
         for (unsigned i = 0; i < op->counts[side]; i++)
             add_array(json, out, &op->arrays[side][i],
                       side == INPUTS && semantics_reading(op, i) == IGNORES);
-        g_string_append_c(out, ']');
+        json_end(out);
     }
     const struct kept *kept = find_kept(json->stacks, op->stack ? op->stack->id : 0);
     const GPtrArray *snapshots = log_reader_snapshots(json->reader, op->id);
@@ -285,15 +281,15 @@ void op_json_append_open(struct op_json *json, GString *out, const struct op *op
         add_snapshots(out, op, snapshots);
         return;
     }
-    if (!kept->members->len) {
+    if (!kept->members->text->len) {
         add_stack(json->reader, kept->members, op->stack);
         add_native(kept->members, op->stack, NULL);
     }
-    add_kept(out, kept);
+    json_add_members(out, kept->members);
 }
 
-void op_json_append(struct op_json *json, GString *out, const struct op *op)
+void op_json_add(struct op_json *json, struct json *out, const char *name, const struct op *op)
 {
-    op_json_append_open(json, out, op);
-    g_string_append_c(out, '}');
+    op_json_begin(json, out, name, op);
+    json_end(out);
 }

@@ -11,37 +11,38 @@
 
 static const char *const run_names[RUNS] = {"a", "b"};
 
-static void add_op(GString *out, const char *name, const struct trace *trace, const struct op *op)
+static void add_op(struct json *out, const char *name, const struct trace *trace,
+                   const struct op *op)
 {
     g_autoptr(OpJson) json = op_json_new(trace->reader, NULL);
     if (op)
-        op_json_append(json, json_member(out, name), op);
+        op_json_add(json, out, name, op);
     else
-        json_add_text(out, name, NULL);
+        json_add_null(out, name);
 }
 
-static void add_element(GString *out, const char *name, const struct comparison *comparison,
+static void add_element(struct json *out, const char *name, const struct comparison *comparison,
                         const struct finding *finding, int64_t index)
 {
-    g_string_append_c(json_member(out, name), '{');
+    json_begin_object(out, name);
     element_append_index(json_member(out, "index"), finding, index);
     for (int run = A; run < RUNS; run++)
         element_append_value(json_member(out, run_names[run]), elements_append_json, comparison,
                              finding, run, index);
-    g_string_append_c(out, '}');
+    json_end(out);
 }
 
-static void add_array(GString *out, const struct comparison *comparison,
+static void add_array(struct json *out, const struct comparison *comparison,
                       const struct finding *finding)
 {
     const struct distance *distance = &finding->distance;
-    g_string_append_c(json_member(out, "array"), '{');
+    json_begin_object(out, "array");
     json_add_text(out, "side", side_name(finding->slots[A].side));
     json_add_integer(out, "position", finding->slots[A].position);
     json_add_integer(out, "a_op", finding->slots[A].op->id);
     json_add_integer(out, "b_op", finding->slots[B].op->id);
     json_add_integer(out, "b_position", finding->slots[B].position);
-    g_string_append_c(out, '}');
+    json_end(out);
     if (distance->evidence == EVIDENCE_VALUES || distance->evidence == EVIDENCE_SKETCHES) {
         number_append_json(json_member(out, "error"), distance_relative(distance));
         number_append_json(json_member(out, "rtol"),
@@ -55,9 +56,9 @@ static void add_array(GString *out, const struct comparison *comparison,
     }
 }
 
-static void add_argument(GString *out, const struct finding *finding)
+static void add_argument(struct json *out, const struct finding *finding)
 {
-    g_string_append_c(json_member(out, "argument"), '{');
+    json_begin_object(out, "argument");
     json_add_text(out, "name", finding->argument);
     json_add_integer(out, "index", (int64_t)finding->argument_index);
     json_add_text(
@@ -68,12 +69,12 @@ static void add_argument(GString *out, const struct finding *finding)
         if (finding->argument_index < list.length)
             elements_append_json(json_member(out, run_names[run]), &list, finding->argument_index);
         else
-            json_add_text(out, run_names[run], NULL);
+            json_add_null(out, run_names[run]);
     }
-    g_string_append_c(out, '}');
+    json_end(out);
 }
 
-static void add_members(GString *out, const struct comparison *comparison,
+static void add_members(struct json *out, const struct comparison *comparison,
                         const struct finding *finding)
 {
     json_add_text(out, "kind", finding_kind_name(finding->kind));
@@ -94,38 +95,42 @@ static void add_members(GString *out, const struct comparison *comparison,
                finding->origins[run]);
 }
 
-static void add_finding(GString *out, const char *name, const struct comparison *comparison,
+static void add_finding(struct json *out, const char *name, const struct comparison *comparison,
                         const struct finding *finding)
 {
-    g_string_append(json_member(out, name), finding->kind ? "{" : "null");
-    if (!finding->kind)
+    if (!finding->kind) {
+        json_add_null(out, name);
         return;
+    }
+    json_begin_object(out, name);
     add_members(out, comparison, finding);
-    g_string_append_c(out, '}');
+    json_end(out);
 }
 
-static void add_cause(GString *out, const char *name, const struct comparison *comparison,
+static void add_cause(struct json *out, const char *name, const struct comparison *comparison,
                       const struct cause *cause)
 {
-    g_string_append(json_member(out, name), cause ? "{" : "null");
-    if (!cause)
+    if (!cause) {
+        json_add_null(out, name);
         return;
+    }
+    json_begin_object(out, name);
     add_members(out, comparison, &cause->finding);
     g_autofree char *sentence = sentence_of_cause(comparison, cause);
     json_add_text(out, "message", sentence);
     json_add_integer(out, "count", cause->count);
     json_add_flag(out, "accepted", cause->is_accepted);
-    g_string_append_c(out, '}');
+    json_end(out);
 }
 
-static void add_causes(GString *out, const struct comparison *comparison)
+static void add_causes(struct json *out, const struct comparison *comparison)
 {
     const struct judgement *judgement = &comparison->judgement;
     add_cause(out, "cause", comparison, comparison->first_cause);
-    g_string_append_c(json_member(out, "causes"), '[');
+    json_begin_array(out, "causes");
     for (guint i = 0; i < judgement->causes->len; i++)
         add_cause(out, NULL, comparison, judgement->causes->pdata[i]);
-    g_string_append_c(out, ']');
+    json_end(out);
     json_add_integer(out, "pairs", judgement->pairs);
     json_add_integer(out, "same_bits", judgement->same_pairs);
     json_add_integer(out, "agreeing", judgement->agreeing_pairs);
@@ -138,42 +143,42 @@ static void add_causes(GString *out, const struct comparison *comparison)
     }
 }
 
-static void add_unused_entries(GString *out, const struct accept_file *file)
+static void add_unused_entries(struct json *out, const struct accept_file *file)
 {
-    g_string_append_c(json_member(out, "unused_entries"), '[');
+    json_begin_array(out, "unused_entries");
     for (guint i = 0; file && i < file->entries->len; i++) {
         const struct accept_entry *entry = &g_array_index(file->entries, struct accept_entry, i);
         g_autofree char *trouble = wording_entry_trouble(entry);
         if (!trouble)
             continue;
-        g_string_append_c(json_member(out, NULL), '{');
+        json_begin_object(out, NULL);
         json_add_text(out, "title", entry->title);
         json_add_integer(out, "line", entry->line);
         json_add_text(out, "message", trouble);
-        g_string_append_c(out, '}');
+        json_end(out);
     }
-    g_string_append_c(out, ']');
+    json_end(out);
 }
 
-static void add_times(GString *out, const char *name, const char *label, const GArray *times)
+static void add_times(struct json *out, const char *name, const char *label, const GArray *times)
 {
-    g_string_append_c(json_member(out, name), '[');
+    json_begin_array(out, name);
     for (guint i = 0; i < times->len; i++) {
         const struct time_row *time = &g_array_index(times, struct time_row, i);
-        g_string_append_c(json_member(out, NULL), '{');
+        json_begin_object(out, NULL);
         json_add_text(out, label, time->name);
         json_add_integer(out, "a_ns", time->cpu_ns[A]);
         json_add_integer(out, "b_ns", time->cpu_ns[B]);
         json_add_integer(out, "a_calls", time->calls[A]);
         json_add_integer(out, "b_calls", time->calls[B]);
-        g_string_append_c(out, '}');
+        json_end(out);
     }
-    g_string_append_c(out, ']');
+    json_end(out);
 }
 
-static void add_restructurings(GString *out, const struct comparison *comparison)
+static void add_restructurings(struct json *out, const struct comparison *comparison)
 {
-    g_string_append_c(json_member(out, "restructured"), '[');
+    json_begin_array(out, "restructured");
     for (guint i = 0; i < comparison->restructurings->len; i++) {
         const struct restructuring *row =
             &g_array_index(comparison->restructurings, struct restructuring, i);
@@ -181,27 +186,29 @@ static void add_restructurings(GString *out, const struct comparison *comparison
             &g_array_index(comparison->alignment->steps, struct step, row->first->first);
         const struct op *first[RUNS];
         alignment_first_ops(comparison->alignment, row->first, first);
-        g_string_append_c(json_member(out, NULL), '{');
+        json_begin_object(out, NULL);
         json_add_integer(out, "count", row->count);
         for (int run = A; run < RUNS; run++) {
             if (first[run])
                 json_add_integer(out, run == A ? "a_first" : "b_first", first[run]->id);
-            g_string_append_c(json_member(out, run_names[run]), '[');
+            json_begin_array(out, run_names[run]);
             for (guint j = 0; j < row->first->count; j++)
                 if (steps[j].ops[run])
                     json_add_text(out, NULL, steps[j].ops[run]->name);
-            g_string_append_c(out, ']');
+            json_end(out);
         }
-        g_string_append_c(out, '}');
+        json_end(out);
     }
-    g_string_append_c(out, ']');
+    json_end(out);
 }
 
-static void add_stream(GString *out, const struct span *span, int run)
+static void add_stream(struct json *out, const struct span *span, int run)
 {
-    g_string_append(json_member(out, run_names[run]), span->counts[run] ? "{" : "null");
-    if (!span->counts[run])
+    if (!span->counts[run]) {
+        json_add_null(out, run_names[run]);
         return;
+    }
+    json_begin_object(out, run_names[run]);
     const struct thread *thread = span->ops[run][0]->thread;
     op_json_add_process(out, thread->process);
     json_add_integer(out, "tid", thread->tid);
@@ -209,47 +216,47 @@ static void add_stream(GString *out, const struct span *span, int run)
     json_add_integer(out, "first_id", span->ops[run][0]->id);
     json_add_integer(out, "last_id", span->ops[run][span->counts[run] - 1]->id);
     json_add_integer(out, "ops", span->counts[run]);
-    g_string_append_c(out, '}');
+    json_end(out);
 }
 
-static void add_streams(GString *out, const GArray *pairs)
+static void add_streams(struct json *out, const GArray *pairs)
 {
-    g_string_append_c(json_member(out, "streams"), '[');
+    json_begin_array(out, "streams");
     for (guint i = 0; i < pairs->len; i++) {
-        g_string_append_c(json_member(out, NULL), '{');
+        json_begin_object(out, NULL);
         for (int run = A; run < RUNS; run++)
             add_stream(out, &g_array_index(pairs, struct stream_pair, i).span, run);
-        g_string_append_c(out, '}');
+        json_end(out);
     }
-    g_string_append_c(out, ']');
+    json_end(out);
 }
 
-static void add_masked(GString *out, const struct comparison *comparison)
+static void add_masked(struct json *out, const struct comparison *comparison)
 {
     g_autoptr(GPtrArray) names = changes_masked(comparison->traces);
-    g_string_append_c(json_member(out, "masked"), '[');
+    json_begin_array(out, "masked");
     for (guint i = 0; i < names->len; i++)
         json_add_text(out, NULL, names->pdata[i]);
-    g_string_append_c(out, ']');
+    json_end(out);
 }
 
-static void add_changes(GString *out, const GArray *changes)
+static void add_changes(struct json *out, const GArray *changes)
 {
-    g_string_append_c(json_member(out, "environment"), '[');
+    json_begin_array(out, "environment");
     for (guint i = 0; i < changes->len; i++) {
         const struct change *change = &g_array_index(changes, struct change, i);
-        g_string_append_c(json_member(out, NULL), '{');
+        json_begin_object(out, NULL);
         json_add_text(out, "name", change->name);
         for (int run = A; run < RUNS; run++)
             json_add_text(out, run_names[run], change->values[run]);
-        g_string_append_c(out, '}');
+        json_end(out);
     }
-    g_string_append_c(out, ']');
+    json_end(out);
 }
 
 void print_as_json(const struct comparison *comparison)
 {
-    g_autoptr(GString) out = g_string_new("{");
+    g_autoptr(Json) out = json_new_object();
     json_add_text(out, "verdict", verdict_name(comparison->verdict));
     add_causes(out, comparison);
     add_unused_entries(out, comparison->accept_file);
@@ -272,8 +279,8 @@ void print_as_json(const struct comparison *comparison)
     add_changes(out, comparison->changes);
     add_masked(out, comparison);
     json_add_flag(out, "estimated", comparison->judgement.estimated);
-    g_string_append_c(json_member(out, "gaps"), '[');
+    json_begin_array(out, "gaps");
     for (guint i = 0; i < comparison->gaps->len; i++)
         json_add_text(out, NULL, comparison->gaps->pdata[i]);
-    printf("%s]}\n", out->str);
+    json_print(out);
 }

@@ -69,35 +69,44 @@ static void spool_op(struct filing *filing, const struct op *op)
 }
 
 /* A comparison of folders has only their files to tell it that ops are missing. */
-static char *file_ending(const struct run *run)
+static void end_file(struct json *out, FILE *file, const GPtrArray *gaps)
 {
-    g_autoptr(GPtrArray) gaps = export_gaps(run, true);
-    GString *out = g_string_new("\n]}");
+    json_end(out);
     if (gaps->len) {
-        g_string_append_c(json_member(out, "oplogGaps"), '[');
+        json_begin_array(out, "oplogGaps");
         for (guint i = 0; i < gaps->len; i++)
             json_add_text(out, NULL, gaps->pdata[i]);
-        g_string_append_c(out, ']');
     }
-    return g_string_free(g_string_append(out, "}\n"), FALSE);
+    g_string_append_c(json_finish(out), '\n');
+    json_flush(out, file);
 }
 
-static bool write_files(struct filing *filing, struct export_dir *folder, const char *ending,
+static bool write_files(struct filing *filing, struct export_dir *folder, const GPtrArray *gaps,
                         GError **error)
 {
     g_autoptr(GList) groups =
         g_list_sort(g_hash_table_get_keys(filing->groups), by_name_and_first_op);
+    g_autoptr(Json) out = json_new();
     for (const GList *link = groups; link && !filing->spool_errno; link = link->next) {
         const struct group *group = link->data;
-        g_autoptr(GString) head = g_string_new(filing->file ? "\n],\n" : "{\"opLogEvents\":{\n");
-        if (!filing->file && !(filing->file = export_dir_add(folder, group->name, ".json", error)))
-            return false;
-        text_append_json(head, group->line, -1);
-        fprintf(filing->file, "%s:[\n", head->str);
+        if (!filing->file) {
+            filing->file = export_dir_add(folder, group->name, ".json", error);
+            if (!filing->file)
+                return false;
+            json_begin_object(json_reset(out), NULL);
+            json_begin_object(out, "opLogEvents");
+        }
+        json_newline(out);
+        json_begin_array(out, group->line);
+        json_newline(out);
+        json_member(out, NULL);
+        json_flush(out, filing->file);
         if (!spool_drain(filing->spool, group->number, to_file, filing))
             filing->spool_errno = errno;
+        json_newline(out);
+        json_end(out);
         if (!link->next || ((const struct group *)link->next->data)->name != group->name)
-            fputs(ending, g_steal_pointer(&filing->file));
+            end_file(out, g_steal_pointer(&filing->file), gaps);
     }
     return true;
 }
@@ -116,8 +125,8 @@ bool export_agent(const struct export_request *request, GError **error)
     for (const struct op *op; !filing.spool_errno && (op = export_next(request));)
         spool_op(&filing, op);
 
-    g_autofree char *ending = file_ending(request->run);
-    if (!export_check(request, error) || !write_files(&filing, folder, ending, error))
+    g_autoptr(GPtrArray) gaps = export_gaps(request->run, true);
+    if (!export_check(request, error) || !write_files(&filing, folder, gaps, error))
         return false;
     if (filing.spool_errno)
         return fail(error, "cannot write in %s: %s", path, g_strerror(filing.spool_errno));

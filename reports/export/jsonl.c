@@ -7,11 +7,11 @@ bool export_jsonl(const struct export_request *request, GError **error)
     if (!export_redirect(request, error))
         return false;
     g_autoptr(OpJson) json = op_json_new(request->reader, stdout);
-    g_autoptr(GString) line = g_string_new(NULL);
+    g_autoptr(Json) line = json_new();
     for (const struct op *op; !ferror(stdout) && (op = export_next(request));) {
-        op_json_append(json, g_string_truncate(line, 0), op);
-        g_string_append_c(line, '\n');
-        fwrite(line->str, 1, line->len, stdout);
+        op_json_add(json, json_reset(line), NULL, op);
+        g_string_append_c(line->text, '\n');
+        json_flush(line, stdout);
     }
     return cli_flush(error);
 }

@@ -9,20 +9,20 @@ enum { PID_STEP = 10000000 };
 
 struct timeline {
     struct log_reader *reader;
-    GString *out;
-    bool started;
+    struct json *out;
     GHashTable *named;   /* the threads so far */
     GHashTable *workers; /* the same */
     GHashTable *shifts;  /* by process so far: what is added to its pid and tids */
     GHashTable *pids;    /* those shown so far */
-    GHashTable *places;  /* by stack: the members that it gives, as text */
+    GHashTable *places;  /* by stack: the members that it gives */
 };
 
-static GString *begin_event(struct timeline *timeline, const char *phase, const char *name,
-                            const struct thread *thread)
+static struct json *begin_event(struct timeline *timeline, const char *phase, const char *name,
+                                const struct thread *thread)
 {
-    GString *out = g_string_assign(timeline->out, timeline->started ? ",\n{" : "\n{");
-    timeline->started = true;
+    struct json *out = timeline->out;
+    json_newline(out);
+    json_begin_object(out, NULL);
     json_add_text(out, "ph", phase);
     json_add_text(out, "name", name);
     gsize shift = GPOINTER_TO_SIZE(g_hash_table_lookup(timeline->shifts, thread->process));
@@ -31,17 +31,18 @@ static GString *begin_event(struct timeline *timeline, const char *phase, const 
     return out;
 }
 
-static void end_event(GString *out)
+static void end_event(struct json *out)
 {
-    g_string_append(out, "}}");
-    fwrite(out->str, 1, out->len, stdout);
+    json_end(out);
+    json_end(out);
+    json_spill(out);
 }
 
 static void write_name(struct timeline *timeline, const char *kind, const struct thread *thread,
                        const char *name)
 {
-    GString *out = begin_event(timeline, "M", kind, thread);
-    g_string_append_c(json_member(out, "args"), '{');
+    struct json *out = begin_event(timeline, "M", kind, thread);
+    json_begin_object(out, "args");
     json_add_text(out, "name", name);
     end_event(out);
 }
@@ -59,30 +60,30 @@ static void write_process(struct timeline *timeline, const struct thread *thread
     write_name(timeline, "process_name", thread, name);
 }
 
-static void add_microseconds(GString *out, const char *name, int64_t ns)
+static void add_microseconds(struct json *out, const char *name, int64_t ns)
 {
     ns = MAX(ns, 0);
     json_add_integer(out, name, ns / 1000);
     char fraction[] = {'.', (char)('0' + ns / 100 % 10), (char)('0' + ns / 10 % 10),
                        (char)('0' + ns % 10)};
-    g_string_append_len(out, fraction, sizeof fraction);
+    g_string_append_len(out->text, fraction, sizeof fraction);
 }
 
-static void add_arrays(GString *out, const struct op *op, enum side side)
+static void add_arrays(struct json *out, const struct op *op, enum side side)
 {
-    g_string_append_c(json_member(out, side_name(side)), '"');
+    GString *text = g_string_append_c(json_member(out, side_name(side)), '"');
     for (unsigned i = 0; i < op->counts[side]; i++) {
         const struct array *array = &op->arrays[side][i];
-        g_string_append(out, i ? ", " : "");
-        g_string_append(out,
+        g_string_append(text, i ? ", " : "");
+        g_string_append(text,
                         array->layout ? array->layout->dtype->name : missing_name(array->missing));
         if (array->layout)
-            layout_append_list(out, array->layout->shape, array->layout->rank);
+            layout_append_list(text, array->layout->shape, array->layout->rank);
     }
-    g_string_append_c(out, '"');
+    g_string_append_c(text, '"');
 }
 
-static void add_frame(struct log_reader *reader, GString *out, const char *name,
+static void add_frame(struct log_reader *reader, struct json *out, const char *name,
                       const char *text_name, const struct frame *frame)
 {
     if (!frame)
@@ -94,18 +95,16 @@ static void add_frame(struct log_reader *reader, GString *out, const char *name,
         json_add_text(out, text_name, g_strstrip(text));
 }
 
-static void add_place(struct timeline *timeline, GString *out, const struct stack *stack)
+static void add_place(struct timeline *timeline, struct json *out, const struct stack *stack)
 {
-    char *members = g_hash_table_lookup(timeline->places, stack);
+    struct json *members = g_hash_table_lookup(timeline->places, stack);
     if (!members) {
-        GString *text = g_string_new(NULL);
-        add_frame(timeline->reader, text, "site", "site_text", stack_site(stack));
-        add_frame(timeline->reader, text, "caller", "caller_text", stack_caller(stack));
-        g_hash_table_insert(timeline->places, (gpointer)stack,
-                            members = g_string_free(text, FALSE));
+        members = json_new();
+        add_frame(timeline->reader, members, "site", "site_text", stack_site(stack));
+        add_frame(timeline->reader, members, "caller", "caller_text", stack_caller(stack));
+        g_hash_table_insert(timeline->places, (gpointer)stack, members);
     }
-    if (members[0])
-        g_string_append(json_member(out, NULL), members);
+    json_add_members(out, members);
 }
 
 static void write_op(struct timeline *timeline, const struct op *op)
@@ -118,12 +117,12 @@ static void write_op(struct timeline *timeline, const struct op *op)
     }
     /* An op that was not seen to end only begins, and viewers show it as such. */
     bool ended = op->duration_ns != NO_TIME;
-    GString *out = begin_event(timeline, ended ? "X" : "B", op->name, thread);
+    struct json *out = begin_event(timeline, ended ? "X" : "B", op->name, thread);
     json_add_text(out, "cat", op->entry);
     add_microseconds(out, "ts", op->start_ns);
     if (ended)
         add_microseconds(out, "dur", op->duration_ns);
-    g_string_append_c(json_member(out, "args"), '{');
+    json_begin_object(out, "args");
     json_add_integer(out, "id", op->id);
     if (op->status != OP_OK)
         json_add_text(out, "status", op_status_name(op->status));
@@ -149,12 +148,12 @@ static void write_call(struct timeline *timeline, const struct op *op,
     }
     bool ended = call->duration_ns != NO_TIME;
     g_autofree char *name = symbol_shorten(call->function->name);
-    GString *out = begin_event(timeline, ended ? "X" : "B", name, &thread);
+    struct json *out = begin_event(timeline, ended ? "X" : "B", name, &thread);
     json_add_text(out, "cat", "call");
     add_microseconds(out, "ts", call->start_ns);
     if (ended)
         add_microseconds(out, "dur", call->duration_ns);
-    g_string_append_c(json_member(out, "args"), '{');
+    json_begin_object(out, "args");
     json_add_integer(out, "op", op->id);
     json_add_text(out, "function", call->function->name);
     if (call->inferred)
@@ -166,20 +165,23 @@ bool export_perfetto(const struct export_request *request, GError **error)
 {
     if (!export_redirect(request, error))
         return false;
-    g_autoptr(GString) out = g_string_new(NULL);
+    g_autoptr(Json) out = json_new_object();
     g_autoptr(GHashTable) named = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) places = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    g_autoptr(GHashTable) places =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)json_free);
     g_autoptr(GHashTable) workers = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) shifts = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) pids = g_hash_table_new(NULL, NULL);
-    struct timeline timeline = {request->reader, out, false, named, workers, shifts, pids, places};
-    fputs("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[", stdout);
+    struct timeline timeline = {request->reader, out, named, workers, shifts, pids, places};
+    json_add_text(out, "displayTimeUnit", "ns");
+    json_begin_array(out, "traceEvents");
     for (const struct op *op; !ferror(stdout) && (op = export_next(request));) {
         write_op(&timeline, op);
         g_autoptr(GArray) calls = log_reader_calls(request->reader, op->id);
         for (guint i = 0; i < calls->len; i++)
             write_call(&timeline, op, &g_array_index(calls, struct traced_call, i));
     }
-    puts("\n]}");
+    json_newline(out);
+    json_print(out);
     return cli_flush(error);
 }

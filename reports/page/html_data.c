@@ -8,14 +8,14 @@
 
 #include <math.h>
 
-void html_add_number(GString *out, const char *name, double number)
+void html_add_number(struct json *out, const char *name, double number)
 {
     char text[G_ASCII_DTOSTR_BUF_SIZE];
-    json_member(out, name);
+    GString *value = json_member(out, name);
     if (isfinite(number))
-        g_string_append(out, g_ascii_formatd(text, sizeof text, "%.3g", number));
+        g_string_append(value, g_ascii_formatd(text, sizeof text, "%.3g", number));
     else
-        number_append_json(out, number);
+        number_append_json(value, number);
 }
 
 /* The index of the step that holds the finding's op of one run, or -1. */
@@ -28,67 +28,68 @@ static int64_t row_of(const struct comparison *comparison, const struct finding 
 }
 
 /* A finding about other ops has its two ops in different rows. */
-static void add_rows(GString *out, const char *name, const struct comparison *comparison,
+static void add_rows(struct json *out, const char *name, const struct comparison *comparison,
                      const struct finding *finding)
 {
-    g_string_append_c(json_member(out, name), '[');
+    json_begin_array(out, name);
     for (int run = A; run < RUNS; run++)
         if (row_of(comparison, finding, run) >= 0)
             json_add_integer(out, NULL, row_of(comparison, finding, run));
-    g_string_append_c(out, ']');
+    json_end(out);
 }
 
-static void add_marks(GString *out, const struct comparison *comparison)
+static void add_marks(struct json *out, const struct comparison *comparison)
 {
-    g_string_append_c(json_member(out, "marks"), '{');
+    json_begin_object(out, "marks");
     add_rows(out, "cause", comparison, &comparison->cause);
-    g_string_append_c(json_member(out, "otherCauses"), '[');
+    json_begin_array(out, "otherCauses");
     for (guint i = 0; i < comparison->judgement.causes->len; i++) {
         const struct cause *cause = comparison->judgement.causes->pdata[i];
         if (cause != comparison->first_cause)
             add_rows(out, NULL, comparison, &cause->finding);
     }
-    g_string_append_c(out, ']');
+    json_end(out);
     add_rows(out, "jump", comparison, &comparison->judgement.jump);
     add_rows(out, "firstBits", comparison, &comparison->judgement.first_bits);
     add_rows(out, "firstStructure", comparison, &comparison->judgement.first_structure);
-    g_string_append_c(out, '}');
+    json_end(out);
 }
 
-static void add_section(GString *out, const struct comparison *comparison,
+static void add_section(struct json *out, const struct comparison *comparison,
                         const struct section *section)
 {
-    g_string_append_c(json_member(out, NULL), '{');
+    json_begin_object(out, NULL);
     json_add_text(out, "heading", section->heading);
     if (section->finding) {
         json_add_text(out, "kind", finding_kind_name(section->finding->kind));
         add_rows(out, "rows", comparison, section->finding);
     }
-    g_string_append_c(json_member(out, "lines"), '[');
+    json_begin_array(out, "lines");
     for (guint i = 0; i < section->lines->len; i++) {
         const struct line *line = &g_array_index(section->lines, struct line, i);
-        g_string_append_c(json_member(out, NULL), '{');
+        json_begin_object(out, NULL);
         json_add_text(out, "label", line->label);
         json_add_text(out, "a", line->texts[A]);
         json_add_text(out, "b", line->texts[B]);
-        g_string_append_c(out, '}');
+        json_end(out);
     }
-    g_string_append(out, "]}");
+    json_end(out);
+    json_end(out);
 }
 
-static void add_time(GString *out, const char *name, int64_t ns)
+static void add_time(struct json *out, const char *name, int64_t ns)
 {
     g_autofree char *text = units_format_time(ns);
     json_add_text(out, name, text);
 }
 
-static void add_times(GString *out, const char *name, const GArray *times)
+static void add_times(struct json *out, const char *name, const GArray *times)
 {
-    g_string_append_c(json_member(out, name), '[');
+    json_begin_array(out, name);
     for (guint i = 0; i < times->len; i++) {
         const struct time_row *row = &g_array_index(times, struct time_row, i);
         int64_t change = row->cpu_ns[B] - row->cpu_ns[A];
-        g_string_append_c(json_member(out, NULL), '{');
+        json_begin_object(out, NULL);
         json_add_text(out, "name", row->name);
         add_time(out, "a", row->cpu_ns[A]);
         add_time(out, "b", row->cpu_ns[B]);
@@ -96,29 +97,29 @@ static void add_times(GString *out, const char *name, const GArray *times)
         json_add_integer(out, "changeNs", change);
         json_add_integer(out, "callsA", row->calls[A]);
         json_add_integer(out, "callsB", row->calls[B]);
-        g_string_append_c(out, '}');
+        json_end(out);
     }
-    g_string_append_c(out, ']');
+    json_end(out);
 }
 
 char *html_data(const struct comparison *comparison)
 {
-    GString *out = g_string_new("{");
+    g_autoptr(Json) out = json_new_object();
     g_autofree char *sentence = sentence_of_verdict(comparison);
     json_add_text(out, "verdict", verdict_name(comparison->verdict));
     json_add_text(out, "sentence", sentence);
     html_add_number(out, "rtol", comparison->tolerance.rtol);
 
     g_autoptr(GArray) sections = wording_sections(comparison);
-    g_string_append_c(json_member(out, "sections"), '[');
+    json_begin_array(out, "sections");
     for (guint i = 0; i < sections->len; i++)
         add_section(out, comparison, &g_array_index(sections, struct section, i));
-    g_string_append_c(out, ']');
+    json_end(out);
 
     add_marks(out, comparison);
     html_add_steps(out, comparison);
     html_add_heat(out, comparison);
     add_times(out, "timesByOp", comparison->times);
     add_times(out, "timesByLine", comparison->line_times);
-    return g_string_free(g_string_append_c(out, '}'), FALSE);
+    return g_strdup(json_finish(out)->str);
 }

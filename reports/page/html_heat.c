@@ -40,16 +40,16 @@ static int64_t row_length(const struct layout *layout)
     return best;
 }
 
-static void add_extent(GString *out, const char *name, const struct extent *extent)
+static void add_extent(struct json *out, const char *name, const struct extent *extent)
 {
-    g_string_append_c(json_member(out, name), '{');
+    json_begin_object(out, name);
     json_add_integer(out, "elements", extent->elements);
     json_add_integer(out, "perCell", extent->per_cell);
     json_add_integer(out, "cells", extent->cells);
-    g_string_append_c(out, '}');
+    json_end(out);
 }
 
-static void add_grid(GString *out, const struct layout *layout,
+static void add_grid(struct json *out, const struct layout *layout,
                      const struct elements elements[RUNS])
 {
     struct extent across = extent_of(row_length(layout), MOST_COLUMNS);
@@ -62,16 +62,16 @@ static void add_grid(GString *out, const struct layout *layout,
     }
     add_extent(out, "down", &down);
     add_extent(out, "across", &across);
-    g_string_append_c(json_member(out, "cells"), '[');
+    json_begin_array(out, "cells");
     for (int64_t i = 0; i < down.cells * across.cells; i++)
         html_add_number(out, NULL, cells[i]);
-    g_string_append_c(out, ']');
+    json_end(out);
 }
 
-static void add_worst(GString *out, const struct finding *finding,
+static void add_worst(struct json *out, const struct finding *finding,
                       const struct elements elements[RUNS])
 {
-    g_string_append_c(json_member(out, "worst"), '{');
+    json_begin_object(out, "worst");
     json_add_integer(out, "index", finding->distance.worst);
     element_append_index(json_member(out, "place"), finding, finding->distance.worst);
     for (int run = A; run < RUNS; run++) {
@@ -79,10 +79,10 @@ static void add_worst(GString *out, const struct finding *finding,
         elements_append_text(value, &elements[run], finding->distance.worst);
         json_add_text(out, run == A ? "a" : "b", value->str);
     }
-    g_string_append_c(out, '}');
+    json_end(out);
 }
 
-static void add_values(GString *out, const struct comparison *comparison,
+static void add_values(struct json *out, const struct comparison *comparison,
                        const struct finding *finding)
 {
     const struct array *a = finding_array(finding, A), *b = finding_array(finding, B);
@@ -110,10 +110,10 @@ static const struct finding *blamed_array(const struct comparison *comparison)
     return NULL;
 }
 
-void html_add_heat(GString *out, const struct comparison *comparison)
+void html_add_heat(struct json *out, const struct comparison *comparison)
 {
     const struct finding *finding = blamed_array(comparison);
-    g_string_append_c(json_member(out, "heat"), '{');
+    json_begin_object(out, "heat");
     json_add_flag(out, "gaps", comparison->gaps->len);
     if (finding) {
         const struct slot *slot = &finding->slots[A];
@@ -124,5 +124,5 @@ void html_add_heat(GString *out, const struct comparison *comparison)
         if (finding->distance.evidence == EVIDENCE_VALUES)
             add_values(out, comparison, finding);
     }
-    g_string_append_c(out, '}');
+    json_end(out);
 }

@@ -9,7 +9,7 @@ enum { NOTHING = -1, CONTEXT_LINES = 3 };
 /* The elements of a JSON array, each written when it is first seen. */
 struct pool {
     GHashTable *indexes;
-    GString *json;
+    struct json *json;
 };
 
 struct pools {
@@ -25,10 +25,12 @@ static bool pool_find(const struct pool *pool, gconstpointer key, int64_t *index
     return found;
 }
 
-static void pool_finish(struct pool *pool, GString *out, const char *name)
+static void pool_finish(struct pool *pool, struct json *out, const char *name)
 {
-    g_string_append_printf(json_member(out, name), "[%s]", pool->json->str);
-    g_string_free(pool->json, TRUE);
+    json_begin_array(out, name);
+    json_add_members(out, pool->json);
+    json_end(out);
+    json_free(pool->json);
     g_hash_table_unref(pool->indexes);
 }
 
@@ -55,27 +57,29 @@ static int64_t source_index(struct pools *pools, const struct frame *frame, int6
     return string_index_taking(pools, log_reader_source(pools->reader, frame, line));
 }
 
-static void add_frames(GString *out, struct pools *pools, const struct stack *stack)
+static void add_frames(struct json *out, struct pools *pools, const struct stack *stack)
 {
-    g_string_append_c(json_member(out, "frames"), '[');
+    json_begin_array(out, "frames");
     for (guint i = 0; i < stack->frames->len; i++)
         json_add_integer(out, NULL, string_index_taking(pools, frame_text(stack_frame(stack, i))));
-    g_string_append(out, "],\"sources\":[");
+    json_end(out);
+    json_begin_array(out, "sources");
     for (guint i = 0; i < stack->frames->len; i++) {
         const struct frame *frame = stack_frame(stack, i);
         json_add_integer(out, NULL, source_index(pools, frame, frame->line));
     }
-    g_string_append(out, "],\"native\":[");
+    json_end(out);
+    json_begin_array(out, "native");
     for (guint i = 0; i < stack->native->len; i++) {
         const struct native_frame *frame = &g_array_index(stack->native, struct native_frame, i);
         char *text = g_strdup_printf("%s (%s)", frame->function, frame->library ?: "unknown");
         json_add_integer(out, NULL, string_index_taking(pools, text));
     }
-    g_string_append_c(out, ']');
+    json_end(out);
 }
 
 /* The user's line, and the source around it. */
-static void add_user_line(GString *out, struct pools *pools, const struct stack *stack)
+static void add_user_line(struct json *out, struct pools *pools, const struct stack *stack)
 {
     const struct frame *frame = stack_headline(stack);
     bool numbered = frame && frame->file && frame->line > 0 && frame->line <= INT32_MAX;
@@ -89,10 +93,10 @@ static void add_user_line(GString *out, struct pools *pools, const struct stack 
     const char *path = log_reader_source_path(pools->reader, frame);
     if (path && log_reader_source_is_partial(pools->reader, path))
         json_add_flag(out, "partial", true);
-    g_string_append_c(json_member(out, "context"), '[');
+    json_begin_array(out, "context");
     for (int offset = -CONTEXT_LINES; offset <= CONTEXT_LINES; offset++)
         json_add_integer(out, NULL, source_index(pools, frame, frame->line + offset));
-    g_string_append_c(out, ']');
+    json_end(out);
 }
 
 static int64_t stack_cell(struct pools *pools, const struct op *op)
@@ -102,13 +106,14 @@ static int64_t stack_cell(struct pools *pools, const struct op *op)
     if (!stack || pool_find(&pools->stacks, stack, &index))
         return index;
     g_hash_table_insert(pools->stacks.indexes, (gpointer)stack, GUINT_TO_POINTER(index));
-    GString *out = g_string_append_c(json_member(pools->stacks.json, NULL), '{');
+    struct json *out = pools->stacks.json;
+    json_begin_object(out, NULL);
     json_add_integer(out, "site", stack->site);
     json_add_integer(out, "caller", stack->caller);
     json_add_text(out, "cut", stack->cut);
     add_frames(out, pools, stack);
     add_user_line(out, pools, stack);
-    g_string_append_c(out, '}');
+    json_end(out);
     return index;
 }
 
@@ -150,42 +155,45 @@ static const struct {
     {"result", result_cell}, {"stack", stack_cell},
 };
 
-static void add_run(GString *out, struct pools *pools, const struct comparison *comparison, int run)
+static void add_run(struct json *out, struct pools *pools, const struct comparison *comparison,
+                    int run)
 {
     const GArray *steps = comparison->alignment->steps;
     pools->reader = comparison->traces[run]->reader;
-    g_string_append_c(json_member(out, NULL), '{');
+    json_begin_object(out, NULL);
     json_add_text(out, "log", comparison->traces[run]->name);
     for (size_t column = 0; column < G_N_ELEMENTS(columns); column++) {
-        g_string_append_c(json_member(out, columns[column].name), '[');
+        json_begin_array(out, columns[column].name);
         for (guint i = 0; i < steps->len; i++) {
             const struct op *op = g_array_index(steps, struct step, i).ops[run];
             json_add_integer(out, NULL, op ? columns[column].cell(pools, op) : NOTHING);
         }
-        g_string_append_c(out, ']');
+        json_end(out);
     }
-    g_string_append_c(out, '}');
+    json_end(out);
 }
 
-void html_add_steps(GString *out, const struct comparison *comparison)
+void html_add_steps(struct json *out, const struct comparison *comparison)
 {
     const GArray *steps = comparison->alignment->steps;
-    g_string_append_c(json_member(out, "errors"), '[');
+    json_begin_array(out, "errors");
     for (guint i = 0; i < steps->len; i++)
         html_add_number(out, NULL, g_array_index(steps, struct step, i).error);
-    g_string_append(out, "],\"moved\":[");
+    json_end(out);
+    json_begin_array(out, "moved");
     for (guint i = 0; i < steps->len; i++)
         if (g_array_index(steps, struct step, i).moved)
             json_add_integer(out, NULL, i);
 
     struct pools pools = {
-        .strings = {g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL), g_string_new("")},
-        .stacks = {g_hash_table_new(NULL, NULL), g_string_new("")},
+        .strings = {g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL), json_new()},
+        .stacks = {g_hash_table_new(NULL, NULL), json_new()},
     };
-    g_string_append(out, "],\"runs\":[");
+    json_end(out);
+    json_begin_array(out, "runs");
     for (int run = A; run < RUNS; run++)
         add_run(out, &pools, comparison, run);
-    g_string_append_c(out, ']');
+    json_end(out);
     pool_finish(&pools.stacks, out, "stacks");
     pool_finish(&pools.strings, out, "strings");
 }

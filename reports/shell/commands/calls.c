@@ -47,17 +47,17 @@ static void add_up(GHashTable *totals, const GArray *calls)
 
 static void print_totals_as_json(const GList *totals)
 {
-    g_autoptr(GString) out = g_string_new("[");
+    g_autoptr(Json) out = json_new_array();
     for (; totals; totals = totals->next) {
         const struct call_total *total = totals->data;
-        g_string_append_c(json_member(out, NULL), '{');
+        json_begin_object(out, NULL);
         json_add_text(out, "function", total->name);
         json_add_integer(out, "count", total->calls);
         json_add_integer(out, "duration_ns", total->ns);
         json_add_integer(out, "first_id", total->first_op);
-        g_string_append_c(out, '}');
+        json_end(out);
     }
-    json_print(g_string_append_c(out, ']'));
+    json_print(out);
 }
 
 static void print_totals(const GList *totals, bool verbose)
@@ -102,11 +102,11 @@ static void show_op(const struct request *request, const struct op *op, int64_t 
     if (!log_reader_check(request->reader, NULL))
         return;
     if (request->json) {
-        g_autoptr(GString) out = g_string_new("{");
+        g_autoptr(Json) out = json_new_object();
         json_add_integer(out, "id", op->id);
         json_add_text(out, "op", op->name);
         traced_tree_add(out, calls, depth);
-        json_print(g_string_append_c(out, '}'));
+        json_print(out);
         return;
     }
     g_autofree char *arrays = show_arrays(op);

@@ -23,25 +23,25 @@ struct group {
 
 static void print_as_json(struct log_reader *reader, const struct group *group)
 {
-    g_autoptr(GString) out = g_string_new("{");
+    g_autoptr(Json) out = json_new_object();
     json_add_text(out, "subject", group->subject);
     show_add_counts(out, &group->all);
     show_add_tallies(out, "names", reader, group->names, TOTAL_NAME, INT64_MAX);
     show_add_tallies(out, "lines", reader, group->lines, TOTAL_LINE, INT64_MAX);
     show_add_tallies(out, "sites", reader, group->sites, TOTAL_SITE, INT64_MAX);
     json_add_integer(out, "shapes_cover", group->shaped);
-    g_string_append_c(json_member(out, "shapes"), '[');
+    json_begin_array(out, "shapes");
     for (guint i = 0; i < group->shapes->len; i++) {
         const struct total *total = &g_array_index(group->shapes, struct total, i);
         g_autoptr(Op) op = log_reader_op(reader, total->first.id);
-        g_string_append_c(json_member(out, NULL), '{');
+        json_begin_object(out, NULL);
         json_add_text(out, "op", total->first.name);
         if (op)
             show_add_shapes(out, op);
         show_add_counts(out, total);
-        g_string_append_c(out, '}');
+        json_end(out);
     }
-    json_print(g_string_append(out, "]}"));
+    json_print(out);
 }
 
 static void print_rest(const GArray *tallies, int64_t shown)

@@ -28,34 +28,34 @@ static unsigned own_position(const struct link *link, enum side side)
     return side == INPUTS ? link->input : link->output;
 }
 
-static void add_links(GString *out, const struct description *description, enum side side)
+static void add_links(struct json *out, const struct description *description, enum side side)
 {
     const struct lineage *lineage = &description->lineages[side];
-    g_string_append_c(json_member(out, side == INPUTS ? "writers" : "readers"), '[');
+    json_begin_array(out, side == INPUTS ? "writers" : "readers");
     for (guint i = 0; i < lineage->links->len; i++) {
         const struct link *link = &g_array_index(lineage->links, struct link, i);
         g_autoptr(Op) other = log_reader_op(description->reader, link->far);
-        g_string_append_c(json_member(out, NULL), '{');
+        json_begin_object(out, NULL);
         json_add_integer(out, "id", link->far);
         json_add_text(out, "op", other ? other->name : NULL);
         json_add_integer(out, "output", link->output);
         json_add_integer(out, "input", link->input);
-        g_string_append_c(out, '}');
+        json_end(out);
     }
-    g_string_append_c(out, ']');
+    json_end(out);
     json_add_flag(out, side == INPUTS ? "writers_cut" : "readers_cut", lineage->cut);
 }
 
 static void print_as_json(const struct description *description)
 {
     g_autoptr(OpJson) json = op_json_new(description->reader, NULL);
-    g_autoptr(GString) out = g_string_new(NULL);
-    op_json_append_open(json, out, description->op);
+    g_autoptr(Json) out = json_new();
+    op_json_begin(json, out, NULL, description->op);
     add_links(out, description, INPUTS);
     add_links(out, description, OUTPUTS);
     if (description->calls->len)
         traced_tree_add(out, description->calls, INT64_MAX);
-    json_print(g_string_append_c(out, '}'));
+    json_print(out);
 }
 
 static void print_field(const char *label, enum style style, const char *text)

@@ -22,26 +22,27 @@ static char *option_help(const struct option *option)
     return g_strconcat(option->help, choices ? ": " : NULL, choices, NULL);
 }
 
-static void add_command(GString *out, const struct command *command)
+static void add_command(struct json *out, const struct command *command)
 {
-    g_string_append_c(json_member(out, NULL), '{');
+    json_begin_object(out, NULL);
     json_add_text(out, "command", command->name);
     json_add_text(out, "operands", command->operands);
     json_add_text(out, "summary", command->summary);
     json_add_text(out, "details", command->details);
     json_add_text(out, "examples", command->examples);
-    g_string_append_c(json_member(out, "options"), '[');
+    json_begin_array(out, "options");
     g_autoptr(GPtrArray) options = request_options(command);
     for (guint i = 0; i < options->len; i++) {
         const struct option *option = options->pdata[i];
         g_autofree char *help = option_help(option);
-        g_string_append_c(json_member(out, NULL), '{');
+        json_begin_object(out, NULL);
         json_add_text(out, "option", option->name);
         json_add_text(out, "value", option->value);
         json_add_text(out, "help", help);
-        g_string_append_c(out, '}');
+        json_end(out);
     }
-    g_string_append(out, "]}");
+    json_end(out);
+    json_end(out);
 }
 
 static void print_lines(const char *indent, const char *text)
@@ -64,7 +65,7 @@ static void print_options(const struct command *command)
 void help_explain(const struct command *command, bool json)
 {
     if (json) {
-        g_autoptr(GString) out = g_string_new(NULL);
+        g_autoptr(Json) out = json_new();
         add_command(out, command);
         json_print(out);
         return;
@@ -100,10 +101,10 @@ static bool help(struct request *request, GError **error)
         return command;
     }
     if (request->json) {
-        g_autoptr(GString) out = g_string_new("[");
+        g_autoptr(Json) out = json_new_array();
         for (const struct command *const *command = commands; *command; command++)
             add_command(out, *command);
-        json_print(g_string_append_c(out, ']'));
+        json_print(out);
         return true;
     }
     list_commands();

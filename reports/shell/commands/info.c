@@ -51,53 +51,54 @@ static struct facts gather(const struct request *request)
     return facts;
 }
 
-static void add_settings(GString *out, const struct run *run, int64_t process)
+static void add_settings(struct json *out, const struct run *run, int64_t process)
 {
-    g_string_append_c(json_member(out, "environment"), '[');
+    json_begin_array(out, "environment");
     for (guint i = 0; i < run->environment->len; i++) {
         const struct setting *setting = &g_array_index(run->environment, struct setting, i);
         if (setting->process != process)
             continue;
-        g_string_append_c(json_member(out, NULL), '{');
+        json_begin_object(out, NULL);
         json_add_text(out, "name", setting->name);
         json_add_text(out, "value", setting->value);
-        g_string_append_c(out, '}');
+        json_end(out);
     }
-    g_string_append_c(out, ']');
+    json_end(out);
 }
 
-static void add_run(GString *out, const struct run *run)
+static void add_run(struct json *out, const struct run *run)
 {
     json_add_text(out, "ending", run->is_live ? "live" : run_ending_name(run->ending) ?: "cut");
     json_add_count(out, "exit_status", run->exit_status);
     add_settings(out, run, WHOLE_RUN);
-    g_string_append_c(json_member(out, "processes"), '[');
+    json_begin_array(out, "processes");
     for (guint i = 0; i < run->processes->len; i++) {
         const struct process *process = run->processes->pdata[i];
-        g_string_append_c(json_member(out, NULL), '{');
+        json_begin_object(out, NULL);
         op_json_add_process(out, process);
         json_add_text(out, "command", process->command);
         json_add_text(out, "release", process->release);
         json_add_text(out, "jdk", process->jdk);
         add_settings(out, run, process->id);
-        g_string_append_c(out, '}');
+        json_end(out);
     }
-    g_string_append_c(json_member(g_string_append_c(out, ']'), "losses"), '[');
+    json_end(out);
+    json_begin_array(out, "losses");
     for (guint i = 0; i < run->losses->len; i++) {
         const struct loss *loss = &g_array_index(run->losses, struct loss, i);
-        g_string_append_c(json_member(out, NULL), '{');
+        json_begin_object(out, NULL);
         json_add_text(out, "kind", loss->kind);
         json_add_text(out, "message", loss->message);
         json_add_integer(out, "count", loss->count);
         json_add_count(out, "first_id", loss->op);
-        g_string_append_c(out, '}');
+        json_end(out);
     }
-    g_string_append_c(out, ']');
+    json_end(out);
 }
 
 static void print_as_json(const struct request *request, const struct facts *facts)
 {
-    g_autoptr(GString) out = g_string_new("{");
+    g_autoptr(Json) out = json_new_object();
     json_add_text(out, "log", request->log->path);
     json_add_integer(out, "bytes", facts->file_bytes);
     json_add_text(out, "started", facts->started);
@@ -114,7 +115,7 @@ static void print_as_json(const struct request *request, const struct facts *fac
     show_add_tallies(out, "costliest_ops", reader, facts->names, TOTAL_NAME, COSTLIEST);
     show_add_tallies(out, "costliest_lines", reader, facts->lines, TOTAL_LINE, COSTLIEST);
     show_add_tallies(out, "costliest_sites", reader, facts->inner_lines, TOTAL_SITE, COSTLIEST);
-    json_print(g_string_append_c(out, '}'));
+    json_print(out);
 }
 
 static void add_row(struct table *table, const char *label, enum style style, const char *text)

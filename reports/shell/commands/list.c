@@ -26,7 +26,7 @@ struct source_listing {
     GArray *text;      /* of struct numbered_line */
     bool is_partial;   /* the log has only the lines that stacks name */
     GArray *entries;   /* by line, and then by their first ops */
-    GString *out;
+    struct json *out;
 };
 
 static bool path_matches(const char *path, const char *file)
@@ -119,21 +119,22 @@ static GArray *find_entries(struct log_reader *reader, const GArray *tallies, co
 static void add_line(const struct source_listing *listing, int64_t line, const char *text,
                      const struct entry *entries, guint count)
 {
-    GString *out = listing->out;
-    g_string_append_c(json_member(out, NULL), '{');
+    struct json *out = listing->out;
+    json_begin_object(out, NULL);
     json_add_integer(out, "line", line);
     json_add_text(out, "text", text);
-    g_string_append_c(json_member(out, "ops"), '[');
+    json_begin_array(out, "ops");
     for (guint i = 0; i < count; i++) {
         g_autoptr(Op) op = log_reader_op(listing->request->reader, entries[i].total.first.id);
-        g_string_append_c(json_member(out, NULL), '{');
+        json_begin_object(out, NULL);
         json_add_text(out, "op", entries[i].total.first.name);
         if (op)
             show_add_shapes(out, op);
         show_add_counts(out, &entries[i].total);
-        g_string_append_c(out, '}');
+        json_end(out);
     }
-    g_string_append(out, "]}");
+    json_end(out);
+    json_end(out);
 }
 
 static void print_line(const struct source_listing *listing, int64_t line, const char *text,
@@ -203,9 +204,9 @@ static bool show_listing(const struct source_listing *listing, const struct line
     if (listing->request->json) {
         json_add_text(listing->out, "file", listing->title);
         json_add_flag(listing->out, "partial", listing->is_partial);
-        g_string_append_c(json_member(listing->out, "lines"), '[');
+        json_begin_array(listing->out, "lines");
         show_lines_of(listing, place);
-        json_print(g_string_append(listing->out, "]}"));
+        json_print(listing->out);
         return true;
     }
     terminal_print(STYLE_NAME, "%s", listing->title);
@@ -242,7 +243,7 @@ static bool list(struct request *request, GError **error)
     g_autoptr(GArray) entries = find_entries(reader, tallies, title);
     g_autoptr(GArray) text = log_reader_source_lines(reader, title);
     bool is_partial = log_reader_source_is_partial(reader, title);
-    g_autoptr(GString) out = g_string_new("{");
+    g_autoptr(Json) out = json_new_object();
     return show_listing(&(struct source_listing){request, title, text, is_partial, entries, out},
                         &place, error);
 }

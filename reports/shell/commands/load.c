@@ -5,16 +5,16 @@
 
 static void print_as_json(const struct session *session)
 {
-    g_autoptr(GString) out = g_string_new("[");
+    g_autoptr(Json) out = json_new_array();
     for (guint i = 0; i < session->logs->len; i++) {
         const struct log *log = session->logs->pdata[i];
-        g_string_append_c(json_member(out, NULL), '{');
+        json_begin_object(out, NULL);
         json_add_integer(out, "number", i + 1);
         json_add_text(out, "log", log->path);
         json_add_flag(out, "current", log == session->current);
-        g_string_append_c(out, '}');
+        json_end(out);
     }
-    json_print(g_string_append_c(out, ']'));
+    json_print(out);
 }
 
 static void print_logs(const struct request *request)

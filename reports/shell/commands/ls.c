@@ -71,7 +71,7 @@ static int64_t list_tallies(const struct request *request, const struct listing 
         return 0;
     g_array_sort_with_data(tallies, compare_tallies, &(struct sorting){listing, key});
     if (request->json) {
-        g_autoptr(GString) out = g_string_new(NULL);
+        g_autoptr(Json) out = json_new();
         show_add_tallies(out, NULL, request->reader, tallies, key, listing->limit);
         json_print(out);
     } else {
@@ -83,16 +83,16 @@ static int64_t list_tallies(const struct request *request, const struct listing 
 static void list_tables(const struct request *request)
 {
     g_autoptr(GArray) tables = query_tables(request->reader);
-    g_autoptr(GString) out = g_string_new("[");
+    g_autoptr(Json) out = json_new_array();
     g_autoptr(Table) text = TABLE(0, "name", ">rows", "columns");
     for (guint i = 0; i < tables->len; i++) {
         const struct stored_table *table = &g_array_index(tables, struct stored_table, i);
         if (request->json) {
-            g_string_append_c(json_member(out, NULL), '{');
+            json_begin_object(out, NULL);
             json_add_text(out, "name", table->name);
             json_add_count(out, "rows", table->rows);
             json_add_text(out, "columns", table->columns);
-            g_string_append_c(out, '}');
+            json_end(out);
             continue;
         }
         table_add(text, STYLE_NAME, "%s", table->name);
@@ -103,7 +103,7 @@ static void list_tables(const struct request *request)
         table_add(text, STYLE_PLAIN, "%s", table->columns);
     }
     if (request->json)
-        json_print(g_string_append_c(out, ']'));
+        json_print(out);
 }
 
 static bool refuse_subject(const char *subject, GError **error)

@@ -17,14 +17,14 @@ struct lister {
     bool is_full; /* the first `limit` of those are in order, and are the best so far */
     struct table *table;
     struct op_json *json;
-    GString *out;
+    struct json *out;
 };
 
 static bool show(struct lister *lister, int64_t id)
 {
     g_autoptr(Op) op = log_reader_op(lister->request->reader, id);
     if (op && lister->json) {
-        op_json_append(lister->json, json_member(lister->out, NULL), op);
+        op_json_add(lister->json, lister->out, NULL, op);
         json_spill(lister->out);
     } else if (op) {
         show_op_row(lister->table, op);
@@ -80,9 +80,9 @@ static void show_group(struct lister *lister, const GPtrArray *ops)
     struct log_reader *reader = lister->request->reader;
     const struct frame *frame = stack_headline(((struct op_header *)ops->pdata[0])->stack);
     if (lister->json) {
-        g_string_append_c(json_member(lister->out, NULL), '{');
+        json_begin_object(lister->out, NULL);
         op_json_add_frame(reader, lister->out, "line", frame);
-        g_string_append_c(json_member(lister->out, "ops"), '[');
+        json_begin_array(lister->out, "ops");
     } else {
         g_autofree char *line = show_line(frame);
         g_autofree char *source = show_source(reader, frame);
@@ -94,7 +94,10 @@ static void show_group(struct lister *lister, const GPtrArray *ops)
     for (guint i = 0; i < ops->len && show(lister, ((struct op_header *)ops->pdata[i])->id); i++)
         continue;
     g_clear_pointer(&lister->table, table_end);
-    g_string_append(lister->out, lister->json ? "]}" : "");
+    if (lister->json) {
+        json_end(lister->out);
+        json_end(lister->out);
+    }
 }
 
 /* Lines come in the order of their first ops. */
@@ -120,7 +123,7 @@ static void show_groups(struct lister *lister)
 int64_t ls_ops(const struct request *request, const struct listing *listing)
 {
     g_autoptr(OpJson) json = request->json ? op_json_new(request->reader, NULL) : NULL;
-    g_autoptr(GString) out = g_string_new("[");
+    g_autoptr(Json) out = json_new_array();
     g_autoptr(GArray) held = g_array_new(FALSE, FALSE, sizeof(struct op_header));
     g_autoptr(Table) table = json || listing->grouped ? NULL : show_op_table(0, true);
     struct lister lister = {request, listing, .held = held, .table = table, .json = json, out};
@@ -134,6 +137,6 @@ int64_t ls_ops(const struct request *request, const struct listing *listing)
              i < held->len && show(&lister, g_array_index(held, struct op_header, i).id);)
             i++;
     if (json && log_reader_check(request->reader, NULL))
-        json_print(g_string_append_c(out, ']'));
+        json_print(out);
     return lister.found;
 }

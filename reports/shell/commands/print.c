@@ -56,7 +56,7 @@ static bool refuse_values(const struct op *op, const struct choice *choice, GErr
 static void print_as_json(const struct op *op, const struct choice *choice,
                           const struct slice *slice, int bins)
 {
-    g_autoptr(GString) out = g_string_new("{");
+    g_autoptr(Json) out = json_new_object();
     json_add_integer(out, "id", op->id);
     json_add_text(out, "side", side_noun(choice->side));
     json_add_integer(out, "position", choice->position);
@@ -65,15 +65,15 @@ static void print_as_json(const struct op *op, const struct choice *choice,
     if (bins) {
         histogram_show(slice, bins, out);
     } else {
-        g_string_append_c(json_member(out, "values"), '[');
+        json_begin_array(out, "values");
         for (int64_t i = 0; i < slice->length && !interrupt_pending(); i++) {
             elements_append_json(json_member(out, NULL), slice->elements, slice_index(slice, i));
             json_spill(out);
         }
-        g_string_append_c(out, ']');
+        json_end(out);
     }
     if (!interrupt_pending())
-        json_print(g_string_append_c(out, '}'));
+        json_print(out);
 }
 
 static void print_heading(const struct op *op, const struct choice *choice)

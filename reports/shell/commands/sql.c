@@ -15,18 +15,18 @@ static void append_hex(GString *out, const struct value *value, size_t most)
         g_string_append_printf(out, "%02x", (guint8)value->bytes[i]);
 }
 
-static void add_member(GString *out, const char *name, const struct value *value)
+static void add_member(struct json *out, const char *name, const struct value *value)
 {
-    json_member(out, name);
+    GString *text = json_member(out, name);
     if (value->type == VALUE_INTEGER) {
-        text_append_integer(out, value->integer);
+        text_append_integer(text, value->integer);
     } else if (value->type == VALUE_REAL) {
-        number_append_json(out, value->real);
+        number_append_json(text, value->real);
     } else if (value->type == VALUE_BLOB) {
-        append_hex(g_string_append_c(out, '"'), value, SIZE_MAX);
-        g_string_append_c(out, '"');
+        append_hex(g_string_append_c(text, '"'), value, SIZE_MAX);
+        g_string_append_c(text, '"');
     } else {
-        text_append_json(out, value->bytes, (gssize)value->size);
+        text_append_json(text, value->bytes, (gssize)value->size);
     }
 }
 
@@ -54,17 +54,18 @@ static void add_cell(struct table *table, const struct value *value)
 static void print_as_json(struct query *query, GError **error)
 {
     const char *const *columns = query_columns(query);
-    g_autoptr(GString) out = g_string_new("[");
+    g_autoptr(Json) out = json_new_array();
     while (query_next(query, error)) {
-        g_string_append_c(json_member(out, NULL), '{');
+        json_begin_object(out, NULL);
         for (int i = 0; columns[i]; i++) {
             struct value value = query_value(query, i);
             add_member(out, columns[i], &value);
         }
-        json_spill(g_string_append_c(out, '}'));
+        json_end(out);
+        json_spill(out);
     }
     if (!*error)
-        json_print(g_string_append_c(out, ']'));
+        json_print(out);
 }
 
 static void print_as_text(struct query *query, GError **error)

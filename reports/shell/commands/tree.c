@@ -36,7 +36,7 @@ static void show_node(struct flow *flow, const struct node *node, bool is_repeat
     if (!op)
         return;
     outline_start(&flow->outline, node->depth, node->is_last);
-    GString *out = flow->outline.json;
+    struct json *out = flow->outline.json;
     if (out) {
         json_add_integer(out, "id", op->id);
         json_add_text(out, "op", op->name);

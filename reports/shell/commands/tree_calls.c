@@ -130,14 +130,14 @@ void tree_calls(const struct request *request, const struct filter *filter, int6
 
     g_auto(Outline) outline = outline_new(request->json);
     if (request->json) {
-        g_string_append_c(outline.json, '[');
+        json_begin_array(outline.json, NULL);
     } else if (all->len) {
         terminal_print(STYLE_HEADING, "%9s %10s  call", "ops", "time");
         terminal_newline();
     }
     show_calls(request->reader, &outline, &root);
     if (request->json)
-        json_print(g_string_append_c(outline_finish(&outline), ']'));
+        json_print(outline_finish(&outline));
     else if (!all->len)
         cli_say("no op matches");
     cli_say_count(MAX(within - most, 0), "cheaper call", "left out; raise --max");

@@ -22,20 +22,20 @@ static bool matches(const struct request *request, struct filter filter,
            text_matches_any(request_values(request, "kind"), warning_kind_name(warning->kind));
 }
 
-static void add_warning(const struct request *request, struct op_json *json, GString *out,
+static void add_warning(const struct request *request, struct op_json *json, struct json *out,
                         const struct warning *warning)
 {
     g_autoptr(Op) op = log_reader_op(request->reader, warning->op);
-    g_string_append_c(json_member(out, NULL), '{');
+    json_begin_object(out, NULL);
     json_add_integer(out, "id", log_cache_number(request->log->log_cache, warning));
     json_add_text(out, "kind", warning_kind_name(warning->kind));
     json_add_text(out, "message", warning->message);
     json_add_integer(out, "repeats", warning->repeats);
     if (op)
-        op_json_append(json, json_member(out, "op"), op);
+        op_json_add(json, out, "op", op);
     else
-        json_add_text(out, "op", NULL);
-    g_string_append_c(out, '}');
+        json_add_null(out, "op");
+    json_end(out);
 }
 
 static void print_frame(struct log_reader *reader, const char *word, const struct frame *frame)
@@ -78,7 +78,7 @@ static void list(const struct request *request, const struct filter *filter, int
     struct log_cache *log_cache = request->log->log_cache;
     const struct warnings *warnings = &log_cache->warnings;
     g_autoptr(OpJson) json = op_json_new(request->reader, NULL);
-    g_autoptr(GString) out = g_string_new("[");
+    g_autoptr(Json) out = json_new_array();
     int64_t counts[WARNING_KINDS] = {0}, matching = 0, over = 0, dismissed = 0;
     for (guint i = 0; i < warnings->found->len && log_reader_check(request->reader, NULL); i++) {
         const struct warning *warning = &g_array_index(warnings->found, struct warning, i);
@@ -95,7 +95,7 @@ static void list(const struct request *request, const struct filter *filter, int
             print_warning(request, warning);
     }
     if (request->json) {
-        json_print(g_string_append_c(out, ']'));
+        json_print(out);
     } else if (matching == dismissed) {
         terminal_print(warnings->found->len ? STYLE_PLAIN : STYLE_GOOD, "%s",
                        matching || !warnings->found->len ? "No warnings." : "No warning matches.");
@@ -124,8 +124,10 @@ static bool dismiss(const struct request *request, char **numbers, GError **erro
         }
     }
     g_autofree char *count = text_count(g_hash_table_size(log_cache->dismissed), "warning");
+    g_autoptr(Json) out = json_new_object();
+    json_add_integer(out, "dismissed", g_hash_table_size(log_cache->dismissed));
     if (request->json)
-        printf("{\"dismissed\":%u}\n", g_hash_table_size(log_cache->dismissed));
+        json_print(out);
     else
         terminal_line("%s dismissed, for as long as the log stays loaded.", count);
     return true;

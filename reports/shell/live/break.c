@@ -31,9 +31,9 @@ static int64_t left_to_ignore(const struct breakpoint *breakpoint)
     return MAX(breakpoint->ignored_hits - breakpoint->hits, 0);
 }
 
-static void add_json(GString *out, const struct breakpoint *breakpoint, bool pending)
+static void add_json(struct json *out, const struct breakpoint *breakpoint, bool pending)
 {
-    g_string_append_c(json_member(out, NULL), '{');
+    json_begin_object(out, NULL);
     json_add_integer(out, "number", breakpoint->number);
     json_add_text(out, "kind", break_kind_name(breakpoint->kind));
     json_add_text(out, "subject", breakpoint->subject[0] ? breakpoint->subject : NULL);
@@ -41,7 +41,7 @@ static void add_json(GString *out, const struct breakpoint *breakpoint, bool pen
     json_add_flag(out, "pending", pending);
     json_add_integer(out, "hits", breakpoint->hits);
     json_add_integer(out, "ignore", left_to_ignore(breakpoint));
-    g_string_append_c(out, '}');
+    json_end(out);
 }
 
 static void add_row(struct table *table, const struct breakpoint *breakpoint, bool pending)
@@ -65,7 +65,7 @@ static void show(const struct request *request, int number)
     struct live *live = request->session->live;
     live_tell(live, LIVE_NOTHING);
     g_autoptr(LogReader) reader = live->log ? log_reader_open(live->log, NULL) : NULL;
-    g_autoptr(GString) out = g_string_new("[");
+    g_autoptr(Json) out = json_new_array();
     g_autoptr(Table) table = request->json || !live->breakpoints->len
                                  ? NULL
                                  : TABLE(0, ">", "breakpoint", "", ">hits", ">ignore", "");
@@ -79,7 +79,7 @@ static void show(const struct request *request, int number)
             add_json(out, each, is_pending(each, reader));
     }
     if (request->json)
-        json_print(g_string_append_c(out, ']'));
+        json_print(out);
     else if (!table)
         terminal_line("No breakpoints.");
 }

@@ -81,7 +81,7 @@ static void print_stop(const struct request *request, const struct op *op)
 static void print_as_json(const struct request *request, const char *state, const struct op *op)
 {
     const struct live *live = request->session->live;
-    g_autoptr(GString) out = g_string_new("{");
+    g_autoptr(Json) out = json_new_object();
     json_add_text(out, "state", state);
     json_add_text(out, "log", live->log);
     json_add_count(out, "exit_status", log_reader_run(request->reader)->exit_status);
@@ -91,9 +91,9 @@ static void print_as_json(const struct request *request, const char *state, cons
         json_add_text(out, "when", live->stop.made ? "after" : "before");
         json_add_text(out, "message", live->stop.made);
         json_add_integer(out, "others", live->stop.others);
-        op_json_append(json, json_member(out, "op"), op);
+        op_json_add(json, out, "op", op);
     }
-    json_print(g_string_append_c(out, '}'));
+    json_print(out);
 }
 
 bool stop_show(struct request *request, GError **error)

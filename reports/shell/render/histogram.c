@@ -64,15 +64,16 @@ static void fill(struct histogram *histogram, const struct slice *slice)
     histogram->bins = histogram->finite ? histogram->bins : 0;
 }
 
-static void add_members(GString *out, const struct histogram *histogram)
+static void add_members(struct json *out, const struct histogram *histogram)
 {
-    g_string_append_c(json_member(out, "edges"), '[');
+    json_begin_array(out, "edges");
     for (int bin = 0; histogram->bins && bin <= histogram->bins; bin++)
         number_append_json(json_member(out, NULL), edge_of(histogram, bin));
-    g_string_append_c(json_member(g_string_append_c(out, ']'), "counts"), '[');
+    json_end(out);
+    json_begin_array(out, "counts");
     for (int bin = 0; bin < histogram->bins; bin++)
         json_add_integer(out, NULL, histogram->counts[bin]);
-    g_string_append_c(out, ']');
+    json_end(out);
     json_add_integer(out, "nan", histogram->nan);
     json_add_integer(out, "inf", histogram->inf);
 }
@@ -105,7 +106,7 @@ static void print(const struct histogram *histogram)
     add_odd_row(table, "Inf", histogram->inf);
 }
 
-void histogram_show(const struct slice *slice, int bins, GString *json)
+void histogram_show(const struct slice *slice, int bins, struct json *json)
 {
     struct histogram histogram = {.bins = bins};
     fill(&histogram, slice);

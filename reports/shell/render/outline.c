@@ -5,7 +5,7 @@
 
 struct outline outline_new(bool json)
 {
-    return (struct outline){.json = json ? g_string_new(NULL) : NULL, .open = g_string_new(NULL)};
+    return (struct outline){.json = json ? json_new() : NULL, .open = g_string_new(NULL)};
 }
 
 /* Ends the latest node's members, and then every node that is not above `depth`. */
@@ -13,16 +13,18 @@ static void close_nodes(struct outline *outline, int depth)
 {
     if (!outline->started)
         return;
-    g_string_append_c(json_member(outline->json, "children"), '[');
-    for (int level = outline->depth; level >= depth; level--)
-        g_string_append(outline->json, "]}");
+    json_begin_array(outline->json, "children");
+    for (int level = outline->depth; level >= depth; level--) {
+        json_end(outline->json);
+        json_end(outline->json);
+    }
 }
 
 void outline_start(struct outline *outline, int depth, bool is_last)
 {
     if (outline->json) {
         close_nodes(outline, depth);
-        g_string_append_c(json_member(outline->json, NULL), '{');
+        json_begin_object(outline->json, NULL);
     } else if (depth > 0) {
         g_string_truncate(outline->open, depth - 1);
         g_autoptr(GString) guides = g_string_new(NULL);
@@ -35,7 +37,7 @@ void outline_start(struct outline *outline, int depth, bool is_last)
     outline->started = true;
 }
 
-GString *outline_finish(struct outline *outline)
+struct json *outline_finish(struct outline *outline)
 {
     close_nodes(outline, 0);
     outline->started = false;
@@ -45,6 +47,6 @@ GString *outline_finish(struct outline *outline)
 void outline_clear(struct outline *outline)
 {
     if (outline->json)
-        g_string_free(outline->json, TRUE);
+        json_free(outline->json);
     g_string_free(outline->open, TRUE);
 }

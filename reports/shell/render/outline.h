@@ -1,13 +1,15 @@
 /* Showing a tree of any depth, one node after another, each before its children. */
 #pragma once
 
+#include "reports/common/json.h"
+
 #include <glib.h>
 #include <stdbool.h>
 
 struct outline {
-    GString *json; /* the text so far, or NULL when it prints */
-    GString *open; /* for each level above the next node: '|' if more of its siblings follow */
-    int depth;     /* of the latest node */
+    struct json *json; /* the text so far, or NULL when it prints */
+    GString *open;     /* for each level above the next node: '|' if more of its siblings follow */
+    int depth;         /* of the latest node */
     bool started;
 };
 
@@ -18,7 +20,7 @@ struct outline outline_new(bool json);
  */
 void outline_start(struct outline *outline, int depth, bool is_last);
 /* Closes every open node, and returns the JSON. */
-GString *outline_finish(struct outline *outline);
+struct json *outline_finish(struct outline *outline);
 
 void outline_clear(struct outline *outline);
 typedef struct outline Outline;

@@ -133,7 +133,7 @@ void show_tallies(struct log_reader *reader, const GArray *tallies, enum total_k
     }
 }
 
-void show_add_counts(GString *out, const struct total *total)
+void show_add_counts(struct json *out, const struct total *total)
 {
     json_add_integer(out, "count", total->ops);
     json_add_integer(out, "not_ok", total->troubled);
@@ -143,14 +143,14 @@ void show_add_counts(GString *out, const struct total *total)
     json_add_integer(out, "longest_id", total->slowest);
 }
 
-void show_add_tallies(GString *out, const char *name, struct log_reader *reader,
+void show_add_tallies(struct json *out, const char *name, struct log_reader *reader,
                       const GArray *tallies, enum total_key key, int64_t most)
 {
-    g_string_append_c(json_member(out, name), '[');
+    json_begin_array(out, name);
     for (guint i = 0; i < MIN(tallies->len, most); i++) {
         const struct total *total = &g_array_index(tallies, struct total, i);
         const struct thread *thread = total->first.thread;
-        g_string_append_c(json_member(out, NULL), '{');
+        json_begin_object(out, NULL);
         if (key == TOTAL_NAME) {
             json_add_text(out, key_names[key], total->first.name);
         } else if (key == TOTAL_THREAD) {
@@ -161,25 +161,25 @@ void show_add_tallies(GString *out, const char *name, struct log_reader *reader,
             op_json_add_frame(reader, out, key_names[key], frame_of(total, key));
         }
         show_add_counts(out, total);
-        g_string_append_c(out, '}');
+        json_end(out);
     }
-    g_string_append_c(out, ']');
+    json_end(out);
 }
 
-void show_add_shapes(GString *out, const struct op *op)
+void show_add_shapes(struct json *out, const struct op *op)
 {
     for (enum side side = INPUTS; side < SIDES; side++) {
-        g_string_append_c(json_member(out, side_name(side)), '[');
+        json_begin_array(out, side_name(side));
         for (unsigned i = 0; i < op->counts[side]; i++) {
             const struct layout *layout = op->arrays[side][i].layout;
-            g_string_append_c(json_member(out, NULL), '{');
+            json_begin_object(out, NULL);
             json_add_text(out, "dtype", layout ? layout->dtype->name : NULL);
             if (layout)
                 layout_append_list(json_member(out, "shape"), layout->shape, layout->rank);
             else
-                json_add_text(out, "shape", NULL);
-            g_string_append_c(out, '}');
+                json_add_null(out, "shape");
+            json_end(out);
         }
-        g_string_append_c(out, ']');
+        json_end(out);
     }
 }

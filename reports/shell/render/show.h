@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/query/totals.h"
+#include "reports/common/json.h"
 #include "reports/shell/render/table.h"
 
 /* "float32 [2,3]", or why there is no such thing. */
@@ -27,9 +28,9 @@ void show_op_row(struct table *table, const struct op *op);
 void show_tallies(struct log_reader *reader, const GArray *tallies, enum total_key key, int indent,
                   int64_t most);
 /* The same as a JSON array. */
-void show_add_tallies(GString *out, const char *name, struct log_reader *reader,
+void show_add_tallies(struct json *out, const char *name, struct log_reader *reader,
                       const GArray *tallies, enum total_key key, int64_t most);
 /* The members that any total has. */
-void show_add_counts(GString *out, const struct total *total);
+void show_add_counts(struct json *out, const struct total *total);
 /* The members "inputs" and "outputs", with only types and shapes. */
-void show_add_shapes(GString *out, const struct op *op);
+void show_add_shapes(struct json *out, const struct op *op);

@@ -102,7 +102,7 @@ int64_t traced_tree_print(GArray *calls, const struct traced_tree *tree)
     return rows->len - shown;
 }
 
-void traced_tree_add(GString *out, const GArray *calls, int64_t depth)
+void traced_tree_add(struct json *out, const GArray *calls, int64_t depth)
 {
     g_auto(Outline) outline = outline_new(true);
     for (guint i = 0; i < calls->len; i++) {
@@ -117,5 +117,7 @@ void traced_tree_add(GString *out, const GArray *calls, int64_t depth)
         json_add_count(outline.json, "duration_ns", call->duration_ns);
         json_add_flag(outline.json, "inferred", call->inferred);
     }
-    g_string_append_printf(json_member(out, "calls"), "[%s]", outline_finish(&outline)->str);
+    json_begin_array(out, "calls");
+    json_add_members(out, outline_finish(&outline));
+    json_end(out);
 }

@@ -1,6 +1,7 @@
 /* The native calls of one op, as a tree. */
 #pragma once
 
+#include "reports/common/json.h"
 #include "store/read/reader.h"
 
 struct traced_tree {
@@ -11,4 +12,4 @@ struct traced_tree {
 /* Changes the array, which is from log_reader_calls(). Returns how many rows it left out. */
 int64_t traced_tree_print(GArray *calls, const struct traced_tree *tree);
 /* The member "calls": a list of trees. */
-void traced_tree_add(GString *out, const GArray *calls, int64_t depth);
+void traced_tree_add(struct json *out, const GArray *calls, int64_t depth);
