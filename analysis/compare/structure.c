@@ -22,7 +22,7 @@ struct finding structure_other_shapes(const struct op *const ops[RUNS], enum sid
         if (shapes_differ(position < a ? &ops[A]->arrays[side][position] : NULL,
                           position < b ? &ops[B]->arrays[side][position] : NULL))
             return finding_about_array(FINDING_SHAPES, ops, side, position);
-    return (struct finding){FINDING_NONE};
+    return (struct finding){.kind = FINDING_NONE};
 }
 
 bool structure_same_but_for_ones(const struct array *first, const struct array *second)

@@ -28,7 +28,7 @@ struct call_limit *call_limit_new(struct tracer *tracer, struct log_writer *writ
                                     messages,
                                     most_calls,
                                     .tallies = g_array_new(FALSE, TRUE, sizeof(struct call_count)),
-                                    .unflushed = {LOSS_CALLS, "calls past --max-calls"}};
+                                    .unflushed = {.kind = LOSS_CALLS, .message = "calls past --max-calls"}};
     return g_memdup2(&call_limit, sizeof call_limit);
 }
 
