@@ -191,7 +191,7 @@ void database_script(struct database *database, const char *sql)
 
 int64_t database_number(struct database *database, const char *sql)
 {
-    sqlite3_stmt *row = database_query(database, sql, "");
+    sqlite3_stmt *row = database_query(database, sql);
     int64_t number = database_row(database, row) ? sqlite3_column_int64(row, 0) : 0;
     sqlite3_reset(row);
     return number;
@@ -199,7 +199,7 @@ int64_t database_number(struct database *database, const char *sql)
 
 void database_enter_wal(struct database *database)
 {
-    sqlite3_stmt *row = database_query(database, "PRAGMA journal_mode", "");
+    sqlite3_stmt *row = database_query(database, "PRAGMA journal_mode");
     bool is_in = database_row(database, row) && g_str_equal(database_text(row, 0), "wal");
     sqlite3_reset(row);
     if (!is_in)
@@ -224,34 +224,23 @@ void database_copy(struct database *database, const struct database *from)
         database_failed(database);
 }
 
-static int bind_integer(sqlite3_stmt *statement, int index, const int64_t *number)
+static int bind(sqlite3_stmt *statement, int index, const struct sql_value *value)
 {
-    return number ? sqlite3_bind_int64(statement, index, *number)
-                  : sqlite3_bind_null(statement, index);
-}
-
-static int bind(sqlite3_stmt *statement, int index, char type, va_list *args)
-{
-    switch (type) {
-    case 'p':
-        return bind_integer(statement, index, va_arg(*args, const int64_t *));
-    case 'd':
-        return sqlite3_bind_double(statement, index, va_arg(*args, double));
-    case 't':
-        return sqlite3_bind_text(statement, index, va_arg(*args, const char *), -1, SQLITE_STATIC);
-    case 'b': {
-        const void *data = va_arg(*args, const void *);
-        return sqlite3_bind_blob64(statement, index, data, va_arg(*args, size_t), SQLITE_STATIC);
-    }
-    default: {
-        int64_t number = va_arg(*args, int64_t);
-        bool none = (type == 'z' && number == 0) || (type == 'n' && number < 0);
-        return bind_integer(statement, index, none ? NULL : &number);
-    }
+    switch (value->type) {
+    case SQL_INTEGER:
+        return sqlite3_bind_int64(statement, index, value->integer);
+    case SQL_REAL:
+        return sqlite3_bind_double(statement, index, value->real);
+    case SQL_TEXT:
+        return sqlite3_bind_text(statement, index, value->data, -1, SQLITE_STATIC);
+    case SQL_BLOB:
+        return sqlite3_bind_blob64(statement, index, value->data, value->bytes, SQLITE_STATIC);
+    default:
+        return sqlite3_bind_null(statement, index);
     }
 }
 
-sqlite3_stmt *database_query(struct database *database, const char *sql, const char *types, ...)
+sqlite3_stmt *database_bind(struct database *database, const char *sql, struct sql_values values)
 {
     if (database->failure)
         return NULL;
@@ -263,11 +252,8 @@ sqlite3_stmt *database_query(struct database *database, const char *sql, const c
              SQLITE_OK)
         g_hash_table_insert(database->statements, (gpointer)sql, statement);
 
-    va_list args;
-    va_start(args, types);
-    for (int i = 0; types[i] && status == SQLITE_OK; i++)
-        status = bind(statement, i + 1, types[i], &args);
-    va_end(args);
+    for (int i = 0; i < values.count && status == SQLITE_OK; i++)
+        status = bind(statement, i + 1, &values.items[i]);
     if (status != SQLITE_OK)
         database_failed(database);
     return database->failure ? NULL : statement;

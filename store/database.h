@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "store/model/stack.h"
+#include "store/sql_value.h"
 
 #include <sqlite3.h>
 #include <stdint.h>
@@ -65,17 +66,12 @@ int64_t database_number(struct database *database, const char *sql);
 void database_script(struct database *database, const char *sql);
 
 /*
- * Binds a statement, which is prepared once: `sql` must never move. Each letter of `types` takes
- *   i  an int64_t
- *   z  an int64_t, with NULL for 0: a reference to no row
- *   n  an int64_t, with NULL for a negative one: no time, depth, status or op
- *   p  a pointer to an int64_t, or NULL
- *   d  a double, with NULL for NaN
- *   t  a string, or NULL
- *   b  a pointer, or NULL, and a size_t
- * Strings and blobs must outlive the statement's last step. Returns NULL after a failure.
+ * Binds a statement, which is prepared once: `sql` must never move. Strings and blobs must outlive
+ * its last step. Returns NULL after a failure.
  */
-sqlite3_stmt *database_query(struct database *database, const char *sql, const char *types, ...);
+sqlite3_stmt *database_bind(struct database *database, const char *sql, struct sql_values values);
+/* The same, with the parameters that SQL_VALUES() takes. */
+#define database_query(database, sql, ...) database_bind(database, sql, SQL_VALUES(__VA_ARGS__))
 /* Steps to the next row. False at the end or on failure. */
 bool database_row(struct database *database, sqlite3_stmt *statement);
 

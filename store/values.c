@@ -5,8 +5,8 @@
 static void store_chunk(const struct values_writer *writer, struct database *database,
                         const uint8_t *data, size_t bytes)
 {
-    database_run(database, "INSERT OR REPLACE INTO chunk VALUES (?, ?)", "ib", writer->chunks + 1,
-                 data, bytes);
+    database_run(database, "INSERT OR REPLACE INTO chunk VALUES (?, ?)", writer->chunks + 1,
+                 sql_blob(data, bytes));
 }
 
 int64_t values_append(struct values_writer *writer, struct database *database, const uint8_t *data,

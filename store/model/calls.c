@@ -7,20 +7,15 @@
 
 void log_writer_add_function(struct log_writer *writer, const struct function *function)
 {
-    database_run(&writer->database, "INSERT INTO function VALUES (?, ?, ?)", "itt", function->id,
+    database_run(&writer->database, "INSERT INTO function VALUES (?, ?, ?)", function->id,
                  function->name, function->library);
 }
 
 void log_writer_add_call(struct log_writer *writer, const struct traced_call *call)
 {
-    batch_add(writer->calls, (struct cell[CALL_COLUMNS]){{.number = call->op},
-                                                         {.number = call->worker},
-                                                         {.number = call->position},
-                                                         {.number = call->depth},
-                                                         {.number = call->function->id},
-                                                         {.number = call->start_ns},
-                                                         {call->duration_ns, call->duration_ns < 0},
-                                                         {.number = call->inferred}});
+    batch_add(writer->calls,
+              SQL_VALUES(call->op, call->worker, call->position, call->depth, call->function->id,
+                         call->start_ns, sql_count(call->duration_ns), call->inferred));
 }
 
 static const struct function *function_of(struct log_reader *reader, int64_t id)
@@ -28,8 +23,8 @@ static const struct function *function_of(struct log_reader *reader, int64_t id)
     struct function *function = g_hash_table_lookup(reader->functions, GSIZE_TO_POINTER(id));
     if (function)
         return function;
-    sqlite3_stmt *row = database_query(&reader->database,
-                                       "SELECT name, library FROM function WHERE id = ?", "i", id);
+    sqlite3_stmt *row =
+        database_query(&reader->database, "SELECT name, library FROM function WHERE id = ?", id);
     if (!database_row(&reader->database, row))
         return NULL;
     function = g_new(struct function, 1);
@@ -61,7 +56,7 @@ GArray *log_reader_calls(struct log_reader *reader, int64_t op)
         database_query(database,
                        "SELECT worker, position, depth, function, start_ns,"
                        " coalesce(duration_ns, -1), inferred FROM call WHERE op = ? ORDER BY 1, 2",
-                       "i", op);
+                       op);
     while (database_row(database, row)) {
         struct traced_call call = {op,
                                    sqlite3_column_int64(row, 0),
@@ -84,7 +79,7 @@ GArray *log_reader_calls(struct log_reader *reader, int64_t op)
 int64_t log_reader_op_with_calls(struct log_reader *reader, int64_t first)
 {
     sqlite3_stmt *row = database_query(
-        &reader->database, "SELECT op FROM call WHERE op >= ? ORDER BY op LIMIT 1", "i", first);
+        &reader->database, "SELECT op FROM call WHERE op >= ? ORDER BY op LIMIT 1", first);
     int64_t op = database_row(&reader->database, row) ? sqlite3_column_int64(row, 0) : NO_OP;
     sqlite3_reset(row);
     return op >= first && op < INT64_MAX ? op : NO_OP;

@@ -39,23 +39,23 @@ void log_writer_add_snapshot(struct log_writer *writer, const struct snapshot *s
 {
     struct database *database = &writer->database;
     database_run(database, "INSERT INTO snapshot VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                 "tiniiittpt", snapshot_kind_name(snapshot->kind), snapshot->process, snapshot->op,
-                 snapshot->at_ns, snapshot->tid, (int64_t)snapshot->is_worker, snapshot->state,
-                 snapshot->signal, snapshot->has_address ? (int64_t *)&snapshot->address : NULL,
-                 snapshot->cut);
+                 snapshot_kind_name(snapshot->kind), snapshot->process, sql_count(snapshot->op),
+                 snapshot->at_ns, snapshot->tid, snapshot->is_worker, snapshot->state,
+                 snapshot->signal,
+                 sql_integer_if(snapshot->has_address, (int64_t)snapshot->address), snapshot->cut);
     int64_t id = sqlite3_last_insert_rowid(database->handle);
     for (guint depth = 0; depth < snapshot->frames->len; depth++) {
         const struct snapshot_frame *frame =
             &g_array_index(snapshot->frames, struct snapshot_frame, depth);
-        database_run(database, "INSERT INTO snapshot_frame VALUES (?, ?, ?, ?, ?)", "iitti", id,
-                     (int64_t)depth, frame->function, frame->library, (int64_t)frame->address);
+        database_run(database, "INSERT INTO snapshot_frame VALUES (?, ?, ?, ?, ?)", id, depth,
+                     frame->function, frame->library, frame->address);
     }
 }
 
 bool log_writer_has_snapshot(struct log_writer *writer, int64_t op)
 {
     sqlite3_stmt *row =
-        database_query(&writer->database, "SELECT 1 FROM snapshot WHERE op = ?", "i", op);
+        database_query(&writer->database, "SELECT 1 FROM snapshot WHERE op = ?", op);
     bool found = database_row(&writer->database, row);
     sqlite3_reset(row);
     return found;
@@ -81,7 +81,7 @@ static struct snapshot *load(struct database *database, sqlite3_stmt *row)
     sqlite3_stmt *frames = database_query(
         database,
         "SELECT function, library, address FROM snapshot_frame WHERE snapshot = ? ORDER BY depth",
-        "i", (int64_t)sqlite3_column_int64(row, 0));
+        sqlite3_column_int64(row, 0));
     while (database_row(database, frames)) {
         struct snapshot_frame frame = {database_interned_or_null(frames, 0),
                                        database_interned_or_null(frames, 1),
@@ -94,11 +94,10 @@ static struct snapshot *load(struct database *database, sqlite3_stmt *row)
 static GHashTable *load_by_op(struct database *database)
 {
     GHashTable *lists = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
-    sqlite3_stmt *row = database_query(database,
-                                       "SELECT id, kind, process, coalesce(op, -1), at_ns, tid,"
-                                       " worker, state, signal, address, cut FROM snapshot"
-                                       " ORDER BY id",
-                                       "");
+    sqlite3_stmt *row =
+        database_query(database, "SELECT id, kind, process, coalesce(op, -1), at_ns, tid,"
+                                 " worker, state, signal, address, cut FROM snapshot"
+                                 " ORDER BY id");
     while (database_row(database, row)) {
         struct snapshot *snapshot = load(database, row);
         GPtrArray *list = g_hash_table_lookup(lists, GSIZE_TO_POINTER(snapshot->op));

@@ -33,14 +33,14 @@ static void note_part(struct database *database, int64_t number, const char *pat
     database_run(database,
                  "INSERT INTO temp.parts SELECT ?, ?, ?, started_ns, ending, exit_status"
                  " FROM part.run LIMIT 1",
-                 "iti", number, name, number << PLACE_BITS);
-    database_run(database, note_ops, "i", number);
+                 number, name, number << PLACE_BITS);
+    database_run(database, note_ops, number);
 }
 
 static void add_part(struct database *database, int64_t number, G_GNUC_UNUSED const char *path)
 {
     database_run(database, "CREATE TEMP TABLE this AS SELECT * FROM temp.parts WHERE number = ?",
-                 "i", number);
+                 number);
     database_script(database, copy_part);
     database_script(database, "DROP TABLE temp.this");
 }
@@ -48,14 +48,14 @@ static void add_part(struct database *database, int64_t number, G_GNUC_UNUSED co
 static void copy_rows(struct database *to, struct database *from, const char *table)
 {
     g_autofree char *select = g_strconcat("SELECT * FROM ", table, NULL);
-    sqlite3_stmt *row = database_query(from, g_intern_string(select), "");
+    sqlite3_stmt *row = database_query(from, g_intern_string(select));
     int columns = sqlite3_column_count(row);
     g_autoptr(GString) insert = g_string_new(NULL);
     g_string_printf(insert, "INSERT INTO %s VALUES (?", table);
     for (int i = 1; i < columns; i++)
         g_string_append(insert, ", ?");
     const char *sql = g_intern_string(g_string_append_c(insert, ')')->str);
-    for (sqlite3_stmt *copy; database_row(from, row) && (copy = database_query(to, sql, ""));) {
+    for (sqlite3_stmt *copy; database_row(from, row) && (copy = database_query(to, sql));) {
         for (int i = 0; i < columns; i++)
             sqlite3_bind_value(copy, i + 1, sqlite3_column_value(row, i));
         database_row(to, copy);
@@ -70,7 +70,7 @@ static bool copy_state(struct log_reader *reader, const char *path, GError **err
     database_script(&copy, "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; BEGIN");
     database_script(&copy, log_schema);
     sqlite3_stmt *table = database_query(
-        &copy, "SELECT name FROM sqlite_schema WHERE type = 'table' AND name != 'chunk'", "");
+        &copy, "SELECT name FROM sqlite_schema WHERE type = 'table' AND name != 'chunk'");
     while (database_row(&copy, table))
         copy_rows(&copy, &reader->database, database_text(table, 0));
     database_script(&copy, "COMMIT");
@@ -103,7 +103,7 @@ static void with_each(struct database *database, const struct log_set *log_set,
         g_autofree char *escaped = g_uri_escape_string(real ?: "", "/", FALSE);
         g_autofree char *uri = g_strconcat("file:", escaped, "?mode=ro", NULL);
         database->path = log_set->logs[number];
-        database_run(database, "ATTACH ? AS part", "t", uri);
+        database_run(database, "ATTACH ? AS part", uri);
         database_script(database, "BEGIN");
         work(database, number, log_set->logs[number]);
         database_script(database, "COMMIT; DETACH part");

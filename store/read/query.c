@@ -89,7 +89,7 @@ struct value query_value(struct query *query, int column)
 static int64_t count_rows(struct database *database, const char *table)
 {
     char *sql = sqlite3_mprintf("SELECT count(*) FROM main.\"%w\"", table);
-    sqlite3_stmt *row = database_query(database, g_intern_string(sql), "");
+    sqlite3_stmt *row = database_query(database, g_intern_string(sql));
     sqlite3_free(sql);
     return database_row(database, row) ? sqlite3_column_int64(row, 0) : 0;
 }
@@ -103,8 +103,7 @@ GArray *query_tables(struct log_reader *reader)
         database,
         "SELECT name, type, (SELECT group_concat(c.name, ', ') FROM pragma_table_info(t.name) c)"
         " FROM (SELECT name, type FROM temp.sqlite_master WHERE type = 'view' UNION ALL"
-        "       SELECT name, type FROM main.sqlite_master WHERE type = 'table' AND rootpage) t",
-        "");
+        "       SELECT name, type FROM main.sqlite_master WHERE type = 'table' AND rootpage) t");
     while (database_row(database, row)) {
         struct stored_table table = {database_interned(row, 0), database_interned(row, 2), -1};
         if (g_str_equal(database_text(row, 1), "table"))

@@ -12,8 +12,7 @@ static void load_run(struct log_reader *reader)
 {
     struct database *database = &reader->database;
     struct run *run = &reader->run;
-    sqlite3_stmt *row =
-        database_query(database, "SELECT started_ns, ending, exit_status FROM run", "");
+    sqlite3_stmt *row = database_query(database, "SELECT started_ns, ending, exit_status FROM run");
     if (!database_row(database, row)) {
         database_damaged(database, "the run");
         return;
@@ -26,8 +25,7 @@ static void load_run(struct log_reader *reader)
 
     row = database_query(database,
                          "SELECT id, pid, host, command, release, jdk, application, executor FROM "
-                         "process ORDER BY id",
-                         "");
+                         "process ORDER BY id");
     while (database_row(database, row)) {
         struct process process = {
             .id = sqlite3_column_int64(row, 0),
@@ -41,13 +39,13 @@ static void load_run(struct log_reader *reader)
         };
         g_ptr_array_add(run->processes, g_memdup2(&process, sizeof process));
     }
-    row = database_query(database, "SELECT process, name, value FROM environment", "");
+    row = database_query(database, "SELECT process, name, value FROM environment");
     while (database_row(database, row)) {
         struct setting setting = {database_integer_or(row, 0, WHOLE_RUN), database_interned(row, 1),
                                   database_interned(row, 2)};
         g_array_append_val(run->environment, setting);
     }
-    row = database_query(database, "SELECT kind, message, count, op FROM loss", "");
+    row = database_query(database, "SELECT kind, message, count, op FROM loss");
     while (database_row(database, row)) {
         struct loss loss = {database_interned(row, 0), database_interned(row, 1),
                             sqlite3_column_int64(row, 2), database_integer_or(row, 3, NO_OP)};

@@ -39,7 +39,7 @@ bool log_reader_next_content(struct log_reader *reader, struct content *content)
 {
     struct database *database = &reader->database;
     if (reader->contents_read == 0)
-        reader->contents = database_query(database, CONTENT_COLUMNS " ORDER BY id", "");
+        reader->contents = database_query(database, CONTENT_COLUMNS " ORDER BY id");
     if (!reader->contents || !database_row(database, reader->contents)) {
         reader->contents = NULL;
         return false;
@@ -57,8 +57,7 @@ bool log_reader_content(struct log_reader *reader, const struct array *array,
     if (!array->content)
         return false;
     struct database *database = &reader->database;
-    sqlite3_stmt *row =
-        database_query(database, CONTENT_COLUMNS " WHERE id = ?", "i", array->content);
+    sqlite3_stmt *row = database_query(database, CONTENT_COLUMNS " WHERE id = ?", array->content);
     if (database_row(database, row) && read_content(row, content))
         return true;
     database_damaged(database, "an array's summary");

@@ -20,12 +20,12 @@ void log_reader_scan(struct log_reader *reader, int64_t first, int64_t last)
         &reader->database,
         "SELECT id, thread, name, status, partial, start_ns, duration_ns, cpu_ns, stack, arguments,"
         " rng_root, rng_node, error, wait_ns FROM op WHERE id BETWEEN ? AND ? ORDER BY id",
-        "ii", first, last);
+        first, last);
     reader->operands = database_query(
         &reader->database,
         "SELECT op, output, layout, content, missing, buffer, buffer_bytes, start FROM operand"
         " WHERE op BETWEEN ? AND ? ORDER BY op, output, position",
-        "ii", first, last);
+        first, last);
     advance(reader, &reader->operands);
 }
 
@@ -88,6 +88,6 @@ struct op *log_reader_op(struct log_reader *reader, int64_t id)
 
 int64_t log_reader_last_op(struct log_reader *reader)
 {
-    sqlite3_stmt *row = database_query(&reader->database, "SELECT max(id) FROM op", "");
+    sqlite3_stmt *row = database_query(&reader->database, "SELECT max(id) FROM op");
     return database_row(&reader->database, row) ? database_integer_or(row, 0, NO_OP) : NO_OP;
 }

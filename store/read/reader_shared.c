@@ -8,7 +8,7 @@ static gpointer load_thread(struct log_reader *reader, int64_t id)
 {
     struct database *database = &reader->database;
     sqlite3_stmt *row =
-        database_query(database, "SELECT process, tid, name FROM thread WHERE id = ?", "i", id);
+        database_query(database, "SELECT process, tid, name FROM thread WHERE id = ?", id);
     if (!database_row(database, row))
         return NULL;
     for (guint i = 0; i < reader->run.processes->len; i++) {
@@ -25,7 +25,7 @@ static gpointer load_name(struct log_reader *reader, int64_t id)
 {
     struct database *database = &reader->database;
     sqlite3_stmt *row =
-        database_query(database, "SELECT name, entry FROM op_name WHERE id = ?", "i", id);
+        database_query(database, "SELECT name, entry FROM op_name WHERE id = ?", id);
     if (!database_row(database, row))
         return NULL;
     struct op_name name = {database_interned(row, 0), database_interned(row, 1)};
@@ -36,7 +36,7 @@ static gpointer load_stack(struct log_reader *reader, int64_t id)
 {
     struct database *database = &reader->database;
     sqlite3_stmt *row =
-        database_query(database, "SELECT cut, site, caller FROM stack WHERE id = ?", "i", id);
+        database_query(database, "SELECT cut, site, caller FROM stack WHERE id = ?", id);
     if (!database_row(database, row))
         return NULL;
     struct stack *stack = stack_new();
@@ -47,7 +47,7 @@ static gpointer load_stack(struct log_reader *reader, int64_t id)
     row = database_query(database,
                          "SELECT depth, class, method, file, line, library FROM stack_frame"
                          " JOIN frame ON frame.id = frame WHERE stack = ? ORDER BY depth",
-                         "i", id);
+                         id);
     while (database_row(database, row)) {
         if (sqlite3_column_int64(row, 0) < 0) {
             struct native_frame frame = {database_interned(row, 2), database_interned(row, 5)};
@@ -63,7 +63,7 @@ static gpointer load_stack(struct log_reader *reader, int64_t id)
 /* Returns the rank, or -1. */
 static int load_dimensions(struct database *database, const char *json, int64_t *numbers)
 {
-    sqlite3_stmt *row = database_query(database, "SELECT value FROM json_each(?)", "t", json);
+    sqlite3_stmt *row = database_query(database, "SELECT value FROM json_each(?)", json);
     int rank = 0;
     while (database_row(database, row)) {
         if (rank == LAYOUT_MAX_RANK)
@@ -77,8 +77,7 @@ static gpointer load_layout(struct log_reader *reader, int64_t id)
 {
     struct database *database = &reader->database;
     sqlite3_stmt *row = database_query(
-        database, "SELECT dtype, shape, strides, ordering, length FROM layout WHERE id = ?", "i",
-        id);
+        database, "SELECT dtype, shape, strides, ordering, length FROM layout WHERE id = ?", id);
     if (!database_row(database, row))
         return NULL;
     struct layout layout = {.id = id,
@@ -98,8 +97,7 @@ static gpointer load_argument_list(struct log_reader *reader, int64_t id)
         g_hash_table_remove_all(reader->loaded[ARGUMENT_LISTS]);
     struct database *database = &reader->database;
     sqlite3_stmt *row = database_query(
-        database, "SELECT name, dtype, data FROM argument WHERE list = ? ORDER BY position", "i",
-        id);
+        database, "SELECT name, dtype, data FROM argument WHERE list = ? ORDER BY position", id);
     g_autoptr(GArray) list = arguments_new();
     while (database_row(database, row)) {
         struct elements elements = {.dtype = dtype_named(database_interned(row, 1)),

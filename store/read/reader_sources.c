@@ -5,10 +5,9 @@
 static GHashTable *load_files_by_frame(struct database *database)
 {
     GHashTable *files = g_hash_table_new_full(frame_hash, frame_equal, g_free, NULL);
-    sqlite3_stmt *row = database_query(database,
-                                       "SELECT frame_source.file, class, method, frame.file, line"
-                                       " FROM frame_source JOIN frame ON id = frame",
-                                       "");
+    sqlite3_stmt *row =
+        database_query(database, "SELECT frame_source.file, class, method, frame.file, line"
+                                 " FROM frame_source JOIN frame ON id = frame");
     while (database_row(database, row)) {
         struct frame frame = database_frame(row, 1);
         g_hash_table_insert(files, g_memdup2(&frame, sizeof frame),
@@ -33,7 +32,7 @@ const char *log_reader_source_path(struct log_reader *reader, const struct frame
 {
     int64_t file = file_of(reader, frame);
     sqlite3_stmt *row =
-        database_query(&reader->database, "SELECT path FROM source_file WHERE id = ?", "i", file);
+        database_query(&reader->database, "SELECT path FROM source_file WHERE id = ?", file);
     return database_row(&reader->database, row) ? database_interned(row, 0) : NULL;
 }
 
@@ -41,7 +40,7 @@ GPtrArray *log_reader_source_paths(struct log_reader *reader)
 {
     GPtrArray *paths = g_ptr_array_new();
     sqlite3_stmt *row =
-        database_query(&reader->database, "SELECT path FROM source_file ORDER BY path", "");
+        database_query(&reader->database, "SELECT path FROM source_file ORDER BY path");
     while (database_row(&reader->database, row))
         g_ptr_array_add(paths, (gpointer)database_interned(row, 0));
     return paths;
@@ -50,8 +49,7 @@ GPtrArray *log_reader_source_paths(struct log_reader *reader)
 bool log_reader_source_is_partial(struct log_reader *reader, const char *path)
 {
     struct database *database = &reader->database;
-    sqlite3_stmt *row =
-        database_query(database, "SELECT id FROM source_file WHERE path = ?", "t", path);
+    sqlite3_stmt *row = database_query(database, "SELECT id FROM source_file WHERE path = ?", path);
     return database_row(database, row) &&
            source_file_is_partial(database, sqlite3_column_int64(row, 0));
 }
@@ -69,7 +67,7 @@ GArray *log_reader_source_lines(struct log_reader *reader, const char *path)
         database_query(&reader->database,
                        "SELECT line, text FROM source_line JOIN source_file ON id = file"
                        " WHERE path = ? ORDER BY line",
-                       "t", path);
+                       path);
     while (database_row(&reader->database, row)) {
         struct numbered_line line = {sqlite3_column_int64(row, 0), g_strdup(database_text(row, 1))};
         g_array_append_val(lines, line);
@@ -87,7 +85,7 @@ char *log_reader_source(struct log_reader *reader, const struct frame *frame, in
     if (!file || frame->line < 0)
         return NULL;
     sqlite3_stmt *row = database_query(
-        database, "SELECT text FROM source_line WHERE file = ? AND line = ?", "ii", file, line);
+        database, "SELECT text FROM source_line WHERE file = ? AND line = ?", file, line);
     return database_row(database, row) ? g_strdup(database_text(row, 0)) : NULL;
 }
 
@@ -105,16 +103,15 @@ bool log_reader_next_source(struct log_reader *reader, struct source_line *line)
         reader->indexed_files = database_query(
             database,
             "SELECT id, package, class, path, datetime(modified_ns / 1000000000, 'unixepoch')"
-            " FROM source_file ORDER BY package, class, path",
-            "");
+            " FROM source_file ORDER BY package, class, path");
     sqlite3_stmt *file = reader->indexed_files;
     while (!reader->indexed_lines || !database_row(database, reader->indexed_lines)) {
         reader->indexed_lines = NULL;
         if (!database_row(database, file))
             return false;
         reader->indexed_lines = database_query(
-            database, "SELECT line, text FROM source_line WHERE file = ? ORDER BY line", "i",
-            (int64_t)sqlite3_column_int64(file, 0));
+            database, "SELECT line, text FROM source_line WHERE file = ? ORDER BY line",
+            sqlite3_column_int64(file, 0));
     }
     *line = (struct source_line){
         .package = database_text(file, 1),

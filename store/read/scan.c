@@ -108,7 +108,7 @@ static void run(struct log_reader *reader, const char *sql, int64_t first, int64
 {
     const struct scan *outer = reader->scan;
     reader->scan = scan;
-    sqlite3_stmt *statement = database_query(&reader->database, sql, "ii", first, last);
+    sqlite3_stmt *statement = database_query(&reader->database, sql, first, last);
     database_row(&reader->database, statement);
     sqlite3_reset(statement);
     reader->scan = outer;
@@ -150,7 +150,7 @@ void scan_nonfinite_contents(struct log_reader *reader, int64_t first, int64_t l
                              GHashTable *ids)
 {
     sqlite3_stmt *row = database_query(
-        &reader->database, "SELECT id FROM content WHERE id BETWEEN ? AND ? AND (nan OR inf)", "ii",
+        &reader->database, "SELECT id FROM content WHERE id BETWEEN ? AND ? AND (nan OR inf)",
         first, last);
     while (database_row(&reader->database, row))
         g_hash_table_add(ids, GSIZE_TO_POINTER(sqlite3_column_int64(row, 0)));
@@ -159,7 +159,7 @@ void scan_nonfinite_contents(struct log_reader *reader, int64_t first, int64_t l
 int64_t scan_next_op(struct log_reader *reader, int64_t first)
 {
     sqlite3_stmt *row = database_query(
-        &reader->database, "SELECT id FROM op WHERE id >= ? ORDER BY id LIMIT 1", "i", first);
+        &reader->database, "SELECT id FROM op WHERE id >= ? ORDER BY id LIMIT 1", first);
     return database_row(&reader->database, row) ? sqlite3_column_int64(row, 0) : NO_OP;
 }
 
@@ -170,9 +170,8 @@ int64_t scan_position(const struct log_reader *reader)
 
 int64_t scan_count_arrays(struct log_reader *reader, int64_t *contents)
 {
-    sqlite3_stmt *row =
-        database_query(&reader->database,
-                       "SELECT (SELECT count(*) FROM operand), (SELECT max(id) FROM content)", "");
+    sqlite3_stmt *row = database_query(
+        &reader->database, "SELECT (SELECT count(*) FROM operand), (SELECT max(id) FROM content)");
     bool found = database_row(&reader->database, row);
     *contents = found ? sqlite3_column_int64(row, 1) : 0;
     return found ? sqlite3_column_int64(row, 0) : 0;
@@ -189,7 +188,7 @@ GPtrArray *scan_words(struct log_reader *reader, enum words words)
         [WORDS_DTYPES] = "SELECT DISTINCT dtype FROM layout ORDER BY 1",
     };
     GPtrArray *found = g_ptr_array_new();
-    sqlite3_stmt *row = database_query(&reader->database, statements[words], "");
+    sqlite3_stmt *row = database_query(&reader->database, statements[words]);
     while (database_row(&reader->database, row))
         g_ptr_array_add(found, (gpointer)database_interned(row, 0));
     return found;

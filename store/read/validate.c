@@ -67,8 +67,7 @@ bool validate_log(struct database *database, GError **error)
 {
     if (!validate_format(database, error))
         return false;
-    sqlite3_stmt *row =
-        database_query(database, "SELECT type, name, sql FROM main.sqlite_master", "");
+    sqlite3_stmt *row = database_query(database, "SELECT type, name, sql FROM main.sqlite_master");
     while (database_row(database, row)) {
         const char *name = database_text(row, 1);
         const char *code = code_in(database, database_text(row, 0), name, database_text(row, 2));

@@ -19,7 +19,7 @@ static bool check_log(struct log_index *index, const char *path, GError **error)
 static bool check_tables(struct database *database, GError **error)
 {
     sqlite3_stmt *row =
-        database_query(database, "SELECT 1 FROM sqlite_schema WHERE name = 'source_root'", "");
+        database_query(database, "SELECT 1 FROM sqlite_schema WHERE name = 'source_root'");
     bool found = database_row(database, row);
     sqlite3_reset(row);
     return database_check(database, error) &&
@@ -94,7 +94,7 @@ GArray *log_index_frames(struct log_index *index)
 {
     GArray *frames = g_array_new(FALSE, FALSE, sizeof(struct stored_frame));
     sqlite3_stmt *row = database_query(
-        &index->database, "SELECT id, class, method, file, line FROM frame WHERE line > 0", "");
+        &index->database, "SELECT id, class, method, file, line FROM frame WHERE line > 0");
     while (database_row(&index->database, row)) {
         struct stored_frame frame = {sqlite3_column_int64(row, 0), database_frame(row, 1)};
         g_array_append_val(frames, frame);
@@ -105,17 +105,17 @@ GArray *log_index_frames(struct log_index *index)
 void log_index_link(struct log_index *index, int64_t frame, int64_t file)
 {
     if (file)
-        database_run(&index->database, "INSERT OR REPLACE INTO frame_source VALUES (?, ?)", "ii",
-                     frame, file);
+        database_run(&index->database, "INSERT OR REPLACE INTO frame_source VALUES (?, ?)", frame,
+                     file);
     else
-        database_run(&index->database, "DELETE FROM frame_source WHERE frame = ?", "i", frame);
+        database_run(&index->database, "DELETE FROM frame_source WHERE frame = ?", frame);
 }
 
 GStrv log_index_skipped_prefixes(struct log_index *index)
 {
     g_autoptr(GStrvBuilder) prefixes = g_strv_builder_new();
     sqlite3_stmt *row =
-        database_query(&index->database, "SELECT prefix FROM skipped_prefix ORDER BY prefix", "");
+        database_query(&index->database, "SELECT prefix FROM skipped_prefix ORDER BY prefix");
     while (database_row(&index->database, row))
         g_strv_builder_add(prefixes, database_text(row, 0));
     return g_strv_builder_end(prefixes);
@@ -128,7 +128,7 @@ static struct stack *load_java_frames(struct database *database, int64_t id)
         database_query(database,
                        "SELECT class, method, file, line FROM stack_frame JOIN frame ON id = frame"
                        " WHERE stack = ? AND depth >= 0 ORDER BY depth",
-                       "i", id);
+                       id);
     while (database_row(database, row)) {
         struct frame frame = database_frame(row, 0);
         g_array_append_val(stack->frames, frame);
@@ -142,16 +142,16 @@ int64_t log_index_skip(struct log_index *index, const char *const *prefixes,
     struct database *database = &index->database;
     database_script(database, "DELETE FROM skipped_prefix");
     for (const char *const *prefix = prefixes; *prefix; prefix++)
-        database_run(database, "INSERT OR IGNORE INTO skipped_prefix VALUES (?)", "t", *prefix);
+        database_run(database, "INSERT OR IGNORE INTO skipped_prefix VALUES (?)", *prefix);
 
     int64_t moved = 0;
-    sqlite3_stmt *row = database_query(database, "SELECT DISTINCT stack FROM stack_frame", "");
+    sqlite3_stmt *row = database_query(database, "SELECT DISTINCT stack FROM stack_frame");
     while (database_row(database, row)) {
         int64_t id = sqlite3_column_int64(row, 0);
         struct stack *stack = load_java_frames(database, id);
         choose(stack, prefixes);
-        database_run(database, "UPDATE stack SET site = ?1 WHERE id = ?2 AND site IS NOT ?1", "ni",
-                     (int64_t)stack->site, id);
+        database_run(database, "UPDATE stack SET site = ?1 WHERE id = ?2 AND site IS NOT ?1",
+                     sql_count(stack->site), id);
         moved += sqlite3_changes(database->handle);
         stack_free(stack);
     }

@@ -8,7 +8,7 @@ struct batch {
     struct database *database;
     char *insert_one, *insert_all;
     int columns, rows;
-    struct cell cells[];
+    struct sql_value cells[];
 };
 
 static char *insert_of(const char *into, int columns, int rows)
@@ -22,7 +22,7 @@ static char *insert_of(const char *into, int columns, int rows)
 
 struct batch *batch_new(struct database *database, const char *into, int columns)
 {
-    struct batch *batch = g_malloc(sizeof *batch + sizeof(struct cell[BATCH_ROWS]) * columns);
+    struct batch *batch = g_malloc(sizeof *batch + sizeof(struct sql_value[BATCH_ROWS]) * columns);
     *batch = (struct batch){.database = database,
                             .insert_one = insert_of(into, columns, 1),
                             .insert_all = insert_of(into, columns, BATCH_ROWS),
@@ -39,20 +39,16 @@ void batch_free(struct batch *batch)
 
 static void insert(struct batch *batch, const char *sql, int first_row, int rows)
 {
-    sqlite3_stmt *statement = database_query(batch->database, sql, "");
-    const struct cell *cells = batch->cells + (ptrdiff_t)first_row * batch->columns;
-    for (int i = 0; statement && i < rows * batch->columns; i++)
-        if (cells[i].is_null)
-            sqlite3_bind_null(statement, i + 1);
-        else
-            sqlite3_bind_int64(statement, i + 1, cells[i].number);
-    database_row(batch->database, statement);
+    struct sql_values values = {batch->cells + (ptrdiff_t)first_row * batch->columns,
+                                rows * batch->columns};
+    database_row(batch->database, database_bind(batch->database, sql, values));
 }
 
-void batch_add(struct batch *batch, const struct cell *row)
+void batch_add(struct batch *batch, struct sql_values row)
 {
-    memcpy(batch->cells + (ptrdiff_t)batch->rows++ * batch->columns, row,
-           batch->columns * sizeof *row);
+    g_assert(row.count == batch->columns);
+    memcpy(batch->cells + (ptrdiff_t)batch->rows++ * batch->columns, row.items,
+           row.count * sizeof *row.items);
     if (batch->rows == BATCH_ROWS) {
         insert(batch, batch->insert_all, 0, BATCH_ROWS);
         batch->rows = 0;

@@ -6,13 +6,6 @@
 
 #include "store/database.h"
 
-#include <stdbool.h>
-
-struct cell {
-    int64_t number;
-    bool is_null;
-};
-
 struct batch;
 
 /* `into` is a table and its `columns`, as in "op (id, thread)". A row replaces one of its key. */
@@ -20,5 +13,5 @@ struct batch *batch_new(struct database *database, const char *into, int columns
 /* After the database is closed. */
 void batch_free(struct batch *batch);
 
-void batch_add(struct batch *batch, const struct cell *row);
+void batch_add(struct batch *batch, struct sql_values row);
 void batch_flush(struct batch *batch);

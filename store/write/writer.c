@@ -40,10 +40,9 @@ static void write_header(struct log_writer *writer, bool reused)
                         LOG_APPLICATION_ID, LOG_FORMAT);
     database_script(database, identity);
     database_script(database, reused ? forget_run : log_schema);
-    database_run(database, "INSERT INTO run (started_ns) VALUES (?)", "i",
-                 writer->options.started_ns);
+    database_run(database, "INSERT INTO run (started_ns) VALUES (?)", writer->options.started_ns);
     for (const char *const *prefix = writer->options.skipped_prefixes; prefix && *prefix; prefix++)
-        database_run(database, "INSERT OR IGNORE INTO skipped_prefix VALUES (?)", "t", *prefix);
+        database_run(database, "INSERT OR IGNORE INTO skipped_prefix VALUES (?)", *prefix);
     database_script(database, "COMMIT; PRAGMA journal_mode = WAL; PRAGMA wal_checkpoint(PASSIVE)");
 }
 
@@ -158,8 +157,8 @@ bool log_writer_finish(struct log_writer *writer, enum ending ending, int exit_s
     struct database *database = &writer->database;
     log_writer_flush_rows(writer);
     check_file(writer);
-    database_run(database, "UPDATE run SET ending = ?, exit_status = ?", "tn",
-                 run_ending_name(ending), (int64_t)exit_status);
+    database_run(database, "UPDATE run SET ending = ?, exit_status = ?", run_ending_name(ending),
+                 sql_count(exit_status));
     database_script(database, "COMMIT");
     stop_syncing(writer);
     if (!database_check(database, error) || !sync_file(writer, writer->file.wal, error))
@@ -185,7 +184,7 @@ bool log_writer_abandon(struct log_writer *writer, const char *reason, GError **
     if (writer->totals.lost)
         return database->failure ? database_check(database, error) : fail(error, "%s", reason);
     g_clear_error(&database->failure);
-    database_run(database, "UPDATE run SET ending = ?", "t", run_ending_name(ENDING_FAILED));
+    database_run(database, "UPDATE run SET ending = ?", run_ending_name(ENDING_FAILED));
     g_autofree char *message = g_strconcat("later ops could not be written to ", reason, NULL);
     log_writer_add_loss(writer, &(struct loss){LOSS_OPS, message, 0, NO_OP});
     sync_file(writer, writer->file.wal, NULL);

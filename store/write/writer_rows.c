@@ -63,20 +63,20 @@ void log_writer_free_rows(struct log_writer *writer)
 void log_writer_add_process(struct log_writer *writer, const struct process *process)
 {
     database_run(&writer->database, "INSERT INTO process VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-                 "itittttt", process->id, process->host, process->pid, process->command,
-                 process->release, process->jdk, process->application, process->executor);
+                 process->id, process->host, process->pid, process->command, process->release,
+                 process->jdk, process->application, process->executor);
 }
 
 void log_writer_add_thread(struct log_writer *writer, const struct thread *thread)
 {
-    database_run(&writer->database, "INSERT INTO thread VALUES (?, ?, ?, ?)", "iiit", thread->id,
+    database_run(&writer->database, "INSERT INTO thread VALUES (?, ?, ?, ?)", thread->id,
                  thread->process->id, thread->tid, thread->name);
 }
 
 void log_writer_add_setting(struct log_writer *writer, const struct setting *setting)
 {
-    database_run(&writer->database, "INSERT INTO environment VALUES (?, ?, ?)", "ztt",
-                 setting->process, setting->name, setting->value);
+    database_run(&writer->database, "INSERT INTO environment VALUES (?, ?, ?)",
+                 sql_reference(setting->process), setting->name, setting->value);
 }
 
 void log_writer_add_loss(struct log_writer *writer, const struct loss *loss)
@@ -84,7 +84,7 @@ void log_writer_add_loss(struct log_writer *writer, const struct loss *loss)
     database_run(&writer->database,
                  "INSERT INTO loss VALUES (?, ?, ?, ?)"
                  " ON CONFLICT DO UPDATE SET count = count + excluded.count",
-                 "ttin", loss->kind, loss->message, loss->count, loss->op);
+                 loss->kind, loss->message, loss->count, sql_count(loss->op));
 }
 
 /* Frames and names are known by the addresses of their interned strings. */
@@ -92,8 +92,8 @@ static int64_t java_frame_id(struct log_writer *writer, const struct frame *fram
 {
     int64_t id;
     if (intern_add(writer->frames, frame, sizeof *frame, &id))
-        database_run(&writer->database, "INSERT INTO frame VALUES (?, ?, ?, ?, ?, NULL)", "ittti",
-                     id, frame->class_name, frame->method, frame->file, frame->line);
+        database_run(&writer->database, "INSERT INTO frame VALUES (?, ?, ?, ?, ?, NULL)", id,
+                     frame->class_name, frame->method, frame->file, frame->line);
     return id;
 }
 
@@ -102,22 +102,22 @@ static int64_t native_frame_id(struct log_writer *writer, const struct native_fr
     int64_t id;
     if (intern_add(writer->frames, frame, sizeof *frame, &id))
         database_run(&writer->database, "INSERT INTO frame (id, method, library) VALUES (?, ?, ?)",
-                     "itt", id, frame->function, frame->library);
+                     id, frame->function, frame->library);
     return id;
 }
 
 void log_writer_add_stack(struct log_writer *writer, const struct stack *stack)
 {
-    database_run(&writer->database, "DELETE FROM stack_frame WHERE stack = ?", "i", stack->id);
-    database_run(&writer->database, "INSERT OR REPLACE INTO stack VALUES (?, ?, ?, ?)", "itnn",
-                 stack->id, stack->cut, (int64_t)stack->site, (int64_t)stack->caller);
+    database_run(&writer->database, "DELETE FROM stack_frame WHERE stack = ?", stack->id);
+    database_run(&writer->database, "INSERT OR REPLACE INTO stack VALUES (?, ?, ?, ?)", stack->id,
+                 stack->cut, sql_count(stack->site), sql_count(stack->caller));
     const struct native_frame *native = (struct native_frame *)stack->native->data;
     int above = (int)stack->native->len;
     for (int depth = -above; depth < (int)stack->frames->len; depth++) {
         int64_t frame = depth < 0 ? native_frame_id(writer, &native[above + depth])
                                   : java_frame_id(writer, stack_frame(stack, depth));
-        database_run(&writer->database, "INSERT INTO stack_frame VALUES (?, ?, ?)", "iii",
-                     stack->id, (int64_t)depth, frame);
+        database_run(&writer->database, "INSERT INTO stack_frame VALUES (?, ?, ?)", stack->id,
+                     depth, frame);
     }
 }
 
@@ -134,9 +134,9 @@ const struct layout *log_writer_layout(struct log_writer *writer, const struct l
     g_autoptr(GString) strides = g_string_new(NULL);
     layout_append_list(shape, layout->shape, layout->rank);
     layout_append_list(strides, layout->strides, layout->rank);
-    database_run(&writer->database, "INSERT INTO layout VALUES (?, ?, ?, ?, ?, ?)", "itttti",
-                 stored->id, layout->dtype->name, shape->str, strides->str,
-                 layout->order == 'f' ? "f" : "c", layout->length);
+    database_run(&writer->database, "INSERT INTO layout VALUES (?, ?, ?, ?, ?, ?)", stored->id,
+                 layout->dtype->name, shape->str, strides->str, layout->order == 'f' ? "f" : "c",
+                 layout->length);
     return stored;
 }
 
@@ -170,17 +170,17 @@ int64_t log_writer_content(struct log_writer *writer, const struct elements *ele
         summary.min = summary.max = summary.mean = summary.l2 = NAN;
     int64_t place = add_values(writer, elements);
     database_run(&writer->database, "INSERT INTO content VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                 "ibiziiddddb", id, key.hash.bytes, sizeof key.hash.bytes, (int64_t)elements->bytes,
-                 place, summary.nan, summary.inf, summary.min, summary.max, summary.mean,
-                 summary.l2, summary.has_numbers ? summary.sketch : NULL, sizeof summary.sketch);
+                 id, sql_blob(key.hash.bytes, sizeof key.hash.bytes), elements->bytes,
+                 sql_reference(place), summary.nan, summary.inf, summary.min, summary.max,
+                 summary.mean, summary.l2,
+                 sql_blob(summary.has_numbers ? summary.sketch : NULL, sizeof summary.sketch));
     return id;
 }
 
 enum finiteness log_writer_finiteness(struct log_writer *writer, const struct array *array)
 {
-    sqlite3_stmt *row =
-        database_query(&writer->database, "SELECT nan FROM content WHERE id = ? AND nan + inf", "i",
-                       array->content);
+    sqlite3_stmt *row = database_query(
+        &writer->database, "SELECT nan FROM content WHERE id = ? AND nan + inf", array->content);
     enum finiteness worst = !database_row(&writer->database, row) ? ALL_FINITE
                             : sqlite3_column_int64(row, 0)        ? HAS_NAN
                                                                   : HAS_INF;
@@ -193,7 +193,7 @@ static int64_t name_id(struct log_writer *writer, const struct op *op)
     const char *key[] = {op->name, op->entry};
     int64_t id;
     if (intern_add(writer->names, key, sizeof key, &id))
-        database_run(&writer->database, "INSERT INTO op_name VALUES (?, ?, ?)", "itt", id, op->name,
+        database_run(&writer->database, "INSERT INTO op_name VALUES (?, ?, ?)", id, op->name,
                      op->entry);
     return id;
 }
@@ -219,58 +219,35 @@ static int64_t argument_list_id(struct log_writer *writer, const GArray *list)
         struct elements elements = argument_elements(&arguments[i]);
         g_autoptr(GString) json = g_string_new(NULL);
         elements_append_json_list(json, &elements);
-        database_run(&writer->database, "INSERT INTO argument VALUES (?, ?, ?, ?, ?, ?)", "iittbt",
-                     id, (int64_t)i, arguments[i].name, elements.dtype->name,
-                     elements.bytes ? elements.data : (const uint8_t *)"", elements.bytes,
+        database_run(&writer->database, "INSERT INTO argument VALUES (?, ?, ?, ?, ?, ?)", id, i,
+                     arguments[i].name, elements.dtype->name,
+                     sql_blob(elements.bytes ? elements.data : (const uint8_t *)"", elements.bytes),
                      json->str);
     }
     return id;
 }
 
-static struct cell reference(int64_t id)
-{
-    return (struct cell){id, id == 0};
-}
-
-static struct cell time_cell(int64_t ns)
-{
-    return (struct cell){ns, ns < 0};
-}
-
 void log_writer_add_op(struct log_writer *writer, const struct op *op, bool again)
 {
     int64_t name = name_id(writer, op), arguments = argument_list_id(writer, op->arguments);
-    batch_add(writer->ops, (struct cell[OP_COLUMNS]){{.number = op->id},
-                                                     {.number = op->thread->id},
-                                                     {.number = name},
-                                                     {.number = op->status},
-                                                     {.number = op->partial},
-                                                     {.number = op->start_ns},
-                                                     time_cell(op->duration_ns),
-                                                     time_cell(op->cpu_ns),
-                                                     time_cell(op->wait_ns),
-                                                     reference(op->stack ? op->stack->id : 0),
-                                                     reference(arguments),
-                                                     {op->rng[0], !op->has_rng},
-                                                     {op->rng[1], !op->has_rng}});
+    batch_add(writer->ops,
+              SQL_VALUES(op->id, op->thread->id, name, op->status, op->partial, op->start_ns,
+                         sql_count(op->duration_ns), sql_count(op->cpu_ns), sql_count(op->wait_ns),
+                         sql_reference(op->stack ? op->stack->id : 0), sql_reference(arguments),
+                         sql_integer_if(op->has_rng, op->rng[0]),
+                         sql_integer_if(op->has_rng, op->rng[1])));
     if (op->error) {
         batch_flush(writer->ops);
-        database_run(&writer->database, "UPDATE op SET error = ? WHERE id = ?", "ti", op->error,
-                     op->id);
+        database_run(&writer->database, "UPDATE op SET error = ? WHERE id = ?", op->error, op->id);
     }
     for (enum side side = INPUTS; side < SIDES; side++) {
         for (unsigned position = 0; position < op->counts[side]; position++) {
             const struct array *array = &op->arrays[side][position];
-            batch_add(writer->operands, (struct cell[OPERAND_COLUMNS]){
-                                            {.number = op->id},
-                                            {.number = side},
-                                            {.number = position},
-                                            reference(array->layout ? array->layout->id : 0),
-                                            reference(array->content),
-                                            {.number = array->missing},
-                                            {.number = (int64_t)array->buffer},
-                                            {.number = (int64_t)array->buffer_bytes},
-                                            {.number = array->start}});
+            batch_add(writer->operands,
+                      SQL_VALUES(op->id, side, position,
+                                 sql_reference(array->layout ? array->layout->id : 0),
+                                 sql_reference(array->content), array->missing, array->buffer,
+                                 array->buffer_bytes, array->start));
         }
     }
     writer->totals.ops += !again;
