@@ -75,7 +75,7 @@ $(BUILD)/%.o: %.c
 # Text files that programs carry, as C strings.
 EMBED = mkdir -p $(@D) && sed -e 's/["\\]/\\&/g' -e 's/.*/"&\\n"/' $^ > $@
 
-$(BUILD)/store/write/writer.o: $(BUILD)/store/schema.sql.inc
+$(BUILD)/store/database.o: $(BUILD)/store/schema.sql.inc
 $(BUILD)/store/read/merge.o: $(BUILD)/store/read/merge.sql.inc
 $(BUILD)/reports/page/html.o: $(PAGE_TEXTS)
 $(BUILD)/reports/export/java.o: $(REPRODUCER)

@@ -2,7 +2,7 @@
 
 #include "base/fd.h"
 #include "base/memory.h"
-#include "store/write/log_file.h"
+#include "store/log_file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -15,6 +15,10 @@ enum {
 
 /* In SQLite's file header. */
 enum { READ_VERSION_AT = 19, READ_VERSION_WAL = 2 };
+
+const char log_schema[] =
+#include "store/schema.sql.inc"
+    ;
 
 void database_failed(struct database *database)
 {

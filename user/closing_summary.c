@@ -5,6 +5,7 @@
 #include "base/cli.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "store/read/open.h"
 #include "user/launch/sudo_user.h"
 
 #include <sys/stat.h>

@@ -1,4 +1,5 @@
 #include "analysis/align/trace.h"
+#include "store/read/open.h"
 
 static gpointer load(gpointer data)
 {

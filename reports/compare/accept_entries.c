@@ -1,5 +1,6 @@
 /* The file that --write-accept writes. */
 #include "base/text.h"
+#include "reports/compare/command_line.h"
 #include "reports/compare/sentences.h"
 #include "reports/compare/views.h"
 #include "reports/compare/wording.h"
@@ -51,7 +52,7 @@ static void put_entry(FILE *stream, const struct comparison *comparison, const s
     g_autofree char *comment = text_for_terminal(sentence);
     fprintf(stream, "\n# %s.\n%s", comment, text);
     if (isfinite(cause->error))
-        fprintf(stream, "# bound=%g\n", wording_passing_rtol(cause->error));
+        fprintf(stream, "# bound=%g\n", tolerance_passing(cause->error));
 }
 
 /* One entry for each call of the user's that the cause has ops in. */

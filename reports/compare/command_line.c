@@ -1,5 +1,5 @@
 /* What oplog-compare and the shell's compare do alike, apart from printing. */
-#include "reports/compare/views.h"
+#include "reports/compare/command_line.h"
 
 #include <math.h>
 
@@ -28,4 +28,14 @@ int verdict_exit_status(enum verdict verdict)
         [VERDICT_DRIFT] = 1,     [VERDICT_DIFFERENT] = 1, [VERDICT_INCOMPLETE] = 3,
     };
     return exit_statuses[verdict];
+}
+
+double tolerance_passing(double error)
+{
+    if (error == 0 || !isfinite(error))
+        return error;
+    char digits[32];
+    double unit = pow(10, floor(log10(error)) - 1);
+    g_ascii_formatd(digits, sizeof digits, "%.2g", (floor(error / unit) + 1) * unit);
+    return g_ascii_strtod(digits, NULL);
 }

@@ -2,23 +2,13 @@
 
 #include "analysis/ops/semantics.h"
 #include "base/text.h"
+#include "reports/compare/command_line.h"
 #include "reports/compare/element.h"
 #include "reports/compare/sentences.h"
 #include "reports/compare/source.h"
 
 #include <inttypes.h>
 #include <math.h>
-
-void lines_add(GArray *lines, const char *label, char *a, char *b)
-{
-    if (a || b)
-        g_array_append_vals(lines, &(struct line){label, {a, b}}, 1);
-}
-
-void lines_add_once(GArray *lines, const char *label, char *text)
-{
-    lines_add(lines, label, text, g_strdup(text));
-}
 
 /* One side of a finding. Each describer returns NULL if it has nothing to say. */
 struct view {
@@ -198,7 +188,7 @@ static void add_distance(GArray *lines, const struct comparison *comparison,
             lines_add_once(lines, "first", describe_element(comparison, finding, distance->first));
         lines_add_once(lines, "worst", describe_element(comparison, finding, distance->worst));
     }
-    double rtol = wording_passing_rtol(distance_relative(distance));
+    double rtol = tolerance_passing(distance_relative(distance));
     if (finding == &comparison->judgement.jump)
         lines_add_once(lines, "passes",
                        isfinite(rtol) ? g_strdup_printf("with --rtol %g", rtol)

@@ -3,6 +3,7 @@
 #include "analysis/compare/times.h"
 #include "analysis/ops/semantics.h"
 #include "reports/common/op_json.h"
+#include "reports/compare/command_line.h"
 #include "reports/compare/element.h"
 #include "reports/compare/sentences.h"
 #include "reports/compare/source.h"
@@ -46,7 +47,7 @@ static void add_array(struct json *out, const struct comparison *comparison,
     if (distance->evidence == EVIDENCE_VALUES || distance->evidence == EVIDENCE_SKETCHES) {
         number_append_json(json_member(out, "error"), distance_relative(distance));
         number_append_json(json_member(out, "rtol"),
-                           wording_passing_rtol(distance_relative(distance)));
+                           tolerance_passing(distance_relative(distance)));
         json_add_flag(out, "estimated", distance->evidence == EVIDENCE_SKETCHES);
     }
     if (distance->evidence == EVIDENCE_VALUES) {
@@ -269,9 +270,9 @@ void print_as_json(const struct comparison *comparison)
     add_times(out, "time", "op", comparison->times);
     add_times(out, "line_time", "line", comparison->line_times);
     number_append_json(json_member(out, "rtol"),
-                       wording_passing_rtol(comparison->verdict == VERDICT_DRIFT
-                                                ? comparison->judgement.worst_noise
-                                                : comparison->judgement.worst_error));
+                       tolerance_passing(comparison->verdict == VERDICT_DRIFT
+                                             ? comparison->judgement.worst_noise
+                                             : comparison->judgement.worst_error));
     g_autofree char *a = wording_capture(comparison, A);
     g_autofree char *b = wording_capture(comparison, B);
     json_add_text(out, "a_capture", a);

@@ -1,5 +1,6 @@
 /* A comparison as one test case, in the XML that JUnit's runners write and CI servers read. */
 #include "base/text.h"
+#include "reports/compare/command_line.h"
 #include "reports/compare/repository.h"
 #include "reports/compare/sentences.h"
 #include "reports/compare/views.h"

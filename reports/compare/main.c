@@ -1,8 +1,10 @@
 #include "base/cli.h"
 #include "reports/analyzer/differences.h"
 #include "reports/analyzer/folders.h"
+#include "reports/compare/command_line.h"
 #include "reports/compare/report_file.h"
 #include "reports/compare/views.h"
+#include "reports/page/html.h"
 
 #include <sys/stat.h>
 

@@ -1,6 +1,7 @@
 #include "analysis/compare/times.h"
 #include "base/units.h"
 #include "reports/common/terminal.h"
+#include "reports/compare/command_line.h"
 #include "reports/compare/sentences.h"
 #include "reports/compare/views.h"
 #include "reports/compare/wording.h"

@@ -2,6 +2,7 @@
 
 #include "analysis/compare/environment.h"
 #include "base/text.h"
+#include "reports/compare/command_line.h"
 #include "reports/compare/finding_lines.h"
 #include "reports/compare/sentences.h"
 
@@ -10,16 +11,6 @@
 
 enum { SHOWN_RESTRUCTURINGS = 8, SHOWN_NAMES = 16, SHOWN_STREAMS = 8 };
 enum { DETAILED_CAUSES = 6, LISTED_CAUSES = 40 };
-
-double wording_passing_rtol(double error)
-{
-    if (error == 0 || !isfinite(error))
-        return error;
-    char digits[32];
-    double unit = pow(10, floor(log10(error)) - 1);
-    g_ascii_formatd(digits, sizeof digits, "%.2g", (floor(error / unit) + 1) * unit);
-    return g_ascii_strtod(digits, NULL);
-}
 
 char *wording_capture(const struct comparison *comparison, int run)
 {
@@ -47,13 +38,6 @@ char *wording_capture(const struct comparison *comparison, int run)
     return NULL;
 }
 
-static void line_clear(gpointer data)
-{
-    struct line *line = data;
-    g_free(line->texts[A]);
-    g_free(line->texts[B]);
-}
-
 static void section_clear(gpointer section)
 {
     g_array_unref(((struct section *)section)->lines);
@@ -61,8 +45,7 @@ static void section_clear(gpointer section)
 
 static GArray *add_section(GArray *sections, const char *heading, const struct finding *finding)
 {
-    struct section section = {heading, finding, g_array_new(FALSE, FALSE, sizeof(struct line))};
-    g_array_set_clear_func(section.lines, line_clear);
+    struct section section = {heading, finding, lines_new()};
     g_array_append_val(sections, section);
     return section.lines;
 }
@@ -310,7 +293,7 @@ static void add_runs(GArray *sections, const struct comparison *comparison)
     if (comparison->verdict == VERDICT_DRIFT && isfinite(comparison->judgement.worst_noise))
         lines_add_once(lines, "tolerance",
                        g_strdup_printf("all ops would pass with --rtol %g",
-                                       wording_passing_rtol(comparison->judgement.worst_noise)));
+                                       tolerance_passing(comparison->judgement.worst_noise)));
 }
 
 GArray *wording_sections(const struct comparison *comparison)

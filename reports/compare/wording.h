@@ -2,13 +2,7 @@
 #pragma once
 
 #include "analysis/compare/comparison.h"
-
-/* A labelled line about a finding or the runs. Either text may be NULL; equal ones are said once.
- */
-struct line {
-    const char *label;
-    char *texts[RUNS];
-};
+#include "reports/compare/lines.h"
 
 struct section {
     const char *heading;
@@ -26,7 +20,5 @@ GStrv wording_rows(const struct section *section);
 /* Why an entry of an accept file did not accept what it names, or NULL. */
 char *wording_entry_trouble(const struct accept_entry *entry);
 
-/* An error rounded up to two digits, so that it passes as a tolerance. */
-double wording_passing_rtol(double error);
 /* The options of oplog-bpf that would keep the values of the suspect ops, or NULL if they were. */
 char *wording_capture(const struct comparison *comparison, int run);

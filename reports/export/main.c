@@ -1,5 +1,6 @@
 #include "base/cli.h"
 #include "reports/export/export.h"
+#include "store/read/open.h"
 
 #include <sys/stat.h>
 

@@ -1,5 +1,5 @@
-/* A comparison as one self-contained page. Its layout and behaviour are in page/. */
-#include "reports/compare/views.h"
+#include "reports/page/html.h"
+
 #include "reports/page/html_data.h"
 
 #include <string.h>

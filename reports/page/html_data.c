@@ -5,18 +5,9 @@
 #include "reports/common/json.h"
 #include "reports/compare/sentences.h"
 #include "reports/compare/wording.h"
-
-#include <math.h>
-
-void html_add_number(struct json *out, const char *name, double number)
-{
-    char text[G_ASCII_DTOSTR_BUF_SIZE];
-    GString *value = json_member(out, name);
-    if (isfinite(number))
-        g_string_append(value, g_ascii_formatd(text, sizeof text, "%.3g", number));
-    else
-        number_append_json(value, number);
-}
+#include "reports/page/html_heat.h"
+#include "reports/page/html_number.h"
+#include "reports/page/html_steps.h"
 
 /* The index of the step that holds the finding's op of one run, or -1. */
 static int64_t row_of(const struct comparison *comparison, const struct finding *finding, int run)

@@ -1,7 +1,8 @@
 /* The blamed array's difference, as a grid. A cell is the largest difference among its elements. */
-#include "reports/common/json.h"
+#include "reports/page/html_heat.h"
+
 #include "reports/compare/element.h"
-#include "reports/page/html_data.h"
+#include "reports/page/html_number.h"
 
 #include <math.h>
 

@@ -1,6 +1,7 @@
 /* The aligned ops. Texts and stacks repeat, so each is written once and named by its index. */
-#include "reports/common/json.h"
-#include "reports/page/html_data.h"
+#include "reports/page/html_steps.h"
+
+#include "reports/page/html_number.h"
 
 #include <inttypes.h>
 

@@ -1,6 +1,7 @@
 #include "reports/shell/session.h"
 
 #include "reports/shell/interrupt.h"
+#include "store/read/open.h"
 
 static void log_free(gpointer data)
 {

@@ -1,8 +1,7 @@
 #include "store/read/log_set.h"
 
 #include "base/text.h"
-#include "store/read/merge.h"
-#include "store/read/reader.h"
+#include "store/identify.h"
 
 #include <inttypes.h>
 #include <sys/stat.h>
@@ -49,49 +48,7 @@ static char *stamp_of(char *const *logs, int64_t *bytes)
     return g_string_free(stamp, FALSE);
 }
 
-/* A reader vouches for each before the merge runs statements on it. */
-static bool check_logs(struct log_set *log_set, GError **error)
-{
-    g_autoptr(GHashTable) by_start = g_hash_table_new(NULL, NULL);
-    log_set->started_ns = g_new(int64_t, g_strv_length(log_set->logs));
-    for (char **log = log_set->logs; *log; log++) {
-        g_autoptr(LogReader) reader = log_reader_open(*log, error);
-        if (!reader)
-            return false;
-        const struct run *run = log_reader_run(reader);
-        const char *twin = g_hash_table_lookup(by_start, GSIZE_TO_POINTER(run->started_ns));
-        if (twin)
-            return fail(error, "%s and %s are the same recording; keep one in the folder", twin,
-                        *log);
-        g_hash_table_insert(by_start, GSIZE_TO_POINTER(run->started_ns), *log);
-        log_set->started_ns[log - log_set->logs] = run->started_ns;
-        log_set->is_live |= run->is_live;
-    }
-    return log_set->logs[0] ||
-           fail(error,
-                "%s is not an oplog log, nor a folder that holds any; record one with oplog-bpf",
-                log_set->folder);
-}
-
-static bool merge(struct log_set *log_set, GError **error)
-{
-    if (!scratch_open(&log_set->scratch, error))
-        return false;
-    log_set->merged = g_build_filename(log_set->scratch.path, "merged.db", NULL);
-    return merge_logs(log_set, error);
-}
-
-struct log_reader *log_set_open_log(const struct log_set *log_set, size_t index, GError **error)
-{
-    g_autoptr(LogReader) reader = log_reader_open(log_set->logs[index], error);
-    if (!reader || log_reader_run(reader)->started_ns == log_set->started_ns[index])
-        return g_steal_pointer(&reader);
-    error_set(error, "%s has just been replaced by a new recording; try again",
-              log_set->logs[index]);
-    return NULL;
-}
-
-struct log_set *log_set_open(const char *folder, GError **error)
+struct log_set *log_set_list(const char *folder, GError **error)
 {
     if (access(folder, R_OK | X_OK) != 0) {
         error_set_errno(error, "cannot read %s", folder);
@@ -101,8 +58,7 @@ struct log_set *log_set_open(const char *folder, GError **error)
     log_set->folder = g_strdup(folder);
     log_set->logs = list_logs(folder);
     log_set->stamp = stamp_of(log_set->logs, &log_set->bytes);
-    if (!check_logs(log_set, error) || (log_set->logs[1] && !merge(log_set, error)))
-        g_clear_pointer(&log_set, log_set_unref);
+
     return log_set;
 }
 

@@ -1,12 +1,15 @@
 /*
  * A folder of logs, such as one from each host of a Spark job, read as one run. All but their
- * values are merged into a temporary log, which lasts as long as anything refers to the job.
+ * values are merged into a temporary log, which lasts as long as anything refers to the set.
  */
 #pragma once
 
 #include "base/scratch.h"
 
 #include <stdint.h>
+
+/* A place in a merged log has, above these bits, the index of the log that holds the values. */
+enum { PLACE_BITS = 48 };
 
 struct log_set {
     char *folder;
@@ -22,12 +25,10 @@ struct log_set {
 /* Whether it is a folder, and holds any log. */
 bool log_set_is_at(const char *path);
 
-struct log_set *log_set_open(const char *folder, GError **error);
+/* Only finds its logs. log_reader_open() checks and merges them. */
+struct log_set *log_set_list(const char *folder, GError **error);
 struct log_set *log_set_ref(struct log_set *log_set);
 void log_set_unref(struct log_set *log_set);
-
-/* A reader of one of its logs. It fails if that has been replaced. */
-struct log_reader *log_set_open_log(const struct log_set *log_set, size_t index, GError **error);
 
 /* False once a log has come, gone or changed. */
 bool log_set_is_current(const struct log_set *log_set);

@@ -96,7 +96,7 @@ static void with_each(struct database *database, const struct log_set *log_set,
 {
     char *own_path = database->path;
     for (int64_t number = 0; log_set->logs[number] && !database->failure; number++) {
-        g_autoptr(LogReader) reader = log_set_open_log(log_set, number, &database->failure);
+        g_autoptr(LogReader) reader = log_reader_open_member(log_set, number, &database->failure);
         g_autofree char *file =
             reader ? settled_file(log_set, reader, number, &database->failure) : NULL;
         g_autofree char *real = file ? realpath(file, NULL) : NULL;

@@ -3,7 +3,6 @@
 
 #include "base/fd.h"
 #include "store/read/validate.h"
-#include "store/write/writer_internal.h"
 
 /* Of SQLite's machine, which counts them for each statement over all its runs. */
 enum { WATCH_INSTRUCTIONS = 10000 };
@@ -53,18 +52,6 @@ static void load_run(struct log_reader *reader)
     }
 }
 
-/* A log's FILE-shm is not opened: closing it would drop the locks of this process's readers. */
-bool log_is_at(const char *path)
-{
-    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) || log_part_is_at(path))
-        return false;
-    struct database database = {0};
-    database_open_to_read(&database, path);
-    bool is_log = database_number(&database, "PRAGMA application_id") == LOG_APPLICATION_ID;
-    database_close(&database);
-    return is_log;
-}
-
 /* Takes over a database in which a transaction has begun. */
 static struct log_reader *reader_of(const struct database *opened, bool locked, GError **error)
 {
@@ -85,7 +72,7 @@ static struct log_reader *reader_of(const struct database *opened, bool locked, 
     return database_check(database, error) ? g_steal_pointer(&reader) : NULL;
 }
 
-static struct log_reader *open_file(const char *path, GError **error)
+struct log_reader *log_reader_open_file(const char *path, GError **error)
 {
     struct database database = {0};
     database_open_to_read(&database, path);
@@ -94,7 +81,7 @@ static struct log_reader *open_file(const char *path, GError **error)
 
 struct log_reader *log_reader_open_log_set(struct log_set *log_set, GError **error)
 {
-    struct log_reader *reader = open_file(log_set->merged ?: log_set->logs[0], error);
+    struct log_reader *reader = log_reader_open_file(log_set->merged ?: log_set->logs[0], error);
     if (reader) {
         reader->run.is_live |=
             log_set->merged && log_set->is_live && reader->run.ending == ENDING_NONE;
@@ -110,36 +97,24 @@ struct log_set *log_reader_log_set(const struct log_reader *reader)
     return reader->log_set;
 }
 
-struct log_reader *log_reader_open(const char *path, GError **error)
-{
-    if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
-        struct log_set *log_set = log_set_open(path, error);
-        struct log_reader *reader = log_set ? log_reader_open_log_set(log_set, error) : NULL;
-        g_clear_pointer(&log_set, log_set_unref);
-        return reader;
-    }
-    return open_file(path, error);
-}
-
 /* Outside WAL mode, the first reader's lock keeps the file from changing. */
 struct log_reader *log_reader_open_again(const struct log_reader *reader)
 {
     const struct read_file *file = reader->database.file;
     if (!file || file->is_in_wal_mode)
         return NULL;
-    g_autoptr(LogReader) other = reader->log_set ? log_reader_open_log_set(reader->log_set, NULL)
-                                                 : open_file(reader->database.path, NULL);
+    g_autoptr(LogReader) other = reader->log_set
+                                     ? log_reader_open_log_set(reader->log_set, NULL)
+                                     : log_reader_open_file(reader->database.path, NULL);
     return other && fd_is_at(file->fd, sqlite3_db_filename(other->database.handle, "main"))
                ? g_steal_pointer(&other)
                : NULL;
 }
 
-struct log_reader *log_writer_read(const struct log_writer *writer)
+struct log_reader *log_reader_open_beside(const char *path)
 {
-    if (!log_writer_is_in_place(writer))
-        return NULL;
     struct database database = {0};
-    database_open(&database, writer->database.path, SQLITE_OPEN_READONLY);
+    database_open(&database, path, SQLITE_OPEN_READONLY);
     database_script(&database, "BEGIN");
     return reader_of(&database, true, NULL);
 }
@@ -188,4 +163,15 @@ const char *log_reader_path(const struct log_reader *reader)
 const struct run *log_reader_run(const struct log_reader *reader)
 {
     return &reader->run;
+}
+
+struct log_reader *log_reader_open_member(const struct log_set *log_set, size_t index,
+                                          GError **error)
+{
+    g_autoptr(LogReader) reader = log_reader_open_file(log_set->logs[index], error);
+    if (!reader || log_reader_run(reader)->started_ns == log_set->started_ns[index])
+        return g_steal_pointer(&reader);
+    error_set(error, "%s has just been replaced by a new recording; try again",
+              log_set->logs[index]);
+    return NULL;
 }

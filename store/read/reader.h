@@ -8,23 +8,16 @@
 #pragma once
 
 #include "base/error.h"
+#include "store/identify.h"
 #include "store/model/calls.h"
 #include "store/model/snapshot.h"
 #include "store/read/log_set.h"
 
 struct log_reader;
 
-/* Whether a file is a log, of any format and in any state. */
-bool log_is_at(const char *path);
-/* The same, and it is the user's own file and no link. Another's could name sources to be read. */
-bool log_is_own(const char *path);
-
-/* Whether it is a log's FILE-wal, or one of the other files that SQLite keeps beside a log. */
-bool log_part_is_at(const char *path);
-
-/* The path may be a folder of logs. */
-struct log_reader *log_reader_open(const char *path, GError **error);
-/* Such a folder as it was merged before, and the job of a reader that has one; or NULL. */
+/* One log. store/read/open.h takes a folder of logs too. */
+struct log_reader *log_reader_open_file(const char *path, GError **error);
+/* Such a folder as it was merged before, and the set of a reader that has one; or NULL. */
 struct log_reader *log_reader_open_log_set(struct log_set *log_set, GError **error);
 struct log_set *log_reader_log_set(const struct log_reader *reader);
 /* A reader of the very same state, for another thread. NULL if the log may have changed since. */

@@ -1,7 +1,6 @@
 /* The reader's arrays: their summaries and their values. */
 #include "base/memory.h"
 #include "base/units.h"
-#include "store/read/merge.h"
 #include "store/read/reader_internal.h"
 
 #include <string.h>
@@ -72,7 +71,7 @@ static struct log_reader *part_of(struct log_reader *reader, uint64_t index)
     if (part || reader->database.failure || index >= g_strv_length(reader->log_set->logs))
         return part;
     /* Values are only ever added, so a later state of the same recording has them all. */
-    part = log_set_open_log(reader->log_set, index, &reader->database.failure);
+    part = log_reader_open_member(reader->log_set, index, &reader->database.failure);
     if (part)
         g_hash_table_insert(reader->parts, GSIZE_TO_POINTER(index), part);
     return part;

@@ -48,3 +48,12 @@ gpointer log_reader_referent(struct log_reader *reader, enum table table, int64_
 
 /* Gives SQLite the functions through which surveys visit. */
 void scan_prepare(struct log_reader *reader);
+
+/* For the writer of that log, in its own process. NULL if it cannot be read. */
+struct log_reader *log_reader_open_beside(const char *path);
+/* One log of a set. It fails if that has been replaced. */
+struct log_reader *log_reader_open_member(const struct log_set *log_set, size_t index,
+                                          GError **error);
+
+/* Whether the log holds only some of a file's lines, as it does of a jar that nobody named. */
+bool source_file_is_partial(struct database *database, int64_t file);

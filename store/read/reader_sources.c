@@ -1,6 +1,5 @@
 /* The reader's source files. */
 #include "store/read/reader_internal.h"
-#include "store/sources/index_internal.h"
 
 static GHashTable *load_files_by_frame(struct database *database)
 {
@@ -122,4 +121,20 @@ bool log_reader_next_source(struct log_reader *reader, struct source_line *line)
         .text = database_text(reader->indexed_lines, 1),
     };
     return true;
+}
+
+/*
+ * Either its numbers have a gap, or its lines do not add up to its size, even with a CRLF after
+ * each and a byte order mark.
+ */
+bool source_file_is_partial(struct database *database, int64_t file)
+{
+    sqlite3_stmt *row = database_query(
+        database,
+        "SELECT count(line) < max(line) OR total(length(CAST(text AS BLOB)) + 2) + 3 < bytes"
+        " FROM source_file LEFT JOIN source_line ON file = id WHERE id = ? AND instr(path, '!/')",
+        file);
+    bool partial = database_row(database, row) && sqlite3_column_int(row, 0);
+    sqlite3_reset(row);
+    return partial;
 }

@@ -1,8 +1,8 @@
 #include "store/sources/index_internal.h"
 
 #include "base/fd.h"
-#include "store/write/log_file.h"
-#include "store/write/writer_internal.h"
+#include "store/log_file.h"
+#include "store/read/reader.h"
 
 /* A reader vouches for the file before anything is opened that could change it. */
 static bool check_log(struct log_index *index, const char *path, GError **error)
@@ -10,7 +10,7 @@ static bool check_log(struct log_index *index, const char *path, GError **error)
     if (g_file_test(path, G_FILE_TEST_IS_DIR))
         return fail(
             error, "%s is not an oplog log, but a folder; sources go into one log at a time", path);
-    g_autoptr(LogReader) reader = log_reader_open(path, error);
+    g_autoptr(LogReader) reader = log_reader_open_file(path, error);
     if (reader)
         index->started_ns = log_reader_run(reader)->started_ns;
     return reader;
@@ -51,15 +51,15 @@ struct log_index *log_index_open(const char *path, enum index_mode mode, GError 
     return database_check(database, error) ? g_steal_pointer(&index) : NULL;
 }
 
-struct log_index *log_index_open_beside(const struct log_writer *writer)
+struct log_index *log_index_open_beside(const char *path, bool is_in_place, int64_t started_ns)
 {
     struct log_index *index = g_new0(struct log_index, 1);
     index->lock = -1;
-    index->started_ns = writer->options.started_ns;
-    if (log_writer_is_in_place(writer))
-        database_open(&index->database, writer->database.path, SQLITE_OPEN_READWRITE);
+    index->started_ns = started_ns;
+    if (is_in_place)
+        database_open(&index->database, path, SQLITE_OPEN_READWRITE);
     else
-        error_set(&index->database.failure, "%s is gone", writer->database.path);
+        error_set(&index->database.failure, "%s is gone", path);
     database_script(&index->database,
                     "PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 0; BEGIN IMMEDIATE");
     return index;

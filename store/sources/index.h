@@ -11,13 +11,10 @@
 #include "store/model/stack.h"
 
 struct log_index;
-struct log_writer;
 
 enum index_mode { INDEX_READ, INDEX_WRITE };
 
 struct log_index *log_index_open(const char *path, enum index_mode mode, GError **error);
-/* For writing, in a writer's own thread. That must have just committed, and rest meanwhile. */
-struct log_index *log_index_open_beside(const struct log_writer *writer);
 /* Commits. Only freeing may follow. */
 bool log_index_finish(struct log_index *index, GError **error);
 void log_index_free(struct log_index *index);

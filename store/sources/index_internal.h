@@ -10,5 +10,5 @@ struct log_index {
     int64_t started_ns;
 };
 
-/* Whether the log holds only some of a file's lines, as it does of a jar that nobody named. */
-bool source_file_is_partial(struct database *database, int64_t file);
+/* For the writer of that log. The index has failed unless the log `is_in_place`. */
+struct log_index *log_index_open_beside(const char *path, bool is_in_place, int64_t started_ns);

@@ -1,4 +1,5 @@
 /* The index's roots, files and lines. */
+#include "store/read/reader_internal.h"
 #include "store/sources/index_internal.h"
 
 #include <string.h>
@@ -99,22 +100,6 @@ void log_index_remove_file(struct log_index *index, int64_t file)
 {
     database_run(&index->database, "DELETE FROM source_line WHERE file = ?", file);
     database_run(&index->database, "DELETE FROM source_file WHERE id = ?", file);
-}
-
-/*
- * Either its numbers have a gap, or its lines do not add up to its size, even with a CRLF after
- * each and a byte order mark.
- */
-bool source_file_is_partial(struct database *database, int64_t file)
-{
-    sqlite3_stmt *row = database_query(
-        database,
-        "SELECT count(line) < max(line) OR total(length(CAST(text AS BLOB)) + 2) + 3 < bytes"
-        " FROM source_file LEFT JOIN source_line ON file = id WHERE id = ? AND instr(path, '!/')",
-        file);
-    bool partial = database_row(database, row) && sqlite3_column_int(row, 0);
-    sqlite3_reset(row);
-    return partial;
 }
 
 bool log_index_is_partial(struct log_index *index, int64_t file)

@@ -2,16 +2,15 @@
 #include "store/write/writer_internal.h"
 
 #include "base/fd.h"
-#include "store/write/log_file.h"
+#include "store/log_file.h"
+#include "store/read/reader_internal.h"
+#include "store/sources/index_internal.h"
+#include "store/write/old_log.h"
 
 #include <errno.h>
 
 /* A log without values has small pages, or its empty tables would be most of a short one. */
 enum { SMALL_PAGE_BYTES = 4096 };
-
-const char log_schema[] =
-#include "store/schema.sql.inc"
-    ;
 
 /* All that a log with no ops can hold, but for its sources. */
 static const char forget_run[] =
@@ -73,9 +72,9 @@ static void stop_syncing(struct log_writer *writer)
 struct log_writer *log_writer_create(const char *path, const struct log_options *options,
                                      GError **error)
 {
-    int lock = log_file_reuse(path);
+    int lock = old_log_reuse(path);
     bool reused = lock >= 0;
-    if (!reused && (lock = log_file_create(path, error)) < 0)
+    if (!reused && (!old_log_keep(path, error) || (lock = log_file_create(path, error)) < 0))
         return NULL;
     struct log_writer *writer = g_new(struct log_writer, 1);
     *writer = (struct log_writer){
@@ -205,4 +204,15 @@ void log_writer_free(struct log_writer *writer)
 struct log_totals log_writer_totals(const struct log_writer *writer)
 {
     return writer->totals;
+}
+
+struct log_reader *log_writer_read(const struct log_writer *writer)
+{
+    return log_writer_is_in_place(writer) ? log_reader_open_beside(writer->database.path) : NULL;
+}
+
+struct log_index *log_writer_open_index(const struct log_writer *writer)
+{
+    return log_index_open_beside(writer->database.path, log_writer_is_in_place(writer),
+                                 writer->options.started_ns);
 }

@@ -87,5 +87,7 @@ void log_writer_add_call(struct log_writer *writer, const struct traced_call *ca
 
 /* What has been committed, or NULL. log_reader_open() would drop this process's locks on it. */
 struct log_reader *log_writer_read(const struct log_writer *writer);
+/* For writing, in the writer's own thread. That must have just committed, and rest meanwhile. */
+struct log_index *log_writer_open_index(const struct log_writer *writer);
 
 struct log_totals log_writer_totals(const struct log_writer *writer);

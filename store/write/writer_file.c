@@ -3,7 +3,7 @@
 #include "store/write/writer_internal.h"
 
 #include "base/fd.h"
-#include "store/write/log_file.h"
+#include "store/log_file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -90,7 +90,7 @@ static int create_copy(const struct log_writer *writer, char **path, GError **er
     g_autofree char *folder = g_path_get_dirname(*path);
     g_mkdir_with_parents(folder, ACCESSPERMS);
     struct stat status;
-    int fd = lstat(*path, &status) == 0 ? -1 : log_file_create_new(*path, NULL);
+    int fd = lstat(*path, &status) == 0 ? -1 : log_file_create(*path, NULL);
     if (fd >= 0)
         return fd;
     g_free(*path);

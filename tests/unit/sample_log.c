@@ -1,4 +1,5 @@
 #include "tests/unit/sample_log.h"
+#include "store/read/open.h"
 
 #include <ftw.h>
 #include <sqlite3.h>

@@ -1,4 +1,5 @@
 /* Damaged, foreign and newer files give an error, and never a crash or a wrong value. */
+#include "store/read/open.h"
 #include "store/sources/index.h"
 #include "tests/unit/sample_log.h"
 

@@ -166,6 +166,6 @@ static void say_nothing(G_GNUC_UNUSED const char *format, ...)
 void locations_follow_meanwhile(struct locations *locations, const struct log_writer *writer,
                                 char *const *paths)
 {
-    g_autoptr(LogIndex) index = log_index_open_beside(writer);
+    g_autoptr(LogIndex) index = log_writer_open_index(writer);
     follow(locations, index, paths, say_nothing, NULL);
 }

@@ -1,3 +1,4 @@
+#include "reports/compare/command_line.h"
 #include "reports/compare/views.h"
 #include "reports/shell/commands.h"
 #include "reports/shell/interrupt.h"

@@ -4,6 +4,7 @@
 #include "reports/shell/commands.h"
 #include "reports/shell/filters.h"
 #include "reports/shell/render/table.h"
+#include "store/read/open.h"
 
 /* Counts cross the socket as doubles. */
 #define MOST_IGNORED (1LL << 52)

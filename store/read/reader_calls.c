@@ -1,22 +1,8 @@
-/* The way of calls into a log and out of it. */
+/* The reader's traced calls. */
 #include "store/read/reader_internal.h"
-#include "store/write/writer_internal.h"
 
 /* Seventy years. Times within it can be added and subtracted. */
 #define LATEST_NS (INT64_MAX / 4)
-
-void log_writer_add_function(struct log_writer *writer, const struct function *function)
-{
-    database_run(&writer->database, "INSERT INTO function VALUES (?, ?, ?)", function->id,
-                 function->name, function->library);
-}
-
-void log_writer_add_call(struct log_writer *writer, const struct traced_call *call)
-{
-    batch_add(writer->calls,
-              SQL_VALUES(call->op, call->worker, call->position, call->depth, call->function->id,
-                         call->start_ns, sql_count(call->duration_ns), call->inferred));
-}
 
 static const struct function *function_of(struct log_reader *reader, int64_t id)
 {

@@ -1,20 +1,18 @@
-/* One writer to a log, and making room for a new log without losing the old. Private to store/. */
+/* A log's files, and the locks that give it one writer. Private to store/. */
 #pragma once
 
 #include "base/error.h"
 
+/* The endings of a log's files, its own first. A killed recorder leaves commits in the others. */
+enum { LOG_PARTS = 4 };
+extern const char *const log_parts[LOG_PARTS];
+
 /*
- * Keeps the log at `path` as "path.old", and creates an empty file there that only its owner can
- * read. Returns a descriptor that marks the log as being recorded until it is closed, or -1.
+ * Creates an empty file that only its owner can read, and fails if there is one. Returns a
+ * descriptor that marks the log as being recorded until it is closed, or -1.
  * Close it after SQLite's own: closing any descriptor of a file drops the process's POSIX locks.
  */
 int log_file_create(const char *path, GError **error);
-
-/* The same where there is no file, and an error where there is one. */
-int log_file_create_new(const char *path, GError **error);
-
-/* The same for the user's own log with sources and no ops, which stays in place. Otherwise -1. */
-int log_file_reuse(const char *path);
 
 /* The same mark, for changing a log. Fails if someone else has it. */
 int log_file_lock(const char *path, GError **error);

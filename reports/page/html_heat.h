@@ -1,0 +1,7 @@
+#pragma once
+
+#include "analysis/compare/comparison.h"
+#include "reports/common/json.h"
+
+/* "heat": the blamed array's difference, or why there is none to draw. */
+void html_add_heat(struct json *out, const struct comparison *comparison);
