@@ -5,6 +5,7 @@
 #include "analysis/checks/check.h"
 #include "analysis/checks/origin.h"
 #include "analysis/ops/dataflow.h"
+#include "analysis/ops/finiteness.h"
 #include "analysis/ops/semantics.h"
 
 #define MADE "made"
@@ -129,16 +130,28 @@ static void check_input(struct nonfinite *nonfinite, const struct op *op, unsign
     *reported = true;
 }
 
-static void check_outputs(struct nonfinite *nonfinite, const struct op *op,
-                          enum finiteness heritage)
+static enum finiteness finiteness_of(const struct array *array, void *nonfinite)
 {
+    if (!nonfinite_is_in(nonfinite, array))
+        return ALL_FINITE;
+    return summary_in(nonfinite, array).nan ? HAS_NAN : HAS_INF;
+}
+
+static bool is_known(const struct array *array, void *nonfinite)
+{
+    return is_explained(nonfinite, array);
+}
+
+static void check_outputs(struct nonfinite *nonfinite, const struct op *op)
+{
+    enum finiteness heritage =
+        finiteness_read(op, &(struct finiteness_source){finiteness_of, is_known, nonfinite});
     struct check *check = nonfinite->check;
     for (unsigned i = 0; i < op->counts[OUTPUTS]; i++) {
         const struct array *output = &op->arrays[OUTPUTS][i];
         if (!nonfinite_is_in(nonfinite, output))
             continue;
-        bool is_new =
-            heritage == ALL_FINITE || (heritage == HAS_INF && summary_in(nonfinite, output).nan);
+        bool is_new = finiteness_is_new(finiteness_of(output, nonfinite), heritage);
         if (is_new && !check_is_repeat(check, op, MADE)) {
             GString *message = origin_made(check->reader, op, i);
             if (!message)
@@ -153,7 +166,7 @@ static void check_outputs(struct nonfinite *nonfinite, const struct op *op,
 
 void check_nonfinite(struct nonfinite *nonfinite, const struct op *op)
 {
-    enum finiteness heritage = ALL_FINITE;
+
     bool reported = false;
     for (unsigned i = 0; i < op->counts[INPUTS]; i++) {
         enum reading reading = semantics_reading(op, i);
@@ -161,13 +174,9 @@ void check_nonfinite(struct nonfinite *nonfinite, const struct op *op)
             continue;
         if (reading == READS)
             check_input(nonfinite, op, i, &reported);
-        /* What BLAS may not have read is to blame only if it is known to be more than litter. */
-        const struct array *input = &op->arrays[INPUTS][i];
-        if (heritage != HAS_NAN && (reading == READS || is_explained(nonfinite, input)))
-            heritage = summary_in(nonfinite, input).nan ? HAS_NAN : HAS_INF;
     }
     if (op->status == OP_OK && semantics_writes(op))
-        check_outputs(nonfinite, op, heritage);
+        check_outputs(nonfinite, op);
     dataflow_write(nonfinite->flow, op);
 }
 

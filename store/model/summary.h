@@ -12,7 +12,7 @@ struct hash {
     uint8_t bytes[HASH_BYTES];
 };
 
-/* Each explains the same or a lesser one in an op's results: a NaN out of Infs is news. */
+/* The worst that an array holds, from the least to the most. */
 enum finiteness { ALL_FINITE, HAS_INF, HAS_NAN };
 
 struct summary {

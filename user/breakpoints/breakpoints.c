@@ -1,6 +1,5 @@
 #include "user/breakpoints/breakpoints.h"
 
-#include "analysis/ops/semantics.h"
 #include "analysis/query/filter.h"
 #include "base/text.h"
 #include "bpf/events.h"
@@ -141,22 +140,12 @@ int breakpoints_hit_nonfinite(struct breakpoints *breakpoints)
     return hit(breakpoints, NULL);
 }
 
-static enum finiteness worst_input(struct log_writer *writer, const struct op *op)
+static enum finiteness as_written(const struct array *array, void *writer)
 {
-    enum finiteness worst = ALL_FINITE;
-    for (unsigned i = 0; i < op->counts[INPUTS]; i++) {
-        enum finiteness input = log_writer_finiteness(writer, &op->arrays[INPUTS][i]);
-        worst = semantics_reading(op, i) == READS ? MAX(worst, input) : worst;
-    }
-    return worst;
+    return log_writer_finiteness(writer, array);
 }
 
 int breakpoints_nonfinite_output(struct log_writer *writer, const struct op *op)
 {
-    for (unsigned i = 0; i < op->counts[OUTPUTS] && semantics_writes(op); i++) {
-        enum finiteness output = log_writer_finiteness(writer, &op->arrays[OUTPUTS][i]);
-        if (output != ALL_FINITE && output > worst_input(writer, op))
-            return (int)i;
-    }
-    return NO_OUTPUT;
+    return finiteness_first_new(op, &(struct finiteness_source){.of = as_written, .data = writer});
 }

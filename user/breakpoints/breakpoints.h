@@ -1,10 +1,11 @@
 /* The shell's breakpoints, as the recorder tests and counts them. */
 #pragma once
 
+#include "analysis/ops/finiteness.h"
 #include "base/control.h"
 #include "store/write/writer.h"
 
-enum { NO_BREAKPOINT = 0, NO_OUTPUT = -1 };
+enum { NO_BREAKPOINT = 0 };
 
 struct breakpoints;
 
