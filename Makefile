@@ -88,7 +88,7 @@ $(BUILD)/user/probes/probes.o: $(BUILD)/bpf/oplog.skel.h
 $(BUILD)/bpf/oplog.skel.h: $(BUILD)/bpf/oplog.bpf.o
 	$(BPFTOOL) gen skeleton $< name oplog_bpf > $@
 
-$(BUILD)/bpf/oplog.bpf.o: bpf/oplog.bpf.c $(wildcard bpf/*.h vmlinux/*/*.h)
+$(BUILD)/bpf/oplog.bpf.o: bpf/oplog.bpf.c base/dtypes.h $(wildcard bpf/*.h vmlinux/*/*.h)
 	@mkdir -p $(@D)
 	$(CLANG) $(BPF_OPTIONS) -c -o $@ $<
 

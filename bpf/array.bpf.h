@@ -5,6 +5,7 @@
  */
 #pragma once
 
+#include "base/dtypes.h"
 #include "bpf/wait.bpf.h"
 
 /* Copying a gap of this many bytes costs about as much as starting another read. */
@@ -21,24 +22,13 @@
 /* 0 for a type that is not known. A string array is addressed in bytes. */
 static __always_inline __u64 element_bytes(__u64 flags)
 {
-    switch (flags & ARRAY_TYPE_BITS & ~ARRAY_UNSIGNED) {
-    case ARRAY_INT8:
-    case ARRAY_BOOL:
-    case ARRAY_UTF8:
-        return 1;
-    case ARRAY_BFLOAT16:
-    case ARRAY_FLOAT16:
-    case ARRAY_INT16:
-        return 2;
-    case ARRAY_FLOAT32:
-    case ARRAY_INT32:
-        return 4;
-    case ARRAY_FLOAT64:
-    case ARRAY_INT64:
-        return 8;
-    default:
-        return 0;
-    }
+    __u64 type = flags & ARRAY_TYPE_BITS & ~ARRAY_UNSIGNED;
+#define RETURN_BYTES(name, kind, bytes, epsilon, bits)                                             \
+    if (type == ((bits) & ~ARRAY_UNSIGNED))                                                        \
+        return (bytes) ?: 1;
+    EACH_DTYPE(RETURN_BYTES)
+#undef RETURN_BYTES
+    return 0;
 }
 
 static __always_inline bool is_argument(__u8 use)

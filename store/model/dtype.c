@@ -1,9 +1,9 @@
 #include "store/model/dtype.h"
 
 #include "base/cursor.h"
+#include "base/dtypes.h"
 #include "base/text.h"
 
-#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 
@@ -49,49 +49,39 @@ DEFINE_WIDEN(uint32, uint32_t, element)
 DEFINE_WIDEN(uint64, uint64_t, (double)element)
 DEFINE_WIDEN(bool, uint8_t, element != 0)
 
-#define WIDENED "+"
+#define widen_utf8 NULL
 
-static const struct dtype dtypes[] = {
-    {"float32", DTYPE_FLOAT, 4, FLT_EPSILON, widen_float32},
-    {"float64", DTYPE_FLOAT, 8, DBL_EPSILON, widen_float64},
-    {"float16", DTYPE_FLOAT, 2, 0x1p-10, widen_float16},
-    {"bfloat16", DTYPE_FLOAT, 2, 0x1p-7, widen_bfloat16},
-    {"int8", DTYPE_SIGNED, 1, 0, widen_int8},
-    {"int16", DTYPE_SIGNED, 2, 0, widen_int16},
-    {"int32", DTYPE_SIGNED, 4, 0, widen_int32},
-    {"int64", DTYPE_SIGNED, 8, 0, widen_int64},
-    {"uint8", DTYPE_UNSIGNED, 1, 0, widen_uint8},
-    {"uint16", DTYPE_UNSIGNED, 2, 0, widen_uint16},
-    {"uint32", DTYPE_UNSIGNED, 4, 0, widen_uint32},
-    {"uint64", DTYPE_UNSIGNED, 8, 0, widen_uint64},
-    {"bool", DTYPE_BOOL, 1, 0, widen_bool},
-    {"utf8", DTYPE_STRING, 0, 0, NULL},
-    /* Never recorded: elements read from text. They keep all its digits, and their type's noise. */
-    {"float32" WIDENED, DTYPE_FLOAT, 8, FLT_EPSILON, widen_float64},
-    {"float16" WIDENED, DTYPE_FLOAT, 8, 0x1p-10, widen_float64},
-    {"bfloat16" WIDENED, DTYPE_FLOAT, 8, 0x1p-7, widen_float64},
-    {"int8" WIDENED, DTYPE_SIGNED, 8, 0, widen_int64},
-    {"int16" WIDENED, DTYPE_SIGNED, 8, 0, widen_int64},
-    {"int32" WIDENED, DTYPE_SIGNED, 8, 0, widen_int64},
-    {"uint8" WIDENED, DTYPE_UNSIGNED, 8, 0, widen_uint64},
-    {"uint16" WIDENED, DTYPE_UNSIGNED, 8, 0, widen_uint64},
-    {"uint32" WIDENED, DTYPE_UNSIGNED, 8, 0, widen_uint64},
-};
+#define PLAIN_ROW(name, kind, bytes, epsilon, flags) {#name, kind, bytes, epsilon, widen_##name},
+static const struct dtype dtypes[] = {EACH_DTYPE(PLAIN_ROW)};
 
-const struct dtype *dtype_named(const char *name)
+/* Row for row, each type held in 64 bits. Only those that dtype_widened() returns are used. */
+#define WIDENED_ROW(name, kind, bytes, epsilon, flags)                                             \
+    {#name "+", kind, sizeof(uint64_t), epsilon,                                                   \
+     (kind) == DTYPE_FLOAT    ? widen_float64                                                      \
+     : (kind) == DTYPE_SIGNED ? widen_int64                                                        \
+                              : widen_uint64},
+static const struct dtype widened[] = {EACH_DTYPE(WIDENED_ROW)};
+
+static bool is_narrow_number(const struct dtype *dtype)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(dtypes); i++)
-        if (g_strcmp0(dtypes[i].name, name) == 0)
-            return &dtypes[i];
-    return NULL;
+    return dtype->kind != DTYPE_BOOL && dtype->kind != DTYPE_STRING &&
+           dtype->size < sizeof(uint64_t);
 }
 
 const struct dtype *dtype_widened(const struct dtype *dtype)
 {
-    char name[32];
-    g_strlcpy(name, dtype->name, sizeof name);
-    g_strlcat(name, WIDENED, sizeof name);
-    return dtype_named(name) ?: dtype;
+    return is_narrow_number(dtype) ? &widened[dtype - dtypes] : dtype;
+}
+
+const struct dtype *dtype_named(const char *name)
+{
+    for (const struct dtype *dtype = dtypes; dtype < dtypes + G_N_ELEMENTS(dtypes); dtype++) {
+        if (g_strcmp0(dtype->name, name) == 0)
+            return dtype;
+        if (g_strcmp0(dtype_widened(dtype)->name, name) == 0)
+            return dtype_widened(dtype);
+    }
+    return NULL;
 }
 
 static bool strings_are_sound(const struct elements *strings)

@@ -19,7 +19,10 @@ struct dtype {
 
 /* NULL if there is no such type. */
 const struct dtype *dtype_named(const char *name);
-/* A type of number, held in 64 bits. */
+/*
+ * A type of number held in 64 bits, with the rounding of its own: for elements that come from text
+ * and keep all its digits. It is named as in "float32+". Any other type is returned as it is.
+ */
 const struct dtype *dtype_widened(const struct dtype *dtype);
 
 /* An array's elements in the form that store/schema.sql describes under `content`. */

@@ -1,6 +1,7 @@
 #include "user/ops/gather.h"
 
 #include "base/cursor.h"
+#include "base/dtypes.h"
 #include "base/memory.h"
 #include "user/ops/memory_limit.h"
 #include "user/ops/strided_copy.h"
@@ -10,25 +11,11 @@ G_STATIC_ASSERT(MAX_RANK == LAYOUT_MAX_RANK);
 /* With strides of 0, or that overlap, a few bytes can stand for billions of elements. */
 enum { MAX_REPEATED_BYTES = 256 << 20 };
 
+#define TYPE_ROW(name, kind, bytes, epsilon, flags) {flags, #name},
 static const struct {
     uint64_t flags;
     const char *name;
-} types[] = {
-    {ARRAY_FLOAT32, "float32"},
-    {ARRAY_FLOAT64, "float64"},
-    {ARRAY_FLOAT16, "float16"},
-    {ARRAY_BFLOAT16, "bfloat16"},
-    {ARRAY_INT8, "int8"},
-    {ARRAY_INT16, "int16"},
-    {ARRAY_INT32, "int32"},
-    {ARRAY_INT64, "int64"},
-    {ARRAY_UNSIGNED | ARRAY_INT8, "uint8"},
-    {ARRAY_UNSIGNED | ARRAY_INT16, "uint16"},
-    {ARRAY_UNSIGNED | ARRAY_INT32, "uint32"},
-    {ARRAY_UNSIGNED | ARRAY_INT64, "uint64"},
-    {ARRAY_BOOL, "bool"},
-    {ARRAY_UTF8, "utf8"},
-};
+} types[] = {EACH_DTYPE(TYPE_ROW)};
 
 bool gather_layout(const struct array_event *header, struct layout *layout)
 {
