@@ -2,6 +2,7 @@
 VERSION := 0.1.0
 
 CFLAGS ?= -O2 -g
+CXXFLAGS ?= $(CFLAGS)
 CLANG ?= clang
 BPFTOOL ?= $(shell scripts/find-bpftool || echo bpftool)
 BUILD ?= build
@@ -13,17 +14,19 @@ RECORDER_PACKAGES := libbpf libelf libdw libcjson
 SHELL_PACKAGES := libedit libcjson
 INCLUDES = $(eval INCLUDES := $(patsubst -I%,-isystem %,\
 	$(shell pkg-config --cflags $(PACKAGES) $(RECORDER_PACKAGES) $(SHELL_PACKAGES))))$(INCLUDES)
-# libiberty demangles, and libstdc++ has the std::to_chars that store/model/dtype.c prints numbers with.
-LIBRARIES = $(shell pkg-config --libs $(PACKAGES) $(EXTRA_PACKAGES)) -liberty -lZydis -lm -l:libstdc++.so.6
+# libiberty demangles, and libstdc++ has the std::to_chars that base/shortest.cc prints numbers with.
+LIBRARIES = $(shell pkg-config --libs $(PACKAGES) $(EXTRA_PACKAGES)) -liberty -lZydis -lm -lstdc++
 
 # A fused multiply-add would make summaries depend on the CPU.
 C_OPTIONS = -std=gnu17 -D_GNU_SOURCE -DOPLOG_VERSION='"$(VERSION)"' -ffp-contract=off \
 	-I. -isystem $(BUILD) $(INCLUDES) $(WARNINGS) $(CPPFLAGS)
+CXX_OPTIONS = -std=c++17 -fno-exceptions -ffp-contract=off -I. $(WARNINGS) $(CPPFLAGS)
 BPF_OPTIONS := -target bpf -mcpu=v3 -D__TARGET_ARCH_x86 -O2 -g -I. -Ivmlinux/x86_64 $(WARNINGS)\
 	-Wno-unused-parameter
 
 SOURCES := $(wildcard $(foreach layer,base store indexer analysis user reports,\
 	$(layer)/*.c $(layer)/*/*.c $(layer)/*/*/*.c))
+CXX_SOURCES := $(wildcard base/*.cc)
 UNIT_SOURCES := $(wildcard tests/unit/*.c)
 FUZZ_SOURCES := $(wildcard tests/fuzz/*.c)
 BENCH_SOURCES := $(wildcard tests/bench/*.c)
@@ -63,7 +66,7 @@ $(BUILD)/oplog-index: $(BUILD)/indexer/main.o $(ARCHIVE)
 $(BUILD)/oplog-%: $(BUILD)/reports/%/main.o $(ARCHIVE)
 	$(LINK)
 
-$(ARCHIVE): $(call objects,$(filter-out %/main.c,$(SOURCES)))
+$(ARCHIVE): $(call objects,$(filter-out %/main.c,$(SOURCES))) $(CXX_SOURCES:%.cc=$(BUILD)/%.o)
 	@rm -f $@
 	@$(AR) qcs $@ $^
 
@@ -71,6 +74,11 @@ $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
 	@echo "  CC $<"
 	@$(CC) $(C_OPTIONS) $(CFLAGS) -MD -MP -c -o $@ $<
+
+$(BUILD)/%.o: %.cc
+	@mkdir -p $(@D)
+	@echo "  CXX $<"
+	@$(CXX) $(CXX_OPTIONS) $(CXXFLAGS) -MD -MP -c -o $@ $<
 
 # Text files that programs carry, as C strings.
 EMBED = mkdir -p $(@D) && sed -e 's/["\\]/\\&/g' -e 's/.*/"&\\n"/' $^ > $@
@@ -93,6 +101,7 @@ $(BUILD)/bpf/oplog.bpf.o: bpf/oplog.bpf.c base/dtypes.h $(wildcard bpf/*.h vmlin
 	$(CLANG) $(BPF_OPTIONS) -c -o $@ $<
 
 -include $(patsubst %.c,$(BUILD)/%.d,$(SOURCES) $(UNIT_SOURCES) $(BENCH_SOURCES))
+-include $(CXX_SOURCES:%.cc=$(BUILD)/%.d)
 
 # ND4J's jars, from Maven: build/jars/M2.1 is release 1.0.0-M2.1.
 

@@ -2,6 +2,7 @@
 
 #include "base/cursor.h"
 #include "base/dtypes.h"
+#include "base/shortest.h"
 #include "base/text.h"
 
 #include <inttypes.h>
@@ -128,32 +129,14 @@ double elements_number(const struct elements *elements, size_t index)
     return number;
 }
 
-/*
- * The C library cannot print the fewest digits that read back as the same number. C++'s can, with
- * std::to_chars, whose symbols are as stable as any in it.
- */
-struct to_chars_result {
-    char *end;
-    int error;
-};
-enum chars_format { CHARS_SCIENTIFIC = 1, CHARS_FIXED = 2 };
-struct to_chars_result
-float_to_chars(char *first, char *last, float number,
-               enum chars_format format) __asm__("_ZSt8to_charsPcS_fSt12chars_format");
-struct to_chars_result
-double_to_chars(char *first, char *last, double number,
-                enum chars_format format) __asm__("_ZSt8to_charsPcS_dSt12chars_format");
-
 static void append_shortest(GString *out, double number, bool single)
 {
-    char text[32], *last = text + sizeof text;
+    char text[SHORTEST_BYTES];
     double size = fabs(number);
-    enum chars_format format = size == 0 || (size >= 1e-4 && size < (single ? 1e7 : 1e15))
-                                   ? CHARS_FIXED
-                                   : CHARS_SCIENTIFIC;
-    struct to_chars_result result = single ? float_to_chars(text, last, (float)number, format)
-                                           : double_to_chars(text, last, number, format);
-    g_string_append_len(out, text, result.end - text);
+    bool is_plain = size == 0 || (size >= 1e-4 && size < (single ? 1e7 : 1e15));
+    size_t length = (is_plain ? shortest_plain : shortest_scientific)(
+        text, number, single ? PRECISION_SINGLE : PRECISION_DOUBLE);
+    g_string_append_len(out, text, (gssize)length);
     /* Parsers take "-0" for the integer 0. */
     if (size == 0 && signbit(number))
         g_string_append(out, ".0");

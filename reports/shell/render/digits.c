@@ -1,5 +1,7 @@
 #include "reports/shell/render/digits.h"
 
+#include "base/shortest.h"
+
 #include <float.h>
 #include <math.h>
 #include <stdio.h>
@@ -10,15 +12,12 @@ enum { DECIMALS = 8 };
 static const double smallest_plain = 1e-4, largest_plain = 1e8, widest_ratio = 1e3,
                     largest_plain_alone = 1e16;
 
-enum { HALF_LEAST_EXPONENT = -14 };
-
 /* NumPy has no bfloat16, so that goes as the float32 that it is the upper half of. */
-static bool reads_back(double text, double number, const struct dtype *dtype)
+static enum precision precision_of(const struct dtype *dtype)
 {
-    if (!g_str_equal(dtype->name, "float16"))
-        return dtype->size == sizeof(double) ? text == number : (float)text == (float)number;
-    double gap = ldexp(dtype->epsilon, MAX(ilogb(text), HALF_LEAST_EXPONENT));
-    return nearbyint(text / gap) * gap == number;
+    if (g_str_equal(dtype->name, "float16"))
+        return PRECISION_HALF;
+    return dtype->size == sizeof(double) ? PRECISION_DOUBLE : PRECISION_SINGLE;
 }
 
 /* The fewest digits that tell a number from its neighbours, less one; and its power of ten. */
@@ -29,17 +28,17 @@ struct shortest {
 
 static struct shortest shortest_of(double number, const struct dtype *dtype, int most_decimals)
 {
-    for (int decimals = 0;; decimals++) {
-        char text[sizeof "-1.2345678901234567e+308"];
-        snprintf(text, sizeof text, "%.*e", decimals, number);
-        double read = g_ascii_strtod(text, NULL);
-        if (decimals < most_decimals && number != 0 && !reads_back(read, number, dtype))
-            continue;
-        const char *power = strchr(text, 'e');
-        for (const char *digit = power - 1; decimals && *digit == '0'; digit--)
-            decimals--;
-        return (struct shortest){decimals, (int)g_ascii_strtoll(power + 1, NULL, 10), read};
-    }
+    char text[SHORTEST_BYTES];
+    shortest_scientific(text, number, precision_of(dtype));
+    const char *point = strchr(text, '.');
+    int decimals = point ? (int)strcspn(point + 1, "e") : 0;
+    if (decimals > most_decimals)
+        snprintf(text, sizeof text, "%.*e", decimals = most_decimals, number);
+    const char *power = strchr(text, 'e');
+    for (const char *digit = power - 1; decimals && *digit == '0'; digit--)
+        decimals--;
+    return (struct shortest){decimals, (int)g_ascii_strtoll(power + 1, NULL, 10),
+                             g_ascii_strtod(text, NULL)};
 }
 
 /* With a point, and with no zeros after the last digit that counts. */
