@@ -51,8 +51,8 @@ static bool load(struct value_cache *cache, struct check *check)
     const struct array *result = finding_array(check->output, A);
     for (guint i = 0; i < check->operands->len; i++) {
         const struct array *a = &ops[A]->arrays[INPUTS][position_of(check, i)];
-        if (!values_load(cache, a, &ops[B]->arrays[INPUTS][position_of(check, i)],
-                         &check->inputs[i]))
+        unsigned other = g_array_index(check->operands, struct operand, i).b_position;
+        if (!values_load(cache, a, &ops[B]->arrays[INPUTS][other], &check->inputs[i]))
             return false;
         struct layout shape = *a->layout;
         shape.dtype = result->layout->dtype;

@@ -7,6 +7,11 @@
 
 #include <math.h>
 
+/* Results of equal inputs that are further apart than both of these are not the same computation.
+ */
+#define FAR_APART 0.02
+#define FAR_EPSILONS 4
+
 /* An input's place in its op's operands, with the error that it is expected to have. */
 static struct operand expect_input(struct judge *judge, int run, struct slot input,
                                    struct taint *all)
@@ -128,6 +133,10 @@ enum equivalence equivalence_of(struct judge *judge, const struct finding *array
     bool has_causes = taints[A].causes | taints[B].causes;
     bool is_estimated = distance->evidence == EVIDENCE_SKETCHES;
     bool is_close = distance_relative(distance) <= DEFAULT_RTOL;
+    /* Bounds on rounding are wide in a half type. Only a residue may use all of them. */
+    if (!judge->alignment->between_releases && distance->norm > rounding && allowed <= rounding &&
+        distance_relative(distance) > fmax(FAR_APART, FAR_EPSILONS * layout->dtype->epsilon))
+        return NOT_EQUIVALENT;
     if (error <= rounding || (error <= allowed && is_close && !has_causes))
         return distance_relative_limit(distance) * distance->norm <= allowed ? EQUIVALENT
                                                                              : EQUIVALENT_UNSHOWN;

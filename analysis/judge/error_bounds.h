@@ -13,7 +13,7 @@
 
 /* An input that an op reads. */
 struct operand {
-    unsigned position;
+    unsigned position, b_position; /* the second only in a pair */
     const struct layout *layout;
     double norm, trimmed_norm;
     double absolute, relative; /* its error */

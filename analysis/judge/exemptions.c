@@ -3,6 +3,9 @@
 #include "analysis/ops/overlap.h"
 #include "analysis/ops/semantics.h"
 
+/* How many later ops are searched for the one that is given a result. */
+enum { BORROWERS = 8 };
+
 /* ND4J's methods that write into an array that they are given, and those that make the array. */
 static const char *const assigners[] = {"assign",   "put",  "putRow", "putColumn",
                                         "putSlice", "copy", NULL};
@@ -59,6 +62,29 @@ int exemption_copied_input(const struct trace *trace, const struct op *op)
 bool exemption_is_library_work(const struct alignment *alignment, const struct op *op)
 {
     return alignment->between_releases && stack_is_in_library(op->stack);
+}
+
+bool exemption_lends_shape(const struct alignment *alignment, int run, const struct op *op)
+{
+    const struct trace *trace = alignment->traces[run];
+    if (!exemption_is_library_work(alignment, op) || op->status != OP_OK || op->partial ||
+        op->counts[OUTPUTS] != 1 || !view_range(op->arrays[OUTPUTS]).high)
+        return false;
+    guint first = trace_index(trace, op->id) + 1;
+    for (guint i = first; i < MIN(first + BORROWERS, trace->unbroken); i++) {
+        const struct op *later = trace->ops->pdata[i];
+        if (later->thread != op->thread)
+            continue;
+        if (!later->stack || !stack_same_call(op->stack, later->stack))
+            return false;
+        for (unsigned position = 0; position < later->counts[INPUTS]; position++) {
+            const struct array *input = &later->arrays[INPUTS][position];
+            if (view_range(input).high && view_same(input, op->arrays[OUTPUTS]))
+                return semantics_of(later->name)->unread &&
+                       semantics_reading(later, position) == IGNORES;
+        }
+    }
+    return false;
 }
 
 static bool is_in_place(const struct op *op, unsigned position)

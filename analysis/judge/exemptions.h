@@ -20,3 +20,6 @@ int exemption_copied_input(const struct trace *trace, const struct op *op);
 
 /* Whether the runs are of two releases, and a library asked for the op rather than the user. */
 bool exemption_is_library_work(const struct alignment *alignment, const struct op *op);
+/* Whether it is library work whose result serves only as a shape, as a loss does for its gradient.
+ */
+bool exemption_lends_shape(const struct alignment *alignment, int run, const struct op *op);

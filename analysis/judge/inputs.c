@@ -1,7 +1,9 @@
 /* An input may differ only as far as what it came from does. */
+#include "analysis/align/similarity.h"
 #include "analysis/compare/structure.h"
 #include "analysis/judge/exemptions.h"
 #include "analysis/judge/java_values.h"
+#include "analysis/judge/provenance.h"
 #include "analysis/judge/unmatched.h"
 #include "analysis/ops/semantics.h"
 
@@ -10,6 +12,8 @@
 /* Errors are kept as floats; and those of sketches are estimates, each good to a factor of two. */
 #define SLACK 1.01
 #define ESTIMATED_SLACK 16
+/* Two inputs have changed places if they are this much closer crosswise. */
+#define SWAPPED_SHARE 0.01
 
 struct heritage judge_heritage(struct judge *judge, int run, struct slot input)
 {
@@ -218,15 +222,55 @@ static cause_set explain(struct judge *judge, struct pair *pair, struct finding 
     *is_residue = heritage[A].taint.is_residue || heritage[B].taint.is_residue;
     if (heritage[A].taint.maker || heritage[B].taint.maker)
         return causes | unmatched_meet(judge->unmatched, input, heritage, &pair->doubt);
-    if (is_inherited(judge, input, heritage))
+    if (is_inherited(judge, input, heritage) && (!causes || provenance_agrees(judge, input)))
         return causes;
     *is_residue = false;
     return causes | explain_by_java(judge, pair, input);
 }
 
+/* Such as a limit that nothing reaches. Like an argument, it counts only by what it changes. */
+static bool is_idle_number(struct judge *judge, const struct finding *input)
+{
+    const struct op *a = input->ops[A], *b = input->ops[B];
+    if (finding_array(input, A)->layout->length != 1 || a->status != OP_OK || b->status != OP_OK ||
+        a->counts[OUTPUTS] != 1 || b->counts[OUTPUTS] != 1)
+        return false;
+    struct finding output = finding_about_array(FINDING_NONE, input->ops, OUTPUTS, 0);
+    return structure_same_but_for_ones(a->arrays[OUTPUTS], b->arrays[OUTPUTS]) &&
+           judge_measure(judge, &output) && !distance_differs(&output.distance) &&
+           !judge_heritage(judge, A, input->slots[A]).has_writer &&
+           !judge_heritage(judge, B, input->slots[B]).has_writer;
+}
+
+static bool is_overwritten(const struct op *op, const struct array *input)
+{
+    return op->counts[OUTPUTS] && view_overlap(input, op->arrays[OUTPUTS]);
+}
+
+bool judge_inputs_are_swapped(const struct judge *judge, const struct op *const ops[RUNS])
+{
+    if (ops[A]->counts[INPUTS] != 2 || ops[B]->counts[INPUTS] != 2)
+        return false;
+    const struct array *a = ops[A]->arrays[INPUTS], *b = ops[B]->arrays[INPUTS];
+    double straight = 0, crossed = 0;
+    for (int i = 0; i < 2; i++)
+        straight += similarity_of_arrays(judge->traces, &a[i], &b[i]);
+    if (straight == 0 || !(semantics_of(ops[A]->name)->traits & TRAIT_COMMUTES))
+        return false;
+    for (int i = 0; i < 2; i++) {
+        /* x += y and y += x change other arrays. */
+        if (!structure_same_but_for_ones(&a[i], &b[!i]) || is_overwritten(ops[A], &a[i]) ||
+            is_overwritten(ops[B], &b[i]))
+            return false;
+        crossed += similarity_of_arrays(judge->traces, &a[i], &b[!i]);
+    }
+    return crossed < SWAPPED_SHARE * straight;
+}
+
 void judge_input(struct judge *judge, struct pair *pair, unsigned position)
 {
     struct finding input = finding_about_array(FINDING_NONE, pair->step->ops, INPUTS, position);
+    input.slots[B].position = pair->is_swapped ? !position : position;
     const struct array *a = finding_array(&input, A), *b = finding_array(&input, B);
     if (!a || !b || (a->layout != b->layout && !structure_same_but_for_ones(a, b))) {
         judge_other_shape(judge, pair, &input);
@@ -242,7 +286,10 @@ void judge_input(struct judge *judge, struct pair *pair, unsigned position)
     if (!a->layout)
         return;
     struct operand operand = judge_operand(judge, A, input.slots[A]);
-    if (reading == MAY_READ && distance_differs(&input.distance)) {
+    operand.b_position = input.slots[B].position;
+    if (distance_differs(&input.distance) && is_idle_number(judge, &input)) {
+        finding_keep_first(&judge->judgement.first_bits, &input, FINDING_OUTSIDE);
+    } else if (reading == MAY_READ && distance_differs(&input.distance)) {
         struct heritage heritage = judge_heritage(judge, A, input.slots[A]);
         operand.absolute = fmin(input.distance.absolute, SLACK * heritage.taint.absolute);
     } else if (distance_differs(&input.distance)) {

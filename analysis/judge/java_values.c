@@ -8,11 +8,12 @@
 /* And is off by this many roundings of its own. */
 #define ROUNDINGS 4
 
-enum { RECENT = 256, MOST_ELEMENTS_SEARCHED = 4 << 20 };
+enum { SEVERAL = 4, RECENT = 256, MOST_ELEMENTS_SEARCHED = 4 << 20 };
 
 struct result {
     const struct array *arrays[RUNS];
-    double absolute, relative;
+    double absolute, relative, peak;
+    int64_t differing;
     double share; /* of its elements that differ; 0 if that is not known */
     cause_set causes;
 };
@@ -27,6 +28,7 @@ struct java_values {
     struct recent all;
     struct recent meant; /* for Java: single numbers, and what no op takes on */
     GHashTable *guesses; /* by call path: the last number that was only thought to be worked out */
+    const struct op *guessed_for; /* the last op that was given such a number */
 };
 
 struct java_values *java_values_new(struct judge *judge)
@@ -50,13 +52,29 @@ static struct result result_of(const struct finding *arrays, cause_set causes)
         .arrays = {finding_array(arrays, A), finding_array(arrays, B)},
         .absolute = distance->absolute,
         .relative = distance_relative(distance),
+        .peak = distance->peak,
+        .differing = distance->differing,
         .share = (double)distance->differing / (double)finding_array(arrays, A)->layout->length,
         .causes = causes,
     };
 }
 
+/* Such a result is no evidence: each guess would excuse a larger one, as in a changed schedule. */
+static bool differs_only_by_guess(const struct java_values *java, const struct op *op)
+{
+    const GArray *operands = java->judge->operands;
+    guint differing = 0;
+    for (guint i = 0; op == java->guessed_for && i < operands->len; i++) {
+        const struct operand *operand = &g_array_index(operands, struct operand, i);
+        differing += operand->absolute > 0 && operand->layout->length > 1;
+    }
+    return op == java->guessed_for && !differing;
+}
+
 void java_values_offer(struct java_values *java, const struct finding *results, cause_set causes)
 {
+    if (differs_only_by_guess(java, results->slots[A].op))
+        return;
     struct result result = result_of(results, causes);
     bool is_meant = result.arrays[A]->layout->length == 1 || results->slots[A].side == INPUTS ||
                     !links_is_carried(judge_links(java->judge, A), results->slots[A]);
@@ -184,9 +202,12 @@ static bool explain_number(struct java_values *java, const struct op *op, struct
     if (is_round[A] || is_round[B] || stays)
         return false;
     g_hash_table_insert(java->guesses, path, key_of(number.a, number.b));
-    for (guint i = 0; (result = result_at(&java->meant, i)); i++)
-        if (!result->causes && is_within(result, number.apart, relative, dtype->epsilon))
+    for (guint i = 0; (result = result_at(&java->meant, i)); i++) {
+        if (!result->causes && is_within(result, number.apart, relative, dtype->epsilon)) {
+            java->guessed_for = op;
             return true;
+        }
+    }
     return false;
 }
 
@@ -255,8 +276,11 @@ static bool may_give(struct java_values *java, const struct result *source,
 {
     double epsilon = input->arrays[A]->layout->dtype->epsilon;
     bool is_close = input->relative <= DEFAULT_RTOL;
+    /* Noise of one rounding or so leaves most elements alone. */
+    bool is_as_sparse = source->share > 0 && GAIN * input->share >= source->share &&
+                        input->differing >= SEVERAL && input->peak <= GAIN * ROUNDINGS * epsilon;
     return epsilon && is_within(source, input->absolute, input->relative, epsilon) &&
-           ((is_close && GAIN * input->share >= 1) ||
+           ((is_close && (GAIN * input->share >= 1 || is_as_sparse)) ||
             ((is_close || !source->causes) && follows(java, source, input)));
 }
 

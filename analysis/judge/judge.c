@@ -142,7 +142,7 @@ static void judge_pair(struct judge *judge, struct step *step)
         finding_keep_first(&judgement->first_structure, &(struct finding){.ops = {a, b}},
                            FINDING_SEQUENCE);
     bool is_whole = !a->partial && !b->partial;
-    struct pair pair = {.step = step};
+    struct pair pair = {.step = step, .is_swapped = judge_inputs_are_swapped(judge, step->ops)};
     if (!is_whole || a->status == OP_UNFINISHED || b->status == OP_UNFINISHED)
         pair.doubt = DOUBT_LACKING;
     g_array_set_size(judge->operands, 0);

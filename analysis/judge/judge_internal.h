@@ -77,9 +77,11 @@ struct pair {
     cause_set causes; /* that its inputs have, or that it is */
     bool is_cause;    /* itself, so that its results need no more explaining */
     bool has_other_shapes;
+    bool is_swapped; /* as x + y is against y + x */
     enum doubt doubt;
 };
 
+bool judge_inputs_are_swapped(const struct judge *judge, const struct op *const ops[RUNS]);
 /* For measured inputs that no op wrote, of ops with no partners. */
 void judge_inputs_from_java(struct judge *judge, struct finding *inputs);
 /* Adds it to judge->operands, if it has a layout. */

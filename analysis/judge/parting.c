@@ -180,6 +180,17 @@ static bool go_back(struct judge *judge, const struct op *makers[RUNS], guint re
     return first[A] || first[B];
 }
 
+GPtrArray *parting_own_ops(struct judge *judge, int run, const struct op *last)
+{
+    GPtrArray *ops = ancestors_of(judge, run, last, 0);
+    for (guint i = ops->len; i-- > 0;)
+        if (exemption_is_library_work(judge->alignment, ops->pdata[i]) ||
+            exemption_of(judge->alignment, run, ops->pdata[i]) ||
+            is_mirrored(judge, run, ops->pdata[i]))
+            g_ptr_array_remove_index(ops, i);
+    return ops;
+}
+
 bool parting_go_back(struct judge *judge, const struct op *makers[RUNS])
 {
     return go_back(judge, makers, 0) || go_back(judge, makers, NEAR_STEPS);

@@ -15,3 +15,8 @@ void parting_judge_java_inputs(struct judge *judge, const struct stretch *stretc
  * False if neither has.
  */
 bool parting_go_back(struct judge *judge, const struct op *makers[RUNS]);
+/*
+ * The ops of its stretch that lead to `last` and that the other run has no like of; but for a
+ * library's between releases, which are too many to name.
+ */
+GPtrArray *parting_own_ops(struct judge *judge, int run, const struct op *last);

@@ -111,6 +111,15 @@ static struct finding finding_of_makers(const struct finding *input,
     return finding;
 }
 
+/* So that accepting the first of several ops does not accept the rest. */
+static void blame_chain(struct judge *judge, struct cause *cause, int run, const struct op *last,
+                        double error)
+{
+    g_autoptr(GPtrArray) ops = parting_own_ops(judge, run, last);
+    for (guint i = ops->len; i-- > 0;)
+        causes_blame(judge->causes, cause, (struct culprit){ops->pdata[i], NULL}, error);
+}
+
 cause_set unmatched_blame_makers(struct unmatched *unmatched, const struct finding *input,
                                  const struct heritage heritage[RUNS])
 {
@@ -125,6 +134,9 @@ cause_set unmatched_blame_makers(struct unmatched *unmatched, const struct findi
         cause->finding.distance = finding.distance;
     }
     judge->structural |= is_measured ? 0 : cause->bit;
+    for (int run = A; run < RUNS; run++)
+        if (heritage[run].taint.maker)
+            blame_chain(judge, cause, run, heritage[run].taint.maker, error);
     for (int run = A; run < RUNS; run++) {
         if (!finding.ops[run])
             continue;
@@ -390,6 +402,7 @@ static void blame_loose_ends(struct unmatched *unmatched, const struct loose_end
         for (guint i = 0; i < ends[run].results->len; i++) {
             const struct op *op = g_array_index(ends[run].results, struct slot, i).op;
             causes_blame(judge->causes, cause, (struct culprit){op, NULL}, error);
+            blame_chain(judge, cause, run, op, error);
         }
         if (finding.ops[run]) {
             causes_blame(judge->causes, cause, (struct culprit){finding.ops[run], NULL}, error);
@@ -467,7 +480,8 @@ guint unmatched_judge(struct unmatched *unmatched, guint index)
         ends[run].doubt = DOUBT_NONE;
         if (is_unreached(unmatched, stretch, run, first.ops[run]))
             ends[run].doubt = DOUBT_UNVERIFIED;
-        else
+        else if (first.ops[!run] ||
+                 !exemption_lends_shape(judge->alignment, run, step_op(step_at(unmatched, i))))
             check_op(unmatched, run, step_op(step_at(unmatched, i)), is_surely_extra, &ends[run]);
         judge_count_doubt(judge, ends[run].doubt);
     }

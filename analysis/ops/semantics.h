@@ -34,6 +34,7 @@ enum op_trait {
     TRAIT_ONLY_ALLOCATES = 1 << 3,  /* unless its first flag asks for zeros */
     TRAIT_IGNORES_OUTPUT = 1 << 4,  /* Java passes z again where the op needs no x or y */
     TRAIT_READS_ONLY_LAST = 1 << 5, /* its other inputs lend only their shape or their memory */
+    TRAIT_COMMUTES = 1 << 6,        /* two inputs give the same in either order */
 };
 
 /* How an op looks things up in its first input. */

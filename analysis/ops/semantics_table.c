@@ -41,9 +41,10 @@ const struct semantics semantics_table[] = {
               "to_int64 cblas_scopy cblas_dcopy",
      .op_class = CLASS_COPIES},
 
-    {.names = "add subtract reverse_subtract reversesubtract add_scalar sub_scalar rsub_scalar "
-              "broadcastadd broadcastsub broadcastrsub biasadd mergeadd mergeavg mergemax neg "
-              "oneminus abs maximum minimum max_pairwise min_pairwise max_scalar scalar_min "
+    {.names = "add mergeadd mergeavg mergemax maximum minimum max_pairwise min_pairwise",
+     .op_class = CLASS_ADDS, .traits = TRAIT_COMMUTES},
+    {.names = "subtract reverse_subtract reversesubtract add_scalar sub_scalar rsub_scalar "
+              "broadcastadd broadcastsub broadcastrsub biasadd neg oneminus abs max_scalar scalar_min "
               "broadcast_max broadcast_min relu relu6 leakyrelu hardtanh hardsigmoid hard_sigmoid "
               "clip_by_value",
      .op_class = CLASS_ADDS},
@@ -53,7 +54,8 @@ const struct semantics semantics_table[] = {
      .op_class = CLASS_ADDS, .traits = TRAIT_STEPS, .numbers = "compared value, new value, epsilon, condition"},
     {.names = "thresholdedrelu", .op_class = CLASS_ADDS, .traits = TRAIT_STEPS, .numbers = "threshold"},
 
-    {.names = "multiply divide realdiv reverse_divide reversedivide mul_scalar div_scalar "
+    {.names = "multiply", .op_class = CLASS_MULTIPLIES, .traits = TRAIT_COMMUTES},
+    {.names = "divide realdiv reverse_divide reversedivide mul_scalar div_scalar "
               "rdiv_scalar broadcastmul broadcastdiv broadcastrdiv square cube sqrt rsqrt Reciprocal",
      .op_class = CLASS_MULTIPLIES},
     {.names = "sgd_updater", .op_class = CLASS_MULTIPLIES, .numbers = "learning rate"},

@@ -56,7 +56,7 @@ TEST(fused_ops_that_do_not_meet_again_are_the_cause)
 {
     g_autoptr(Comparison) comparison = compare_updates(0.11F);
     assert_verdict(comparison, "different");
-    assert_finding(comparison->cause, "sequence", 2, 1);
+    assert_finding(comparison->cause, "sequence", 1, 1);
 }
 
 TEST(a_renamed_op_is_no_difference)

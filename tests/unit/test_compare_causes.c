@@ -236,6 +236,186 @@ TEST(another_exit_status_comes_first_and_unreached_ops_are_no_cause)
     assert_finding(comparison->lead, "args", 1, 1);
 }
 
+enum mistake { NO_MISTAKE, ELEMENT, OTHER_RESULT, OTHER_PART, TRANSPOSED, MISTAKES };
+
+/* A large cause, and in B a mistake that is far smaller than its error. */
+static void mistake_behind_cause(struct machine *machine, int run, enum mistake mistake)
+{
+    struct matrix x =
+        RUN(machine, SCALE, machine_data(machine, SIZE, SIZE, 0), .t = run == A ? 9 : 0.001F);
+    struct matrix less = RUN(machine, SCALE, x, .t = 0.5F);
+    bool errs = run == B;
+    if (mistake == ELEMENT && errs)
+        *matrix_at(x, 0) += 0.01F;
+    x = mistake == OTHER_PART             ? matrix_alternate(x, errs)
+        : mistake == OTHER_RESULT && errs ? less
+        : mistake == TRANSPOSED && errs   ? matrix_transposed(x)
+                                          : x;
+    machine->line = LAST_LINE;
+    RUN(machine, RELU, x);
+}
+
+TEST(a_large_cause_hides_no_wrong_array_behind_it)
+{
+    for (int summaries = 0; summaries < 2; summaries++) {
+        for (enum mistake mistake = NO_MISTAKE; mistake < MISTAKES; mistake++) {
+            for (int run = A; run < RUNS; run++) {
+                struct machine *machine =
+                    machine_new(run, (struct machine_options){.summaries = summaries});
+                mistake_behind_cause(machine, run, mistake);
+                machine_finish(machine);
+            }
+            g_autoptr(Comparison) comparison = machine_compare(NULL);
+            assert_int_equal(comparison->judgement.causes->len, mistake ? 2 : 1);
+            if (mistake)
+                assert_finding(cause_at(comparison, 1)->finding,
+                               mistake == OTHER_RESULT ? "source" : "outside", 2, 2);
+        }
+    }
+}
+
+static void two_more_ops(struct machine *machine, int run)
+{
+    struct matrix x = noisy_product(machine);
+    RUN(machine, SUM, run == A ? x : RUN(machine, RELU, RUN(machine, SCALE, x, .t = 2)));
+}
+
+TEST(each_op_of_an_added_chain_has_to_be_accepted)
+{
+    const char *const files[] = {"[x]\nkind=sequence\nop=mul_scalar",
+                                 "[x]\nkind=sequence\nop=mul_scalar;relu"};
+    for (int both = 0; both < 2; both++) {
+        g_autoptr(Comparison) comparison = compare_scene(two_more_ops, noisy);
+        assert_true(g_file_set_contents("accepted.ini", files[both], -1, NULL));
+        comparison_accept(comparison, accept_file_read("accepted.ini", NULL));
+        assert_verdict(comparison, both ? "accepted" : "different");
+    }
+}
+
+static void swapped_sum(struct machine *machine, int run)
+{
+    struct matrix terms[] = {noisy_product(machine), machine_data(machine, SIZE, SIZE, 2)};
+    RUN(machine, ADD, terms[run], terms[!run], 1);
+}
+
+static void swapped_sum_in_place(struct machine *machine, int run)
+{
+    struct matrix terms[] = {noisy_product(machine), machine_data(machine, SIZE, SIZE, 2)};
+    RUN(machine, ADD, terms[run], terms[!run], 1, terms[run]);
+}
+
+TEST(terms_may_change_places_unless_one_is_overwritten)
+{
+    g_autoptr(Comparison) apart = compare_scene(swapped_sum, noisy);
+    assert_verdict(apart, "noise");
+    g_autoptr(Comparison) in_place = compare_scene(swapped_sum_in_place, noisy);
+    assert_verdict(in_place, "different");
+}
+
+static struct matrix number(struct machine *machine, float value)
+{
+    struct matrix matrix = machine_zeros(machine, 1, 1);
+    *matrix_at(matrix, 0) = value;
+    return matrix;
+}
+
+static void idle_number(struct machine *machine, int run)
+{
+    RUN(machine, RELU_BP, number(machine, -1), number(machine, run == A ? 100 : 200));
+}
+
+static void used_number(struct machine *machine, int run)
+{
+    RUN(machine, RELU_BP, number(machine, 1), number(machine, run == A ? 100 : 200));
+}
+
+TEST(another_scalar_operand_is_a_cause_only_if_it_changes_the_result)
+{
+    g_autoptr(Comparison) idle = compare_scene(idle_number, noisy);
+    assert_verdict(idle, "noise");
+    g_autoptr(Comparison) used = compare_scene(used_number, noisy);
+    assert_finding(used->cause, "outside", 0, 0);
+}
+
+static void other_schedule(struct machine *machine, int run)
+{
+    struct matrix x = machine_data(machine, SIZE, SIZE, 0);
+    RUN(machine, SCALE, x, .t = 1, .spoil = multiply,
+        .context = &(float){run == A ? 1 : 1.000001F});
+    for (int turn = 1; turn <= 4; turn++)
+        RUN(machine, SCALE, x,
+            .t = (1 + (float)run * 1e-6F * powf(3, (float)turn)) * 100 / 7 / (float)turn);
+}
+
+TEST(a_number_that_noise_may_explain_is_no_excuse_for_the_next)
+{
+    g_autoptr(Comparison) comparison =
+        compare_scene(other_schedule, (struct machine_options){.ulps = 0});
+    assert_finding(comparison->cause, "args", 2, 2);
+}
+
+static void nudge_some(struct matrix z, void *run)
+{
+    for (int i = 0; *(int *)run == B && i < matrix_length(z); i += SIZE)
+        *matrix_at(z, i) = nextafterf(*matrix_at(z, i), INFINITY);
+}
+
+/* Java reads a result in which few elements differ, and works on its first half. */
+static void sparse_noise_through_java(struct machine *machine, int run)
+{
+    struct matrix x = RUN(machine, SCALE, machine_data(machine, SIZE, SIZE, 0), .t = 2,
+                          .spoil = nudge_some, .context = &run);
+    struct matrix half = machine_zeros(machine, SIZE / 2, SIZE);
+    for (int i = 0; i < matrix_length(half); i++)
+        *matrix_at(half, i) = 3 * *matrix_at(x, i);
+    RUN(machine, RELU, half);
+}
+
+TEST(what_java_works_out_from_sparse_noise_is_noise)
+{
+    g_autoptr(Comparison) comparison =
+        compare_scene(sparse_noise_through_java, (struct machine_options){.ulps = 0});
+    assert_verdict(comparison, "noise");
+}
+
+/* So large an offset widens the bound on rounding, as a half type does. */
+static void detour_that_misses(struct machine *machine, int run)
+{
+    struct matrix x = machine_data(machine, SIZE, SIZE, 0),
+                  offset = machine_zeros(machine, SIZE, SIZE);
+    for (int i = 0; i < matrix_length(offset); i++)
+        *matrix_at(offset, i) = 3e4F;
+    RUN(machine, SUM,
+        run == A ? RUN(machine, SCALE, x, .t = 1.05F)
+                 : RUN(machine, ADD, RUN(machine, ADD, x, offset, 1), offset, -1));
+}
+
+TEST(other_ops_whose_results_are_far_apart_are_no_rounding)
+{
+    g_autoptr(Comparison) comparison =
+        compare_scene(detour_that_misses, (struct machine_options){.ulps = 0});
+    assert_verdict(comparison, "different");
+}
+
+static void loss_for_its_shape(struct machine *machine, int run)
+{
+    struct matrix x = noisy_product(machine), gradient = machine_data(machine, SIZE, 1, 2);
+    if (run == A)
+        gradient = RUN(machine, RELU_BP, RUN(machine, SUM, x), gradient, -INFINITY,
+                       .name = "reduce_sum_bp");
+    RUN(machine, MATMUL, x, gradient, 1);
+}
+
+TEST(between_releases_a_result_that_lends_only_its_shape_needs_no_counterpart)
+{
+    g_autoptr(Comparison) within = compare_scene(loss_for_its_shape, noisy);
+    assert_verdict(within, "different");
+    g_clear_pointer(&within, comparison_free);
+    g_free(sample_sql(machine_log(B), "UPDATE process SET release = 'another'"));
+    g_autoptr(Comparison) between = machine_compare(NULL);
+    assert_verdict(between, "noise");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -249,6 +429,14 @@ int main(void)
         folder_test(each_cause_is_listed_once_with_its_count_even_behind_another),
         folder_test(a_cause_that_is_overwritten_before_use_comes_last),
         folder_test(another_exit_status_comes_first_and_unreached_ops_are_no_cause),
+        folder_test(a_large_cause_hides_no_wrong_array_behind_it),
+        folder_test(each_op_of_an_added_chain_has_to_be_accepted),
+        folder_test(terms_may_change_places_unless_one_is_overwritten),
+        folder_test(another_scalar_operand_is_a_cause_only_if_it_changes_the_result),
+        folder_test(a_number_that_noise_may_explain_is_no_excuse_for_the_next),
+        folder_test(what_java_works_out_from_sparse_noise_is_noise),
+        folder_test(other_ops_whose_results_are_far_apart_are_no_rounding),
+        folder_test(between_releases_a_result_that_lends_only_its_shape_needs_no_counterpart),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
