@@ -19,7 +19,7 @@ enum java_source {
     JAVA_UNSHOWN,   /* noise may account for it, but summaries cannot show that */
 };
 
-enum java_source java_values_explain(struct java_values *java, const struct finding *input,
+enum java_source java_values_explain(struct java_values *java, const struct finding *finding,
                                      cause_set *causes);
 /* For an argument of an op. True if it is inherited. */
 bool java_values_explain_number(struct java_values *java, const struct op *op, double a, double b,
