@@ -1,10 +1,11 @@
 #include "user/closing_summary.h"
 
-#include "analysis/checks/incident.h"
 #include "analysis/checks/warnings.h"
 #include "base/cli.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "reports/common/incident_text.h"
+#include "reports/common/warning_text.h"
 #include "store/read/open.h"
 #include "user/launch/sudo_user.h"
 
@@ -38,7 +39,7 @@ static void print_totals(const struct options *options, const struct log_totals 
 /* A crash comes with all that is known of it, and so does a hang that was not reported at once. */
 static void print_warning(struct log_reader *reader, const struct warning *warning)
 {
-    g_autofree char *text = warning_text(warning);
+    g_autofree char *text = warning_text(reader, warning);
     cli_say("%s: %s", warning_kind_name(warning->kind), text);
     const GPtrArray *snapshots = log_reader_snapshots(reader, warning->op);
     if (!snapshots ||

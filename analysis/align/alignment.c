@@ -65,7 +65,7 @@ static void append_block(struct alignment *alignment, const GArray *steps,
 static bool are_between_releases(struct trace *const traces[RUNS])
 {
     const char *release = NULL;
-    bool differ = traces[A]->is_folder;
+    bool differ = traces[A]->is_imported;
     for (int run = A; run < RUNS; run++) {
         const GPtrArray *processes = log_reader_run(traces[run]->reader)->processes;
         for (guint i = 0; i < processes->len; i++) {

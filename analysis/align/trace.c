@@ -5,10 +5,10 @@ static gpointer load(gpointer data)
 {
     struct trace *trace = data;
     const struct run *run = log_reader_run(trace->reader);
-    const char *folder = run_setting(run, SETTING_FOLDER);
-    trace->is_folder = folder;
+    const char *folder = run_setting(run, SETTING_IMPORTED_FROM);
+    trace->is_imported = folder;
     trace->name = folder ?: log_reader_path(trace->reader);
-    bool may_skip_ids = trace->is_folder && run->losses->len == 0;
+    bool may_skip_ids = trace->is_imported && run->losses->len == 0;
     log_reader_scan(trace->reader, 0, INT64_MAX);
     for (struct op *op; (op = log_reader_next(trace->reader));) {
         trace->unbroken +=

@@ -8,7 +8,7 @@ enum { A, B, RUNS };
 struct trace {
     struct log_reader *reader;
     const char *name;     /* as the user knows it */
-    bool is_folder;       /* it has no times, and its ids need not be consecutive */
+    bool is_imported;     /* it has no times, and its ids need not be consecutive */
     GPtrArray *ops;       /* of struct op, by id */
     GArray *fingerprints; /* by content id */
     /* Up to this index no op is missing. Past one that is, no order can be trusted. */

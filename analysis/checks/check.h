@@ -1,7 +1,8 @@
 /* What the checks share. Private to this folder. */
 #pragma once
 
-#include "analysis/checks/warnings.h"
+#include "analysis/checks/warning.h"
+#include "store/read/scan.h"
 
 struct check {
     struct log_reader *reader;
@@ -16,17 +17,14 @@ bool check_has_time(struct check *check);
 
 /*
  * Counts the op as a repeat, if one of its name and stack has been reported with the same
- * `trouble`: any text that tells one check's findings from the others'.
+ * `key`: any text that tells one check's findings from the others'.
  */
-bool check_is_repeat(struct check *check, const struct op *op, const char *trouble);
-/* Frees the message. */
-void check_report(struct check *check, enum warning_kind kind, const struct op *op,
-                  const char *trouble, GString *message);
-/* Says "3 arrays REST", unless there are none. */
-void check_note_unchecked(struct check *check, int64_t count, const char *noun, const char *rest);
-
-/* "input 1, float32 [3,4]". */
-void check_append_array(GString *out, const struct op *op, enum side side, unsigned position);
+bool check_is_repeat(struct check *check, const struct op *op, const char *key);
+/* Adds the first warning for such an op and key. */
+void check_report(struct check *check, const struct op *op, const char *key,
+                  struct warning warning);
+/* Adds one that has no repeats. */
+void check_add(struct check *check, struct warning warning);
 
 /* ## The checks. Those with two functions are shown every array, in the order of the ops. */
 

@@ -1,6 +1,6 @@
 /* Ops that failed, crashed or did not return. */
 #include "analysis/checks/check.h"
-#include "analysis/checks/incident.h"
+#include "base/symbol.h"
 
 static bool check_status(const struct op_header *op_header, void *data)
 {
@@ -11,31 +11,26 @@ static bool check_status(const struct op_header *op_header, void *data)
     if (!op)
         return true;
     const GPtrArray *snapshots = log_reader_snapshots(check->reader, op->id);
-    g_autofree char *place = snapshots && op->status == OP_CRASHED
-                                 ? incident_place_text(snapshots->pdata[incident_latest(snapshots)])
-                                 : NULL;
-    g_autofree char *reason = g_strconcat(op->error ?: "libnd4j gave no reason", place, NULL);
-    if (!check_is_repeat(check, op, reason))
-        check_report(check, op->status == OP_FAILED ? WARNING_FAILURE : WARNING_CRASH, op, reason,
-                     g_string_new(reason));
+    const char *function = snapshots && op->status == OP_CRASHED
+                               ? snapshot_function(snapshots->pdata[snapshots_latest(snapshots)])
+                               : NULL;
+    g_autofree char *name = function ? symbol_shorten(function) : NULL;
+    g_autofree char *key = g_strconcat("ending ", op->error ?: "", " ", name, NULL);
+    if (!check_is_repeat(check, op, key))
+        check_report(
+            check, op, key,
+            (struct warning){.kind = op->status == OP_FAILED ? WARNING_FAILURE : WARNING_CRASH,
+                             .trouble = TROUBLE_ENDING});
     return true;
 }
 
 static void check_stray_crashes(struct check *check, const GPtrArray *snapshots)
 {
-    for (guint i = 0; i < snapshots->len; i++) {
-        const struct snapshot *crash = snapshots->pdata[i];
-        g_autofree char *signal = snapshot_signal_text(crash);
-        g_autofree char *place = incident_place_text(crash);
-        struct warning warning = {
-            .kind = WARNING_CRASH,
-            .op = NO_OP,
-            .where = NULL,
-            .message = g_strconcat(
-                signal, place,
-                crash->is_worker ? "; no one op could be tied to it" : ", outside any op", NULL)};
-        g_array_append_val(check->warnings.found, warning);
-    }
+    for (guint i = 0; i < snapshots->len; i++)
+        check_add(check, (struct warning){.kind = WARNING_CRASH,
+                                          .trouble = TROUBLE_STRAY_CRASH,
+                                          .op = NO_OP,
+                                          .index = i});
 }
 
 /* An op that happened to be running when the user asked is in order, if it then ended. */
@@ -47,8 +42,8 @@ static void check_hang(struct check *check, const GPtrArray *snapshots)
         hangs |= ((struct snapshot *)snapshots->pdata[i])->kind == SNAPSHOT_HANG;
     if (!hangs || op->status == OP_CRASHED || check_is_repeat(check, op, "hang"))
         return;
-    g_autofree char *text = incident_hang_text(op, snapshots);
-    check_report(check, WARNING_HANG, op, "hang", g_string_new(text));
+    check_report(check, op, "hang",
+                 (struct warning){.kind = WARNING_HANG, .trouble = TROUBLE_HANG});
 }
 
 static gint by_op(gconstpointer a, gconstpointer b)

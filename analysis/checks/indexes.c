@@ -2,9 +2,9 @@
 #include "analysis/checks/check.h"
 #include "analysis/ops/semantics.h"
 
-#include <inttypes.h>
+#include <string.h>
 
-#define TROUBLE "index"
+#define KEY "index"
 
 /* The indexes of one op, and what they choose among. They take turns through the `sizes`. */
 struct lookup {
@@ -155,18 +155,15 @@ static planner *const planners[INDEXINGS] = {
     [INDEXING_PULL] = plan_pull,
 };
 
-static void append_range(GString *message, const struct lookup *lookup, int turn)
+static struct bad_index bad_index_at(const struct lookup *lookup, int turn)
 {
-    if (lookup->axis < 0)
-        g_string_append_printf(message, " is out of range: there are %" PRId64 " to choose from",
-                               lookup->sizes[turn]);
-    else
-        g_string_append_printf(message, " is out of range: axis %d has the size %" PRId64,
-                               lookup->axis + turn, lookup->sizes[turn]);
+    return (struct bad_index){.input = lookup->input,
+                              .axis = lookup->axis < 0 ? -1 : lookup->axis + turn,
+                              .size = lookup->sizes[turn]};
 }
 
-static GString *judge_values(const struct op *op, const struct lookup *lookup,
-                             const struct elements *indexes)
+static bool find_in_values(const struct lookup *lookup, const struct elements *indexes,
+                           struct bad_index *bad)
 {
     size_t first = 0, wrong = 0;
     for (size_t i = indexes->length; indexes->dtype->size && i-- > 0;) {
@@ -177,39 +174,29 @@ static GString *judge_values(const struct op *op, const struct lookup *lookup,
         }
     }
     if (!wrong)
-        return NULL;
-    GString *message = g_string_new("the index ");
-    elements_append_text(message, indexes, first);
-    if (lookup->input < 0) {
-        g_string_append(message, " among the arguments");
-    } else {
-        layout_append_place(g_string_append(message, " at "), layout_of(op, INPUTS, lookup->input),
-                            (int64_t)first);
-        g_string_append_printf(message, " of input %d", lookup->input);
-    }
-    append_range(message, lookup, (int)(first % lookup->count));
-    if (wrong > 1)
-        g_string_append_printf(message, "; %zu of the %zu indexes are wrong", wrong,
-                               indexes->length);
-    return message;
+        return false;
+    *bad = bad_index_at(lookup, (int)(first % lookup->count));
+    bad->wrong = wrong;
+    bad->count = indexes->length;
+    bad->element = first;
+    bad->dtype = indexes->dtype;
+    size_t size;
+    const uint8_t *value = elements_at(indexes, first, &size);
+    memcpy(bad->value, value, size);
+    return true;
 }
 
-struct index_pass {
-    struct check *check;
-    int64_t unchecked;
-};
-
 /* A summary settles most ops without their values. */
-static GString *judge_input(struct index_pass *pass, const struct op *op,
-                            const struct lookup *lookup)
+static bool find_in_input(struct check *check, const struct op *op, const struct lookup *lookup,
+                          struct bad_index *bad)
 {
     const struct layout *layout = layout_of(op, INPUTS, lookup->input);
     struct content content;
     if (!layout || !layout->length)
-        return NULL;
-    if (!log_reader_content(pass->check->reader, &op->arrays[INPUTS][lookup->input], &content)) {
-        pass->unchecked++;
-        return NULL;
+        return false;
+    if (!log_reader_content(check->reader, &op->arrays[INPUTS][lookup->input], &content)) {
+        check->warnings.without_values++;
+        return false;
     }
     int shortest = 0, longest = 0;
     for (int i = 1; i < lookup->count; i++) {
@@ -218,44 +205,39 @@ static GString *judge_input(struct index_pass *pass, const struct op *op,
     }
     const struct summary *summary = &content.summary;
     if (summary->min >= 0 && summary->max < (double)lookup->sizes[shortest])
-        return NULL;
+        return false;
     struct elements indexes;
-    g_autofree void *values = log_reader_elements(pass->check->reader, layout, &content, &indexes);
+    g_autofree void *values = log_reader_elements(check->reader, layout, &content, &indexes);
     if (values)
-        return judge_values(op, lookup, &indexes);
+        return find_in_values(lookup, &indexes, bad);
     if (summary->min >= 0 && summary->max < (double)lookup->sizes[longest]) {
-        pass->unchecked++;
-        return NULL;
+        check->warnings.without_values++;
+        return false;
     }
-    GString *message = g_string_new(NULL);
-    g_string_printf(message, "the index %.0f in input %d",
-                    summary->min < 0 ? summary->min : summary->max, lookup->input);
-    append_range(message, lookup, longest);
-    return message;
+    *bad = bad_index_at(lookup, longest);
+    bad->extreme = summary->min < 0 ? summary->min : summary->max;
+    return true;
 }
 
 static bool check_op(const struct op_header *op_header, void *data)
 {
-    struct index_pass *pass = data;
-    struct check *check = pass->check;
+    struct check *check = data;
     planner *known = planners[semantics_of(op_header->name)->indexing];
     g_autoptr(Op) op = known ? log_reader_op(check->reader, op_header->id) : NULL;
     struct lookup lookup = {.input = 1};
     enum plan plan = op ? known(check->reader, op, &lookup) : PLAN_NONE;
-    pass->unchecked += plan == PLAN_LACKS_VALUES;
+    check->warnings.without_values += plan == PLAN_LACKS_VALUES;
     if (plan != PLAN_MADE)
         return check_has_time(check);
-    g_autoptr(GString) message = lookup.input < 0 ? judge_values(op, &lookup, &lookup.numbers)
-                                                  : judge_input(pass, op, &lookup);
-    if (message && !check_is_repeat(check, op, TROUBLE))
-        check_report(check, WARNING_BOUNDS, op, TROUBLE, g_steal_pointer(&message));
+    struct warning warning = {.kind = WARNING_BOUNDS, .trouble = TROUBLE_INDEX};
+    bool found = lookup.input < 0 ? find_in_values(&lookup, &lookup.numbers, &warning.bad_index)
+                                  : find_in_input(check, op, &lookup, &warning.bad_index);
+    if (found && !check_is_repeat(check, op, KEY))
+        check_report(check, op, KEY, warning);
     return check_has_time(check);
 }
 
 void check_indexes(struct check *check)
 {
-    struct index_pass pass = {.check = check};
-    scan_ops(check->reader, 0, INT64_MAX, check_op, &pass);
-    check_note_unchecked(check, pass.unchecked, "op",
-                         "could not be checked for indexes out of range, for want of values");
+    scan_ops(check->reader, 0, INT64_MAX, check_op, check);
 }

@@ -107,12 +107,11 @@ static bool has_source(struct nonfinite *nonfinite, const struct op *op, unsigne
     return false;
 }
 
-/* A copy of a part, as from getDouble(), cannot be followed. */
-static const char *source_of(const struct nonfinite *nonfinite)
+static enum sender sender_of(const struct nonfinite *nonfinite)
 {
     if (nonfinite->has_gaps)
-        return "Java or from an op that the log does not show";
-    return nonfinite->was_made ? "Java, perhaps as a copy of what an earlier op made" : "Java";
+        return SENDER_JAVA_OR_UNSEEN_OP;
+    return nonfinite->was_made ? SENDER_JAVA_OR_COPY : SENDER_JAVA;
 }
 
 static void check_input(struct nonfinite *nonfinite, const struct op *op, unsigned position,
@@ -124,9 +123,12 @@ static void check_input(struct nonfinite *nonfinite, const struct op *op, unsign
     explain(nonfinite, input);
     if (has_source(nonfinite, op, position))
         return;
-    if (!*reported && !check_is_repeat(nonfinite->check, op, RECEIVED))
-        check_report(nonfinite->check, WARNING_NONFINITE, op, RECEIVED,
-                     origin_received(nonfinite->check->reader, op, position, source_of(nonfinite)));
+    if (!*reported && !check_is_repeat(nonfinite->check, op, RECEIVED)) {
+        struct warning warning = {.kind = WARNING_NONFINITE, .trouble = TROUBLE_RECEIVED};
+        warning.origin =
+            origin_received(nonfinite->check->reader, op, position, sender_of(nonfinite));
+        check_report(nonfinite->check, op, RECEIVED, warning);
+    }
     *reported = true;
 }
 
@@ -153,10 +155,10 @@ static void check_outputs(struct nonfinite *nonfinite, const struct op *op)
             continue;
         bool is_new = finiteness_is_new(finiteness_of(output, nonfinite), heritage);
         if (is_new && !check_is_repeat(check, op, MADE)) {
-            GString *message = origin_made(check->reader, op, i);
-            if (!message)
+            struct warning warning = {.kind = WARNING_NONFINITE, .trouble = TROUBLE_MADE};
+            if (!origin_made(check->reader, op, i, &warning.origin))
                 continue;
-            check_report(check, WARNING_NONFINITE, op, MADE, message);
+            check_report(check, op, MADE, warning);
             nonfinite->was_made = true;
         }
         heritage = is_new ? HAS_NAN : heritage;

@@ -3,9 +3,6 @@
 #include "analysis/compare/environment.h"
 #include "analysis/compare/times.h"
 #include "analysis/ops/semantics.h"
-#include "base/text.h"
-
-#include <inttypes.h>
 
 /* A run ends in NaN if one of its last results of floats has one. */
 enum { LAST_RESULTS = 4 };
@@ -17,59 +14,48 @@ const char *verdict_name(enum verdict verdict)
     return names[verdict];
 }
 
-static void list_gaps_of_run(const struct trace *trace, GPtrArray *gaps)
+static void add_gap(GArray *gaps, struct data_gap gap)
+{
+    g_array_append_val(gaps, gap);
+}
+
+static void list_gaps_of_run(const struct trace *trace, GArray *gaps)
 {
     const struct run *run = log_reader_run(trace->reader);
-    const char *path = trace->name;
     if (trace->ops->len == 0)
-        g_ptr_array_add(gaps, g_strdup_printf("%s holds no ops", path));
+        add_gap(gaps, (struct data_gap){GAP_NO_OPS, .trace = trace});
     if (run_cut_short(run))
-        g_ptr_array_add(gaps, g_strdup_printf("%s: %s", path, run_cut_short(run)));
+        add_gap(gaps, (struct data_gap){GAP_CUT_SHORT, .trace = trace});
     if (trace->unbroken < trace->ops->len)
-        g_ptr_array_add(gaps, g_strdup_printf("%s lacks op %u, and is compared up to there", path,
-                                              trace->unbroken));
+        add_gap(gaps, (struct data_gap){GAP_MISSING_OP, .trace = trace});
     for (guint i = 0; i < run->losses->len; i++) {
         const struct loss *loss = &g_array_index(run->losses, struct loss, i);
-        g_autofree char *text = loss_text(loss);
         if (loss_takes_data(loss))
-            g_ptr_array_add(
-                gaps, g_strdup_printf("%s: %s%s", path, trace->is_folder ? "" : "lost: ", text));
+            add_gap(gaps, (struct data_gap){GAP_LOSS, trace, .loss = loss});
     }
 }
 
 /* Runs that agree up to a crash or a hang say nothing of what would have followed. */
-static void list_incidents_of_run(const struct trace *trace, GPtrArray *gaps)
+static void list_incidents_of_run(const struct trace *trace, GArray *gaps)
 {
     for (guint i = 0; i < trace->ops->len; i++) {
         const struct op *op = trace->ops->pdata[i];
         if (op->status == OP_CRASHED)
-            g_ptr_array_add(gaps, g_strdup_printf("%s: the JVM crashed in op %" PRId64 ", %s",
-                                                  trace->name, op->id, op->name));
+            add_gap(gaps, (struct data_gap){GAP_CRASH, trace, .op = op});
         else if (op->status == OP_UNFINISHED && log_reader_snapshots(trace->reader, op->id))
-            g_ptr_array_add(gaps, g_strdup_printf("%s: op %" PRId64 ", %s, did not return",
-                                                  trace->name, op->id, op->name));
+            add_gap(gaps, (struct data_gap){GAP_HANG, trace, .op = op});
     }
     const GPtrArray *strays = log_reader_snapshots(trace->reader, NO_OP);
     if (strays)
-        g_ptr_array_add(gaps, g_strdup_printf("%s: the JVM crashed %s", trace->name,
-                                              ((struct snapshot *)strays->pdata[0])->is_worker
-                                                  ? "on a worker thread"
-                                                  : "outside any op"));
+        add_gap(gaps, (struct data_gap){GAP_STRAY_CRASH, trace, .crash = strays->pdata[0]});
 }
 
-static void list_gaps_of_judgement(const struct judgement *judgement, GPtrArray *gaps)
+static void list_gaps_of_judgement(const struct judgement *judgement, GArray *gaps)
 {
-    g_autofree char *lacking = text_count(judgement->lacking, "op");
-    g_autofree char *unshown = text_count(judgement->unshown, "op");
     if (judgement->lacking)
-        g_ptr_array_add(gaps,
-                        g_strdup_printf("the values of %s could not all be compared; record both "
-                                        "runs to their end, with --values full",
-                                        lacking));
+        add_gap(gaps, (struct data_gap){GAP_NO_VALUES, .ops = judgement->lacking});
     if (judgement->unshown)
-        g_ptr_array_add(gaps, g_strdup_printf("summaries cannot show that rounding explains %s; "
-                                              "record both runs with --values full",
-                                              unshown));
+        add_gap(gaps, (struct data_gap){GAP_ONLY_SUMMARIES, .ops = judgement->unshown});
 }
 
 static bool ends_in_nan(const struct trace *trace)
@@ -149,7 +135,7 @@ struct comparison *comparison_new_watched(char *const paths[RUNS],
     *comparison = (struct comparison){
         .traces = {traces[A], traces[B]},
         .tolerance = *tolerance,
-        .gaps = g_ptr_array_new_with_free_func(g_free),
+        .gaps = g_array_new(FALSE, FALSE, sizeof(struct data_gap)),
         .times = times_by_op(traces),
         .changes = changes_between(traces),
         .alignment = alignment_new(traces),
@@ -162,7 +148,7 @@ struct comparison *comparison_new_watched(char *const paths[RUNS],
     }
     comparison->restructurings = alignment_restructurings(comparison->alignment);
     comparison->line_times = times_by_line(traces, comparison->alignment);
-    if (traces[A]->is_folder) {
+    if (traces[A]->is_imported) {
         g_array_set_size(comparison->times, 0);
         g_array_set_size(comparison->line_times, 0);
     }
@@ -178,7 +164,7 @@ void comparison_free(struct comparison *comparison)
 {
     g_ptr_array_unref(comparison->judgement.causes);
     g_clear_pointer(&comparison->accept_file, accept_file_free);
-    g_ptr_array_unref(comparison->gaps);
+    g_array_unref(comparison->gaps);
     g_array_unref(comparison->times);
     g_array_unref(comparison->line_times);
     g_array_unref(comparison->restructurings);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/compare/accept.h"
+#include "analysis/compare/data_gap.h"
 #include "analysis/compare/iterations.h"
 #include "analysis/judge/judge.h"
 
@@ -30,7 +31,7 @@ struct comparison {
     struct alignment *alignment;
     struct passes *passes[RUNS];
     GArray *restructurings;     /* of struct restructuring */
-    GPtrArray *gaps;            /* sentences that say what could not be compared */
+    GArray *gaps;               /* of struct data_gap */
     const char *caveat;         /* what the verdict must be read with, or NULL */
     GArray *times, *line_times; /* of struct time_row, by op and by line */
     GArray *changes;            /* of struct change */

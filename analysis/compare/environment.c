@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* These differ between any two runs, or say again what another setting does. */
-static const char *const ignored[] = {"--pid", "build id", "log", SETTING_FOLDER, NULL};
+static const char *const ignored[] = {"--pid", "build id", "log", SETTING_IMPORTED_FROM, NULL};
 
 /* For each name, and each run, the set of its values. */
 struct values {

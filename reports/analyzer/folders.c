@@ -33,7 +33,7 @@ static bool import_both(struct side_import sides[RUNS], GError **error)
     return !failure;
 }
 
-static void lend_lines(const struct trace *trace, const GPtrArray *lines)
+static void override_lines(const struct trace *trace, const GPtrArray *lines)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < trace->ops->len; i++) {
@@ -42,7 +42,7 @@ static void lend_lines(const struct trace *trace, const GPtrArray *lines)
             continue;
         g_autofree char *frame = frame_text(stack_site(stack));
         if (!g_str_equal(frame, lines->pdata[stack->id]))
-            log_reader_lend_source(trace->reader, stack_site(stack), lines->pdata[stack->id]);
+            log_reader_override_source(trace->reader, stack_site(stack), lines->pdata[stack->id]);
     }
 }
 
@@ -65,7 +65,7 @@ static struct comparison *compare(struct side_import sides[RUNS], const struct t
     if (!comparison)
         return NULL;
     for (int run = A; run < RUNS; run++)
-        lend_lines(comparison->traces[run], sides[run].import.lines);
+        override_lines(comparison->traces[run], sides[run].import.lines);
     if (plain)
         comparison->caveat =
             mixed ? "one folder is the agent's and one oplog's, and the two do not list the same "

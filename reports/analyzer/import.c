@@ -241,7 +241,7 @@ bool import_folder(struct import *import, const char *folder, const char *log, b
         threads, stacks,
         ids};
     log_writer_add_process(writer, &importer.process);
-    log_writer_add_setting(writer, &(struct setting){WHOLE_RUN, SETTING_FOLDER, folder});
+    log_writer_add_setting(writer, &(struct setting){WHOLE_RUN, SETTING_IMPORTED_FROM, folder});
     bool imported = import_files(&importer, folder, error) &&
                     log_writer_finish(writer, ENDING_FINISHED, NO_EXIT_STATUS, error);
     log_writer_free(writer);

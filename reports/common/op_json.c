@@ -1,6 +1,5 @@
 #include "reports/common/op_json.h"
 
-#include "analysis/checks/incident.h"
 #include "analysis/ops/semantics.h"
 #include "reports/common/json.h"
 
@@ -277,7 +276,7 @@ void op_json_begin(struct op_json *json, struct json *out, const char *name, con
     const GPtrArray *snapshots = log_reader_snapshots(json->reader, op->id);
     if (snapshots) {
         add_stack(json->reader, out, op->stack);
-        add_native(out, op->stack, snapshots->pdata[incident_latest(snapshots)]);
+        add_native(out, op->stack, snapshots->pdata[snapshots_latest(snapshots)]);
         add_snapshots(out, op, snapshots);
         return;
     }

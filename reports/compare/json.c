@@ -5,6 +5,7 @@
 #include "reports/common/op_json.h"
 #include "reports/compare/command_line.h"
 #include "reports/compare/element.h"
+#include "reports/compare/gap_text.h"
 #include "reports/compare/sentences.h"
 #include "reports/compare/source.h"
 #include "reports/compare/views.h"
@@ -281,7 +282,9 @@ void print_as_json(const struct comparison *comparison)
     add_masked(out, comparison);
     json_add_flag(out, "estimated", comparison->judgement.estimated);
     json_begin_array(out, "gaps");
-    for (guint i = 0; i < comparison->gaps->len; i++)
-        json_add_text(out, NULL, comparison->gaps->pdata[i]);
+    for (guint i = 0; i < comparison->gaps->len; i++) {
+        g_autofree char *text = gap_text(&g_array_index(comparison->gaps, struct data_gap, i));
+        json_add_text(out, NULL, text);
+    }
     json_print(out);
 }

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "reports/compare/command_line.h"
 #include "reports/compare/finding_lines.h"
+#include "reports/compare/gap_text.h"
 #include "reports/compare/sentences.h"
 
 #include <inttypes.h>
@@ -242,7 +243,8 @@ static void add_gaps(GArray *sections, const struct comparison *comparison)
                 "%s, in which a change could hide: behind a cause, in drift, or for want of values",
                 unverified));
     for (guint i = 0; i < comparison->gaps->len; i++)
-        lines_add_once(lines, "missing", g_strdup(comparison->gaps->pdata[i]));
+        lines_add_once(lines, "missing",
+                       gap_text(&g_array_index(comparison->gaps, struct data_gap, i)));
     if (comparison->judgement.estimated)
         lines_add_once(
             lines, "missing",
@@ -264,7 +266,7 @@ static void add_exit_statuses(GArray *lines, const struct comparison *comparison
     char *texts[RUNS] = {0};
     int a = log_reader_run(comparison->traces[A]->reader)->exit_status;
     int b = log_reader_run(comparison->traces[B]->reader)->exit_status;
-    for (int run = A; run < RUNS && (a || b) && !comparison->traces[A]->is_folder; run++) {
+    for (int run = A; run < RUNS && (a || b) && !comparison->traces[A]->is_imported; run++) {
         int status = run == A ? a : b;
         texts[run] = status == NO_EXIT_STATUS ? g_strdup("not known, so not compared")
                                               : g_strdup_printf("status %d", status);
@@ -275,7 +277,7 @@ static void add_exit_statuses(GArray *lines, const struct comparison *comparison
 static void add_runs(GArray *sections, const struct comparison *comparison)
 {
     GArray *lines = add_section(sections, "Runs", NULL);
-    lines_add(lines, comparison->traces[A]->is_folder ? "folder" : "log",
+    lines_add(lines, comparison->traces[A]->is_imported ? "folder" : "log",
               describe_log(comparison->traces[A]), describe_log(comparison->traces[B]));
     add_exit_statuses(lines, comparison);
     for (guint i = 0; i < comparison->changes->len; i++) {

@@ -1,6 +1,7 @@
 #include "reports/shell/log_cache.h"
 
 #include "analysis/query/totals.h"
+#include "reports/common/warning_text.h"
 #include "reports/shell/render/progress.h"
 
 #include <inttypes.h>
@@ -17,6 +18,7 @@ struct log_cache *log_cache_new(void)
 void log_cache_free(struct log_cache *log_cache)
 {
     warnings_clear(&log_cache->warnings);
+    g_clear_pointer(&log_cache->messages, g_ptr_array_unref);
     g_hash_table_unref(log_cache->numbers);
     g_hash_table_unref(log_cache->dismissed);
     g_free(log_cache);
@@ -59,6 +61,10 @@ void log_cache_check(struct log_cache *log_cache, struct log_reader *reader)
         return;
     G_GNUC_UNUSED g_autoptr(Progress) progress = progress_start(reader, "checking");
     g_auto(Warnings) found = warnings_find(reader, 0);
+    g_autoptr(GPtrArray) messages = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < found.found->len; i++)
+        g_ptr_array_add(messages,
+                        warning_message(reader, &g_array_index(found.found, struct warning, i)));
     if (!log_reader_check(reader, NULL))
         return;
     if (now.started_ns != log_cache->checked.started_ns) {
@@ -68,17 +74,24 @@ void log_cache_check(struct log_cache *log_cache, struct log_reader *reader)
     struct warnings old = log_cache->warnings;
     log_cache->warnings = found;
     found = old;
+    g_clear_pointer(&log_cache->messages, g_ptr_array_unref);
+    log_cache->messages = g_steal_pointer(&messages);
     log_cache->checked = now;
     for (guint i = 0; i < log_cache->warnings.found->len; i++)
         log_cache_number(log_cache, &g_array_index(log_cache->warnings.found, struct warning, i));
 }
 
+const char *log_cache_message(const struct log_cache *log_cache, const struct warning *warning)
+{
+    return log_cache->messages->pdata[warning - (struct warning *)log_cache->warnings.found->data];
+}
+
 /* Counts in a message grow with the log, so it is known by its start. */
 guint log_cache_number(struct log_cache *log_cache, const struct warning *warning)
 {
-    g_autofree char *key =
-        g_strdup_printf("%d %" PRId64 " %.*s", warning->kind, warning->op,
-                        (int)strcspn(warning->message, G_CSET_DIGITS), warning->message);
+    const char *message = log_cache_message(log_cache, warning);
+    g_autofree char *key = g_strdup_printf("%d %" PRId64 " %.*s", warning->kind, warning->op,
+                                           (int)strcspn(message, G_CSET_DIGITS), message);
     guint number = GPOINTER_TO_UINT(g_hash_table_lookup(log_cache->numbers, key));
     if (!number) {
         number = g_hash_table_size(log_cache->numbers) + 1;

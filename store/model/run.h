@@ -46,7 +46,7 @@ struct setting {
 };
 
 /* Only in a temporary log that stands for a folder of JSON: that folder. */
-#define SETTING_FOLDER "folder"
+#define SETTING_IMPORTED_FROM "folder"
 
 #define LOSS_OPS "ops"
 #define LOSS_ARRAYS "arrays"

@@ -1,5 +1,7 @@
 #include "store/model/snapshot.h"
 
+#include "base/text.h"
+
 #include <inttypes.h>
 
 const char *snapshot_kind_name(enum snapshot_kind kind)
@@ -29,4 +31,26 @@ char *snapshot_signal_text(const struct snapshot *crash)
     if (crash->is_worker)
         g_string_append(text, ", on a worker thread");
     return g_string_free(text, FALSE);
+}
+
+guint snapshots_latest(const GPtrArray *snapshots)
+{
+    struct snapshot **all = (struct snapshot **)snapshots->pdata;
+    guint first = snapshots->len - 1;
+    while (first && all[first - 1]->at_ns == all[first]->at_ns)
+        first--;
+    return first;
+}
+
+const char *snapshot_function(const struct snapshot *snapshot)
+{
+    static char *const runtimes[] = {"libc.so*", "libc-*",   "libm.so*",   "libm-*", "libpthread*",
+                                     "libgcc*",  "libgomp*", "libstdc++*", NULL};
+    for (guint depth = 0; depth < snapshot->frames->len; depth++) {
+        const struct snapshot_frame *frame =
+            &g_array_index(snapshot->frames, struct snapshot_frame, depth);
+        if (frame->function && frame->library && !text_matches_any(runtimes, frame->library))
+            return frame->function;
+    }
+    return NULL;
 }

@@ -41,3 +41,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Snapshot, snapshot_free)
 
 /* "SIGSEGV at address 0x10, on a worker thread". */
 char *snapshot_signal_text(const struct snapshot *crash);
+
+/* Where the latest look at an op's threads starts among its snapshots. It runs to their end. */
+guint snapshots_latest(const GPtrArray *snapshots);
+/* Its innermost function that is not of the C or C++ runtime, or NULL. */
+const char *snapshot_function(const struct snapshot *snapshot);

@@ -58,7 +58,7 @@ static struct log_reader *reader_of(const struct database *opened, bool locked, 
     g_autoptr(LogReader) reader = g_new0(struct log_reader, 1);
     reader->database = *opened;
     log_reader_prepare_shared(reader);
-    reader->lent_sources = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    reader->source_overrides = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     reader->run.processes = g_ptr_array_new_with_free_func(g_free);
     reader->run.environment = g_array_new(FALSE, FALSE, sizeof(struct setting));
     reader->run.losses = g_array_new(FALSE, FALSE, sizeof(struct loss));
@@ -130,7 +130,7 @@ void log_reader_free(struct log_reader *reader)
     g_clear_pointer(&reader->source_files, g_hash_table_unref);
     g_clear_pointer(&reader->snapshots, g_hash_table_unref);
     g_clear_pointer(&reader->functions, g_hash_table_unref);
-    g_hash_table_unref(reader->lent_sources);
+    g_hash_table_unref(reader->source_overrides);
     g_ptr_array_unref(reader->run.processes);
     g_array_unref(reader->run.environment);
     g_array_unref(reader->run.losses);

@@ -90,7 +90,8 @@ struct numbered_line {
 GArray *log_reader_source_lines(struct log_reader *reader, const char *path);
 
 /* Gives one frame of one of the reader's stacks a line that the log does not hold. */
-void log_reader_lend_source(struct log_reader *reader, const struct frame *frame, const char *text);
+void log_reader_override_source(struct log_reader *reader, const struct frame *frame,
+                                const char *text);
 
 /* A row of the view SourceCodeLine. Its strings last until the next call that returns one. */
 struct source_line {

@@ -25,11 +25,11 @@ struct log_reader {
     struct values_reader values;
     struct log_set *log_set; /* NULL unless it reads a folder */
     GHashTable *parts; /* readers of that folder's logs, for their values, by index; or NULL */
-    GHashTable *source_files; /* their ids, by struct frame; NULL until first needed */
-    GHashTable *snapshots;    /* arrays of them, by op; NULL until first needed */
-    GHashTable *functions;    /* by id; NULL until first needed */
-    bool has_calls;           /* known once `functions` is there */
-    GHashTable *lent_sources; /* by the address of their frame */
+    GHashTable *source_files;     /* their ids, by struct frame; NULL until first needed */
+    GHashTable *snapshots;        /* arrays of them, by op; NULL until first needed */
+    GHashTable *functions;        /* by id; NULL until first needed */
+    bool has_calls;               /* known once `functions` is there */
+    GHashTable *source_overrides; /* by the address of their frame */
     sqlite3_stmt *indexed_files, *indexed_lines;
     bool (*goes_on)(void *data);
     void *watcher;

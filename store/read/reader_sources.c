@@ -15,9 +15,10 @@ static GHashTable *load_files_by_frame(struct database *database)
     return files;
 }
 
-void log_reader_lend_source(struct log_reader *reader, const struct frame *frame, const char *text)
+void log_reader_override_source(struct log_reader *reader, const struct frame *frame,
+                                const char *text)
 {
-    g_hash_table_insert(reader->lent_sources, (gpointer)frame, g_strdup(text));
+    g_hash_table_insert(reader->source_overrides, (gpointer)frame, g_strdup(text));
 }
 
 static int64_t file_of(struct log_reader *reader, const struct frame *frame)
@@ -76,7 +77,7 @@ GArray *log_reader_source_lines(struct log_reader *reader, const char *path)
 
 char *log_reader_source(struct log_reader *reader, const struct frame *frame, int64_t line)
 {
-    const char *lent = g_hash_table_lookup(reader->lent_sources, frame);
+    const char *lent = g_hash_table_lookup(reader->source_overrides, frame);
     if (lent)
         return line == frame->line ? g_strdup(lent) : NULL;
     struct database *database = &reader->database;

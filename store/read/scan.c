@@ -17,17 +17,6 @@ struct op_header op_header_of(const struct op *op)
     return (struct op_header){op->id, op->name, op->thread, op->stack, op->status, op->duration_ns};
 }
 
-char *op_header_text(const struct op_header *op)
-{
-    const struct frame *frame = stack_headline(op->stack);
-    g_autofree char *place = frame ? frame_text(frame) : NULL;
-    g_autofree char *executor =
-        op->thread->process->executor ? process_text(op->thread->process) : NULL;
-    return g_strdup_printf("op %" G_GINT64_FORMAT ", %s%s%s%s%s", op->id, op->name,
-                           executor ? ", of " : "", executor ?: "", place ? ", at " : "",
-                           place ?: "");
-}
-
 static gpointer referent(struct log_reader *reader, enum table table, sqlite3_value *id)
 {
     int64_t wanted = sqlite3_value_int64(id);

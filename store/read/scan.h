@@ -20,8 +20,6 @@ struct op_header {
 };
 
 struct op_header op_header_of(const struct op *op);
-/* "op 17, add, at app.Demo.main(Demo.java:12)". */
-char *op_header_text(const struct op_header *op);
 
 typedef bool op_header_visitor(const struct op_header *op, void *data);
 

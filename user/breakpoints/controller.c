@@ -2,6 +2,7 @@
 
 #include "analysis/checks/origin.h"
 #include "base/cursor.h"
+#include "reports/common/warning_text.h"
 #include "user/breakpoints/breakpoints.h"
 #include "user/breakpoints/stopped_threads.h"
 
@@ -216,10 +217,10 @@ static bool confirm(struct controller *controller, struct stop *stop)
 {
     g_autoptr(LogReader) reader = log_writer_read(controller->writer);
     g_autoptr(Op) op = reader ? log_reader_op(reader, stop->op) : NULL;
-    GString *message = op ? origin_made(reader, op, stop->output) : NULL;
-    if (!message)
+    struct warning warning = {.kind = WARNING_NONFINITE, .trouble = TROUBLE_MADE, .op = stop->op};
+    if (!op || !origin_made(reader, op, stop->output, &warning.origin))
         return false;
-    stop->message = g_string_free(message, FALSE);
+    stop->message = warning_message(reader, &warning);
     stop->breakpoint = breakpoints_hit_nonfinite(controller->breakpoints);
     stop->number = stop->breakpoint ? ++controller->last_stop : 0;
     return stop->number;

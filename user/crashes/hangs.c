@@ -1,6 +1,6 @@
 #include "user/crashes/hangs.h"
 
-#include "analysis/checks/incident.h"
+#include "reports/common/incident_text.h"
 #include "store/read/scan.h"
 #include "user/crashes/threads.h"
 

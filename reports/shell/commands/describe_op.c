@@ -1,11 +1,11 @@
 #include "reports/shell/commands/describe_op.h"
 
-#include "analysis/checks/incident.h"
 #include "analysis/ops/overlap.h"
 #include "analysis/ops/semantics.h"
 #include "analysis/query/lineage.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "reports/common/incident_text.h"
 #include "reports/common/json.h"
 #include "reports/common/op_json.h"
 #include "reports/shell/render/show.h"
@@ -230,7 +230,7 @@ void describe_stack(struct log_reader *reader, const struct stack *stack, bool v
 
 static void print_snapshots(const struct op *op, const GPtrArray *snapshots, bool verbose)
 {
-    const struct snapshot *latest = snapshots->pdata[incident_latest(snapshots)];
+    const struct snapshot *latest = snapshots->pdata[snapshots_latest(snapshots)];
     g_autofree char *time = units_format_time((int64_t)((uint64_t)latest->at_ns - op->start_ns));
     g_autofree char *heading =
         g_strdup_printf(latest->kind == SNAPSHOT_CRASH ? "Native stack at the crash, after %s"

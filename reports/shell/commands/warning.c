@@ -29,7 +29,7 @@ static void add_warning(const struct request *request, struct op_json *json, str
     json_begin_object(out, NULL);
     json_add_integer(out, "id", log_cache_number(request->log->log_cache, warning));
     json_add_text(out, "kind", warning_kind_name(warning->kind));
-    json_add_text(out, "message", warning->message);
+    json_add_text(out, "message", log_cache_message(request->log->log_cache, warning));
     json_add_integer(out, "repeats", warning->repeats);
     if (op)
         op_json_add(json, out, "op", op);
@@ -61,7 +61,7 @@ static void print_warning(const struct request *request, const struct warning *w
     if (warning->repeats)
         terminal_print(STYLE_PLAIN, ", and %s from the same stack", repeats);
     terminal_newline();
-    g_auto(GStrv) lines = g_strsplit(warning->message, "\n", -1);
+    g_auto(GStrv) lines = g_strsplit(log_cache_message(request->log->log_cache, warning), "\n", -1);
     for (char **line = lines; *line; line++) {
         terminal_print(STYLE_PROBLEM, "    %s", *line);
         terminal_newline();
@@ -104,8 +104,12 @@ static void list(const struct request *request, const struct filter *filter, int
     fflush(stdout);
     cli_say_count(over, "more warning", "left out by the limit");
     cli_say_count(dismissed, "dismissed warning", "left out; --all shows them");
-    for (guint i = 0; i < warnings->unchecked->len; i++)
-        cli_say("%s", (char *)warnings->unchecked->pdata[i]);
+    cli_say_count(warnings->without_values, "op",
+                  "could not be checked for indexes out of range, for want of values");
+    cli_say_count(warnings->without_summary, "array",
+                  "could not be checked for NaN and Inf, for want of a summary");
+    cli_say_count(warnings->without_length, "array",
+                  "could not be checked against a buffer, for want of its length");
 }
 
 static bool dismiss(const struct request *request, char **numbers, GError **error)

@@ -1,7 +1,6 @@
-#include "analysis/checks/incident.h"
+#include "reports/common/incident_text.h"
 
 #include "base/symbol.h"
-#include "base/text.h"
 #include "base/units.h"
 
 #include <inttypes.h>
@@ -19,34 +18,29 @@ static const struct snapshot_frame *frame_at(const struct snapshot *snapshot, gu
     return &g_array_index(snapshot->frames, struct snapshot_frame, depth);
 }
 
-guint incident_latest(const GPtrArray *snapshots)
+char *op_header_text(const struct op_header *op)
 {
-    guint first = snapshots->len - 1;
-    while (first &&
-           snapshot_at(snapshots, first - 1)->at_ns == snapshot_at(snapshots, first)->at_ns)
-        first--;
-    return first;
+    const struct frame *frame = stack_headline(op->stack);
+    g_autofree char *place = frame ? frame_text(frame) : NULL;
+    g_autofree char *executor =
+        op->thread->process->executor ? process_text(op->thread->process) : NULL;
+    return g_strdup_printf("op %" G_GINT64_FORMAT ", %s%s%s%s%s", op->id, op->name,
+                           executor ? ", of " : "", executor ?: "", place ? ", at " : "",
+                           place ?: "");
 }
 
-char *incident_place_text(const struct snapshot *snapshot)
+char *incident_function_text(const struct snapshot *snapshot)
 {
-    static char *const plumbing[] = {"libc.so*", "libc-*",   "libm.so*",   "libm-*", "libpthread*",
-                                     "libgcc*",  "libgomp*", "libstdc++*", NULL};
-    for (guint depth = 0; depth < snapshot->frames->len; depth++) {
-        const struct snapshot_frame *frame = frame_at(snapshot, depth);
-        if (!frame->function || !frame->library || text_matches_any(plumbing, frame->library))
-            continue;
-        g_autofree char *name = symbol_shorten(frame->function);
-        return g_strdup_printf(", in %s", name);
-    }
-    return g_strdup("");
+    const char *function = snapshot_function(snapshot);
+    g_autofree char *name = function ? symbol_shorten(function) : NULL;
+    return name ? g_strconcat(", in ", name, NULL) : g_strdup("");
 }
 
 char *incident_hang_text(const struct op *op, const GPtrArray *snapshots)
 {
-    const struct snapshot *own = snapshot_at(snapshots, incident_latest(snapshots));
+    const struct snapshot *own = snapshot_at(snapshots, snapshots_latest(snapshots));
     g_autofree char *time = units_format_time((int64_t)((uint64_t)own->at_ns - op->start_ns));
-    g_autofree char *place = incident_place_text(own);
+    g_autofree char *place = incident_function_text(own);
     g_autofree char *whole = units_format_time(op->duration_ns);
     return g_strdup_printf("had run for %s%s; it %s%s", time, place,
                            op->duration_ns < 0 ? "has not been seen to end" : "ended after ",
@@ -87,7 +81,7 @@ GStrv incident_stacks(const GPtrArray *snapshots, bool whole_names)
 {
     g_autoptr(GStrvBuilder) lines = g_strv_builder_new();
     g_autofree bool *shown = g_new0(bool, snapshots->len);
-    for (guint i = incident_latest(snapshots); i < snapshots->len; i++) {
+    for (guint i = snapshots_latest(snapshots); i < snapshots->len; i++) {
         const struct snapshot *snapshot = snapshot_at(snapshots, i);
         int alike = 0;
         for (guint j = i + 1; !shown[i] && j < snapshots->len; j++)

@@ -1,0 +1,27 @@
+/* Something that could not be compared, because a log lacks it. */
+#pragma once
+
+#include "analysis/align/trace.h"
+
+enum data_gap_kind {
+    GAP_NO_OPS,
+    GAP_CUT_SHORT,
+    GAP_MISSING_OP,     /* the one after the trace's unbroken ops */
+    GAP_LOSS,           /* `loss` */
+    GAP_CRASH,          /* `op` */
+    GAP_HANG,           /* `op` */
+    GAP_STRAY_CRASH,    /* `crash` */
+    GAP_NO_VALUES,      /* `ops` */
+    GAP_ONLY_SUMMARIES, /* `ops` */
+};
+
+struct data_gap {
+    enum data_gap_kind kind;
+    const struct trace *trace; /* NULL if it is of both runs */
+    union {
+        const struct loss *loss;
+        const struct op *op;
+        const struct snapshot *crash;
+        int64_t ops;
+    };
+};
