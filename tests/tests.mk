@@ -60,7 +60,7 @@ TIDY_HOST := $(addprefix tidy/,$(SOURCES) $(UNIT_SOURCES) $(FUZZ_SOURCES) $(BENC
 TIDY_BPF := $(addprefix tidy/,$(BPF_SOURCES))
 C_FILES := $(SOURCES) $(UNIT_SOURCES) $(FUZZ_SOURCES) $(BENCH_SOURCES) $(BPF_SOURCES) tests/fuzz/fuzz.h \
 	$(wildcard $(addsuffix *.h,$(sort $(dir $(SOURCES) $(UNIT_SOURCES) $(BPF_SOURCES)))))
-SHELL_FILES := .ci/run examples/demo tests/run tests/tally tests/e2e/as-user tests/e2e/power-cut tests/spark/spark.bats \
+SHELL_FILES := .ci/run examples/demo tests/run tests/tally tests/e2e/launch/as-user tests/e2e/failures/power-cut tests/spark/spark.bats \
 	tests/cuda/cuda.bats \
 	examples/gate/gate packaging/make-deb packaging/oplog.bash tests/logs/record \
 	$(addprefix tests/package/,debian-13.bats in-root package.bats root.bash) \

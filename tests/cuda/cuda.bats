@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # The published libnd4jcuda.so of M2.1, in a JVM that sees no GPU.
 
-load ../e2e/common
+load ../e2e/lib/common
 
 # It links to these two, but calls neither without a GPU, so empty libraries stand in for them.
 make_stand_ins() {

@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # Judges, on the host, what `scenes` recorded under Debian 12's own kernel.
 
-load ../e2e/common
+load ../e2e/lib/common
 
 setup() {
     cd "$RESULTS" || return
@@ -11,7 +11,7 @@ setup() {
 agrees_with_java() {
     assert_exit "$1" 0
     assert_complete "$1"
-    python3 "$BATS_TEST_DIRNAME/../e2e/check_witness.py" "$1.seen" \
+    python3 "$LIB/check_witness.py" "$1.seen" \
         <(oplog-export --format jsonl "$1.db") >"$1.report"
     assert_equal "$(grep -v ' ops agree$' "$1.report")" "surplus: 0 ops"
     assert_contains "$(<"$1.report")" "views: "

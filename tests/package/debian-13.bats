@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # The README's two commands, in a minimal Debian 13. Its root stays in FOLDER, for in-root to enter.
 
-load ../e2e/common
+load ../e2e/lib/common
 load root
 
 setup_file() {

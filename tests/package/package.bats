@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # oplog as a new user gets it. Each test has its own copy of a minimal Debian 12.
 
-load ../e2e/common
+load ../e2e/lib/common
 load root
 
 setup_file() {

@@ -2,7 +2,7 @@
 # A master, and two workers that stand for two hosts, each with one executor and its own log; then
 # one worker with both executors, which is attached to.
 
-load ../e2e/common
+load ../e2e/lib/common
 
 DEPLOY=org.apache.spark.deploy
 export SPARK_SCALA_VERSION=2.12 SPARK_LOCAL_IP=127.0.0.1 SPARK_LOG_DIR=logs
