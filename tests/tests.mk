@@ -1,5 +1,5 @@
 # `make test` runs everything. ONLY takes suites, by the names of their files in tests/unit and
-# tests/e2e, or `unit` or `e2e` for a whole folder. FILTER picks end-to-end tests by their titles:
+# tests/e2e, or a whole folder, as `unit`, `e2e` or `e2e/compare`. FILTER picks end-to-end tests by their titles:
 #     make test ONLY='summary hazards' FILTER=crash
 RELEASE ?= M2.1
 JAVA ?= java
@@ -14,7 +14,7 @@ OTHER_BUILDS := M1 M2.1-avx2 M2.1-onednn
 JARS := build/jars
 CLASSES := $(BUILD)/tests/classes
 TEST_ENVIRONMENT = PROGRAMS='$(abspath $(BUILD))' JAVA='$(JAVA)' RELEASE='$(RELEASE)' \
-	ALL_JARS='$(abspath $(JARS))' ALL_CLASSES='$(abspath $(CLASSES))'
+	SANITIZED='$(abspath $(SANITIZED))' ALL_JARS='$(abspath $(JARS))' ALL_CLASSES='$(abspath $(CLASSES))'
 
 # $(call outside_ci,SUITE,SECONDS,VARIABLES) runs and counts a suite that `make test` leaves out.
 outside_ci = { echo '\# suite $(1)'; $(3) $(TEST_ENVIRONMENT) timeout --foreground $(2) \
@@ -25,21 +25,27 @@ test:
 	@scripts/install-packages build java test
 	@$(MAKE) -s --no-print-directory -j1 test-jars
 	@$(MAKE) -s $(SUBMAKE_OPTIONS) test-programs
-	@$(MAKE) -s $(SUBMAKE_OPTIONS) BUILD=$(SANITIZED) CFLAGS='$(SANITIZED_CFLAGS)' unit-tests \
-		$(SANITIZED)/oplog-bpf
-	@$(TEST_ENVIRONMENT) UNIT_TESTS='$(abspath $(SANITIZED))/tests/unit' tests/run $(ONLY)
+	@$(MAKE) -s $(SUBMAKE_OPTIONS) BUILD=$(SANITIZED) CFLAGS='$(SANITIZED_CFLAGS)' unit-tests all
+	@$(TEST_ENVIRONMENT) tests/run $(ONLY)
 
 # Fetched one at a time, since Maven does not lock its local repository.
 .PHONY: test-jars
 test-jars: $(patsubst %,$(JARS)/%/.fetched,$(RELEASES) $(OTHER_BUILDS))
 
-test-programs: $(PROGRAMS) $(RELEASES:%=$(CLASSES)/%/.compiled)
+test-programs: $(PROGRAMS) $(RELEASES:%=$(CLASSES)/%/.compiled) $(RELEASES:%=$(CLASSES)/%.jsa)
+
+# The classes that a small training run loads, archived for the JVM to map.
+$(CLASSES)/%.jsa: $(JARS)/%/.fetched | $(CLASSES)/%/.compiled
+	@$(JAVA) -XX:TieredStopAtLevel=1 -XX:DumpLoadedClassList=$@.list \
+		-cp '$(abspath $(JARS))/$*/*:$(CLASSES)/$*' Mlp >$@.log 2>&1
+	@$(JAVA) -Xshare:dump -XX:SharedClassListFile=$@.list -XX:SharedArchiveFile=$@ \
+		-cp '$(abspath $(JARS))/$*/*' >$@.log 2>&1
 
 # Every program compiles against every release, and for the oldest JDK.
 $(CLASSES)/%/.compiled: $(wildcard tests/java/*/*.java) $(JARS)/%/.fetched
 	@echo "  JAVAC tests/java for $*"
 	@rm -rf $(@D) && mkdir -p $(@D)
-	@$(JAVAC) -J-XX:TieredStopAtLevel=1 --release 8 -Xlint:-options -encoding UTF-8 -proc:none -cp '$(JARS)/$*/*' \
+	@$(JAVAC) -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC --release 8 -Xlint:-options -encoding UTF-8 -proc:none -cp '$(JARS)/$*/*' \
 		-d $(@D) $(filter %.java,$^)
 	@touch $@
 
@@ -62,10 +68,10 @@ C_FILES := $(SOURCES) $(UNIT_SOURCES) $(FUZZ_SOURCES) $(BENCH_SOURCES) $(BPF_SOU
 	$(wildcard $(addsuffix *.h,$(sort $(dir $(SOURCES) $(UNIT_SOURCES) $(BPF_SOURCES)))))
 SHELL_FILES := .ci/run examples/demo tests/run tests/tally tests/e2e/launch/as-user tests/e2e/failures/power-cut tests/spark/spark.bats \
 	tests/cuda/cuda.bats \
-	examples/gate/gate packaging/make-deb packaging/oplog.bash tests/logs/record \
+	examples/gate/gate packaging/make-deb packaging/oplog.bash tests/logs/record tests/logs/record-tutorial \
 	$(addprefix tests/package/,debian-13.bats in-root package.bats root.bash) \
 	$(addprefix tests/kernel/,boot fetch init recording.bats run scenes) \
-	$(wildcard $(addprefix tests/bench/,compare export index shell) scripts/* tests/e2e/*.bash tests/e2e/*.bats)
+	$(wildcard $(addprefix tests/bench/,compare export index shell) scripts/* tests/e2e/*/*.bash tests/e2e/*/*.bats)
 LINTS := lint-format lint-shell lint-python lint-js $(TIDY_BPF) $(TIDY_HOST)
 
 .PHONY: $(LINTS)

@@ -57,7 +57,7 @@ assert_main_job() {
         if command -v cc gcc clang javac; then exit 1; fi'
     assert_main_job
     in_root 'apt-get -qq purge oplog'
-    assert_equal "$(find root/usr -name '*oplog*')" ""
+    assert_empty "$(find root/usr -name '*oplog*')"
 }
 
 @test "from a clone, make demo works, and so do the installed programs without the clone" {

@@ -120,11 +120,13 @@ need_two_cores() {
         '["1.0.0-beta6","1.0.0-beta7"]'
 }
 
-@test "mlp with one thread and with two is noise" {
+@test "mlp with one thread and with two is noise, unless this CPU's BLAS adds alike in both" {
     need_two_cores
-    capture json oplog-compare --json mlp-M2.1.db mlp-threads.db
-    assert_exit json 0
-    [[ $(jq -r .verdict json.out) != identical ]] || skip "this CPU's BLAS adds alike in two threads"
+    local results='SELECT hex(hash) FROM operand JOIN content ON id = content WHERE output ORDER BY op, position'
+    if [[ $(sql mlp-M2.1 "$results") == "$(sql mlp-threads "$results")" ]]; then
+        compared mlp-M2.1 mlp-threads 0 identical
+        return
+    fi
     compared mlp-M2.1 mlp-threads 0 noise
     assert_equal "$(jq -c '.first_bits | [.kind, .a.op]' json.out)" '["rounding","matmul"]'
 }
@@ -181,8 +183,8 @@ need_two_cores() {
         RowOfSingleRowMatrix GatherGradientMatrixIndex SeededGaussian; do
         oplog-export -o a "$program-a.db"
         oplog-export -o b "$program-b.db"
-        assert_equal "$(oplog-compare --json a b | jq -c "$summary")" \
-            "$(oplog-compare --json "$program"-{a,b}.db | jq -c "$summary")"
+        assert_equal "$(oplog-compare --json a b | jq -ec "$summary")" \
+            "$(oplog-compare --json "$program"-{a,b}.db | jq -ec "$summary")"
     done
 }
 

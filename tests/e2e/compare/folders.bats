@@ -11,7 +11,7 @@ setup() {
 }
 
 teardown() {
-    assert_equal "$(ls -A tmp)" ""
+    assert_empty "$(ls -A tmp)"
 }
 
 folder() {

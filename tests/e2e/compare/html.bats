@@ -35,7 +35,7 @@ browse() {
     ((EUID != 0)) || options+=(--no-sandbox)
     capture browser chromium "${options[@]}" --dump-dom "file://$PWD/$1.html#${2:-}"
     assert_exit browser 0
-    assert_equal "$(grep CONSOLE browser.err)" ""
+    assert_empty "$(grep CONSOLE browser.err)"
     sed '/^<script id="data"/,$d' browser.out | tr -d '\n' >"$1.dom"
 }
 

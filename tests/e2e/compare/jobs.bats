@@ -68,6 +68,7 @@ compared() {
 
 @test "a folder holds every op of its logs, whole, in the order of the clock" {
     oplog-export --format jsonl job >job.jsonl
+    [[ -s job.jsonl ]]
     diff <(jq -c 'del(.id, .start_ns)' job.jsonl | sort) \
         <(for host in east west; do oplog-export --format jsonl "job/$host.db"; done |
             jq -c 'del(.id, .start_ns)' | sort)

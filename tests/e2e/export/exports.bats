@@ -42,7 +42,7 @@ agrees() {
     agrees flame folded
     assert_equal "$(awk '{ sum += $NF } END { printf "%.0f", sum }' folded)" \
         "$(sql awkward 'SELECT sum(duration_ns) FROM op')"
-    assert_equal "$(sed 's/ [0-9]*$//' folded | uniq -d)" ""
+    assert_empty "$(sed 's/ [0-9]*$//' folded | uniq -d)"
 }
 
 @test "events are grouped by their line of source, or by frame where there is none" {
@@ -85,7 +85,7 @@ agrees() {
     sqlite3 named.db "UPDATE op_name SET name = '../../\"a;b' || char(10, 27) || id;
                       UPDATE thread SET name = '\"' || char(10)"
     oplog-export -o named/deep/out named.db
-    assert_equal "$(find named -type f -not -path 'named/deep/out/*')" ""
+    assert_empty "$(find named -type f -not -path 'named/deep/out/*')"
     assert_equal "$(jq -s '[.[].opLogEvents[][].opName[:12]] | unique' -c named/deep/out/*.json)" \
         '["../../\"a;b\n\u001b"]'
     oplog-export --format perfetto named.db | jq -e '.traceEvents[1].args.name == "\"\n"'

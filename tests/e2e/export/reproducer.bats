@@ -113,7 +113,7 @@ said() {
 @test "reproducers compile for Java 8 without a warning, under any name" {
     for folder in roll hang crash batch; do
         assert_exit "$folder" 0
-        assert_equal "$(<"$folder.err")" ""
+        assert_empty "$(<"$folder.err")"
     done
 }
 

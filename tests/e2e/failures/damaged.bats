@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# Every reader, on files that are not sound logs.
+# Every reader, under ASan and UBSan, on files that are not sound logs.
 
 load ../lib/common
 
@@ -11,6 +11,8 @@ record_troubles() {
 
 setup_file() {
     prepare record_troubles
+    export PATH=$SANITIZED:$PATH G_SLICE=always-malloc UBSAN_OPTIONS=exitcode=99
+    export ASAN_OPTIONS=exitcode=99:allocator_may_return_null=1:detect_leaks=0
 }
 
 # assert_all_refuse FILE TEXT

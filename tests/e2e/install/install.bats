@@ -49,7 +49,7 @@ bash_offers() {
 
 @test "so does zsh" {
     command -v zsh >/dev/null || skip "needs zsh"
-    PYTHONPATH=$BATS_TEST_DIRNAME "${TIME_LIMIT[@]}" python3 -B - <<'END'
+    "${TIME_LIMIT[@]}" python3 -B - <<'END'
 import os
 from terminal import Terminal
 with Terminal(["zsh", "-f"], PS1="oplog> ", ZDOTDIR=os.environ["BATS_TEST_TMPDIR"]) as zsh:
@@ -79,5 +79,5 @@ END
 @test "make uninstall leaves no file" {
     cd "$BATS_FILE_TMPDIR"
     in_tree uninstall DESTDIR="$PWD/a root" PREFIX=/opt
-    assert_equal "$(find "a root" ! -type d -o -name oplog)" ""
+    assert_empty "$(find "a root" ! -type d -o -name oplog)"
 }

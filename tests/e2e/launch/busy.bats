@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # A host that is short of time spoils no log, and a loss is reported only where there can be one.
+# Runs alone: it starves the machine.
 
 load ../lib/common
 load ../lib/machine

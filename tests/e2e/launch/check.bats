@@ -21,7 +21,7 @@ finding() {
     assert_exit it 0
     assert_equal "$(verdicts it)" "$MACHINE_IS_OK"
     assert_contains "$(finding kernel)" "$(uname -r)"
-    assert_equal "$(<it.err)" ""
+    assert_empty "$(<it.err)"
     [[ ! -e oplog.db ]]
 }
 

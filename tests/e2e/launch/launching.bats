@@ -16,7 +16,7 @@ load ../lib/common
     assert_exit quiet 7
     assert_equal "$(tail -n +2 quiet.out)" "total 3"
     assert_contains "$(grep '^oplog-bpf: ' quiet.err | head -n 1)" recording
-    assert_equal "$(grep -v -e '^oplog-bpf: ' -e '^SLF4J' quiet.err)" ""
+    assert_empty "$(grep -v -e '^oplog-bpf: ' -e '^SLF4J' quiet.err)"
     assert_equal "$(sql quiet 'SELECT exit_status FROM run')" 7
 }
 

@@ -111,7 +111,7 @@ SCRIPT
         "${JVM[@]}" "-Dorg.bytedeco.javacpp.cachedir=$PWD/cache" Counter
     assert_counter it
     assert_contains "$(<it.out)" libnd4jcpu.so
-    assert_equal "$(ls -A cache)" ""
+    assert_empty "$(ls -A cache)"
 }
 
 # assert_records_in_pid_namespace [UNSHARE_OPTION]: it both launches and attaches there.

@@ -6,7 +6,7 @@ bats_require_minimum_version 1.5.0
 
 LIB=$(dirname "$(realpath "${BASH_SOURCE[0]}")")
 REPO=${LIB%/tests/e2e/lib}
-PATH=$PROGRAMS:$PATH
+[[ $PATH == *"$PROGRAMS":* ]] || PATH=$PROGRAMS:$PATH
 export PYTHONPATH=$LIB PYTHONDONTWRITEBYTECODE=1
 TIME_LIMIT=(timeout --foreground --kill-after=5 120)
 AS_ROOT=()
@@ -22,11 +22,13 @@ RELEASES=(beta6 beta7 M1.1 M2 M2.1)
 # RELEASE may name another build of the native library, as M2.1-avx2 does.
 use() {
     JARS=$ALL_JARS/${1%%-*} CLASSES=$ALL_CLASSES/${1%%-*}
-    CLASS_PATH="$CLASSES:$JARS/*"
+    CLASS_PATH="$JARS/*:$CLASSES"
     [[ $1 != *-* ]] || CLASS_PATH="$ALL_JARS/$1/*:$CLASS_PATH"
     JVM=("${2:-$JAVA}" -cp "$CLASS_PATH")
-    # The second compiler is half the CPU time of a short run. Suites that it bears on ask for it.
-    [[ ${BOTH_COMPILERS-} ]] || JVM+=(-XX:TieredStopAtLevel=1)
+    # These take two thirds off a short run's CPU time. Suites that they bear on do without.
+    [[ -z ${BOTH_COMPILERS-} ]] || return 0
+    JVM+=(-XX:TieredStopAtLevel=1)
+    [[ $# != 1 || ! -e $ALL_CLASSES/$1.jsa ]] || JVM+=("-XX:SharedArchiveFile=$ALL_CLASSES/$1.jsa")
 }
 
 use "${RELEASE:?}"
@@ -182,12 +184,18 @@ line_of() {
     grep -nF -- "$2" "$REPO"/tests/java/*/"$1.java" | cut -d: -f1
 }
 
+assert_empty() {
+    [[ -z $1 ]] || { printf 'got: %s\nexpected nothing\n' "$1" && return 1; }
+}
+
+# Two commands that both fail print the same, so nothing is equal to nothing.
 assert_equal() {
+    [[ -n $2 ]] || { printf 'got: %s\nand the expected value is empty\n' "$1" && return 1; }
     [[ $1 == "$2" ]] || { printf 'got:      %s\nexpected: %s\n' "$1" "$2" && return 1; }
 }
 
 assert_contains() {
-    [[ $1 == *"$2"* ]] || { printf '"%s" is not in:\n%s\n' "$2" "$1" && return 1; }
+    [[ -n $2 && $1 == *"$2"* ]] || { printf '"%s" is not in:\n%s\n' "$2" "$1" && return 1; }
 }
 
 assert_exit() {
@@ -197,7 +205,7 @@ assert_exit() {
 # The log has every op from the first, and both it and the recorder say that nothing was lost.
 assert_complete() {
     assert_contains "$(<"$1.err")" "nothing lost"
-    assert_equal "$(sql "$1" 'SELECT * FROM loss')" ""
+    assert_empty "$(sql "$1" 'SELECT * FROM loss')"
     assert_equal "$(sql "$1" 'SELECT min(id), max(id) + 1 - count(*), max(partial) FROM op')" "0|0|0"
 }
 
@@ -222,7 +230,7 @@ assert_refused() {
     assert_exit "$1" 2
     assert_contains "$(<"$1.err")" "$3"
     assert_equal "$(cut -d' ' -f1 "$1.err")" "$2:"
-    assert_equal "$(<"$1.out")" ""
+    assert_empty "$(<"$1.out")"
 }
 
 # assert_same_fault NAME: the log has the signal, address and instruction of HotSpot's own report.

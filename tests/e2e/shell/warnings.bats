@@ -118,7 +118,7 @@ marked() {
     assert_equal "$(found Troubles 1 | cut -d' ' -f1 | sort | xargs)" "bounds failure nonfinite"
     assert_equal "$(found Troubles --line "Troubles.java:$(line_of Troubles 'nonfinite exp')")" \
         "$(marked | grep ' exp ')"
-    assert_equal "$(found Troubles --class NoSuchClass)" ""
+    assert_empty "$(found Troubles --class NoSuchClass)"
     run -0 --separate-stderr oplog --json Troubles.db <<<$'warning -k nonfinite\nwarning rm 1 3\nwarning check -k nonfinite'
     assert_equal "$(jq -c 'arrays | map(.id)' <<<"$output" | xargs)" "[1,2,3,4,5,6,7,8,9] [2,4,5,6,7,8,9]"
     capture wrong oplog Troubles.db warning rm 99
