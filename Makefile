@@ -6,32 +6,40 @@ CXXFLAGS ?= $(CFLAGS)
 CLANG ?= clang
 BPFTOOL ?= $(shell scripts/find-bpftool || echo bpftool)
 BUILD ?= build
+PKG_CONFIG ?= pkg-config
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 $(if $(WERROR),-Werror)
+
+# The recorder is for x86-64. Any other processor gets the four programs that read logs.
+MACHINE := $(or $(firstword $(subst -, ,$(shell $(CC) -dumpmachine 2>/dev/null))),$(shell uname -m))
+ARCH := $(if $(wildcard store/arch/$(MACHINE).c),$(MACHINE),portable)
+RECORDS := $(filter x86_64,$(MACHINE))
 
 # Asked of pkg-config only when first used, since `make demo` may have yet to install it.
 PACKAGES := glib-2.0 sqlite3 libxxhash libzip yajl
-RECORDER_PACKAGES := libbpf libelf libdw libcjson
+RECORDER_PACKAGES := $(if $(RECORDS),libbpf libelf libdw libcjson)
 SHELL_PACKAGES := libedit libcjson
 INCLUDES = $(eval INCLUDES := $(patsubst -I%,-isystem %,\
-	$(shell pkg-config --cflags $(PACKAGES) $(RECORDER_PACKAGES) $(SHELL_PACKAGES))))$(INCLUDES)
+	$(shell $(PKG_CONFIG) --cflags $(PACKAGES) $(RECORDER_PACKAGES) $(SHELL_PACKAGES))))$(INCLUDES)
 # libiberty demangles, and libstdc++ has the std::to_chars that base/shortest.cc prints numbers with.
-LIBRARIES = $(shell pkg-config --libs $(PACKAGES) $(EXTRA_PACKAGES)) -liberty -lZydis -lm -lstdc++
+LIBRARIES = $(shell $(PKG_CONFIG) --libs $(PACKAGES) $(EXTRA_PACKAGES)) -liberty -lm -lstdc++ \
+	$(if $(filter libbpf,$(EXTRA_PACKAGES)),-lZydis)
 
 # A fused multiply-add would make summaries depend on the CPU.
-C_OPTIONS = -std=gnu17 -D_GNU_SOURCE -DOPLOG_VERSION='"$(VERSION)"' -ffp-contract=off \
+C_OPTIONS = -std=gnu17 -D_GNU_SOURCE -DOPLOG_VERSION='"$(VERSION)"' -ffp-contract=off -fsigned-char \
 	-I. -isystem $(BUILD) $(INCLUDES) $(WARNINGS) $(CPPFLAGS)
 CXX_OPTIONS = -std=c++17 -fno-exceptions -ffp-contract=off -I. $(WARNINGS) $(CPPFLAGS)
 BPF_OPTIONS := -target bpf -mcpu=v3 -D__TARGET_ARCH_x86 -O2 -g -I. -Ivmlinux/x86_64 $(WARNINGS)\
 	-Wno-unused-parameter
 
-SOURCES := $(wildcard $(foreach layer,base store indexer analysis user reports,\
+SOURCES := $(wildcard $(foreach layer,base store indexer analysis $(if $(RECORDS),user) reports,\
 	$(layer)/*.c $(layer)/*/*.c $(layer)/*/*/*.c))
+SOURCES := $(filter-out store/arch/%,$(SOURCES)) store/arch/$(ARCH).c
 CXX_SOURCES := $(wildcard base/*.cc)
 UNIT_SOURCES := $(wildcard tests/unit/*.c)
 FUZZ_SOURCES := $(wildcard tests/fuzz/*.c)
 BENCH_SOURCES := $(wildcard tests/bench/*.c)
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
-PROGRAMS := $(addprefix $(BUILD)/,oplog oplog-bpf oplog-index oplog-export oplog-compare)
+PROGRAMS := $(addprefix $(BUILD)/,oplog $(if $(RECORDS),oplog-bpf) oplog-index oplog-export oplog-compare)
 PAGE := reports/page
 PAGE_SCRIPTS := $(patsubst %,$(PAGE)/%.js,dom steps findings plot list stacks heat times main)
 PAGE_TEXTS := $(patsubst %,$(BUILD)/$(PAGE)/page.%.inc,html css js)
@@ -130,4 +138,5 @@ include tests/kernel/kernel.mk
 include tests/package/package.mk
 include tests/spark/spark.mk
 include tests/cuda/cuda.mk
+include tests/arm64/arm64.mk
 include tests/bench/bench.mk

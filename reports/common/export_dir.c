@@ -10,7 +10,7 @@
 #include <sys/file.h>
 #include <sys/stat.h>
 #define XXH_STATIC_LINKING_ONLY
-#include <xxh_x86dispatch.h>
+#include "store/arch/arch.h"
 
 #define LIST ".oplog-files" /* lines of "HASH NAME" */
 #define NEW ".oplog-new"

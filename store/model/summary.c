@@ -1,9 +1,10 @@
 #include "store/model/summary_internal.h"
 
+#include "store/arch/arch.h"
+
 #include <float.h>
 #include <math.h>
 #include <string.h>
-#include <xxh_x86dispatch.h>
 
 struct hash hash_of(const struct elements *elements)
 {
@@ -44,24 +45,25 @@ static void add_numbers(struct totals *totals, const double *numbers, size_t fir
 }
 
 static void add_batch(struct totals *totals, const struct elements *elements, size_t first,
-                      double scale, bool vectors)
+                      double scale, const struct vector_sums *vectors)
 {
     const struct dtype *dtype = elements->dtype;
     const uint8_t *data = elements->data + first * dtype->size;
     size_t count = MIN(BATCH, elements->length - first);
     size_t whole = vectors ? count - count % SIGN_BITS : 0, done = 0;
     bool is_float32 = dtype->kind == DTYPE_FLOAT && dtype->size == sizeof(float);
-    if (whole && is_float32 && totals_add_floats(totals, data, first, whole))
+    if (whole && is_float32 && vectors->add_floats(totals, data, first, whole))
         done = whole;
     double numbers[BATCH];
     dtype->widen(data + done * dtype->size, count - done, numbers + done);
-    if (whole && !is_float32 && totals_add_doubles(totals, numbers, first, whole))
+    if (whole && !is_float32 && vectors->add_doubles(totals, numbers, first, whole))
         done = whole;
     add_numbers(totals, numbers + done, first + done, count - done, scale);
 }
 
 /* The scale is a power of two, and 1 with vectors. */
-static struct summary summarise(const struct elements *elements, double scale, bool vectors)
+static struct summary summarise(const struct elements *elements, double scale,
+                                const struct vector_sums *vectors)
 {
     struct totals totals = {.min = DBL_MAX, .max = -DBL_MAX};
     for (size_t first = 0; first < elements->length; first += BATCH)
@@ -90,19 +92,19 @@ struct summary summary_by(const struct elements *elements, bool vectors)
 {
     if (!elements->dtype->widen)
         return (struct summary){0};
-    struct summary summary = summarise(elements, 1, vectors);
+    struct summary summary = summarise(elements, 1, vectors ? arch_vector_sums() : NULL);
     /* The squares of very large or small doubles leave the range: go again, scaled. */
     double largest = MAX(-summary.min, summary.max);
     if (largest > 0x1p400)
-        return summarise(elements, 0x1p-600, false);
+        return summarise(elements, 0x1p-600, NULL);
     if (largest > 0 && largest < 0x1p-400)
-        return summarise(elements, 0x1p600, false);
+        return summarise(elements, 0x1p600, NULL);
     return summary;
 }
 
 struct summary summary_of(const struct elements *elements)
 {
-    return summary_by(elements, __builtin_cpu_supports("avx2"));
+    return summary_by(elements, true);
 }
 
 bool summary_elements(const struct summary *summary, size_t length, double *elements)

@@ -24,10 +24,3 @@ static inline uint64_t sketch_signs(size_t element)
     z = (z ^ z >> 27) * 0x94d049bb133111eb;
     return z ^ z >> 31;
 }
-
-/*
- * Each adds `count` elements, of which the first is number `first`; both are multiples of
- * SIGN_BITS. False, and nothing is added, unless all are finite. They need a CPU with AVX2.
- */
-bool totals_add_floats(struct totals *totals, const void *floats, size_t first, size_t count);
-bool totals_add_doubles(struct totals *totals, const void *doubles, size_t first, size_t count);

@@ -14,7 +14,7 @@ $(FUZZ)/events: $(call decoders,$(addprefix user/ops/,assembler receiver gather 
 $(FUZZ)/events: FUZZ_LDFLAGS := -Wl,--wrap=log_writer_content
 $(FUZZ)/streams: $(call decoders,user/jvm/streams)
 $(FUZZ)/perf_map: $(call decoders,user/jvm/perf_map)
-$(FUZZ)/arrays: $(call decoders,$(addprefix store/model/,dtype summary summary_avx2) store/values base/text)
+$(FUZZ)/arrays: $(call decoders,$(addprefix store/model/,dtype summary) store/arch/$(ARCH) store/values base/text)
 $(FUZZ)/agent_json: $(call decoders,$(addprefix reports/analyzer/,read_event json_array tokens))
 
 $(FUZZ)/%.o: %.c

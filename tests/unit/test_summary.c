@@ -1,3 +1,4 @@
+#include "store/arch/arch.h"
 #include "tests/unit/sample_log.h"
 
 #include <float.h>
@@ -123,7 +124,7 @@ static void assert_same_either_way(struct elements elements)
 
 TEST(vectors_give_the_same_bits)
 {
-    if (!__builtin_cpu_supports("avx2"))
+    if (!arch_vector_sums())
         skip();
     const size_t lengths[] = {63, 64, 65, 1024, 1088, 5003};
     const double specials[] = {1, NAN, -INFINITY, -0.0, 1e38, 1e200};

@@ -1,4 +1,5 @@
-#include "store/model/summary_internal.h"
+/* Summaries with AVX2. */
+#include "store/arch/arch.h"
 
 #include <immintrin.h>
 #include <math.h>
@@ -58,12 +59,18 @@ add(struct totals *totals, const uint8_t *data, size_t size, size_t first, size_
     return true;
 }
 
-AVX2 bool totals_add_floats(struct totals *totals, const void *floats, size_t first, size_t count)
+AVX2 static bool add_floats(struct totals *totals, const void *floats, size_t first, size_t count)
 {
     return add(totals, floats, sizeof(float), first, count);
 }
 
-AVX2 bool totals_add_doubles(struct totals *totals, const void *doubles, size_t first, size_t count)
+AVX2 static bool add_doubles(struct totals *totals, const void *doubles, size_t first, size_t count)
 {
     return add(totals, doubles, sizeof(double), first, count);
+}
+
+const struct vector_sums *arch_vector_sums(void)
+{
+    static const struct vector_sums avx2 = {add_floats, add_doubles};
+    return __builtin_cpu_supports("avx2") ? &avx2 : NULL;
 }
