@@ -13,7 +13,7 @@
 #include <sqlite3.h>
 #include <stdint.h>
 
-enum { LOG_APPLICATION_ID = 0x4f504c47, LOG_FORMAT = 1 };
+enum { LOG_APPLICATION_ID = 0x4f504c47, LOG_FORMAT = 2 };
 
 /* The text of store/schema.sql. */
 extern const char log_schema[];

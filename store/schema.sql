@@ -113,6 +113,26 @@ CREATE TABLE content (
 -- place p is byte p % 65280 of the chunk whose id is p / 65280.
 CREATE TABLE chunk (id INTEGER PRIMARY KEY, data BLOB NOT NULL);
 
+-- ## Scopes
+
+-- A place in a model, and what the model was doing there. What is not known is NULL.
+CREATE TABLE scope (
+    id          INTEGER PRIMARY KEY,
+    layer       TEXT,
+    layer_index INTEGER,
+    layer_type  TEXT,               -- its class, without the package
+    phase       TEXT,               -- 'forward', 'backward', 'updater', 'score' or 'inference'
+    variable    TEXT,               -- a SameDiff op's first output
+    graph_op    TEXT                -- and that op's own name
+);
+
+-- One run of a test method, with its own set-up and tear-down.
+CREATE TABLE test (
+    id         INTEGER PRIMARY KEY,
+    name       TEXT NOT NULL,       -- 'app.NetTest.trains'
+    repetition INTEGER NOT NULL     -- from 0: which run of that method in its JVM
+);
+
 -- ## Ops
 
 CREATE TABLE op_name (
@@ -146,7 +166,10 @@ CREATE TABLE op (
     arguments   INTEGER,                -- argument.list
     rng_root    INTEGER,                -- the generator at entry, whether or not the op draws
     rng_node    INTEGER,
-    error       TEXT                    -- libnd4j's text, or the signal
+    error       TEXT,                   -- libnd4j's text, or the signal
+    scope       INTEGER REFERENCES scope,
+    iteration   INTEGER,                -- the model's own count, from 0
+    test        INTEGER REFERENCES test
 );
 
 -- An input as it was before its op, or an output as it was after.
@@ -292,6 +315,15 @@ SELECT op.id,
 FROM op
 JOIN op_name ON op_name.id = op.name
 LEFT JOIN stack ON stack.id = op.stack;
+
+CREATE VIEW OpScope (id, opName, layer, layerIndex, layerType, phase, iteration, variable, graphOp,
+                     test, repetition, durationNs) AS
+SELECT op.id, op_name.name, layer, layer_index, layer_type, phase, iteration, variable, graph_op,
+       test.name, repetition, duration_ns
+FROM op
+JOIN op_name ON op_name.id = op.name
+LEFT JOIN scope ON scope.id = op.scope
+LEFT JOIN test ON test.id = op.test;
 
 CREATE VIEW SourceCodeLine (id, packageName, className, lineNumber, line, fileName, lastUpdated) AS
 SELECT (file << 32) + line, package, class, line, text, path,

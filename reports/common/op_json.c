@@ -243,6 +243,22 @@ void op_json_add_process(struct json *out, const struct process *process)
     json_add_text(out, "executor", process->executor);
 }
 
+static void add_scope(struct json *out, const struct op *op)
+{
+    const struct scope *scope = op->scope ?: &(const struct scope){.layer_index = NO_LAYER};
+    json_begin_object(out, "scope");
+    json_add_text(out, "layer", scope->layer);
+    json_add_count(out, "layer_index", scope->layer_index);
+    json_add_text(out, "layer_type", scope->layer_type);
+    json_add_text(out, "phase", phase_name(scope->phase));
+    json_add_count(out, "iteration", op->iteration);
+    json_add_text(out, "variable", scope->variable);
+    json_add_text(out, "graph_op", scope->graph_op);
+    json_add_text(out, "test", op->test ? op->test->name : NULL);
+    json_add_count(out, "repetition", op->test ? op->test->repetition : -1);
+    json_end(out);
+}
+
 void op_json_begin(struct op_json *json, struct json *out, const char *name, const struct op *op)
 {
     json_begin_object(out, name);
@@ -264,6 +280,7 @@ void op_json_begin(struct op_json *json, struct json *out, const char *name, con
     json_add_count(out, "duration_ns", op->duration_ns);
     json_add_count(out, "cpu_ns", op->cpu_ns);
     json_add_count(out, "wait_ns", op->wait_ns);
+    add_scope(out, op);
     op_json_add_arguments(out, op);
     for (enum side side = INPUTS; side < SIDES; side++) {
         json_begin_array(out, side_name(side));

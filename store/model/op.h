@@ -2,6 +2,7 @@
 #pragma once
 
 #include "store/model/run.h"
+#include "store/model/scope.h"
 #include "store/model/stack.h"
 #include "store/model/summary.h"
 
@@ -70,6 +71,9 @@ struct op {
     int64_t start_ns;
     int64_t duration_ns, cpu_ns, wait_ns; /* NO_TIME if it did not end */
     const struct stack *stack;            /* NULL if lost */
+    const struct scope *scope;            /* NULL if none */
+    int64_t iteration;                    /* the model's own count, or NO_ITERATION */
+    const struct test *test;              /* NULL if none */
     GArray *arguments;                    /* of struct argument; NULL if none */
     char *error;
     struct array *arrays[SIDES];

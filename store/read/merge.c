@@ -79,13 +79,16 @@ static bool copy_state(struct log_reader *reader, const char *path, GError **err
     return copied;
 }
 
-/* The file to attach. A log is read twice, so one that may change meanwhile is copied once. */
+/*
+ * The file to attach. A log is read twice, so one that may change meanwhile is copied once. So is
+ * one of an old format, which only its reader presents as new.
+ */
 static char *settled_file(const struct log_set *log_set, struct log_reader *reader, int64_t number,
                           GError **error)
 {
     g_autofree char *copy = g_strdup_printf("%s/%" G_GINT64_FORMAT, log_set->scratch.path, number);
     bool is_there = g_file_test(copy, G_FILE_TEST_EXISTS);
-    if (!is_there && !reader->database.file->is_in_wal_mode)
+    if (!is_there && !reader->database.file->is_in_wal_mode && !reader->is_old_format)
         return g_strdup(log_set->logs[number]);
     return is_there || copy_state(reader, copy, error) ? g_steal_pointer(&copy) : NULL;
 }

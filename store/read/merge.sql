@@ -11,6 +11,8 @@ CREATE TEMP TABLE up AS SELECT
     (SELECT coalesce(max(id), 0) FROM main.stack) AS stack,
     (SELECT coalesce(max(id), 0) FROM main.layout) AS layout,
     (SELECT coalesce(max(id), 0) FROM main.content) AS content,
+    (SELECT coalesce(max(id), 0) FROM main.scope) AS scope,
+    (SELECT coalesce(max(id), 0) FROM main.test) AS test,
     (SELECT coalesce(max(id), 0) FROM main.op_name) AS name,
     (SELECT coalesce(max(list), 0) FROM main.argument) AS list,
     (SELECT coalesce(max(id), 0) FROM main.snapshot) AS snapshot,
@@ -51,13 +53,18 @@ INSERT INTO main.content
 SELECT id + up.content, hash, bytes, place + first_place, nan, inf, min, max, mean, l2, sketch
 FROM up, part.content;
 
+INSERT INTO main.scope
+SELECT id + up.scope, layer, layer_index, layer_type, phase, variable, graph_op FROM up, part.scope;
+INSERT INTO main.test SELECT id + up.test, t.name, repetition FROM up, part.test t;
+
 INSERT INTO main.op_name SELECT id + up.name, n.name, entry FROM up, part.op_name n;
 INSERT INTO main.argument SELECT a.list + up.list, position, a.name, dtype, data, json
 FROM up, part.argument a;
 
 INSERT INTO main.op
 SELECT new, o.thread + up.thread, o.name + up.name, status, partial, start_ns + ns, duration_ns,
-       cpu_ns, wait_ns, o.stack + up.stack, arguments + up.list, rng_root, rng_node, error
+       cpu_ns, wait_ns, o.stack + up.stack, arguments + up.list, rng_root, rng_node, error,
+       o.scope + up.scope, iteration, o.test + up.test
 FROM up CROSS JOIN part.op o JOIN ids ON ids.part = up.part AND old = id;
 
 INSERT INTO main.operand

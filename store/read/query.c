@@ -102,7 +102,8 @@ GArray *query_tables(struct log_reader *reader)
     sqlite3_stmt *row = database_query(
         database,
         "SELECT name, type, (SELECT group_concat(c.name, ', ') FROM pragma_table_info(t.name) c)"
-        " FROM (SELECT name, type FROM temp.sqlite_master WHERE type = 'view' UNION ALL"
+        " FROM (SELECT name, type FROM temp.sqlite_master WHERE type = 'view' AND name NOT IN"
+        "           (SELECT name FROM main.sqlite_master WHERE type = 'table') UNION ALL"
         "       SELECT name, type FROM main.sqlite_master WHERE type = 'table' AND rootpage) t");
     while (database_row(database, row)) {
         struct stored_table table = {database_interned(row, 0), database_interned(row, 2), -1};

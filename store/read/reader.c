@@ -2,6 +2,7 @@
 #include "store/read/reader_internal.h"
 
 #include "base/fd.h"
+#include "store/read/old_formats.h"
 #include "store/read/validate.h"
 
 /* Of SQLite's machine, which counts them for each statement over all its runs. */
@@ -66,6 +67,7 @@ static struct log_reader *reader_of(const struct database *opened, bool locked, 
     struct database *database = &reader->database;
     if (!validate_log(database, error))
         return NULL;
+    reader->is_old_format = old_format_present(database);
     load_run(reader);
     reader->run.is_live = locked && reader->run.ending == ENDING_NONE;
     scan_prepare(reader);

@@ -22,7 +22,7 @@ struct log_reader *log_reader_open_log_set(struct log_set *log_set, GError **err
 struct log_set *log_reader_log_set(const struct log_reader *reader);
 /* A reader of the very same state, for another thread. NULL if the log may have changed since. */
 struct log_reader *log_reader_open_again(const struct log_reader *reader);
-/* Threads, stacks and layouts are the reader's: ops that point to them must go first. */
+/* Threads, stacks, scopes and layouts are the reader's: ops that point to them must go first. */
 void log_reader_free(struct log_reader *reader);
 typedef struct log_reader LogReader;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LogReader, log_reader_free)

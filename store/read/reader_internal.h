@@ -6,7 +6,7 @@
 #include "store/values.h"
 
 /* The rows that many ops share, loaded when first needed. */
-enum table { THREADS, NAMES, STACKS, LAYOUTS, ARGUMENT_LISTS, TABLES };
+enum table { THREADS, NAMES, STACKS, LAYOUTS, SCOPES, TESTS, ARGUMENT_LISTS, TABLES };
 
 enum { RECENT_ROWS = 256 };
 
@@ -16,6 +16,7 @@ struct op_name {
 
 struct log_reader {
     struct database database;
+    bool is_old_format;
     struct run run;
     GHashTable *loaded[TABLES]; /* by id */
     sqlite3_stmt *ops;          /* NULL when the pass has ended */

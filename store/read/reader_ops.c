@@ -19,7 +19,8 @@ void log_reader_scan(struct log_reader *reader, int64_t first, int64_t last)
     reader->ops = database_query(
         &reader->database,
         "SELECT id, thread, name, status, partial, start_ns, duration_ns, cpu_ns, stack, arguments,"
-        " rng_root, rng_node, error, wait_ns FROM op WHERE id BETWEEN ? AND ? ORDER BY id",
+        " rng_root, rng_node, error, wait_ns, scope, iteration, test FROM op"
+        " WHERE id BETWEEN ? AND ? ORDER BY id",
         first, last);
     reader->operands = database_query(
         &reader->database,
@@ -69,12 +70,15 @@ struct op *log_reader_next(struct log_reader *reader)
         .cpu_ns = database_integer_or(row, 7, NO_TIME),
         .wait_ns = database_integer_or(row, 13, NO_TIME),
         .stack = referent(reader, STACKS, row, 8),
+        .scope = referent(reader, SCOPES, row, 14),
+        .iteration = database_integer_or(row, 15, NO_ITERATION),
+        .test = referent(reader, TESTS, row, 16),
         .arguments = arguments ? g_array_ref(arguments) : NULL,
         .has_rng = sqlite3_column_type(row, 10) != SQLITE_NULL,
         .rng = {sqlite3_column_int64(row, 10), sqlite3_column_int64(row, 11)},
         .error = g_strdup((const char *)sqlite3_column_text(row, 12)),
     };
-    if (!name || !op->thread || op->status >= OP_STATUSES)
+    if (!name || !op->thread || op->status >= OP_STATUSES || op->iteration < NO_ITERATION)
         database_damaged(&reader->database, "an op");
     read_operands(reader, op);
     return reader->database.failure ? NULL : g_steal_pointer(&op);

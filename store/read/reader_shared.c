@@ -91,6 +91,38 @@ static gpointer load_layout(struct log_reader *reader, int64_t id)
     return layout_is_sound(&layout) ? g_memdup2(&layout, sizeof layout) : NULL;
 }
 
+static gpointer load_scope(struct log_reader *reader, int64_t id)
+{
+    struct database *database = &reader->database;
+    sqlite3_stmt *row = database_query(
+        database,
+        "SELECT layer, layer_index, layer_type, phase, variable, graph_op FROM scope WHERE id = ?",
+        id);
+    if (!database_row(database, row))
+        return NULL;
+    const char *phase = database_interned_or_null(row, 3);
+    struct scope scope = {.id = id,
+                          .layer = database_interned_or_null(row, 0),
+                          .layer_index = database_integer_or(row, 1, NO_LAYER),
+                          .layer_type = database_interned_or_null(row, 2),
+                          .phase = phase_named(phase),
+                          .variable = database_interned_or_null(row, 4),
+                          .graph_op = database_interned_or_null(row, 5)};
+    bool is_sound = scope.layer_index >= NO_LAYER && (!phase || scope.phase != PHASE_UNKNOWN);
+    return is_sound ? g_memdup2(&scope, sizeof scope) : NULL;
+}
+
+static gpointer load_test(struct log_reader *reader, int64_t id)
+{
+    struct database *database = &reader->database;
+    sqlite3_stmt *row =
+        database_query(database, "SELECT name, repetition FROM test WHERE id = ?", id);
+    if (!database_row(database, row))
+        return NULL;
+    struct test test = {id, database_interned(row, 0), sqlite3_column_int64(row, 1)};
+    return test.repetition >= 0 ? g_memdup2(&test, sizeof test) : NULL;
+}
+
 static gpointer load_argument_list(struct log_reader *reader, int64_t id)
 {
     if (g_hash_table_size(reader->loaded[ARGUMENT_LISTS]) >= LOADED_ARGUMENT_LISTS)
@@ -119,6 +151,8 @@ static const struct {
     [NAMES] = {"an op's name", load_name, g_free},
     [STACKS] = {"a stack", load_stack, (GDestroyNotify)stack_free},
     [LAYOUTS] = {"an array's layout", load_layout, g_free},
+    [SCOPES] = {"a scope", load_scope, g_free},
+    [TESTS] = {"a test", load_test, g_free},
     [ARGUMENT_LISTS] = {"an argument list", load_argument_list, (GDestroyNotify)g_array_unref},
 };
 

@@ -14,7 +14,8 @@ struct scan {
 
 struct op_header op_header_of(const struct op *op)
 {
-    return (struct op_header){op->id, op->name, op->thread, op->stack, op->status, op->duration_ns};
+    return (struct op_header){op->id,          op->name,  op->thread,    op->stack, op->status,
+                              op->duration_ns, op->scope, op->iteration, op->test};
 }
 
 static gpointer referent(struct log_reader *reader, enum table table, sqlite3_value *id)
@@ -53,8 +54,11 @@ static void visit_op(sqlite3_context *context, G_GNUC_UNUSED int count, sqlite3_
         .status = sqlite3_value_int(values[3]),
         .duration_ns = is_null(values[4]) ? NO_TIME : sqlite3_value_int64(values[4]),
         .stack = is_null(values[5]) ? NULL : referent(reader, STACKS, values[5]),
+        .scope = is_null(values[6]) ? NULL : referent(reader, SCOPES, values[6]),
+        .iteration = is_null(values[7]) ? NO_ITERATION : sqlite3_value_int64(values[7]),
+        .test = is_null(values[8]) ? NULL : referent(reader, TESTS, values[8]),
     };
-    if (op.status >= OP_STATUSES)
+    if (op.status >= OP_STATUSES || op.iteration < NO_ITERATION)
         database_damaged(&reader->database, "an op");
     const struct scan *scan = reader->scan;
     sqlite3_result_int(context, reader->database.failure || !scan->visit_op(&op, scan->data));
@@ -104,7 +108,8 @@ static void run(struct log_reader *reader, const char *sql, int64_t first, int64
 }
 
 #define OPS "SELECT 1 FROM op WHERE id BETWEEN ? AND ? AND "
-#define VISIT_OP "visit_op(id, name, thread, status, duration_ns, stack) ORDER BY id"
+#define VISIT_OP                                                                                   \
+    "visit_op(id, name, thread, status, duration_ns, stack, scope, iteration, test) ORDER BY id"
 
 void scan_ops(struct log_reader *reader, int64_t first, int64_t last, op_header_visitor *visit,
               void *data)

@@ -16,7 +16,10 @@ struct op_header {
     const struct thread *thread;
     const struct stack *stack; /* NULL if lost */
     enum op_status status;
-    int64_t duration_ns; /* or NO_TIME */
+    int64_t duration_ns;       /* or NO_TIME */
+    const struct scope *scope; /* NULL if none */
+    int64_t iteration;         /* or NO_ITERATION */
+    const struct test *test;   /* NULL if none */
 };
 
 struct op_header op_header_of(const struct op *op);

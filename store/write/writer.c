@@ -12,13 +12,22 @@
 /* A log without values has small pages, or its empty tables would be most of a short one. */
 enum { SMALL_PAGE_BYTES = 4096 };
 
-/* All that a log with no ops can hold, but for its sources. */
-static const char forget_run[] =
-    "DELETE FROM run; DELETE FROM process; DELETE FROM thread; DELETE FROM environment;"
-    "DELETE FROM loss; DELETE FROM frame; DELETE FROM stack; DELETE FROM stack_frame;"
-    "DELETE FROM skipped_prefix; DELETE FROM layout; DELETE FROM content; DELETE FROM chunk;"
-    "DELETE FROM op_name; DELETE FROM argument; DELETE FROM operand; DELETE FROM frame_source;"
-    "DELETE FROM snapshot; DELETE FROM snapshot_frame; DELETE FROM function; DELETE FROM call";
+/* Keeps only the sources of a log with no ops, whose tables are the same in every format. */
+static void renew_schema(struct database *database)
+{
+    g_autoptr(GString) script = g_string_new(NULL);
+    sqlite3_stmt *row =
+        database_query(database, "SELECT printf('DROP %s \"%w\";', type, name) FROM sqlite_schema"
+                                 " WHERE type IN ('table', 'view') AND name NOT GLOB 'source_*'"
+                                 " AND name NOT GLOB 'sqlite_*'");
+    while (database_row(database, row))
+        g_string_append(script, database_text(row, 0));
+    database_script(database, script->str);
+    g_string_assign(script, log_schema);
+    g_string_replace(script, "CREATE TABLE ", "CREATE TABLE IF NOT EXISTS ", 0);
+    g_string_replace(script, "CREATE INDEX ", "CREATE INDEX IF NOT EXISTS ", 0);
+    database_script(database, script->str);
+}
 
 static void write_header(struct log_writer *writer, bool reused)
 {
@@ -38,7 +47,10 @@ static void write_header(struct log_writer *writer, bool reused)
         g_strdup_printf("BEGIN; PRAGMA application_id = %d; PRAGMA user_version = %d",
                         LOG_APPLICATION_ID, LOG_FORMAT);
     database_script(database, identity);
-    database_script(database, reused ? forget_run : log_schema);
+    if (reused)
+        renew_schema(database);
+    else
+        database_script(database, log_schema);
     database_run(database, "INSERT INTO run (started_ns) VALUES (?)", writer->options.started_ns);
     for (const char *const *prefix = writer->options.skipped_prefixes; prefix && *prefix; prefix++)
         database_run(database, "INSERT OR IGNORE INTO skipped_prefix VALUES (?)", *prefix);

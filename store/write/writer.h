@@ -68,6 +68,9 @@ void log_writer_add_loss(struct log_writer *writer, const struct loss *loss);
 
 /* The log's own copy of a layout, which lives as long as the writer. */
 const struct layout *log_writer_layout(struct log_writer *writer, const struct layout *layout);
+/* Likewise. The ids that they are given do not count. */
+const struct scope *log_writer_scope(struct log_writer *writer, const struct scope *scope);
+const struct test *log_writer_test(struct log_writer *writer, const struct test *test);
 /* The id of the content, which is summarised and stored unless the log has it. */
 int64_t log_writer_content(struct log_writer *writer, const struct elements *elements);
 

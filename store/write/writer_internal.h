@@ -30,7 +30,7 @@ struct log_writer {
     struct log_options options;
     struct log_totals totals;
     struct interned *frames, *names, *argument_lists, *contents;
-    GHashTable *layouts;
+    GHashTable *layouts, *scopes, *tests;
     struct batch *ops, *operands, *calls;
     struct values_writer values;
     int64_t committed_bytes; /* of values */

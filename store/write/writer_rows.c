@@ -7,10 +7,10 @@
 
 #define OP_ROW                                                                                     \
     "op (id, thread, name, status, partial, start_ns, duration_ns, cpu_ns, wait_ns, stack,"        \
-    " arguments, rng_root, rng_node)"
+    " arguments, rng_root, rng_node, scope, iteration, test)"
 #define OPERAND_ROW                                                                                \
     "operand (op, output, position, layout, content, missing, buffer, buffer_bytes, start)"
-enum { OP_COLUMNS = 13, OPERAND_COLUMNS = 9 };
+enum { OP_COLUMNS = 16, OPERAND_COLUMNS = 9 };
 
 static guint layout_hash(gconstpointer key)
 {
@@ -33,6 +33,8 @@ void log_writer_prepare_rows(struct log_writer *writer)
     writer->argument_lists = intern_new();
     writer->contents = intern_new();
     writer->layouts = g_hash_table_new_full(layout_hash, layout_equal, g_free, NULL);
+    writer->scopes = g_hash_table_new_full(scope_hash, scope_equal, g_free, NULL);
+    writer->tests = g_hash_table_new_full(test_hash, test_equal, g_free, NULL);
     writer->ops = batch_new(&writer->database, OP_ROW, OP_COLUMNS);
     writer->operands = batch_new(&writer->database, OPERAND_ROW, OPERAND_COLUMNS);
     writer->calls = batch_new(&writer->database, "call", CALL_COLUMNS);
@@ -54,6 +56,8 @@ void log_writer_free_rows(struct log_writer *writer)
     intern_free(writer->argument_lists);
     intern_free(writer->contents);
     g_hash_table_unref(writer->layouts);
+    g_hash_table_unref(writer->scopes);
+    g_hash_table_unref(writer->tests);
     batch_free(writer->ops);
     batch_free(writer->operands);
     batch_free(writer->calls);
@@ -137,6 +141,33 @@ const struct layout *log_writer_layout(struct log_writer *writer, const struct l
     database_run(&writer->database, "INSERT INTO layout VALUES (?, ?, ?, ?, ?, ?)", stored->id,
                  layout->dtype->name, shape->str, strides->str, layout->order == 'f' ? "f" : "c",
                  layout->length);
+    return stored;
+}
+
+const struct scope *log_writer_scope(struct log_writer *writer, const struct scope *scope)
+{
+    struct scope *stored = g_hash_table_lookup(writer->scopes, scope);
+    if (stored)
+        return stored;
+    stored = g_memdup2(scope, sizeof *scope);
+    stored->id = g_hash_table_size(writer->scopes) + 1;
+    g_hash_table_add(writer->scopes, stored);
+    database_run(&writer->database, "INSERT INTO scope VALUES (?, ?, ?, ?, ?, ?, ?)", stored->id,
+                 scope->layer, sql_count(scope->layer_index), scope->layer_type,
+                 phase_name(scope->phase), scope->variable, scope->graph_op);
+    return stored;
+}
+
+const struct test *log_writer_test(struct log_writer *writer, const struct test *test)
+{
+    struct test *stored = g_hash_table_lookup(writer->tests, test);
+    if (stored)
+        return stored;
+    stored = g_memdup2(test, sizeof *test);
+    stored->id = g_hash_table_size(writer->tests) + 1;
+    g_hash_table_add(writer->tests, stored);
+    database_run(&writer->database, "INSERT INTO test VALUES (?, ?, ?)", stored->id, test->name,
+                 test->repetition);
     return stored;
 }
 
@@ -235,7 +266,9 @@ void log_writer_add_op(struct log_writer *writer, const struct op *op, bool agai
                          sql_count(op->duration_ns), sql_count(op->cpu_ns), sql_count(op->wait_ns),
                          sql_reference(op->stack ? op->stack->id : 0), sql_reference(arguments),
                          sql_integer_if(op->has_rng, op->rng[0]),
-                         sql_integer_if(op->has_rng, op->rng[1])));
+                         sql_integer_if(op->has_rng, op->rng[1]),
+                         sql_reference(op->scope ? op->scope->id : 0), sql_count(op->iteration),
+                         sql_reference(op->test ? op->test->id : 0)));
     if (op->error) {
         batch_flush(writer->ops);
         database_run(&writer->database, "UPDATE op SET error = ? WHERE id = ?", op->error, op->id);

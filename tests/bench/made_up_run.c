@@ -62,6 +62,7 @@ static void add_ops(struct log_writer *log, const struct thread *thread, guint32
         g_autoptr(Op) op = op_new();
         bool fused = noisy && place == STEP_OPS - 1;
         *op = (struct op){.id = id++,
+                          .iteration = NO_ITERATION,
                           .thread = thread,
                           .name =
                               g_intern_string(fused ? "fused" : names[place % G_N_ELEMENTS(names)]),

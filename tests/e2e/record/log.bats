@@ -20,7 +20,7 @@ setup_file() {
     assert_equal "$(echo counter.db*)" counter.db
     assert_equal "$(stat -c '%a %u' counter.db)" "600 $EUID"
     assert_equal "$(sql counter 'SELECT * FROM pragma_application_id, pragma_user_version')" \
-        "$((0x4f504c47))|1"
+        "$((0x4f504c47))|2"
     assert_equal "$(sql counter 'PRAGMA integrity_check; PRAGMA foreign_key_check')" ok
     assert_equal "$(sql counter 'SELECT ending, exit_status FROM run')" "finished|0"
 }
