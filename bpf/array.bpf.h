@@ -9,7 +9,7 @@
 #include "bpf/wait.bpf.h"
 
 /* Copying a gap of this many bytes costs about as much as starting another read. */
-#define CHEAP_GAP 256
+#define CHEAP_SKIP 256
 /* Past this, gaps may only double what is copied, since the recorder holds all of it at once. */
 #define SMALL_COPY_BYTES (16 << 20)
 /* An array that fits one chunk is hashed and summarised where it lies in the ring. */
@@ -117,7 +117,7 @@ static long widen_run(__u32 index, struct thread **thread)
     const struct dimension *next = dimension(*thread, which);
     __u64 stride = next->stride < 0 ? -next->stride : next->stride;
     __u64 step = at_most(stride, MAX_ARRAY_BYTES) * (*thread)->element_bytes;
-    if (array->inner >> which & 1 || step > array->run_bytes + CHEAP_GAP ||
+    if (array->inner >> which & 1 || step > array->run_bytes + CHEAP_SKIP ||
         (step && (__u64)next->size - 1 > MAX_ARRAY_BYTES / step))
         return LOOP_ON;
     __u64 runs = array->runs / (__u64)next->size;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-only
-/* Timing an op, and pausing it for breakpoints, whose time does not count. */
+/* Timing an op, and holding it for breakpoints, whose time does not count. */
 #pragma once
 
 #include "bpf/guard.bpf.h"
@@ -32,8 +32,8 @@ static __always_inline void start_clock(struct thread *thread)
 }
 
 /* Sends the clock and waits. True if the recorder will stop the thread as it leaves the probe. */
-static __always_inline bool pause_op(struct thread *thread, enum event_kind kind, __u64 time_ns,
-                                     int status)
+static __always_inline bool hold_op(struct thread *thread, enum event_kind kind, __u64 time_ns,
+                                    int status)
 {
     struct clock_event clock = read_clock(thread, time_ns, status);
     clock.event = (struct event){kind, thread->serial};
@@ -44,7 +44,7 @@ static __always_inline bool pause_op(struct thread *thread, enum event_kind kind
         await(RING_EVENTS, ticket, 0);
     /* In one step, so that the recorder knows whether its answer came in time. */
     __u64 answer = __sync_lock_test_and_set(slot, 0);
-    return answer >> 32 == ticket && (__u32)answer == PAUSE_STOPS;
+    return answer >> 32 == ticket && (__u32)answer == HOLD_STOPS;
 }
 
 /* The kernel's own count of CPU time moves in ticks, which is too coarse for one op. */

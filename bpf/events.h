@@ -223,9 +223,9 @@ struct capture {
 enum ring_id { RING_EVENTS, RING_REQUESTS, RINGS };
 
 /* Where an op's thread waits for the recorder to say whether it has met a breakpoint. */
-enum { PAUSE_BEFORE = 1, PAUSE_AFTER = 2 };
+enum { HOLD_BEFORE = 1, HOLD_AFTER = 2 };
 /* The answers. Until one comes, the ticket's slot holds the bare ticket. */
-enum { PAUSE_GOES_ON = 1, PAUSE_STOPS };
+enum { HOLD_GOES_ON = 1, HOLD_STOPS };
 
 /* Each thread that runs ops has a guard, which says how long frees must wait for its op. */
 struct guard {
@@ -258,7 +258,7 @@ struct shared {
     __u32 frees_gave_up;    /* the same */
     __u32 stopping;         /* begin no more ops */
     __u32 collector_asleep; /* so the events ring needs a wake-up before it fills */
-    __u32 pauses;
+    __u32 holds;
     __u32 calls_off;
     __u64 lost_call_events;
     __u32 last_thread, last_image, last_ticket;
@@ -277,7 +277,7 @@ enum request_kind {
     REQUEST_LIBRARIES, /* the dynamic linker has mapped or unmapped something */
     REQUEST_LOOKUP,    /* the JVM is about to bind a native method */
     REQUEST_STACK,     /* a new stack; the answer is its number */
-    REQUEST_PARK,      /* to stop a thread until guards are over; answered as a pause is */
+    REQUEST_PARK,      /* to stop a thread until guards are over; answered as a hold is */
 };
 
 struct request {
@@ -404,7 +404,7 @@ struct clock_event {
     __u16 partial;
     __u8 failed, foreign_throw;
     __s32 status; /* that the op returned */
-    __u32 ticket; /* of a pause, or 0. After one at START, another START follows */
+    __u32 ticket; /* of a hold, or 0. After one at START, another START follows */
     __u32 unused;
 };
 

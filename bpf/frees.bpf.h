@@ -106,7 +106,7 @@ static __always_inline bool ask_to_park(const struct frees_wait *frees)
     park->request = (struct request){.kind = REQUEST_PARK, .image = frees->image};
     park->since_ns = frees->since_ns;
     park->request.tid = visible_id(bpf_get_current_task_btf());
-    return hold(&park->request) == PAUSE_STOPS;
+    return hold(&park->request) == HOLD_STOPS;
 }
 
 /* The cookie is an enum frees_point. */

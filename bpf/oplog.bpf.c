@@ -157,8 +157,8 @@ int on_op_entry(struct pt_regs *ctx)
         open_op(thread);
 
     thread->off_cpu_ns = thread->asleep_ns = 0;
-    thread->will_stop = thread->open && shared.pauses & PAUSE_BEFORE &&
-                        pause_op(thread, EVENT_START, bpf_ktime_get_ns(), 0);
+    thread->will_stop = thread->open && shared.holds & HOLD_BEFORE &&
+                        hold_op(thread, EVENT_START, bpf_ktime_get_ns(), 0);
     thread->running = true;
     if (thread->open && !thread->will_stop)
         start_clock(thread);
@@ -204,8 +204,8 @@ int on_stub_return(struct pt_regs *ctx)
     end_guard(thread);
     if (!thread->open)
         return 0;
-    if (shared.pauses & PAUSE_AFTER)
-        pause_op(thread, EVENT_END, now, status);
+    if (shared.holds & HOLD_AFTER)
+        hold_op(thread, EVENT_END, now, status);
     else
         send_clock(thread, EVENT_END, now, status);
     thread->open = false;

@@ -12,7 +12,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-enum { MAX_TRACE_BYTES = 256 << 20 };
+enum { MAX_STACK_TRACE_BYTES = 256 << 20 };
 
 static void print_line(const char *format, ...) G_GNUC_PRINTF(1, 2);
 static void print_line(const char *format, ...)
@@ -47,11 +47,12 @@ static bool print_source(struct log_index *index, const struct frame *frame)
     return true;
 }
 
-static void print_trace(struct log_index *index, const GArray *trace)
+static void print_stack_trace(struct log_index *index, const GArray *stack_trace)
 {
     bool any_source = false;
-    for (guint i = 0; i < trace->len; i++) {
-        const struct trace_line *line = &g_array_index(trace, struct trace_line, i);
+    for (guint i = 0; i < stack_trace->len; i++) {
+        const struct stack_trace_line *line =
+            &g_array_index(stack_trace, struct stack_trace_line, i);
         g_autofree char *hidden = line->is_hidden ? frame_text(&line->frame) : NULL;
         print_line("%s%s%s%s", line->text, line->is_site ? "  <- site" : "", hidden ? ": " : "",
                    hidden ?: "");
@@ -62,33 +63,33 @@ static void print_trace(struct log_index *index, const GArray *trace)
         cli_say("the log has no source for these frames; add some with oplog-index LOG PATH");
 }
 
-static bool has_frame(const GArray *trace)
+static bool has_frame(const GArray *stack_trace)
 {
-    for (guint i = 0; i < trace->len; i++)
-        if (g_array_index(trace, struct trace_line, i).frame.class_name)
+    for (guint i = 0; i < stack_trace->len; i++)
+        if (g_array_index(stack_trace, struct stack_trace_line, i).frame.class_name)
             return true;
     return false;
 }
 
-bool annotate_trace(struct log_index *index, const char *path, GError **error)
+bool annotate_stack_trace(struct log_index *index, const char *path, GError **error)
 {
     bool piped = g_str_equal(path, "-"), replaced;
     const char *name = piped ? "standard input" : path;
     auto_close int fd = piped ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
-    g_autoptr(GString) bytes = fd < 0 ? NULL : lines_read(fd, MAX_TRACE_BYTES);
+    g_autoptr(GString) bytes = fd < 0 ? NULL : lines_read(fd, MAX_STACK_TRACE_BYTES);
     if (!bytes)
         return fail_errno(error, "cannot read %s", name);
     g_autofree char *text = lines_decode(bytes, &replaced);
-    g_autofree char *plain = unescape_trace(text);
+    g_autofree char *plain = unescape_stack_trace(text);
     g_autoptr(GPtrArray) lines = lines_split(plain);
     g_auto(GStrv) prefixes = log_index_skipped_prefixes(index);
-    g_autoptr(GArray) trace =
+    g_autoptr(GArray) stack_trace =
         stack_trace_parse((char **)lines->pdata, (const char *const *)prefixes);
-    if (!has_frame(trace))
+    if (!has_frame(stack_trace))
         return fail(error, "%s holds no frame such as 'at app.Demo.main(Demo.java:12)'%s", name,
                     replaced ? ", and is not UTF-8; save it as that" : "");
     if (replaced)
         cli_say("%s is not all UTF-8: its other bytes are shown as \ufffd", name);
-    print_trace(index, trace);
+    print_stack_trace(index, stack_trace);
     return true;
 }

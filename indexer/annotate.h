@@ -4,4 +4,4 @@
 #include "store/sources/index.h"
 
 /* Prints the stack trace in a file, or "-", with each frame's source line and its sites marked. */
-bool annotate_trace(struct log_index *index, const char *path, GError **error);
+bool annotate_stack_trace(struct log_index *index, const char *path, GError **error);

@@ -9,18 +9,18 @@
 static char *doubt_about(struct log_index *index, const struct frame *frame, const GArray *files)
 {
     const struct source_file *file = (struct source_file *)files->data;
-    g_autofree char *place = frame_text(frame);
+    g_autofree char *location = frame_text(frame);
     if (files->len > 1) {
         g_autofree char *paths = resolve_list_paths(files);
         return g_strdup_printf("%s is ambiguous, and gets no source: it may be in %s; drop one "
                                "with oplog-index LOG --forget PATH",
-                               place, paths);
+                               location, paths);
     }
     g_autofree char *text = log_index_line(index, file->id, frame->line);
     /* Kotlin numbers the lines of inlined functions on from the file's end. */
     if (!text && !g_str_has_suffix(file->name, ".kt"))
-        return g_strdup_printf("%s is past the end of %s, so that is not the text that ran", place,
-                               file->path);
+        return g_strdup_printf("%s is past the end of %s, so that is not the text that ran",
+                               location, file->path);
     /* A jar's time tells when it was fetched, not when it was made. */
     if (file->modified_ns > log_index_started_ns(index) && !strstr(file->path, JAR_SEPARATOR))
         return g_strdup_printf("%s was saved after the recording began, and may not be what ran",

@@ -25,7 +25,7 @@ static const char examples[] =
 struct request {
     GStrv operands; /* the log, then the paths */
     GStrv forget, skip;
-    char *trace;
+    char *stack_trace;
     gboolean clear_skips, default_skips, list_skips;
 };
 
@@ -34,7 +34,7 @@ static void request_clear(struct request *request)
     g_strfreev(request->operands);
     g_strfreev(request->forget);
     g_strfreev(request->skip);
-    g_free(request->trace);
+    g_free(request->stack_trace);
 }
 
 static bool changes_skips(const struct request *request)
@@ -45,13 +45,13 @@ static bool changes_skips(const struct request *request)
 static bool only_refreshes(const struct request *request)
 {
     return !request->operands[1] && !request->forget && !changes_skips(request) &&
-           !request->trace && !request->list_skips;
+           !request->stack_trace && !request->list_skips;
 }
 
 static bool parse(struct request *request, char **argv, GError **error)
 {
     const GOptionEntry options[] = {
-        {"trace", 0, 0, G_OPTION_ARG_FILENAME, &request->trace,
+        {"trace", 0, 0, G_OPTION_ARG_FILENAME, &request->stack_trace,
          "Print this stack trace with its source lines and its site; - is standard input", "FILE"},
         {"forget", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &request->forget,
          "Drop the sources at or under this path; can be repeated", "PATH"},
@@ -153,7 +153,7 @@ static bool create_and_change(const struct request *request, GError **error)
 
 static bool show(const struct request *request, GError **error)
 {
-    if (!request->trace && !request->list_skips)
+    if (!request->stack_trace && !request->list_skips)
         return true;
     g_autoptr(LogIndex) index = log_index_open(request->operands[0], INDEX_READ, error);
     if (!index)
@@ -163,7 +163,7 @@ static bool show(const struct request *request, GError **error)
         g_autofree char *safe = text_for_terminal(*prefix);
         puts(safe);
     }
-    return (!request->trace || annotate_trace(index, request->trace, error)) &&
+    return (!request->stack_trace || annotate_stack_trace(index, request->stack_trace, error)) &&
            log_index_finish(index, error) && cli_flush(error);
 }
 

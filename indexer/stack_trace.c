@@ -64,8 +64,8 @@ static void mark_site(struct parser *parser)
     const struct frame *site = stack_site(section->stack);
     if (!site)
         return;
-    struct trace_line *line =
-        &g_array_index(parser->lines, struct trace_line,
+    struct stack_trace_line *line =
+        &g_array_index(parser->lines, struct stack_trace_line,
                        g_array_index(section->lines, guint, section->stack->site));
     line->is_site = true;
     line->is_hidden = !line->frame.class_name;
@@ -80,7 +80,7 @@ static const char *fetch(const GMatchInfo *match, const char *group)
 
 static bool parse_frame(struct parser *parser, guint at)
 {
-    struct trace_line *line = &g_array_index(parser->lines, struct trace_line, at);
+    struct stack_trace_line *line = &g_array_index(parser->lines, struct stack_trace_line, at);
     g_autoptr(GMatchInfo) match = NULL;
     if (!g_regex_match(parser->frame, line->text, 0, &match))
         return false;
@@ -136,11 +136,11 @@ GArray *stack_trace_parse(char *const *lines, const char *const *skipped_prefixe
                             omission,
                             nesting,
                             skipped_prefixes,
-                            g_array_new(FALSE, FALSE, sizeof(struct trace_line)),
+                            g_array_new(FALSE, FALSE, sizeof(struct stack_trace_line)),
                             sections};
     open_section(&parser, -1);
     for (guint at = 0; lines[at]; at++) {
-        g_array_append_vals(parser.lines, &(struct trace_line){.text = lines[at]}, 1);
+        g_array_append_vals(parser.lines, &(struct stack_trace_line){.text = lines[at]}, 1);
         if (g_regex_match(nesting, lines[at], 0, NULL) ||
             !(parse_frame(&parser, at) || parse_omission(&parser, lines[at], at) ||
               g_regex_match(aside, lines[at], 0, NULL)))

@@ -5,12 +5,13 @@
 
 #include <stdbool.h>
 
-struct trace_line {
+struct stack_trace_line {
     const char *text;
     /* Its class_name is NULL if the line has none. For "... 12 more", the site if that hides it. */
     struct frame frame;
     bool is_site, is_hidden;
 };
 
-/* Of struct trace_line, one for each of `lines`. Each exception and thread has its own site. */
+/* Of struct stack_trace_line, one for each of `lines`. Each exception and thread has its own site.
+ */
 GArray *stack_trace_parse(char *const *lines, const char *const *skipped_prefixes);

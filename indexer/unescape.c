@@ -8,22 +8,33 @@
 enum { MAX_LAYERS = 4 };
 
 #define FRAME "at [^\\s(]+ ?\\("
-#define TRACE_LINE "(?:" FRAME "|Caused by: |Suppressed: |\\.\\.\\. \\d+ (?:more|common frames))"
+#define STACK_TRACE_LINE                                                                           \
+    "(?:" FRAME "|Caused by: |Suppressed: |\\.\\.\\. \\d+ (?:more|common frames))"
 
-enum pattern { COLOUR, SYSLOG, JSON_START, TRACE, ESCAPED_TRACE, ESCAPE, JOINT, PATTERNS };
+enum pattern {
+    COLOUR,
+    SYSLOG,
+    JSON_START,
+    STACK_TRACE,
+    ESCAPED_STACK_TRACE,
+    ESCAPE,
+    JOINT,
+    PATTERNS
+};
 
 static const char *const patterns[PATTERNS] = {
     /* The escape character itself, or as cat -v, syslog, echo, JSON and browsers spell it. */
     [COLOUR] = "(?:\\e|\\^\\[|#033|\\\\++(?:e|033|x1[bB]|u001[bB])|\u241b|\ufffd)\\[[0-9;:?]*[mGK]",
     [SYSLOG] = "#(01[125])",
     [JSON_START] = "(?:[{[]\\s*|^\\s*)(?=\")",
-    [TRACE] = TRACE_LINE,
-    [ESCAPED_TRACE] = "\\\\(?:[nt]|01[12]|x0[9aA]|u000[9aA])\\s*" TRACE_LINE,
+    [STACK_TRACE] = STACK_TRACE_LINE,
+    [ESCAPED_STACK_TRACE] = "\\\\(?:[nt]|01[12]|x0[9aA]|u000[9aA])\\s*" STACK_TRACE_LINE,
     [ESCAPE] = "\\\\(u[dD][89abAB][[:xdigit:]]{2}\\\\u[[:xdigit:]]{4}|u[[:xdigit:]]{4}|"
                "x[01][[:xdigit:]]|0[0-3][0-7]|[\\\\/\"'nrt])",
     /* A chat runs the frames together, and some loggers put U+2028 between them. */
     [JOINT] =
-        "\u2028|(?:\\)(?: ~?\\[[^]\\s]*:[^]\\s]*])?| more| omitted)\\K[ \\t]+(?=" TRACE_LINE ")",
+        "\u2028|(?:\\)(?: ~?\\[[^]\\s]*:[^]\\s]*])?| more| omitted)\\K[ \\t]+(?=" STACK_TRACE_LINE
+        ")",
 };
 
 static gunichar digits_at(const char *digits, size_t count, guint base)
@@ -87,14 +98,14 @@ static const char *string_end(const char *at)
 }
 
 /* The strings of a line of JSON that hold part of a trace, one after another; NULL if none does. */
-static char *trace_in_json(GRegex *const *regexes, const char *line)
+static char *stack_trace_in_json(GRegex *const *regexes, const char *line)
 {
     g_autoptr(GMatchInfo) match = NULL;
     int start;
     if (!g_regex_match(regexes[JSON_START], line, 0, &match) ||
         !g_match_info_fetch_pos(match, 0, NULL, &start))
         return NULL;
-    g_autoptr(GString) trace = g_string_new(NULL);
+    g_autoptr(GString) stack_trace = g_string_new(NULL);
     for (const char *quote = line + start, *end; quote; quote = strchr(end + (*end != 0), '"')) {
         end = string_end(quote + 1);
         g_autofree char *raw = g_strndup(quote + 1, end - quote - 1);
@@ -102,21 +113,22 @@ static char *trace_in_json(GRegex *const *regexes, const char *line)
         g_autofree char *plain = replace(regexes[COLOUR], text, "");
         /* Docker makes an object of each line, and leaves its end on it. */
         bool is_line = line[0] == '{' && g_str_has_suffix(plain, "\n");
-        if (is_line || g_regex_match(regexes[TRACE], plain, 0, NULL))
-            g_string_append_printf(trace, "%s\n", g_strchomp(plain));
+        if (is_line || g_regex_match(regexes[STACK_TRACE], plain, 0, NULL))
+            g_string_append_printf(stack_trace, "%s\n", g_strchomp(plain));
     }
-    return trace->len ? g_strdup(trace->str) : NULL;
+    return stack_trace->len ? g_strdup(stack_trace->str) : NULL;
 }
 
 /* With one layer of escapes undone. */
 static char *unwrap(GRegex *const *regexes, const char *line)
 {
-    char *trace = trace_in_json(regexes, line);
-    if (trace)
-        return trace;
+    char *stack_trace = stack_trace_in_json(regexes, line);
+    if (stack_trace)
+        return stack_trace;
     /* Elsewhere a backslash is itself, as in C:\temp. */
-    return decode(regexes[g_regex_match(regexes[ESCAPED_TRACE], line, 0, NULL) ? ESCAPE : SYSLOG],
-                  line);
+    return decode(
+        regexes[g_regex_match(regexes[ESCAPED_STACK_TRACE], line, 0, NULL) ? ESCAPE : SYSLOG],
+        line);
 }
 
 static void append_lines(GString *out, GRegex *const *regexes, const char *text, int layers)
@@ -135,7 +147,7 @@ static void append_lines(GString *out, GRegex *const *regexes, const char *text,
     }
 }
 
-char *unescape_trace(const char *text)
+char *unescape_stack_trace(const char *text)
 {
     GRegex *regexes[PATTERNS];
     /* As UTF-8, the rest of a line would be validated again at each of its escapes. */

@@ -6,4 +6,4 @@
  * It undoes JSON strings, also one inside another, backslash escapes, and syslog's "#012". Of a
  * line of JSON, only the strings that hold the trace remain.
  */
-char *unescape_trace(const char *text);
+char *unescape_stack_trace(const char *text);

@@ -12,7 +12,7 @@ static void store_chunk(const struct values_writer *writer, struct database *dat
 int64_t values_append(struct values_writer *writer, struct database *database, const uint8_t *data,
                       size_t bytes)
 {
-    int64_t place = (writer->chunks + 1) * CHUNK_BYTES + (int64_t)writer->filled;
+    int64_t offset = (writer->chunks + 1) * CHUNK_BYTES + (int64_t)writer->filled;
     for (size_t piece; bytes; data += piece, bytes -= piece) {
         piece = MIN(bytes, CHUNK_BYTES - writer->filled);
         if (piece < CHUNK_BYTES)
@@ -24,7 +24,7 @@ int64_t values_append(struct values_writer *writer, struct database *database, c
             writer->chunks++;
         }
     }
-    return place;
+    return offset;
 }
 
 void values_flush(struct values_writer *writer, struct database *database)
@@ -56,10 +56,10 @@ static bool open_chunk(struct values_reader *reader, struct database *database, 
     return reader->blob;
 }
 
-bool values_read(struct values_reader *reader, struct database *database, int64_t place,
+bool values_read(struct values_reader *reader, struct database *database, int64_t offset,
                  uint8_t *to, int64_t bytes)
 {
-    int64_t chunk = place / CHUNK_BYTES, at = place % CHUNK_BYTES;
+    int64_t chunk = offset / CHUNK_BYTES, at = offset % CHUNK_BYTES;
     for (int64_t piece; bytes > 0; to += piece, bytes -= piece, chunk++, at = 0) {
         piece = MIN(bytes, CHUNK_BYTES - at);
         if (database->failure || !open_chunk(reader, database, chunk) ||

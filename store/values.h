@@ -17,7 +17,7 @@ struct values_writer {
     uint8_t last[CHUNK_BYTES];
 };
 
-/* Returns their place, which is never 0. */
+/* Returns their offset, which is never 0. */
 int64_t values_append(struct values_writer *writer, struct database *database, const uint8_t *data,
                       size_t bytes);
 /* Stores the last chunk as it is so far. */
@@ -29,6 +29,6 @@ struct values_reader {
 };
 
 /* False if they are not all there. */
-bool values_read(struct values_reader *reader, struct database *database, int64_t place,
+bool values_read(struct values_reader *reader, struct database *database, int64_t offset,
                  uint8_t *to, int64_t bytes);
 void values_reader_close(struct values_reader *reader);

@@ -39,7 +39,8 @@ static bool has_like(struct trace *const traces[RUNS], const struct array *x, co
     for (unsigned i = 0; p && i < b->counts[side]; i++) {
         const struct array *y = &b->arrays[side][i];
         const struct fingerprint *q = trace_fingerprint(traces[B], y);
-        if (q && x->layout->length == y->layout->length && fingerprint_gap(p, q) <= near * p->l2)
+        if (q && x->layout->length == y->layout->length &&
+            fingerprint_least_distance(p, q) <= near * p->l2)
             return true;
     }
     return false;

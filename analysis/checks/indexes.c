@@ -79,18 +79,18 @@ static enum plan plan_embedding(struct log_reader *reader, const struct op *op,
 }
 
 /* The last dimension of the indexes spells one place. */
-static enum plan plan_places_in(const struct layout *table, const struct op *op,
-                                struct lookup *lookup)
+static enum plan plan_coordinates_in(const struct layout *table, const struct op *op,
+                                     struct lookup *lookup)
 {
     const struct layout *indexes = layout_of(op, INPUTS, lookup->input);
     double count = indexes && indexes->rank ? (double)indexes->shape[indexes->rank - 1] : 0;
     return along(table, 0, count, lookup);
 }
 
-static enum plan plan_places(G_GNUC_UNUSED struct log_reader *reader, const struct op *op,
-                             struct lookup *lookup)
+static enum plan plan_coordinates(G_GNUC_UNUSED struct log_reader *reader, const struct op *op,
+                                  struct lookup *lookup)
 {
-    return plan_places_in(layout_of(op, INPUTS, 0), op, lookup);
+    return plan_coordinates_in(layout_of(op, INPUTS, 0), op, lookup);
 }
 
 /* The table is the output. An op that crashed has none, but its third input is the shape. */
@@ -99,7 +99,7 @@ static enum plan plan_new_table(struct log_reader *reader, const struct op *op,
 {
     lookup->input = 0;
     if (layout_of(op, OUTPUTS, 0) || !layout_of(op, INPUTS, 2))
-        return plan_places_in(layout_of(op, OUTPUTS, 0), op, lookup);
+        return plan_coordinates_in(layout_of(op, OUTPUTS, 0), op, lookup);
     struct elements shape;
     g_autofree void *values = log_reader_values(reader, &op->arrays[INPUTS][2], &shape);
     if (!values || !shape.dtype->size)
@@ -107,7 +107,7 @@ static enum plan plan_new_table(struct log_reader *reader, const struct op *op,
     struct layout table = {.rank = (int)MIN(shape.length, LAYOUT_MAX_RANK)};
     for (int i = 0; i < table.rank; i++)
         table.shape[i] = (int64_t)CLAMP(elements_number(&shape, i), 0, 0x1p62);
-    return plan_places_in(&table, op, lookup);
+    return plan_coordinates_in(&table, op, lookup);
 }
 
 /* Its iArgs are an operation, a count and the dimensions of a part, then a count and indexes. */
@@ -150,7 +150,7 @@ typedef enum plan planner(struct log_reader *reader, const struct op *op, struct
 
 static planner *const planners[INDEXINGS] = {
     [INDEXING_GATHER] = plan_gather,       [INDEXING_EMBEDDING] = plan_embedding,
-    [INDEXING_ROWS] = plan_rows,           [INDEXING_PLACES] = plan_places,
+    [INDEXING_ROWS] = plan_rows,           [INDEXING_COORDINATES] = plan_coordinates,
     [INDEXING_NEW_TABLE] = plan_new_table, [INDEXING_PARTS] = plan_parts,
     [INDEXING_PULL] = plan_pull,
 };

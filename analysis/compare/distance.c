@@ -179,7 +179,7 @@ static struct distance read_and_measure(struct distances *distances, const struc
     double norm = fmax(x->l2, y->l2);
     double largest = fmax(fmax(-x->min, x->max), fmax(-y->min, y->max));
     g_auto(Values) values = {0};
-    if (x->place && y->place)
+    if (x->offset && y->offset)
         return values_load_kept(distances->values, a, b, &values)
                    ? measure(&values, norm, largest)
                    : (struct distance){.evidence = EVIDENCE_NONE};

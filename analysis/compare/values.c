@@ -53,7 +53,7 @@ void value_cache_free(struct value_cache *cache)
 static void *read_kept(const struct trace *trace, const struct array *array,
                        const struct fingerprint *known, struct elements *elements)
 {
-    struct content content = {.hash = known->hash, .place = known->place};
+    struct content content = {.hash = known->hash, .offset = known->offset};
     size_t size = array->layout->dtype->size;
     return (size && !__builtin_mul_overflow(array->layout->length, size, &content.bytes)) ||
                    log_reader_content(trace->reader, array, &content)
@@ -86,8 +86,8 @@ static struct held *hold(struct value_cache *cache, int run, const struct array 
         (*slot)->elements.length == (size_t)array->layout->length)
         return g_rc_box_acquire(*slot);
     struct held read = {.content = array->content, .dtype = array->layout->dtype};
-    read.memory = known->place ? read_kept(trace, array, known, &read.elements)
-                               : read_sketch(trace, array, &read.elements);
+    read.memory = known->offset ? read_kept(trace, array, known, &read.elements)
+                                : read_sketch(trace, array, &read.elements);
     if (!read.memory)
         return NULL;
     struct held *held = g_rc_box_dup(sizeof read, &read);
@@ -124,7 +124,7 @@ bool values_load_kept(struct value_cache *cache, const struct array *a, const st
 {
     const struct fingerprint *x = trace_fingerprint(cache->traces[A], a),
                              *y = trace_fingerprint(cache->traces[B], b);
-    return x && y && x->place && y->place && load(cache, (const struct array *[]){a, b}, values);
+    return x && y && x->offset && y->offset && load(cache, (const struct array *[]){a, b}, values);
 }
 
 void values_clear(struct values *values)

@@ -145,7 +145,8 @@ static bool have_like_results(struct judge *judge, int run, struct slot own, str
                              *y = fingerprint_at(judge, !run, other);
     const struct taint *taint = judge_taint(judge, run, own);
     return x && y && slot_array(own)->layout->length == slot_array(other)->layout->length &&
-           fingerprint_gap(x, y) <= fmin(ERROR_MARGIN * taint->absolute, DEFAULT_RTOL * x->l2);
+           fingerprint_least_distance(x, y) <=
+               fmin(ERROR_MARGIN * taint->absolute, DEFAULT_RTOL * x->l2);
 }
 
 /* Whether the other side of its stretch does the same. */

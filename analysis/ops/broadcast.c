@@ -17,7 +17,7 @@ static bool lists_axis(const struct elements *dimensions, int axis, int rank)
  * has the others: one number for each sub-array along those that it names.
  */
 static int64_t index_in_y(const struct op *op, const struct elements *dimensions,
-                          const struct layout *output, const int64_t *place)
+                          const struct layout *output, const int64_t *coordinates)
 {
     bool has_named = g_str_has_prefix(op->entry, "execBroadcast");
     if (!has_named && !g_str_has_prefix(op->entry, "execScalar"))
@@ -26,7 +26,7 @@ static int64_t index_in_y(const struct op *op, const struct elements *dimensions
     for (int axis = 0; axis < output->rank; axis++) {
         if (lists_axis(dimensions, axis, output->rank) != has_named)
             continue;
-        found = found * output->shape[axis] + place[axis];
+        found = found * output->shape[axis] + coordinates[axis];
         length *= output->shape[axis];
     }
     return length == op->arrays[INPUTS][1].layout->length ? found : NOWHERE;
@@ -44,15 +44,15 @@ int64_t broadcast_index(const struct op *op, unsigned position, const struct lay
         return NOWHERE;
     if (layout_same_shape(input, output))
         return index;
-    int64_t place[LAYOUT_MAX_RANK], found = 0;
-    layout_place(output, index, place);
+    int64_t coordinates[LAYOUT_MAX_RANK], found = 0;
+    layout_coordinates(output, index, coordinates);
     struct elements dimensions;
     if (op_argument(op, "dimensions", &dimensions))
-        return position == 1 ? index_in_y(op, &dimensions, output, place) : NOWHERE;
+        return position == 1 ? index_in_y(op, &dimensions, output, coordinates) : NOWHERE;
     for (int i = 0, own = output->rank - input->rank; i < input->rank; i++, own++) {
         if (own < 0 || (input->shape[i] != 1 && input->shape[i] != output->shape[own]))
             return NOWHERE;
-        found = found * input->shape[i] + (input->shape[i] == 1 ? 0 : place[own]);
+        found = found * input->shape[i] + (input->shape[i] == 1 ? 0 : coordinates[own]);
     }
     return found;
 }

@@ -14,7 +14,7 @@ struct sighting sighting_of(const struct op *op, enum side side, unsigned positi
                              .range = view_range(array),
                              .has_fingerprint = fingerprint && array->layout,
                              .fingerprint =
-                                 fingerprint ? *fingerprint : (struct fingerprint){.place = 0}};
+                                 fingerprint ? *fingerprint : (struct fingerprint){.offset = 0}};
 }
 
 /* For a write that holds all of the input, with none after it. */
@@ -72,7 +72,7 @@ void source_search_clear(struct source_search *search)
     g_clear_pointer(&search->later, g_array_unref);
 }
 
-bool dataflow_is_traceable(const struct sighting *array)
+bool dataflow_can_follow(const struct sighting *array)
 {
     return array->has_fingerprint &&
            fingerprint_is_distinctive(&array->fingerprint, array->array.layout->dtype);
@@ -159,7 +159,7 @@ static struct original *original_of(const struct dataflow *flow, gpointer key)
 
 static void note_elements(struct dataflow *flow, const struct sighting *array)
 {
-    if (!dataflow_is_traceable(array))
+    if (!dataflow_can_follow(array))
         return;
     gpointer key = key_of(array);
     struct original latest = {array->source, array->fingerprint.l2},
@@ -174,7 +174,7 @@ static void note_elements(struct dataflow *flow, const struct sighting *array)
 static const struct original *copied_by(const struct dataflow *flow, const struct sighting *input)
 {
     const struct original *original =
-        dataflow_is_traceable(input) ? original_of(flow, key_of(input)) : NULL;
+        dataflow_can_follow(input) ? original_of(flow, key_of(input)) : NULL;
     struct fingerprint theirs = input->fingerprint;
     theirs.l2 = original ? original->l2 : 0;
     return original && fingerprint_same_elements(&theirs, &input->fingerprint) ? original : NULL;

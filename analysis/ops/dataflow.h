@@ -53,7 +53,7 @@ bool source_search_offer(struct source_search *search, const struct sighting *wr
 void source_search_clear(struct source_search *search);
 
 /* Whether a copy can be known by these elements. */
-bool dataflow_is_traceable(const struct sighting *array);
+bool dataflow_can_follow(const struct sighting *array);
 
 /* ---- A forward pass over one log ---- */
 

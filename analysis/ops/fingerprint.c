@@ -15,7 +15,7 @@ struct fingerprint fingerprint_of(const struct content *content)
     for (int i = 0; i < SKETCH_SUMS && summary->l2 > 0; i++)
         halves[i % 2] += summary->sketch[i] / summary->l2;
     return (struct fingerprint){.hash = content->hash,
-                                .place = content->place,
+                                .offset = content->offset,
                                 .l2 = summary->l2,
                                 .min = summary->min,
                                 .max = summary->max,
@@ -41,7 +41,7 @@ bool fingerprint_same_elements(const struct fingerprint *a, const struct fingerp
            (a->l2 == b->l2 || fabs(a->l2 - b->l2) <= NORM_SLACK * a->l2);
 }
 
-double fingerprint_gap(const struct fingerprint *a, const struct fingerprint *b)
+double fingerprint_least_distance(const struct fingerprint *a, const struct fingerprint *b)
 {
     return fmax(fabs(a->l2 - b->l2), fmax(fabs(a->min - b->min), fabs(a->max - b->max)));
 }

@@ -6,7 +6,7 @@
 
 struct fingerprint {
     struct hash hash;
-    int64_t place; /* as in struct content */
+    int64_t offset; /* as in struct content */
     double l2, min, max;
     float halves[2]; /* the sums of the sketch's halves, over l2 */
     bool has_numbers, has_nan, has_inf;
@@ -20,7 +20,7 @@ const struct fingerprint *fingerprint_read(struct log_reader *reader, const stru
 /* Whether two arrays of one length seem to hold the same elements, in whatever order. */
 bool fingerprint_same_elements(const struct fingerprint *a, const struct fingerprint *b);
 /* The least L2 distance that two arrays of one length can have, in whatever order. */
-double fingerprint_gap(const struct fingerprint *a, const struct fingerprint *b);
+double fingerprint_least_distance(const struct fingerprint *a, const struct fingerprint *b);
 /* False if the part has an element that the whole cannot have. */
 bool fingerprint_may_hold(const struct fingerprint *whole, const struct fingerprint *part);
 /* False for what programs make anywhere, such as zeros or a 0.5: an equal array is no copy of it.

@@ -15,28 +15,30 @@ static char *without_frame_file(const char *text)
     return g_regex_replace(regex, text, -1, 0, "\\1", 0, NULL);
 }
 
-bool line_range_parse(const char *text, struct line_range *place, GError **error)
+bool line_range_parse(const char *text, struct line_range *line_range, GError **error)
 {
     g_autofree char *plain = without_frame_file(text);
     g_auto(GStrv) parts = g_regex_split_simple("^([^:].*?)(?::(\\d{1,9})(-?)(\\d{0,9}))?$", plain,
                                                G_REGEX_RAW | G_REGEX_DOTALL, 0);
     guint count = g_strv_length(parts);
-    *place = (struct line_range){g_strdup(count > 1 ? parts[1] : ""), INT64_MIN, INT64_MAX};
+    *line_range = (struct line_range){g_strdup(count > 1 ? parts[1] : ""), INT64_MIN, INT64_MAX};
     if (count > 4 && parts[2][0]) {
-        place->first = g_ascii_strtoll(parts[2], NULL, 10);
+        line_range->first = g_ascii_strtoll(parts[2], NULL, 10);
         if (!parts[3][0] || parts[4][0])
-            place->last = parts[3][0] ? g_ascii_strtoll(parts[4], NULL, 10) : place->first;
+            line_range->last =
+                parts[3][0] ? g_ascii_strtoll(parts[4], NULL, 10) : line_range->first;
     }
-    if (place->file[0] && !strchr(place->file, ':') && place->first && place->first <= place->last)
+    if (line_range->file[0] && !strchr(line_range->file, ':') && line_range->first &&
+        line_range->first <= line_range->last)
         return true;
-    line_range_clear(place);
+    line_range_clear(line_range);
     return fail(error, "'%s' is not a file and its lines; write Demo.java:12 or Demo.java:10-20",
                 text);
 }
 
-void line_range_clear(struct line_range *place)
+void line_range_clear(struct line_range *line_range)
 {
-    g_clear_pointer(&place->file, g_free);
+    g_clear_pointer(&line_range->file, g_free);
 }
 
 /* A package has its subpackages, and a class its inner ones. A class needs no package. */
@@ -58,21 +60,22 @@ static bool method_matches(const char *pattern, const struct frame *frame)
     return class_matches(class_name, frame->class_name);
 }
 
-bool line_range_holds(const struct line_range *place, const struct frame *frame)
+bool line_range_holds(const struct line_range *line_range, const struct frame *frame)
 {
-    if (frame->line < place->first || frame->line > place->last)
+    if (frame->line < line_range->first || frame->line > line_range->last)
         return false;
     const char *dot = strrchr(frame->class_name, '.');
     g_autofree char *folder = g_strndup(frame->class_name, dot ? dot + 1 - frame->class_name : 0);
     g_autofree char *own = g_strconcat("/", g_strdelimit(folder, ".", '/'), frame->file, NULL);
-    g_autofree char *given = g_strconcat("/", place->file, NULL);
+    g_autofree char *given = g_strconcat("/", line_range->file, NULL);
     return (frame->file && (g_str_has_suffix(own, given) || g_str_has_suffix(given, own))) ||
-           class_matches(place->file, frame->class_name) || method_matches(place->file, frame);
+           class_matches(line_range->file, frame->class_name) ||
+           method_matches(line_range->file, frame);
 }
 
 void filter_clear(struct filter *filter)
 {
-    g_clear_pointer(&filter->places, g_array_unref);
+    g_clear_pointer(&filter->line_ranges, g_array_unref);
     g_clear_pointer(&filter->shapes, g_strfreev);
 }
 
@@ -85,11 +88,11 @@ static bool has_class(const struct stack *stack, char *const *patterns)
     return false;
 }
 
-static bool has_place(const struct stack *stack, const GArray *places)
+static bool has_line_in(const struct stack *stack, const GArray *line_ranges)
 {
     for (int depth = 0; stack_frame(stack, depth); depth++)
-        for (guint i = 0; i < places->len; i++)
-            if (line_range_holds(&g_array_index(places, struct line_range, i),
+        for (guint i = 0; i < line_ranges->len; i++)
+            if (line_range_holds(&g_array_index(line_ranges, struct line_range, i),
                                  stack_frame(stack, depth)))
                 return true;
     return false;
@@ -104,7 +107,7 @@ static bool stack_passes(const struct filter *filter, const void *stack)
 {
     return (!filter->classes || has_class(stack, filter->classes)) &&
            (!filter->excluded || !has_class(stack, filter->excluded)) &&
-           (!filter->places || has_place(stack, filter->places));
+           (!filter->line_ranges || has_line_in(stack, filter->line_ranges));
 }
 
 static bool id_passes(char *const *globs, const char *id)
@@ -156,7 +159,7 @@ static bool take_op(const struct op_header *op, void *data)
     struct pass *pass = data;
     const struct filter *filter = pass->filter;
     int64_t ns = op->duration_ns < 0 ? INT64_MAX : op->duration_ns;
-    bool by_stack = filter->classes || filter->excluded || filter->places;
+    bool by_stack = filter->classes || filter->excluded || filter->line_ranges;
     bool by_process = filter->pids || filter->hosts || filter->executors || filter->applications;
     if (pass->statuses[op->status] && ns >= filter->shortest_ns && ns <= filter->longest_ns &&
         (!filter->names || passes(pass, name_passes, op->name)) &&

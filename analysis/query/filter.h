@@ -10,18 +10,18 @@ struct line_range {
 };
 
 /* "Demo.java", "Demo.java:12", "app/Demo.java:10-20", "app.Demo:10-". */
-bool line_range_parse(const char *text, struct line_range *place, GError **error);
-void line_range_clear(struct line_range *place);
+bool line_range_parse(const char *text, struct line_range *line_range, GError **error);
+void line_range_clear(struct line_range *line_range);
 typedef struct line_range LineRange;
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LineRange, line_range_clear)
-bool line_range_holds(const struct line_range *place, const struct frame *frame);
+bool line_range_holds(const struct line_range *line_range, const struct frame *frame);
 
 /* An op must match one entry of every list that is not NULL. */
 struct filter {
     char *const *names;    /* globs */
     char *const *classes;  /* of any frame: a class, a package, or a glob of either */
     char *const *excluded; /* the same, of no frame */
-    GArray *places;        /* of struct line_range, of any frame */
+    GArray *line_ranges;   /* of struct line_range, of any frame */
     char *const *threads;  /* globs of names, or tids */
     char *const *pids, *const *hosts, *const *executors, *const *applications; /* globs */
     char *const *statuses;

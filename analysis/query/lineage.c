@@ -100,7 +100,7 @@ static void drop_watch(struct sweep *sweep, guint index)
 {
     struct watch *watch = watch_at(sweep, index);
     source_search_clear(&watch->search);
-    if (sweep->orphans && !watch->search.is_sure && dataflow_is_traceable(&watch->search.input))
+    if (sweep->orphans && !watch->search.is_sure && dataflow_can_follow(&watch->search.input))
         g_array_append_val(sweep->orphans, *watch);
     g_array_remove_index(sweep->watches, index);
 }
@@ -255,7 +255,7 @@ static void read_inputs(struct sweep *sweep, const struct op *op)
 static bool may_be_copied(const struct watch *watch, int64_t now)
 {
     return now - watch->search.input.source.op <= COPY_REACH &&
-           dataflow_is_traceable(&watch->search.input);
+           dataflow_can_follow(&watch->search.input);
 }
 
 static bool is_copy_of_watch(const struct sweep *sweep, int64_t id, const struct array *array)
@@ -266,7 +266,7 @@ static bool is_copy_of_watch(const struct sweep *sweep, int64_t id, const struct
         const struct sighting *result = &watch_at(sweep, i)->search.input;
         if (id - result->source.op > COPY_REACH)
             break;
-        if (result->array.layout->length != array->layout->length || !dataflow_is_traceable(result))
+        if (result->array.layout->length != array->layout->length || !dataflow_can_follow(result))
             continue;
         own = own ?: fingerprint_read(sweep->reader, array, &storage);
         if (own && fingerprint_same_elements(own, &result->fingerprint))
@@ -300,8 +300,8 @@ static void sweep_downstream(struct sweep *sweep, const struct op *op)
         scan_operands(sweep->reader, SCAN_ARRAYS, op->id, INT64_MAX, visit_array, sweep);
 }
 
-struct lineage lineage_trace(struct log_reader *reader, const struct op *op,
-                             const struct reach *reach)
+struct lineage lineage_follow(struct log_reader *reader, const struct op *op,
+                              const struct reach *reach)
 {
     g_autoptr(GArray) watches = g_array_new(FALSE, FALSE, sizeof(struct watch));
     g_autoptr(GArray) ranges = g_array_new(FALSE, FALSE, sizeof(struct range));

@@ -28,8 +28,8 @@ struct reach {
     int64_t levels, ops; /* how many steps to go, and how many ops to find */
 };
 
-struct lineage lineage_trace(struct log_reader *reader, const struct op *op,
-                             const struct reach *reach);
+struct lineage lineage_follow(struct log_reader *reader, const struct op *op,
+                              const struct reach *reach);
 
 void lineage_clear(struct lineage *lineage);
 typedef struct lineage Lineage;

@@ -9,14 +9,14 @@
 
 enum {
     PIECE_BYTES = 1 << 16,
-    PLACE_MARK = '\1', /* never in JSON; a place's number follows it */
+    STACK_MARK = '\1', /* never in JSON; the number of a stack_text follows it */
 };
 
 struct event_writer {
     struct log_reader *reader;
     enum event_form form;
-    GPtrArray *places;
-    GHashTable *places_by_stack;
+    GPtrArray *stack_texts;
+    GHashTable *texts_by_stack;
     bool has_values;
     struct json *out;
     GString *element;
@@ -25,7 +25,7 @@ struct event_writer {
     void *context;
 };
 
-struct place {
+struct stack_text {
     const char *line;
     guint number;
     size_t size;
@@ -36,8 +36,8 @@ struct event_writer *event_writer_new(struct log_reader *reader, enum event_form
 {
     struct event_writer writer = {.reader = reader,
                                   .form = form,
-                                  .places = g_ptr_array_new_with_free_func(g_free),
-                                  .places_by_stack = g_hash_table_new(NULL, NULL),
+                                  .stack_texts = g_ptr_array_new_with_free_func(g_free),
+                                  .texts_by_stack = g_hash_table_new(NULL, NULL),
                                   .has_values = run_may_have_values(log_reader_run(reader)),
                                   .out = json_new(),
                                   .element = g_string_new(NULL)};
@@ -46,8 +46,8 @@ struct event_writer *event_writer_new(struct log_reader *reader, enum event_form
 
 void event_writer_free(struct event_writer *writer)
 {
-    g_ptr_array_unref(writer->places);
-    g_hash_table_unref(writer->places_by_stack);
+    g_ptr_array_unref(writer->stack_texts);
+    g_hash_table_unref(writer->texts_by_stack);
     json_free(writer->out);
     g_string_free(writer->element, TRUE);
     g_free(writer);
@@ -63,11 +63,12 @@ static const char *line_of(struct log_reader *reader, const struct frame *site)
     return g_intern_string(valid);
 }
 
-static const struct place *place_of(struct event_writer *writer, const struct stack *stack)
+static const struct stack_text *stack_text_of(struct event_writer *writer,
+                                              const struct stack *stack)
 {
-    struct place *place = g_hash_table_lookup(writer->places_by_stack, stack);
-    if (place)
-        return place;
+    struct stack_text *stack_text = g_hash_table_lookup(writer->texts_by_stack, stack);
+    if (stack_text)
+        return stack_text;
     const char *line = line_of(writer->reader, stack_site(stack));
     g_autoptr(Json) members = json_new();
     json_begin_array(members, "stackTrace");
@@ -77,17 +78,17 @@ static const struct place *place_of(struct event_writer *writer, const struct st
     }
     json_end(members);
     json_add_text(members, "firstNonExecutionCodeLine", line);
-    place = g_malloc(sizeof *place + members->text->len);
-    *place = (struct place){line, writer->places->len, members->text->len};
-    memcpy(place->members, members->text->str, members->text->len);
-    g_ptr_array_add(writer->places, place);
-    g_hash_table_insert(writer->places_by_stack, (gpointer)stack, place);
-    return place;
+    stack_text = g_malloc(sizeof *stack_text + members->text->len);
+    *stack_text = (struct stack_text){line, writer->stack_texts->len, members->text->len};
+    memcpy(stack_text->members, members->text->str, members->text->len);
+    g_ptr_array_add(writer->stack_texts, stack_text);
+    g_hash_table_insert(writer->texts_by_stack, (gpointer)stack, stack_text);
+    return stack_text;
 }
 
 const char *event_writer_line(struct event_writer *writer, const struct op *op)
 {
-    return place_of(writer, op->stack)->line;
+    return stack_text_of(writer, op->stack)->line;
 }
 
 static const char *nonfinite_name(const struct elements *elements, size_t index)
@@ -223,8 +224,8 @@ void event_writer_abridge(struct event_writer *writer, const char *before, const
         }
         json_end(out);
     }
-    text_append_integer(g_string_append_c(json_member(out, NULL), PLACE_MARK),
-                        place_of(writer, op->stack)->number);
+    text_append_integer(g_string_append_c(json_member(out, NULL), STACK_MARK),
+                        stack_text_of(writer, op->stack)->number);
     json_add_integer(out, "eventId", op->id);
     if (writer->form == EVENT_IN_FOLDER)
         add_details(out, op);
@@ -236,10 +237,11 @@ void event_writer_expand(const struct event_writer *writer, FILE *file, const ch
                          size_t size)
 {
     const char *end = text + size;
-    for (char *mark; (mark = memchr(text, PLACE_MARK, end - text)); text = mark) {
+    for (char *mark; (mark = memchr(text, STACK_MARK, end - text)); text = mark) {
         fwrite_unlocked(text, 1, mark - text, file);
-        const struct place *place = writer->places->pdata[strtoul(mark + 1, &mark, 10)];
-        fwrite_unlocked(place->members, 1, place->size, file);
+        const struct stack_text *stack_text =
+            writer->stack_texts->pdata[strtoul(mark + 1, &mark, 10)];
+        fwrite_unlocked(stack_text->members, 1, stack_text->size, file);
     }
     fwrite_unlocked(text, 1, end - text, file);
 }

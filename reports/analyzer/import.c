@@ -59,7 +59,7 @@ static struct stack *parse_stack(const char *frames)
     g_auto(GStrv) texts = g_strsplit_set(frames, "\r\n", 0);
     g_autoptr(GArray) lines = stack_trace_parse(texts, agent_prefixes);
     for (guint i = 0; i < lines->len; i++) {
-        const struct trace_line *line = &g_array_index(lines, struct trace_line, i);
+        const struct stack_trace_line *line = &g_array_index(lines, struct stack_trace_line, i);
         unknown.method = g_intern_string(line->text);
         if (line->text[0])
             g_array_append_vals(stack->frames, line->frame.class_name ? &line->frame : &unknown, 1);

@@ -136,7 +136,7 @@ void tokens_free(struct tokens *tokens)
 }
 
 /* "LINE:COLUMN" of the character before the position. */
-static char *place_of(struct tokens *tokens)
+static char *location_of(struct tokens *tokens)
 {
     int64_t line = 1, column = 1;
     fseeko(tokens->file, tokens->start, SEEK_SET);
@@ -156,10 +156,11 @@ void tokens_fail(struct tokens *tokens, const char *format, ...)
     va_start(args, format);
     g_autofree char *message = g_strdup_vprintf(format, args);
     va_end(args);
-    g_autofree char *place = place_of(tokens);
+    g_autofree char *location = location_of(tokens);
     if (tokens->outer)
-        tokens_fail(tokens->outer, "in this string, at %s: %s", place, message);
-    error_set(&tokens->failure, "%s:%s: %s; export it again", tokens->path ?: "", place, message);
+        tokens_fail(tokens->outer, "in this string, at %s: %s", location, message);
+    error_set(&tokens->failure, "%s:%s: %s; export it again", tokens->path ?: "", location,
+              message);
 }
 
 static char *describe_syntax_error(yajl_handle parser, const char *block, size_t size)

@@ -21,12 +21,12 @@ static const struct snapshot_frame *frame_at(const struct snapshot *snapshot, gu
 char *op_header_text(const struct op_header *op)
 {
     const struct frame *frame = stack_headline(op->stack);
-    g_autofree char *place = frame ? frame_text(frame) : NULL;
+    g_autofree char *location = frame ? frame_text(frame) : NULL;
     g_autofree char *executor =
         op->thread->process->executor ? process_text(op->thread->process) : NULL;
     return g_strdup_printf("op %" G_GINT64_FORMAT ", %s%s%s%s%s", op->id, op->name,
-                           executor ? ", of " : "", executor ?: "", place ? ", at " : "",
-                           place ?: "");
+                           executor ? ", of " : "", executor ?: "", location ? ", at " : "",
+                           location ?: "");
 }
 
 char *incident_function_text(const struct snapshot *snapshot)
@@ -40,9 +40,9 @@ char *incident_hang_text(const struct op *op, const GPtrArray *snapshots)
 {
     const struct snapshot *own = snapshot_at(snapshots, snapshots_latest(snapshots));
     g_autofree char *time = units_format_time((int64_t)((uint64_t)own->at_ns - op->start_ns));
-    g_autofree char *place = incident_function_text(own);
+    g_autofree char *location = incident_function_text(own);
     g_autofree char *whole = units_format_time(op->duration_ns);
-    return g_strdup_printf("had run for %s%s; it %s%s", time, place,
+    return g_strdup_printf("had run for %s%s; it %s%s", time, location,
                            op->duration_ns < 0 ? "has not been seen to end" : "ended after ",
                            op->duration_ns < 0 ? "" : whole);
 }

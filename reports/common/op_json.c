@@ -127,7 +127,7 @@ static void add_content(struct op_json *json, struct json *out, const struct arr
     struct content content;
     if (!kept->members->text->len && log_reader_content(json->reader, array, &content)) {
         add_summary(kept->members, &content);
-        kept->has_values = content.place;
+        kept->has_values = content.offset;
     }
     json_add_members(out, kept->members);
     if (json->spill && kept->has_values)

@@ -38,7 +38,7 @@ static void append_origin(GString *out, struct log_reader *reader, const struct 
         return;
     g_string_append(out, array->layout->rank ? ": element " : ": it");
     if (array->layout->rank)
-        layout_append_place(out, array->layout, origin->element);
+        layout_append_coordinates(out, array->layout, origin->element);
     elements_append_text(g_string_append(out, " is "), &elements, origin->element);
 }
 
@@ -131,8 +131,8 @@ static void word_index(GString *out, const struct op *op, const struct bad_index
     } else if (bad->input < 0) {
         g_string_append(out, " among the arguments");
     } else {
-        layout_append_place(g_string_append(out, " at "), op->arrays[INPUTS][bad->input].layout,
-                            (int64_t)bad->element);
+        layout_append_coordinates(g_string_append(out, " at "),
+                                  op->arrays[INPUTS][bad->input].layout, (int64_t)bad->element);
         g_string_append_printf(out, " of input %d", bad->input);
     }
     g_string_append(out, " is out of range: ");

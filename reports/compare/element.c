@@ -2,7 +2,7 @@
 
 void element_append_index(GString *out, const struct finding *finding, int64_t index)
 {
-    layout_append_place(out, finding_array(finding, A)->layout, index);
+    layout_append_coordinates(out, finding_array(finding, A)->layout, index);
 }
 
 void element_append_value(GString *out, element_style *style, const struct comparison *comparison,

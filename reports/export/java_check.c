@@ -84,7 +84,7 @@ static bool check_values(struct log_reader *reader, const struct op *op, GError 
             struct content content;
             if (array->layout && !java_needs_values(op, side, i))
                 continue;
-            if (!array->layout || !log_reader_content(reader, array, &content) || !content.place)
+            if (!array->layout || !log_reader_content(reader, array, &content) || !content.offset)
                 return log_reader_check(reader, error) && lacks(op, side, i, error);
             if (g_hash_table_add(counted, &array->content) &&
                 __builtin_add_overflow(bytes, content.bytes, &bytes))

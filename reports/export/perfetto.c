@@ -10,11 +10,11 @@ enum { PID_STEP = 10000000 };
 struct timeline {
     struct log_reader *reader;
     struct json *out;
-    GHashTable *named;   /* the threads so far */
-    GHashTable *workers; /* the same */
-    GHashTable *shifts;  /* by process so far: what is added to its pid and tids */
-    GHashTable *pids;    /* those shown so far */
-    GHashTable *places;  /* by stack: the members that it gives */
+    GHashTable *named;            /* the threads so far */
+    GHashTable *workers;          /* the same */
+    GHashTable *shifts;           /* by process so far: what is added to its pid and tids */
+    GHashTable *pids;             /* those shown so far */
+    GHashTable *members_by_stack; /* by stack: the members that it gives */
 };
 
 static struct json *begin_event(struct timeline *timeline, const char *phase, const char *name,
@@ -88,21 +88,21 @@ static void add_frame(struct log_reader *reader, struct json *out, const char *n
 {
     if (!frame)
         return;
-    g_autofree char *place = frame_text(frame);
+    g_autofree char *location = frame_text(frame);
     g_autofree char *text = log_reader_source(reader, frame, frame->line);
-    json_add_text(out, name, place);
+    json_add_text(out, name, location);
     if (text)
         json_add_text(out, text_name, g_strstrip(text));
 }
 
-static void add_place(struct timeline *timeline, struct json *out, const struct stack *stack)
+static void add_stack(struct timeline *timeline, struct json *out, const struct stack *stack)
 {
-    struct json *members = g_hash_table_lookup(timeline->places, stack);
+    struct json *members = g_hash_table_lookup(timeline->members_by_stack, stack);
     if (!members) {
         members = json_new();
         add_frame(timeline->reader, members, "site", "site_text", stack_site(stack));
         add_frame(timeline->reader, members, "caller", "caller_text", stack_caller(stack));
-        g_hash_table_insert(timeline->places, (gpointer)stack, members);
+        g_hash_table_insert(timeline->members_by_stack, (gpointer)stack, members);
     }
     json_add_members(out, members);
 }
@@ -132,7 +132,7 @@ static void write_op(struct timeline *timeline, const struct op *op)
         json_add_integer(out, "cpu_ns", op->cpu_ns);
     add_arrays(out, op, INPUTS);
     add_arrays(out, op, OUTPUTS);
-    add_place(timeline, out, op->stack);
+    add_stack(timeline, out, op->stack);
     end_event(out);
 }
 
@@ -167,12 +167,13 @@ bool export_perfetto(const struct export_request *request, GError **error)
         return false;
     g_autoptr(Json) out = json_new_object();
     g_autoptr(GHashTable) named = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) places =
+    g_autoptr(GHashTable) members_by_stack =
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)json_free);
     g_autoptr(GHashTable) workers = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) shifts = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) pids = g_hash_table_new(NULL, NULL);
-    struct timeline timeline = {request->reader, out, named, workers, shifts, pids, places};
+    struct timeline timeline = {request->reader, out,  named,           workers,
+                                shifts,          pids, members_by_stack};
     json_add_text(out, "displayTimeUnit", "ns");
     json_begin_array(out, "traceEvents");
     for (const struct op *op; !ferror(stdout) && (op = export_next(request));) {

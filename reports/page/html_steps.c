@@ -84,10 +84,10 @@ static void add_user_line(struct json *out, struct pools *pools, const struct st
 {
     const struct frame *frame = stack_headline(stack);
     bool numbered = frame && frame->file && frame->line > 0 && frame->line <= INT32_MAX;
-    char *place = numbered ? g_strdup_printf("%s:%" PRId64, frame->file, frame->line)
-                  : frame  ? frame_text(frame)
-                           : NULL;
-    json_add_integer(out, "place", string_index_taking(pools, place));
+    char *location = numbered ? g_strdup_printf("%s:%" PRId64, frame->file, frame->line)
+                     : frame  ? frame_text(frame)
+                              : NULL;
+    json_add_integer(out, "place", string_index_taking(pools, location));
     if (!numbered)
         return;
     json_add_integer(out, "line", frame->line);

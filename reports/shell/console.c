@@ -13,7 +13,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { HISTORY_LINES = 1000, LISTED_WORDS = 200, GAP = 2 };
+enum { HISTORY_LINES = 1000, LISTED_WORDS = 200, SPACING = 2 };
 
 static void on_interrupt(G_GNUC_UNUSED int signal)
 {
@@ -28,9 +28,9 @@ static char *prompt(G_GNUC_UNUSED EditLine *editor)
 static void list_words(EditLine *editor, const GPtrArray *words)
 {
     guint count = MIN(words->len, LISTED_WORDS);
-    int widest = GAP, width = 0;
+    int widest = SPACING, width = 0;
     for (guint i = 0; i < count; i++)
-        widest = MAX(widest, (int)strlen(words->pdata[i]) + GAP);
+        widest = MAX(widest, (int)strlen(words->pdata[i]) + SPACING);
     el_get(editor, EL_GETTC, "co", &width, NULL);
     guint columns = MAX(width / widest, 1);
     for (guint i = 0; i < count; i++) {

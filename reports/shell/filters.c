@@ -48,13 +48,13 @@ const struct option filter_options[] = {
     {0},
 };
 
-void filters_add_line_range(struct filter *filter, const struct line_range *place)
+void filters_add_line_range(struct filter *filter, const struct line_range *line_range)
 {
-    if (!filter->places) {
-        filter->places = g_array_new(FALSE, FALSE, sizeof(struct line_range));
-        g_array_set_clear_func(filter->places, (GDestroyNotify)line_range_clear);
+    if (!filter->line_ranges) {
+        filter->line_ranges = g_array_new(FALSE, FALSE, sizeof(struct line_range));
+        g_array_set_clear_func(filter->line_ranges, (GDestroyNotify)line_range_clear);
     }
-    g_array_append_vals(filter->places, place, 1);
+    g_array_append_vals(filter->line_ranges, line_range, 1);
 }
 
 /* "[2, 3]", "(2,3)", "2x3" and "2,3" all become "[2,3]". */
@@ -76,10 +76,10 @@ static char *parse_shape(const char *text, GError **error)
 static bool parse_lists(const struct request *request, struct filter *filter, GError **error)
 {
     for (char *const *line = request_values(request, "line"); line && *line; line++) {
-        struct line_range place;
-        if (!line_range_parse(*line, &place, error))
+        struct line_range line_range;
+        if (!line_range_parse(*line, &line_range, error))
             return false;
-        filters_add_line_range(filter, &place);
+        filters_add_line_range(filter, &line_range);
     }
     char *const *shapes = request_values(request, "shape");
     filter->shapes = shapes ? g_new0(char *, g_strv_length((char **)shapes) + 1) : NULL;

@@ -11,4 +11,4 @@ bool filters_parse(const struct request *request, struct filter *filter, GError 
 bool filters_given(const struct request *request);
 /* Whether some op of the log passes. */
 bool filters_pass_any(const struct filter *filter, struct log_reader *reader);
-void filters_add_line_range(struct filter *filter, const struct line_range *place);
+void filters_add_line_range(struct filter *filter, const struct line_range *line_range);

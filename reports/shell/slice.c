@@ -83,8 +83,8 @@ bool slice_parse(const char *text, const struct layout *layout, struct slice *sl
 
 size_t slice_index(const struct slice *slice, int64_t index)
 {
-    int64_t place = slice->first;
+    int64_t offset = slice->first;
     for (int i = slice->rank - 1; i >= 0; index /= slice->shape[i--])
-        place += index % slice->shape[i] * slice->steps[i];
-    return place;
+        offset += index % slice->shape[i] * slice->steps[i];
+    return offset;
 }

@@ -110,17 +110,17 @@ void layout_append_list(GString *out, const int64_t *numbers, int rank)
     g_string_append_c(out, ']');
 }
 
-void layout_place(const struct layout *layout, int64_t index, int64_t *place)
+void layout_coordinates(const struct layout *layout, int64_t index, int64_t *coordinates)
 {
     for (int i = layout->rank - 1; i >= 0; index /= layout->shape[i--])
-        place[i] = index % layout->shape[i];
+        coordinates[i] = index % layout->shape[i];
 }
 
-void layout_append_place(GString *out, const struct layout *layout, int64_t index)
+void layout_append_coordinates(GString *out, const struct layout *layout, int64_t index)
 {
-    int64_t place[LAYOUT_MAX_RANK];
-    layout_place(layout, index, place);
-    layout_append_list(out, place, layout->rank);
+    int64_t coordinates[LAYOUT_MAX_RANK];
+    layout_coordinates(layout, index, coordinates);
+    layout_append_list(out, coordinates, layout->rank);
 }
 
 void op_append_arguments(GString *out, const struct op *op, size_t most)

@@ -43,7 +43,7 @@ struct content {
     struct hash hash;
     struct summary summary;
     int64_t bytes;
-    int64_t place; /* of its values; 0 if they were not kept */
+    int64_t offset; /* of its values; 0 if they were not kept */
 };
 
 /* A named list of numbers that steers an op, such as "t" or "dimensions". */
@@ -100,8 +100,8 @@ bool layout_same_shape(const struct layout *a, const struct layout *b);
 /* "[2,3]": a shape or strides, as JSON and as text. */
 void layout_append_list(GString *out, const int64_t *numbers, int rank);
 /* "[2,0]": where the element with a row-major index is. */
-void layout_place(const struct layout *layout, int64_t index, int64_t *place);
-void layout_append_place(GString *out, const struct layout *layout, int64_t index);
+void layout_coordinates(const struct layout *layout, int64_t index, int64_t *coordinates);
+void layout_append_coordinates(GString *out, const struct layout *layout, int64_t index);
 
 /* " i=[0] t=[0.5]": those that are not empty, and of each at most `most` numbers. */
 void op_append_arguments(GString *out, const struct op *op, size_t most);

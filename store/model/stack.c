@@ -118,8 +118,8 @@ char *frame_text(const struct frame *frame)
     if (frame->file && frame->line >= 0)
         return g_strdup_printf("%s.%s(%s:%" PRId64 ")", frame->class_name, frame->method,
                                frame->file, frame->line);
-    const char *place = frame->line == LINE_NATIVE ? "Native Method"
-                        : frame->file              ? frame->file
-                                                   : "Unknown Source";
-    return g_strdup_printf("%s.%s(%s)", frame->class_name, frame->method, place);
+    const char *location = frame->line == LINE_NATIVE ? "Native Method"
+                           : frame->file              ? frame->file
+                                                      : "Unknown Source";
+    return g_strdup_printf("%s.%s(%s)", frame->class_name, frame->method, location);
 }

@@ -8,8 +8,8 @@
 
 #include <stdint.h>
 
-/* A place in a merged log has, above these bits, the index of the log that holds the values. */
-enum { PLACE_BITS = 48 };
+/* An offset in a merged log has, above these bits, the index of the log that holds the values. */
+enum { OFFSET_BITS = 48 };
 
 struct log_set {
     char *folder;

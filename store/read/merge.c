@@ -33,7 +33,7 @@ static void note_part(struct database *database, int64_t number, const char *pat
     database_run(database,
                  "INSERT INTO temp.parts SELECT ?, ?, ?, started_ns, ending, exit_status"
                  " FROM part.run LIMIT 1",
-                 number, name, number << PLACE_BITS);
+                 number, name, number << OFFSET_BITS);
     database_run(database, note_ops, number);
 }
 

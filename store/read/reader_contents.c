@@ -27,7 +27,7 @@ static bool read_content(sqlite3_stmt *row, struct content *content)
                     .mean = sqlite3_column_double(row, 7),
                     .l2 = sqlite3_column_double(row, 8)},
         .bytes = sqlite3_column_int64(row, 1),
-        .place = sqlite3_column_int64(row, 2),
+        .offset = sqlite3_column_int64(row, 2),
     };
     struct summary *summary = &content->summary;
     summary->has_numbers = copy_blob(row, 9, summary->sketch, sizeof summary->sketch);
@@ -77,14 +77,14 @@ static struct log_reader *part_of(struct log_reader *reader, uint64_t index)
     return part;
 }
 
-static bool read_values(struct log_reader *reader, int64_t place, uint8_t *to, int64_t bytes)
+static bool read_values(struct log_reader *reader, int64_t offset, uint8_t *to, int64_t bytes)
 {
     struct log_reader *holder = reader;
     if (reader->log_set && reader->log_set->merged) {
-        holder = part_of(reader, (uint64_t)place >> PLACE_BITS);
-        place &= (1LL << PLACE_BITS) - 1;
+        holder = part_of(reader, (uint64_t)offset >> OFFSET_BITS);
+        offset &= (1LL << OFFSET_BITS) - 1;
     }
-    bool found = holder && values_read(&holder->values, &holder->database, place, to, bytes);
+    bool found = holder && values_read(&holder->values, &holder->database, offset, to, bytes);
     if (holder && !reader->database.failure)
         log_reader_check(holder, &reader->database.failure);
     return found;
@@ -94,7 +94,7 @@ static bool read_values(struct log_reader *reader, int64_t place, uint8_t *to, i
 static uint8_t *allocate(struct log_reader *reader, const struct content *content)
 {
     int64_t last;
-    if (content->bytes < 0 || __builtin_add_overflow(content->place, content->bytes - 1, &last))
+    if (content->bytes < 0 || __builtin_add_overflow(content->offset, content->bytes - 1, &last))
         return NULL;
     uint8_t *data = memory_try(MAX(content->bytes, 1));
     if (!data && read_values(reader, last, &(uint8_t){0}, 1)) {
@@ -109,11 +109,11 @@ static uint8_t *allocate(struct log_reader *reader, const struct content *conten
 void *log_reader_elements(struct log_reader *reader, const struct layout *layout,
                           const struct content *content, struct elements *elements)
 {
-    if (!content->place)
+    if (!content->offset)
         return NULL;
     g_autofree uint8_t *data = allocate(reader, content);
     *elements = (struct elements){layout->dtype, layout->length, data, content->bytes};
-    if (data && read_values(reader, content->place, data, content->bytes) &&
+    if (data && read_values(reader, content->offset, data, content->bytes) &&
         elements_are_sound(elements)) {
         struct hash hash = hash_of(elements);
         if (hash_equal(&hash, &content->hash))

@@ -30,14 +30,14 @@ struct checkpointer {
     int64_t asked_bytes; /* the WAL's size when a checkpoint was last asked for */
     int64_t commits, synced_commits, tried_commits; /* the last: when a checkpoint last began */
     gint64 wait_until_us;
-    bool is_wanted, is_held, is_failing, stopping;
+    bool is_wanted, is_pinned, is_failing, stopping;
     int sync_errno;
 };
 
 static gint64 patience_us(const struct checkpointer *checkpointer)
 {
     int64_t bytes = checkpointer->wal_bytes;
-    if (checkpointer->is_held || checkpointer->is_failing)
+    if (checkpointer->is_pinned || checkpointer->is_failing)
         return 0;
     if (bytes - checkpointer->copied_bytes <= NEARLY_DONE_BYTES)
         return MIN(bytes / RESTART_BYTES * PATIENCE_US, MOST_PATIENCE_US);
@@ -89,7 +89,7 @@ static int checkpoint(struct checkpointer *checkpointer, int *pages, int *copied
 /* It is called with the mutex held, and lets go of that while it works. */
 static void do_round(struct checkpointer *checkpointer)
 {
-    bool copies = checkpointer->is_wanted || checkpointer->is_held;
+    bool copies = checkpointer->is_wanted || checkpointer->is_pinned;
     int64_t commits = checkpointer->commits;
     checkpointer->is_wanted = false;
     g_mutex_unlock(&checkpointer->mutex);
@@ -108,7 +108,7 @@ static void do_round(struct checkpointer *checkpointer)
         return;
     checkpointer->tried_commits = commits;
     checkpointer->is_failing = status != SQLITE_OK;
-    checkpointer->is_held = !checkpointer->is_failing && copied < pages;
+    checkpointer->is_pinned = !checkpointer->is_failing && copied < pages;
     if (!checkpointer->is_failing && copied * checkpointer->page_bytes <= checkpointer->wal_bytes)
         checkpointer->copied_bytes = copied * checkpointer->page_bytes;
     g_cond_broadcast(&checkpointer->changed);
@@ -125,7 +125,7 @@ static gpointer run(gpointer data)
             ;
         if (checkpointer->stopping)
             return NULL;
-        if (checkpointer->commits > checkpointer->synced_commits || checkpointer->is_held)
+        if (checkpointer->commits > checkpointer->synced_commits || checkpointer->is_pinned)
             do_round(checkpointer);
     }
 }
@@ -190,5 +190,5 @@ struct wal_state checkpointer_state(struct checkpointer *checkpointer)
 {
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&checkpointer->mutex);
     return (struct wal_state){checkpointer->wal_bytes - checkpointer->copied_bytes,
-                              checkpointer->is_held, checkpointer->sync_errno};
+                              checkpointer->is_pinned, checkpointer->sync_errno};
 }

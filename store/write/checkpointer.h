@@ -25,7 +25,7 @@ bool checkpointer_wait(struct checkpointer *checkpointer);
 
 struct wal_state {
     int64_t backlog_bytes; /* that have not been copied */
-    bool is_held;          /* a reader of an earlier state keeps them from being copied */
+    bool is_pinned;        /* a reader of an earlier state keeps them from being copied */
     int sync_errno;
 };
 

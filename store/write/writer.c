@@ -98,7 +98,7 @@ struct log_writer *log_writer_create(const char *path, const struct log_options 
     log_writer_prepare_rows(writer);
     database_open(&writer->database, path, SQLITE_OPEN_READWRITE);
     write_header(writer, reused);
-    log_writer_hold_file(writer);
+    log_writer_retain_file(writer);
     start_syncing(writer);
     database_script(&writer->database, "BEGIN");
     if (!database_check(&writer->database, error))
@@ -142,11 +142,11 @@ bool log_writer_await_disk(struct log_writer *writer)
     return writer->checkpointer && checkpointer_wait(writer->checkpointer);
 }
 
-int64_t log_writer_backlog(const struct log_writer *writer, bool *is_held)
+int64_t log_writer_backlog(const struct log_writer *writer, bool *is_pinned)
 {
     struct wal_state state =
         writer->checkpointer ? checkpointer_state(writer->checkpointer) : (struct wal_state){0};
-    *is_held = state.is_held;
+    *is_pinned = state.is_pinned;
     return state.backlog_bytes;
 }
 

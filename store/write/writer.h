@@ -43,7 +43,7 @@ bool log_writer_is_full(const struct log_writer *writer);
  */
 bool log_writer_await_disk(struct log_writer *writer);
 /* How much is only in FILE-wal, and whether a reader of an earlier state is the reason. */
-int64_t log_writer_backlog(const struct log_writer *writer, bool *is_held);
+int64_t log_writer_backlog(const struct log_writer *writer, bool *is_pinned);
 /* False once the log, or a file that belongs to it, has been deleted, moved or replaced. */
 bool log_writer_is_in_place(const struct log_writer *writer);
 

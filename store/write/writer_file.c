@@ -15,7 +15,7 @@ static int open_part(const struct log_writer *writer, const char *suffix, int fl
     return open(part, flags | O_CLOEXEC | O_NOFOLLOW);
 }
 
-void log_writer_hold_file(struct log_writer *writer)
+void log_writer_retain_file(struct log_writer *writer)
 {
     struct written_file *file = &writer->file;
     if (writer->database.failure)

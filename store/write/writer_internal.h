@@ -44,7 +44,7 @@ void log_writer_flush_rows(struct log_writer *writer);
 void log_writer_free_rows(struct log_writer *writer);
 
 /* Fills in `file`, once the database is in WAL mode. */
-void log_writer_hold_file(struct log_writer *writer);
+void log_writer_retain_file(struct log_writer *writer);
 void log_writer_release_file(struct log_writer *writer);
 /* Whether another program has written into the file, or cut it short. */
 bool log_writer_is_overwritten(struct log_writer *writer);

@@ -199,10 +199,10 @@ int64_t log_writer_content(struct log_writer *writer, const struct elements *ele
     struct summary summary = summary_of(elements);
     if (!summary.has_numbers)
         summary.min = summary.max = summary.mean = summary.l2 = NAN;
-    int64_t place = add_values(writer, elements);
+    int64_t offset = add_values(writer, elements);
     database_run(&writer->database, "INSERT INTO content VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                  id, sql_blob(key.hash.bytes, sizeof key.hash.bytes), elements->bytes,
-                 sql_reference(place), summary.nan, summary.inf, summary.min, summary.max,
+                 sql_reference(offset), summary.nan, summary.inf, summary.min, summary.max,
                  summary.mean, summary.l2,
                  sql_blob(summary.has_numbers ? summary.sketch : NULL, sizeof summary.sketch));
     return id;

@@ -14,7 +14,7 @@ static const char *const types[] = {"utf8",   "float32", "float64", "float16", "
 
 struct head {
     uint64_t type, length;
-    int64_t place;
+    int64_t offset;
     uint16_t size, before;
 };
 
@@ -49,14 +49,14 @@ static void store_and_read(const struct head *head, const struct elements *eleme
     g_autofree struct values_writer *writer = g_new0(struct values_writer, 1);
     database_script(&database, "DELETE FROM chunk");
     values_append(writer, &database, zeros, head->before);
-    int64_t place = values_append(writer, &database, elements->data, elements->bytes);
+    int64_t offset = values_append(writer, &database, elements->data, elements->bytes);
     values_flush(writer, &database);
 
     struct values_reader reader = {0};
     g_autofree uint8_t *anything = g_malloc(head->size);
-    values_read(&reader, &database, head->place, anything, head->size);
+    values_read(&reader, &database, head->offset, anything, head->size);
     g_autofree uint8_t *back = g_malloc(elements->bytes);
-    g_assert_true(values_read(&reader, &database, place, back, (int64_t)elements->bytes));
+    g_assert_true(values_read(&reader, &database, offset, back, (int64_t)elements->bytes));
     g_assert_cmpmem(back, elements->bytes, elements->data, elements->bytes);
     values_reader_close(&reader);
 }

@@ -10,7 +10,7 @@ static GArray *parse(char *const *lines)
 static char *frame_in(char *line)
 {
     g_autoptr(GArray) trace = parse((char *[]){line, NULL});
-    const struct frame *frame = &g_array_index(trace, struct trace_line, 0).frame;
+    const struct frame *frame = &g_array_index(trace, struct stack_trace_line, 0).frame;
     return frame->class_name ? frame_text(frame) : g_strdup("none");
 }
 
@@ -21,7 +21,7 @@ static char *sites_in(const char *text)
     g_autoptr(GArray) trace = parse(lines);
     GString *sites = g_string_new(NULL);
     for (guint i = 0; i < trace->len; i++) {
-        const struct trace_line *line = &g_array_index(trace, struct trace_line, i);
+        const struct stack_trace_line *line = &g_array_index(trace, struct stack_trace_line, i);
         if (line->is_site)
             g_string_append_printf(sites, "%u:%s ", i, line->frame.method);
     }
@@ -116,10 +116,11 @@ TEST(a_trace_comes_back_from_the_forms_that_logs_give_it)
         "\t^[[1mat^[[m m/a.C.f(C.java:2)\n\u241b[1mCaused by\u241b[m: F\n\t... 2 more",
     };
     for (size_t i = 0; i < G_N_ELEMENTS(forms); i++)
-        assert_text(unescape_trace(forms[i]), trace);
-    assert_text(unescape_trace("at a.B.f(B.java:1) ~[x.jar:1] at a.B.g(B.java:2) Caused by: F"),
-                "at a.B.f(B.java:1) ~[x.jar:1]\n\tat a.B.g(B.java:2)\n\tCaused by: F\n");
-    assert_text(unescape_trace("[\"\\ud83d\\ude00\\ud83d\\u0000 at a.f(A.java:1)\"]"),
+        assert_text(unescape_stack_trace(forms[i]), trace);
+    assert_text(
+        unescape_stack_trace("at a.B.f(B.java:1) ~[x.jar:1] at a.B.g(B.java:2) Caused by: F"),
+        "at a.B.f(B.java:1) ~[x.jar:1]\n\tat a.B.g(B.java:2)\n\tCaused by: F\n");
+    assert_text(unescape_stack_trace("[\"\\ud83d\\ude00\\ud83d\\u0000 at a.f(A.java:1)\"]"),
                 "\U0001f600\ufffd at a.f(A.java:1)\n");
 }
 
@@ -127,7 +128,7 @@ TEST(what_only_looks_escaped_stays)
 {
     static const char text[] = "E: C:\\new\\temp is not {\"a\":\"b\\n\"}\n\n\"main\" #12 prio=5\n"
                                "[ERROR] \tat a.B.f(B.java:1)\n";
-    assert_text(unescape_trace(text), text);
+    assert_text(unescape_stack_trace(text), text);
 }
 
 int main(void)

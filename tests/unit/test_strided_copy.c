@@ -44,10 +44,10 @@ TEST(any_view_is_copied_in_row_major_order)
         g_autofree uint8_t *to = g_malloc(length * size);
         strided_copy_copy(&strided_copy, from, to, size);
         for (int64_t element = 0; element < length; element++) {
-            int64_t place = strided_copy.first, rest = element;
+            int64_t offset = strided_copy.first, rest = element;
             for (int i = rank; i-- > 0; rest /= sizes[i])
-                place += rest % sizes[i] * steps[i];
-            assert_memory_equal(to + element * size, from + place, size);
+                offset += rest % sizes[i] * steps[i];
+            assert_memory_equal(to + element * size, from + offset, size);
         }
     }
 }

@@ -8,7 +8,7 @@
 struct breakpoint {
     int number;
     bool is_enabled;
-    struct line_range place;
+    struct line_range line_range;
     char *glob;
     int64_t hits, ignored_hits;
 };
@@ -20,7 +20,7 @@ struct breakpoints {
 static void breakpoint_clear(gpointer data)
 {
     struct breakpoint *breakpoint = data;
-    line_range_clear(&breakpoint->place);
+    line_range_clear(&breakpoint->line_range);
     g_free(breakpoint->glob);
 }
 
@@ -68,7 +68,7 @@ void breakpoints_replace(struct breakpoints *breakpoints, const cJSON *list)
             .ignored_hits = control_count(entry, "ignored_hits")};
         if (control_text(entry, "line"))
             breakpoint.is_enabled &=
-                line_range_parse(control_text(entry, "line"), &breakpoint.place, NULL);
+                line_range_parse(control_text(entry, "line"), &breakpoint.line_range, NULL);
         g_array_append_val(all, breakpoint);
     }
     g_array_unref(breakpoints->all);
@@ -94,16 +94,16 @@ bool breakpoints_has(const struct breakpoints *breakpoints, int number)
 
 static bool comes_before(const struct breakpoint *breakpoint)
 {
-    return breakpoint->glob || breakpoint->place.file;
+    return breakpoint->glob || breakpoint->line_range.file;
 }
 
-uint32_t breakpoints_pauses(const struct breakpoints *breakpoints)
+uint32_t breakpoints_holds(const struct breakpoints *breakpoints)
 {
-    uint32_t pauses = 0;
+    uint32_t holds = 0;
     for (guint i = 0; i < breakpoints->all->len; i++)
         if (at(breakpoints, i)->is_enabled)
-            pauses |= comes_before(at(breakpoints, i)) ? PAUSE_BEFORE : PAUSE_AFTER;
-    return pauses;
+            holds |= comes_before(at(breakpoints, i)) ? HOLD_BEFORE : HOLD_AFTER;
+    return holds;
 }
 
 static bool matches(const struct breakpoint *breakpoint, const struct op *op)
@@ -113,7 +113,7 @@ static bool matches(const struct breakpoint *breakpoint, const struct op *op)
     if (breakpoint->glob)
         return text_matches_any((char *[]){breakpoint->glob, NULL}, op->name);
     for (int depth = 0; stack_frame(op->stack, depth); depth++)
-        if (line_range_holds(&breakpoint->place, stack_frame(op->stack, depth)))
+        if (line_range_holds(&breakpoint->line_range, stack_frame(op->stack, depth)))
             return true;
     return false;
 }

@@ -17,8 +17,8 @@ void breakpoints_replace(struct breakpoints *breakpoints, const cJSON *list);
 void breakpoints_add_hits(const struct breakpoints *breakpoints, cJSON *message);
 
 bool breakpoints_has(const struct breakpoints *breakpoints, int number);
-/* Where the probes must pause for them: a set of PAUSE_ bits. */
-uint32_t breakpoints_pauses(const struct breakpoints *breakpoints);
+/* Where the probes must hold threads for them: a set of PAUSE_ bits. */
+uint32_t breakpoints_holds(const struct breakpoints *breakpoints);
 
 /* Each counts a hit for all that it concerns, and returns the first that does not ignore it. */
 int breakpoints_hit_before(struct breakpoints *breakpoints, const struct op *op);

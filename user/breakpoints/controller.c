@@ -54,10 +54,10 @@ static void resume(struct controller *controller, guint index)
 
 static void arm(const struct controller *controller)
 {
-    probes_shared(controller->recording->probes)->pauses =
-        controller->has_ended ? 0
-                              : breakpoints_pauses(controller->breakpoints) |
-                                    (controller->stepping ? PAUSE_BEFORE : 0);
+    probes_shared(controller->recording->probes)->holds =
+        controller->has_ended
+            ? 0
+            : breakpoints_holds(controller->breakpoints) | (controller->stepping ? HOLD_BEFORE : 0);
 }
 
 static void controller_end(struct controller *controller)
@@ -76,7 +76,7 @@ bool controller_has_ended(const struct controller *controller)
 static void warn_if_blind(struct controller *controller)
 {
     if (controller->said_blind || controller->recording->options->values != VALUES_NONE ||
-        !(breakpoints_pauses(controller->breakpoints) & PAUSE_AFTER))
+        !(breakpoints_holds(controller->breakpoints) & HOLD_AFTER))
         return;
     messages_say(controller->recording->messages,
                  "break nonfinite sees nothing with --values none; record with --values summary");
@@ -157,11 +157,11 @@ static bool stopped_thread(struct controller *controller, const struct stop *sto
     static const char late[] = "the recorder was too far behind";
     const struct probes *probes = controller->recording->probes;
     stopped_threads_tend(controller->stopped_threads);
-    if (!probes_is_paused(probes, ticket))
+    if (!probes_is_held(probes, ticket))
         return fail(error, late);
     if (!stopped_threads_begin(stop->tid, error))
         return false;
-    if (probes_end_pause(probes, ticket, PAUSE_STOPS))
+    if (probes_end_hold(probes, ticket, HOLD_STOPS))
         return true;
     stopped_threads_end(controller->stopped_threads, stop->tid);
     return fail(error, late);
@@ -182,7 +182,7 @@ bool controller_take(struct controller *controller, const void *event, size_t si
         g_array_append_val(controller->stops, stop);
         return true;
     }
-    probes_end_pause(controller->recording->probes, clock->ticket, PAUSE_GOES_ON);
+    probes_end_hold(controller->recording->probes, clock->ticket, HOLD_GOES_ON);
     if (error)
         messages_say(controller->recording->messages, "cannot stop at op %" PRId64 ": %s", op->id,
                      error->message);

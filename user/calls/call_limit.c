@@ -23,12 +23,13 @@ struct call_limit {
 struct call_limit *call_limit_new(struct tracer *tracer, struct log_writer *writer,
                                   struct messages *messages, int64_t most_calls)
 {
-    struct call_limit call_limit = {tracer,
-                                    writer,
-                                    messages,
-                                    most_calls,
-                                    .tallies = g_array_new(FALSE, TRUE, sizeof(struct call_count)),
-                                    .unflushed = {.kind = LOSS_CALLS, .message = "calls past --max-calls"}};
+    struct call_limit call_limit = {
+        tracer,
+        writer,
+        messages,
+        most_calls,
+        .tallies = g_array_new(FALSE, TRUE, sizeof(struct call_count)),
+        .unflushed = {.kind = LOSS_CALLS, .message = "calls past --max-calls"}};
     return g_memdup2(&call_limit, sizeof call_limit);
 }
 
@@ -48,17 +49,17 @@ static gint hottest_first(gconstpointer first, gconstpointer second)
 static GArray *by_bare_name(const GArray *tallies)
 {
     GArray *merged = g_array_new(FALSE, FALSE, sizeof(struct call_count));
-    g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) positions = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < tallies->len; i++) {
         const struct call_count *call_count = &g_array_index(tallies, struct call_count, i);
         if (!call_count->traced)
             continue;
         gpointer bare = (gpointer)call_count->traced->bare;
-        guint place = GPOINTER_TO_UINT(g_hash_table_lookup(places, bare));
-        if (place)
-            g_array_index(merged, struct call_count, place - 1).calls += call_count->calls;
+        guint position = GPOINTER_TO_UINT(g_hash_table_lookup(positions, bare));
+        if (position)
+            g_array_index(merged, struct call_count, position - 1).calls += call_count->calls;
         else
-            g_hash_table_insert(places, bare,
+            g_hash_table_insert(positions, bare,
                                 GUINT_TO_POINTER(g_array_append_vals(merged, call_count, 1)->len));
     }
     g_array_sort(merged, hottest_first);

@@ -15,7 +15,7 @@ struct thread_state {
     struct thread thread;
     struct op *op;
     bool started; /* its arguments and inputs are all here */
-    bool paused;  /* but it may stand at a breakpoint */
+    bool held;    /* but it may stand at a breakpoint */
     bool stored, changed;
     uint64_t entry_sp;
     struct arrival arrival;
@@ -82,7 +82,7 @@ static void end_op_unseen(struct assembler *assembler, struct thread_state *thre
 static void leave_op(struct assembler *assembler, struct thread_state *thread_state, int64_t now_ns)
 {
     const struct op *op = thread_state->op;
-    if (op && thread_state->started && !thread_state->paused &&
+    if (op && thread_state->started && !thread_state->held &&
         !crashes_find(assembler->crashes, op->id) &&
         (int64_t)((uint64_t)now_ns - op->start_ns) / 2 >
             MAX(SURE_HANG_NS / 2, assembler->longest_ns) &&
@@ -173,7 +173,7 @@ static void on_start(struct assembler *assembler, struct thread_state *thread_st
         return;
     receiver_abandon(assembler->receiver, &thread_state->arrival);
     thread_state->started = true;
-    thread_state->paused = clock->ticket;
+    thread_state->held = clock->ticket;
     thread_state->op->partial |= clock->partial;
     thread_state->op->start_ns = assembler->latest_ns =
         (int64_t)(clock->time_ns - assembler->origin_ns);
@@ -315,7 +315,7 @@ GArray *assembler_running(const struct assembler *assembler)
     g_hash_table_iter_init(&each, assembler->thread_states);
     for (struct thread_state *thread_state;
          g_hash_table_iter_next(&each, NULL, (gpointer *)&thread_state);) {
-        if (!thread_state->op || !thread_state->started || thread_state->paused)
+        if (!thread_state->op || !thread_state->started || thread_state->held)
             continue;
         struct running running = running_of(thread_state->op, thread_state->entry_sp);
         g_array_append_val(all, running);

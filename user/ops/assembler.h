@@ -14,7 +14,7 @@ void assembler_take(struct assembler *assembler, const void *event, size_t size)
 
 /* Writes the ops that are still running, as far as they are known, so that they outlive a kill. */
 void assembler_flush(struct assembler *assembler);
-/* Of struct running: the ops that have all their inputs, and have neither ended nor paused. */
+/* Of struct running: the ops that have all their inputs, and have not ended and are not held. */
 GArray *assembler_running(const struct assembler *assembler);
 /* A thread's op, as far as it is known; or NULL. */
 const struct op *assembler_op(const struct assembler *assembler, uint32_t thread);

@@ -112,7 +112,7 @@ static void serve_shell(struct collector *collector)
     collector->detached = controller_has_ended(collector->controller);
 }
 
-static void say_what_befell_the_log(struct collector *collector, bool is_held_back)
+static void say_what_befell_the_log(struct collector *collector, bool is_pinned)
 {
     const char *log = collector->recording->options->log;
     if (!collector->said_gone && !log_writer_is_in_place(collector->writer)) {
@@ -121,7 +121,7 @@ static void say_what_befell_the_log(struct collector *collector, bool is_held_ba
             collector->recording->messages,
             "%s has been deleted or moved; the recording goes on, and is saved when it ends", log);
     }
-    if (!collector->said_held && is_held_back) {
+    if (!collector->said_held && is_pinned) {
         collector->said_held = true;
         messages_say(collector->recording->messages,
                      "a program has been reading %s for a while, so %s-wal grows until it is done",

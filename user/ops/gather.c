@@ -126,23 +126,23 @@ static enum missing gather_strings(const struct array_event *header, const struc
     if ((uint64_t)layout->length > most / sizeof(uint64_t))
         return MISSING_TOO_LARGE;
     size_t head = (layout->length + 1) * sizeof(uint64_t), size;
-    int64_t index[MAX_RANK] = {0}, place = strided_copy.first;
+    int64_t index[MAX_RANK] = {0}, offset = strided_copy.first;
     elements->bytes = head;
     do {
-        elements_at(&buffer, place, &size);
+        elements_at(&buffer, offset, &size);
         elements->bytes += size;
-    } while (elements->bytes <= most && strided_copy_advance(&strided_copy, 0, index, &place));
+    } while (elements->bytes <= most && strided_copy_advance(&strided_copy, 0, index, &offset));
     uint64_t *end = elements->bytes <= most ? allocate(elements->bytes) : NULL;
     if (!end)
         return MISSING_TOO_LARGE;
     elements->data = *owned = end;
     *end = 0;
     do {
-        const uint8_t *text = elements_at(&buffer, place, &size);
+        const uint8_t *text = elements_at(&buffer, offset, &size);
         memcpy((uint8_t *)*owned + head + end[0], text, size);
         end[1] = end[0] + size;
         end++;
-    } while (strided_copy_advance(&strided_copy, 0, index, &place));
+    } while (strided_copy_advance(&strided_copy, 0, index, &offset));
     return MISSING_NOTHING;
 }
 

@@ -34,14 +34,14 @@ bool strided_copy_stays_within(const struct strided_copy *strided_copy, int64_t 
 }
 
 bool strided_copy_advance(const struct strided_copy *strided_copy, int dimension, int64_t *index,
-                          int64_t *place)
+                          int64_t *offset)
 {
     for (; dimension < strided_copy->rank; dimension++) {
         if (++index[dimension] < strided_copy->sizes[dimension]) {
-            *place += strided_copy->steps[dimension];
+            *offset += strided_copy->steps[dimension];
             return true;
         }
-        *place -= (strided_copy->sizes[dimension] - 1) * strided_copy->steps[dimension];
+        *offset -= (strided_copy->sizes[dimension] - 1) * strided_copy->steps[dimension];
         index[dimension] = 0;
     }
     return false;
@@ -59,16 +59,16 @@ bool strided_copy_is_straight(const struct strided_copy *strided_copy, size_t si
 FOR_EACH_SIZE void copy_rows(const struct strided_copy *strided_copy, const uint8_t *from,
                              uint8_t *to, size_t size)
 {
-    int64_t index[LAYOUT_MAX_RANK] = {0}, place = strided_copy->first;
+    int64_t index[LAYOUT_MAX_RANK] = {0}, offset = strided_copy->first;
     int64_t count = strided_copy->sizes[0], step = strided_copy->steps[0];
     do {
         if (step == (int64_t)size)
-            memcpy(to, from + place, count * size);
+            memcpy(to, from + offset, count * size);
         else
             for (int64_t i = 0; i < count; i++)
-                memcpy(to + i * size, from + place + i * step, size);
+                memcpy(to + i * size, from + offset + i * step, size);
         to += count * size;
-    } while (strided_copy_advance(strided_copy, 1, index, &place));
+    } while (strided_copy_advance(strided_copy, 1, index, &offset));
 }
 
 /*
@@ -83,13 +83,13 @@ FOR_EACH_SIZE void copy_tiles(const struct strided_copy *strided_copy, int acros
     int64_t row = 1, rows = strided_copy->sizes[across], step = strided_copy->steps[across];
     for (int i = 0; i < across; i++)
         row *= strided_copy->sizes[i];
-    int64_t index[LAYOUT_MAX_RANK] = {0}, place = strided_copy->first;
+    int64_t index[LAYOUT_MAX_RANK] = {0}, offset = strided_copy->first;
     do {
         for (int64_t start = 0; start < row; start += TILE) {
             int64_t width = MIN(TILE, row - start), places[TILE];
             for (int64_t i = 0; i < width; i++) {
-                places[i] = place;
-                strided_copy_advance(&inside, 0, index, &place);
+                places[i] = offset;
+                strided_copy_advance(&inside, 0, index, &offset);
             }
             for (int64_t j = 0; j < rows; j++)
 #pragma GCC unroll 8
@@ -97,7 +97,7 @@ FOR_EACH_SIZE void copy_tiles(const struct strided_copy *strided_copy, int acros
                     memcpy(to + (j * row + start + i) * size, from + places[i] + j * step, size);
         }
         to += rows * row * size;
-    } while (strided_copy_advance(strided_copy, across + 1, index, &place));
+    } while (strided_copy_advance(strided_copy, across + 1, index, &offset));
 }
 
 FOR_EACH_SIZE void copy(const struct strided_copy *strided_copy, const uint8_t *from, uint8_t *to,

@@ -16,7 +16,7 @@ void strided_copy_add(struct strided_copy *strided_copy, int64_t size, int64_t s
 bool strided_copy_stays_within(const struct strided_copy *strided_copy, int64_t last);
 /* Moves *place to the next index of the dimensions from `dimension` outwards. False at the end. */
 bool strided_copy_advance(const struct strided_copy *strided_copy, int dimension, int64_t *index,
-                          int64_t *place);
+                          int64_t *offset);
 
 /* Whether elements of this size lie on it one after another. */
 bool strided_copy_is_straight(const struct strided_copy *strided_copy, size_t size);

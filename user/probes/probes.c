@@ -163,12 +163,12 @@ void probes_answer(const struct probes *probes, uint32_t ticket, uint32_t answer
                      (uint64_t)ticket << 32 | answer, __ATOMIC_RELEASE);
 }
 
-bool probes_is_paused(const struct probes *probes, uint32_t ticket)
+bool probes_is_held(const struct probes *probes, uint32_t ticket)
 {
     return probes_shared(probes)->answers[ticket % HOLD_SLOTS] == ticket;
 }
 
-bool probes_end_pause(const struct probes *probes, uint32_t ticket, uint32_t answer)
+bool probes_end_hold(const struct probes *probes, uint32_t ticket, uint32_t answer)
 {
     return __sync_bool_compare_and_swap(&probes_shared(probes)->answers[ticket % HOLD_SLOTS],
                                         ticket, (uint64_t)ticket << 32 | answer);

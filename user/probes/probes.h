@@ -56,9 +56,9 @@ int probes_ring(const struct probes *probes, enum ring_id ring);
 void probes_answer(const struct probes *probes, uint32_t ticket, uint32_t answer);
 
 /* Whether the thread still waits: it gives up after a while. */
-bool probes_is_paused(const struct probes *probes, uint32_t ticket);
+bool probes_is_held(const struct probes *probes, uint32_t ticket);
 /* False if it had given up. */
-bool probes_end_pause(const struct probes *probes, uint32_t ticket, uint32_t answer);
+bool probes_end_hold(const struct probes *probes, uint32_t ticket, uint32_t answer);
 
 struct followed_process {
     pid_t pid;

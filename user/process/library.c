@@ -167,10 +167,10 @@ static void read_jump_slots(const struct library *library, Elf_Scn *table, Elf_S
         if (!gelf_getsym(elf_getdata(symbols, NULL), (int)GELF_R_SYM(entry.r_info), &function))
             continue;
         char *name = elf_strptr(library->elf, header.sh_link, function.st_name);
-        struct symbol place = locate(segments, library->start, entry.r_offset);
-        struct jump_slot slot = {.address = place.address};
+        struct symbol in_library = locate(segments, library->start, entry.r_offset);
+        struct jump_slot slot = {.address = in_library.address};
         if (!name || strnlen(name, MAX_NAME_BYTES) == MAX_NAME_BYTES ||
-            !library_read_code(library, &place, &slot.in_file, sizeof slot.in_file))
+            !library_read_code(library, &in_library, &slot.in_file, sizeof slot.in_file))
             continue;
         slot.unbound = locate(segments, library->start, slot.in_file).address;
         g_hash_table_insert(slots, name, g_memdup2(&slot, sizeof slot));

@@ -85,7 +85,7 @@ static char *const class_options[] = {"--class", "-Dexec.mainClass", "-Dtest", N
 struct masker {
     int nesting;
     /* Among java's options. If its main class may have gone by, or it may be no java, UNSURE. */
-    enum { ELSEWHERE, JAVA_OPTIONS, JAVA_UNSURE } place;
+    enum { ELSEWHERE, JAVA_OPTIONS, JAVA_UNSURE } context;
     bool after_shell;
     bool after_secret_name; /* until the next option, since "Bearer" or "=" may come between */
     const char *option;     /* the word before, if this one may be its value */
@@ -197,15 +197,15 @@ static char *mask_option(struct masker *masker, const char *word)
 {
     char *special = mask_special_option(word);
     const char *equals = strchr(word, '=');
-    bool is_property = masker->place != ELSEWHERE && g_str_has_prefix(word, "-D");
+    bool is_property = masker->context != ELSEWHERE && g_str_has_prefix(word, "-D");
     bool takes_next = !special && !equals && !is_property;
     masker->option = takes_next && is_name(word) ? word : NULL;
     /* To java, -p is the module path. */
-    if (masker->place == JAVA_OPTIONS && g_str_equal(word, "-p"))
+    if (masker->context == JAVA_OPTIONS && g_str_equal(word, "-p"))
         masker->option = "--module-path";
     masker->after_secret_name = takes_next && is_secret_like(masker->option ?: word);
     if (g_str_has_prefix(word, "--module="))
-        masker->place = ELSEWHERE;
+        masker->context = ELSEWHERE;
     if (special)
         return special;
     return equals ? mask_assignment(masker, word, equals + 1) : keep_if(is_name(word), word);
@@ -214,8 +214,8 @@ static char *mask_option(struct masker *masker, const char *word)
 /* The first word after java's options, or an @file among them. NULL if it is neither. */
 static char *mask_java_operand(struct masker *masker, const char *word)
 {
-    bool sure = masker->place == JAVA_OPTIONS, is_file = word[0] == '@';
-    masker->place = is_file ? JAVA_UNSURE : ELSEWHERE;
+    bool sure = masker->context == JAVA_OPTIONS, is_file = word[0] == '@';
+    masker->context = is_file ? JAVA_UNSURE : ELSEWHERE;
     bool harmless = is_file ? sure && is(PATHS, word) : is(sure ? MAIN_CLASS : USUAL_CLASS, word);
     return harmless ? g_strdup(word) : NULL;
 }
@@ -226,10 +226,10 @@ static char *mask_operand(struct masker *masker, const char *option, const char 
         return mask_nested(masker, word, true);
     char *known = option ? mask_known_value(masker, option, word) : NULL;
     if (known) {
-        masker->place = g_str_equal(option, "-jar") ? ELSEWHERE : masker->place;
+        masker->context = g_str_equal(option, "-jar") ? ELSEWHERE : masker->context;
         return known;
     }
-    if (masker->place != ELSEWHERE && (known = mask_java_operand(masker, word)))
+    if (masker->context != ELSEWHERE && (known = mask_java_operand(masker, word)))
         return known;
     if (is(PROGRAM_FILE, word))
         return g_strdup(word);
@@ -243,7 +243,7 @@ static char *mask_word(struct masker *masker, const char *word, bool is_program)
     const char *option = g_steal_pointer(&masker->option);
     /* The value of an option may itself start with a dash. */
     if (masker->after_secret_name && !is(option ? LONG_OPTION : "-.*", word)) {
-        masker->place = ELSEWHERE;
+        masker->context = ELSEWHERE;
         return g_strdup(MASK);
     }
     if (word[0] == '-' && !is(NUMBERS "|--?", word))
@@ -251,7 +251,7 @@ static char *mask_word(struct masker *masker, const char *word, bool is_program)
     char *masked =
         is_program && is(PATHS, word) ? g_strdup(word) : mask_operand(masker, option, word);
     if (is("[^=]*(?<![^/])java", masked))
-        masker->place = is_program ? JAVA_OPTIONS : JAVA_UNSURE;
+        masker->context = is_program ? JAVA_OPTIONS : JAVA_UNSURE;
     masker->after_shell = is("[^=]*(?<![^/])(?:ba|da|z)?sh", masked);
     return masked;
 }
@@ -263,8 +263,8 @@ static char **mask_words(char *const *words, int nesting, bool has_program)
     for (size_t i = 0; words[i]; i++) {
         g_ptr_array_add(masked, mask_word(&masker, words[i], has_program && i == 0));
         /* In a script, java's command may end inside a word. */
-        if (nesting && strpbrk(words[i], ";&|") && masker.place == JAVA_OPTIONS)
-            masker.place = JAVA_UNSURE;
+        if (nesting && strpbrk(words[i], ";&|") && masker.context == JAVA_OPTIONS)
+            masker.context = JAVA_UNSURE;
     }
     g_ptr_array_add(masked, NULL);
     return (char **)g_ptr_array_free(masked, FALSE);

@@ -17,7 +17,7 @@ static bool become_keeper(const struct probes *probes, const struct request *req
     if (ptrace(PTRACE_SEIZE, tid, NULL, NULL) != 0 ||
         ptrace(PTRACE_INTERRUPT, tid, NULL, NULL) != 0)
         return false;
-    probes_answer(probes, request->ticket, PAUSE_STOPS);
+    probes_answer(probes, request->ticket, HOLD_STOPS);
     return true;
 }
 
@@ -39,7 +39,7 @@ pid_t parking_until_unguarded(const struct probes *probes, const struct park_req
     if (keeper > 0)
         return keeper;
     if (keeper < 0 || !become_keeper(probes, &park.request)) {
-        probes_answer(probes, park.request.ticket, PAUSE_GOES_ON);
+        probes_answer(probes, park.request.ticket, HOLD_GOES_ON);
         if (keeper < 0)
             return 0;
         _exit(EXIT_FAILURE);

@@ -213,14 +213,14 @@ const struct mapping *mappings_find(const GPtrArray *mappings, const char *glob)
 /* By now the path may lead to a file of the process's choosing, which its user may not read. */
 static int find_by_path(const struct proc *proc, const struct mapping *mapping)
 {
-    auto_close int place = proc_open_path(proc, mapping->path, O_PATH);
+    auto_close int path_fd = proc_open_path(proc, mapping->path, O_PATH);
     struct stat status;
-    if (place < 0 || fstat(place, &status) != 0)
+    if (path_fd < 0 || fstat(path_fd, &status) != 0)
         return -1;
     /* Not the device too: btrfs and overlayfs give stat() another. */
     const char *inode = strchr(mapping->identity, ' ');
     errno = ESTALE;
-    return inode && status.st_ino == strtoull(inode, NULL, 10) ? g_steal_fd(&place) : -1;
+    return inode && status.st_ino == strtoull(inode, NULL, 10) ? g_steal_fd(&path_fd) : -1;
 }
 
 int proc_open_mapping(const struct proc *proc, const struct mapping *mapping, GError **error)
@@ -228,17 +228,17 @@ int proc_open_mapping(const struct proc *proc, const struct mapping *mapping, GE
     /* This is the very file that is mapped, even a deleted one, but it takes root. */
     g_autofree char *link =
         g_strdup_printf("map_files/%" PRIx64 "-%" PRIx64, mapping->start, mapping->end);
-    auto_close int place = openat(proc->folder, link, O_PATH | O_CLOEXEC);
-    if (place < 0)
-        place = find_by_path(proc, mapping);
+    auto_close int path_fd = openat(proc->folder, link, O_PATH | O_CLOEXEC);
+    if (path_fd < 0)
+        path_fd = find_by_path(proc, mapping);
     /* Just opening a device can have effects. */
     struct stat status;
-    if (place >= 0 && fstat(place, &status) == 0 && !S_ISREG(status.st_mode)) {
+    if (path_fd >= 0 && fstat(path_fd, &status) == 0 && !S_ISREG(status.st_mode)) {
         error_set(error, "%s is not a regular file", mapping->path);
         return -1;
     }
-    g_autofree char *again = g_strdup_printf("/proc/self/fd/%d", place);
-    int fd = place < 0 ? -1 : open(again, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    g_autofree char *again = g_strdup_printf("/proc/self/fd/%d", path_fd);
+    int fd = path_fd < 0 ? -1 : open(again, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (fd < 0)
         error_set_errno(error, "cannot open %s", mapping->path);
     return fd;

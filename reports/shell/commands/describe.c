@@ -148,16 +148,16 @@ static bool describe(struct request *request, GError **error)
         return op;
     }
     g_auto(Filter) filter = FILTER_ALL;
-    bool is_place = strpbrk(subject, ".:");
-    struct line_range place;
-    if (is_place && !line_range_parse(subject, &place, error))
+    bool is_line_range = strpbrk(subject, ".:");
+    struct line_range line_range;
+    if (is_line_range && !line_range_parse(subject, &line_range, error))
         return false;
-    if (is_place)
-        filters_add_line_range(&filter, &place);
+    if (is_line_range)
+        filters_add_line_range(&filter, &line_range);
     else
         filter.names = request->operands;
     g_autoptr(GArray) tallies = total_ops(request->reader, &filter);
-    if (!tallies->len && is_place)
+    if (!tallies->len && is_line_range)
         return fail(error, "no op has %s on its stack; ls lines and ls sites list some", subject);
     if (!tallies->len)
         return refuse_name(request->reader, subject, error);

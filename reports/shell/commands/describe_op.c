@@ -128,7 +128,7 @@ static void print_memory(const struct array *array, const struct content *conten
     g_string_truncate(text, 0);
     for (size_t i = 0; i < HASH_BYTES; i++)
         g_string_append_printf(text, "%02x", content->hash.bytes[i]);
-    terminal_line("      hash %s, values %s", text->str, content->place ? "kept" : "not kept");
+    terminal_line("      hash %s, values %s", text->str, content->offset ? "kept" : "not kept");
 }
 
 static void print_link(struct log_reader *reader, const struct link *link, enum side side)
@@ -281,9 +281,9 @@ void describe_op(const struct request *request, const struct op *op, bool verbos
         op,
         verbose,
         calls,
-        {[INPUTS] =
-             lineage_trace(reader, op, &(struct reach){UPSTREAM, 1, MOST_OPS + op->counts[INPUTS]}),
-         [OUTPUTS] = lineage_trace(reader, op, &(struct reach){DOWNSTREAM, 1, MOST_OPS})},
+        {[INPUTS] = lineage_follow(reader, op,
+                                   &(struct reach){UPSTREAM, 1, MOST_OPS + op->counts[INPUTS]}),
+         [OUTPUTS] = lineage_follow(reader, op, &(struct reach){DOWNSTREAM, 1, MOST_OPS})},
     };
     if (log_reader_check(reader, NULL))
         (request->json ? print_as_json : print_as_text)(&description);

@@ -173,7 +173,7 @@ static void print_line(const struct source_listing *listing, int64_t line, const
 }
 
 /* Every line that the log has the text of, or that ran ops. */
-static void show_lines_of(const struct source_listing *listing, const struct line_range *place)
+static void show_lines_of(const struct source_listing *listing, const struct line_range *line_range)
 {
     const struct entry *entry = (struct entry *)listing->entries->data,
                        *end = entry + listing->entries->len;
@@ -186,7 +186,7 @@ static void show_lines_of(const struct source_listing *listing, const struct lin
         guint count = 0;
         while (entry + count < end && entry[count].line == line)
             count++;
-        if (line >= place->first && line <= place->last)
+        if (line >= line_range->first && line <= line_range->last)
             (listing->request->json ? add_line : print_line)(
                 listing, line, has_text ? text->text : NULL, entry, count);
         entry += count;
@@ -194,24 +194,24 @@ static void show_lines_of(const struct source_listing *listing, const struct lin
     }
 }
 
-static bool show_listing(const struct source_listing *listing, const struct line_range *place,
+static bool show_listing(const struct source_listing *listing, const struct line_range *line_range,
                          GError **error)
 {
     if (!log_reader_check(listing->request->reader, error))
         return false;
-    if (!listing->is_partial && listing->text->len && place->first > listing->text->len)
+    if (!listing->is_partial && listing->text->len && line_range->first > listing->text->len)
         return fail(error, "%s has only %u lines", listing->title, listing->text->len);
     if (listing->request->json) {
         json_add_text(listing->out, "file", listing->title);
         json_add_flag(listing->out, "partial", listing->is_partial);
         json_begin_array(listing->out, "lines");
-        show_lines_of(listing, place);
+        show_lines_of(listing, line_range);
         json_print(listing->out);
         return true;
     }
     terminal_print(STYLE_NAME, "%s", listing->title);
     terminal_newline();
-    show_lines_of(listing, place);
+    show_lines_of(listing, line_range);
     g_autofree char *log = text_for_shell(listing->request->log->path);
     if (listing->is_partial)
         cli_say("the log has only the lines of this file that stacks name; add the rest with: "
@@ -228,24 +228,24 @@ static bool list(struct request *request, GError **error)
     if (!request->operands[0])
         return fail(error, "list takes a source file, as in: list Demo.java:10-30");
     g_auto(Filter) filter = FILTER_ALL;
-    g_auto(LineRange) place = {0};
+    g_auto(LineRange) line_range = {0};
     if (!filters_parse(request, &filter, error) ||
-        !line_range_parse(request->operands[0], &place, error))
+        !line_range_parse(request->operands[0], &line_range, error))
         return false;
     g_autoptr(GArray) all = total_ops(reader, &FILTER_ALL);
-    const char *title = choose_file(reader, place.file, all, error);
+    const char *title = choose_file(reader, line_range.file, all, error);
     if (!title)
         return false;
-    if (!filter.places)
-        filters_add_line_range(
-            &filter, &(struct line_range){g_path_get_basename(title), place.first, place.last});
+    if (!filter.line_ranges)
+        filters_add_line_range(&filter, &(struct line_range){g_path_get_basename(title),
+                                                             line_range.first, line_range.last});
     g_autoptr(GArray) tallies = total_shapes(reader, &filter, INT64_MAX, true);
     g_autoptr(GArray) entries = find_entries(reader, tallies, title);
     g_autoptr(GArray) text = log_reader_source_lines(reader, title);
     bool is_partial = log_reader_source_is_partial(reader, title);
     g_autoptr(Json) out = json_new_object();
     return show_listing(&(struct source_listing){request, title, text, is_partial, entries, out},
-                        &place, error);
+                        &line_range, error);
 }
 
 const struct command command_list = {

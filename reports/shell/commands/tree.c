@@ -94,7 +94,7 @@ static void show_flow(struct flow *flow, int64_t root)
 
 static void tree_flow(const struct request *request, const struct op *op, const struct reach *reach)
 {
-    g_auto(Lineage) lineage = lineage_trace(request->reader, op, reach);
+    g_auto(Lineage) lineage = lineage_follow(request->reader, op, reach);
     g_autoptr(GHashTable) links =
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
     for (guint i = 0; i < lineage.links->len; i++) {

@@ -16,14 +16,14 @@ static bool is_pending(const struct breakpoint *breakpoint, struct log_reader *r
         return false;
     if (!reader)
         return true;
-    g_auto(LineRange) place = {0};
-    g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof place);
+    g_auto(LineRange) line_range = {0};
+    g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof line_range);
     char *names[] = {breakpoint->subject, NULL};
     struct filter filter = FILTER_ALL;
     if (breakpoint->kind == BREAK_OP)
         filter.names = names;
-    else if (line_range_parse(breakpoint->subject, &place, NULL))
-        filter.places = g_array_append_val(places, place);
+    else if (line_range_parse(breakpoint->subject, &line_range, NULL))
+        filter.line_ranges = g_array_append_val(places, line_range);
     return !filters_pass_any(&filter, reader);
 }
 
@@ -91,11 +91,11 @@ static bool parse_subject(char **words, struct breakpoint *breakpoint, GError **
                        : g_str_equal(words[0], "nonfinite") ? BREAK_NONFINITE
                                                             : BREAK_LINE;
     const char *subject = breakpoint->kind == BREAK_LINE ? words[0] : words[1] ?: "";
-    g_auto(LineRange) place = {0};
+    g_auto(LineRange) line_range = {0};
     if (breakpoint->kind == BREAK_OP ? !subject[0]
                                      : words[1] || (subject[0] && !strpbrk(subject, ".:")))
         return fail(error, "break takes FILE:LINE, op NAME or nonfinite; see help break");
-    if (breakpoint->kind == BREAK_LINE && !line_range_parse(subject, &place, error))
+    if (breakpoint->kind == BREAK_LINE && !line_range_parse(subject, &line_range, error))
         return false;
     breakpoint->subject = g_strdup(subject);
     return true;

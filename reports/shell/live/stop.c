@@ -37,11 +37,11 @@ static struct op *stopped_op(struct request *request, GError **error)
 static const struct frame *frame_to_show(const struct live *live, const struct stack *stack)
 {
     const struct breakpoint *breakpoint = live_breakpoint(live, live->stop.breakpoint);
-    g_auto(LineRange) place = {0};
+    g_auto(LineRange) line_range = {0};
     if (breakpoint && breakpoint->kind == BREAK_LINE &&
-        line_range_parse(breakpoint->subject, &place, NULL))
+        line_range_parse(breakpoint->subject, &line_range, NULL))
         for (int depth = 0; stack_frame(stack, depth); depth++)
-            if (line_range_holds(&place, stack_frame(stack, depth)))
+            if (line_range_holds(&line_range, stack_frame(stack, depth)))
                 return stack_frame(stack, depth);
     return stack_headline(stack);
 }
@@ -67,11 +67,11 @@ static void print_stop(const struct request *request, const struct op *op)
         terminal_newline();
     }
     const struct frame *frame = frame_to_show(live, op->stack);
-    g_autofree char *place = frame ? frame_text(frame) : NULL;
+    g_autofree char *line_range = frame ? frame_text(frame) : NULL;
     g_autofree char *source = show_source(request->reader, frame);
     g_autofree char *others = text_count(live->stop.others, "other thread");
-    if (place)
-        terminal_line("  at %s", place);
+    if (line_range)
+        terminal_line("  at %s", line_range);
     if (source)
         terminal_line("      %s", source);
     if (live->stop.others)

@@ -24,15 +24,15 @@ static int64_t next_shown(const struct grid *grid, int axis, int64_t index)
     return grid->shortened && index + 1 == EDGE && size > 2 * EDGE ? size - EDGE : index + 1;
 }
 
-static void list_shown(const struct grid *grid, int axis, int64_t place, GArray *shown)
+static void list_shown(const struct grid *grid, int axis, int64_t offset, GArray *shown)
 {
     const struct slice *slice = grid->slice;
     if (axis == slice->rank) {
-        g_array_append_vals(shown, &(size_t){place}, 1);
+        g_array_append_vals(shown, &(size_t){offset}, 1);
         return;
     }
     for (int64_t i = 0; i < slice->shape[axis]; i = next_shown(grid, axis, i))
-        list_shown(grid, axis + 1, place + i * slice->steps[axis], shown);
+        list_shown(grid, axis + 1, offset + i * slice->steps[axis], shown);
 }
 
 static void put(struct grid *grid, enum style style, const char *text)
@@ -71,7 +71,7 @@ static void put_element(struct grid *grid, size_t index, bool is_first)
     put_word(grid, is_bad ? STYLE_PROBLEM : STYLE_PLAIN, word, is_first);
 }
 
-static void put_axis(struct grid *grid, int axis, int64_t place)
+static void put_axis(struct grid *grid, int axis, int64_t offset)
 {
     const struct slice *slice = grid->slice;
     int below = slice->rank - axis - 1;
@@ -85,9 +85,9 @@ static void put_axis(struct grid *grid, int axis, int64_t place)
         if (i && below)
             break_line(grid, below, axis + 1);
         if (below)
-            put_axis(grid, axis + 1, place + i * slice->steps[axis]);
+            put_axis(grid, axis + 1, offset + i * slice->steps[axis]);
         else
-            put_element(grid, place + i * slice->steps[axis], i == 0);
+            put_element(grid, offset + i * slice->steps[axis], i == 0);
     }
     put(grid, STYLE_PLAIN, "]");
 }

@@ -7,7 +7,7 @@
 
 enum {
     HELD_ROWS = 500,
-    GAP = 2,
+    SPACING = 2,
     WIDEST_COLUMN = 72, /* a wider cell pushes the rest of its own row, and no other */
 };
 
@@ -52,7 +52,7 @@ static void flush(struct table *table)
         const struct cell *cell = &g_array_index(table->cells, struct cell, i);
         const struct column *column = &table->columns[i % table->count];
         int padding = MAX(column->width - cell->width, 0);
-        owed = i % table->count ? owed + GAP : table->indent;
+        owed = i % table->count ? owed + SPACING : table->indent;
         if (cell->text[0]) {
             terminal_indent(owed + (column->right ? padding : 0));
             terminal_print(cell->style, "%s", cell->text);
