@@ -23,6 +23,8 @@ GStrv cli_parse(const struct cli *cli, char **argv, GError **error)
     g_option_context_set_description(context, cli->examples);
     g_option_context_set_strict_posix(context, cli->operands_end_options);
     g_option_context_add_main_entries(context, cli->options, NULL);
+    if (cli->more_options)
+        g_option_context_add_main_entries(context, cli->more_options, NULL);
     g_option_context_add_main_entries(context, common, NULL);
 
     g_auto(GStrv) words = g_strdupv(argv);

@@ -11,7 +11,8 @@ struct cli {
     const char *summary;
     const char *examples;
     const GOptionEntry *options;
-    bool operands_end_options; /* the operands are a command, with options of its own */
+    bool operands_end_options;        /* the operands are a command, with options of its own */
+    const GOptionEntry *more_options; /* or NULL */
 };
 
 /* Returns the operands. Answers --help and --version by exiting. */

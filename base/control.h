@@ -14,8 +14,8 @@
  * op. The recorder answers each, speaks unasked when "log" or "stop" changes, and finally closes.
  *
  *   shell:     {"serial": N,
- *               "breakpoints": [{"number", "enabled", "ignored_hits", and "line", "op" or
- *                                "nonfinite"}],
+ *               "breakpoints": [{"number", "enabled", "ignored_hits", "condition", and "line",
+ *                                "op", "layer" or "nonfinite"}],
  *               "resume": N,                the stop to end, if any
  *               "step": 1 or 0}             whether to stop at the next op; if absent, no change
  *   recorder:  {"serial": N,                of the latest message

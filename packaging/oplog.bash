@@ -9,6 +9,7 @@ _oplog_offer() {
 _oplog_value() {
     case $2 in
     --values) _oplog_offer "full summary none" "$3" ;;
+    --phase) _oplog_offer "forward backward updater score inference" "$3" ;;
     --format) _oplog_offer "$("$1" --help | sed -n '/^Formats:/,/^$/s/^  \([a-z]*\) .*/\1/p')" "$3" ;;
     -p | --pid) _oplog_offer "$(ps -C java -o pid=)" "$3" ;;
     *) return 1 ;;

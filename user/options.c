@@ -122,8 +122,8 @@ bool options_parse(struct options *options, char **argv, GError **error)
         {"control", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_STRING, &options->control, NULL, NULL},
         {0},
     };
-    const struct cli cli = {"oplog-bpf", "(-- COMMAND... | -p PID)", summary, examples, entries,
-                            true};
+    const struct cli cli = {"oplog-bpf", "(-- COMMAND... | -p PID)",  summary, examples,
+                            entries,     .operands_end_options = true};
     options->command = cli_parse(&cli, argv, error);
     if (!options->command)
         return false;

@@ -77,6 +77,17 @@ void filter_clear(struct filter *filter)
 {
     g_clear_pointer(&filter->line_ranges, g_array_unref);
     g_clear_pointer(&filter->shapes, g_strfreev);
+    g_clear_pointer(&filter->iterations, g_array_unref);
+    g_clear_pointer(&filter->owner, g_hash_table_unref);
+}
+
+void filter_add_line_range(struct filter *filter, const struct line_range *line_range)
+{
+    if (!filter->line_ranges) {
+        filter->line_ranges = g_array_new(FALSE, FALSE, sizeof(struct line_range));
+        g_array_set_clear_func(filter->line_ranges, (GDestroyNotify)line_range_clear);
+    }
+    g_array_append_vals(filter->line_ranges, line_range, 1);
 }
 
 static bool has_class(const struct stack *stack, char *const *patterns)
@@ -132,10 +143,140 @@ static bool thread_passes(const struct filter *filter, const void *data)
            text_matches_any(filter->threads, tid);
 }
 
-struct pass {
+/* Names such as "h[0]" are no globs of themselves. */
+static bool label_passes(char *const *globs, const char *name)
+{
+    return id_passes(globs, name) || (name && g_strv_contains((const char *const *)globs, name));
+}
+
+static bool scope_passes(const struct filter *filter, const void *data)
+{
+    const struct scope *scope = data ?: &(const struct scope){.layer_index = NO_LAYER};
+    g_autofree char *index = g_strdup_printf("%" G_GINT64_FORMAT, scope->layer_index);
+    return (label_passes(filter->layers, scope->layer) ||
+            (scope->layer_index != NO_LAYER && label_passes(filter->layers, index))) &&
+           id_passes(filter->phases, phase_name(scope->phase)) &&
+           label_passes(filter->variables, scope->variable);
+}
+
+static bool test_passes(const struct filter *filter, const void *data)
+{
+    const struct test *test = data;
+    for (const char *name = test ? test->name : NULL; name; name = strchr(name, '.'))
+        if (label_passes(filter->tests, name += name[0] == '.'))
+            return true;
+    return !filter->tests;
+}
+
+static bool iteration_passes(const struct filter *filter, int64_t iteration)
+{
+    for (guint i = 0; filter->iterations && i < filter->iterations->len; i++) {
+        const struct iteration_range *range =
+            &g_array_index(filter->iterations, struct iteration_range, i);
+        if (iteration >= range->first && iteration <= range->last)
+            return true;
+    }
+    return !filter->iterations;
+}
+
+bool filter_passes_scope(const struct filter *filter, const struct op *op)
+{
+    return iteration_passes(filter, op->iteration) && scope_passes(filter, op->scope) &&
+           test_passes(filter, op->test);
+}
+
+static bool shape_matches(const char *pattern, const struct layout *layout)
+{
+    g_autoptr(GString) shape = g_string_new(NULL);
+    layout_append_list(shape, layout->shape, layout->rank);
+    /* As paths, so that a star stands for one size. */
+    g_autofree char *glob = g_strdelimit(g_strdup(pattern), "[,]", '/');
+    return fnmatch(glob, g_strdelimit(shape->str, "[,]", '/'), FNM_PATHNAME) == 0 &&
+           (layout->rank > 0 || g_str_equal(pattern, "[]"));
+}
+
+bool filter_passes_layout(const struct filter *filter, const struct layout *layout)
+{
+    bool shaped = !filter->shapes;
+    for (char **shape = filter->shapes; !shaped && *shape; shape++)
+        shaped = shape_matches(*shape, layout);
+    return shaped && text_matches_any(filter->dtypes, layout->dtype->name);
+}
+
+struct filter_matcher {
     const struct filter *filter;
-    GHashTable *verdicts; /* 1 + whether it passes, by name, stack, thread or process */
+    GHashTable *verdicts; /* 1 + whether it passes, by the address of a part; NULL is no stack */
     bool statuses[OP_STATUSES];
+};
+
+struct filter_matcher *filter_matcher_new(const struct filter *filter)
+{
+    struct filter_matcher matcher = {.filter = filter, .verdicts = g_hash_table_new(NULL, NULL)};
+    for (enum op_status status = 0; status < OP_STATUSES; status++)
+        matcher.statuses[status] = text_matches_any(filter->statuses, op_status_name(status));
+    return g_memdup2(&matcher, sizeof matcher);
+}
+
+void filter_matcher_free(struct filter_matcher *matcher)
+{
+    g_hash_table_unref(matcher->verdicts);
+    g_free(matcher);
+}
+
+static bool passes(struct filter_matcher *matcher,
+                   bool (*test)(const struct filter *filter, const void *part), const void *part)
+{
+    int verdict = GPOINTER_TO_INT(g_hash_table_lookup(matcher->verdicts, part));
+    if (!verdict) {
+        verdict = 1 + test(matcher->filter, part);
+        g_hash_table_insert(matcher->verdicts, (gpointer)part, GINT_TO_POINTER(verdict));
+    }
+    return verdict - 1;
+}
+
+static bool header_passes(struct filter_matcher *matcher, const struct op_header *op)
+{
+    const struct filter *filter = matcher->filter;
+    int64_t ns = op->duration_ns < 0 ? INT64_MAX : op->duration_ns;
+    bool by_stack = filter->classes || filter->excluded || filter->line_ranges;
+    bool by_process = filter->pids || filter->hosts || filter->executors || filter->applications;
+    bool by_scope = filter->layers || filter->phases || filter->variables;
+    return matcher->statuses[op->status] && ns >= filter->shortest_ns && ns <= filter->longest_ns &&
+           iteration_passes(filter, op->iteration) &&
+           (!filter->names || passes(matcher, name_passes, op->name)) &&
+           (!by_scope || (op->scope && passes(matcher, scope_passes, op->scope))) &&
+           (!filter->tests || (op->test && passes(matcher, test_passes, op->test))) &&
+           (!by_stack || passes(matcher, stack_passes, op->stack)) &&
+           (!by_process || passes(matcher, process_passes, op->thread->process)) &&
+           (!filter->threads || passes(matcher, thread_passes, op->thread));
+}
+
+static bool layout_passes(const struct filter *filter, const void *layout)
+{
+    return filter_passes_layout(filter, layout);
+}
+
+static bool arrays_pass(struct filter_matcher *matcher, const struct op *op)
+{
+    if (!matcher->filter->dtypes && !matcher->filter->shapes)
+        return true;
+    for (enum side side = INPUTS; side < SIDES; side++)
+        for (unsigned i = 0; i < op->counts[side]; i++)
+            if (op->arrays[side][i].layout &&
+                passes(matcher, layout_passes, op->arrays[side][i].layout))
+                return true;
+    return false;
+}
+
+bool filter_matcher_passes(struct filter_matcher *matcher, const struct op *op)
+{
+    struct op_header header = op_header_of(op);
+    return op->id >= matcher->filter->first && op->id <= matcher->filter->last &&
+           header_passes(matcher, &header) && arrays_pass(matcher, op);
+}
+
+struct pass {
+    struct filter_matcher *matcher;
     GArray *ids; /* of the ops in this block whose arrays pass */
     guint next;
     op_header_visitor *visit;
@@ -143,29 +284,10 @@ struct pass {
     bool ended;
 };
 
-static bool passes(struct pass *pass, bool (*test)(const struct filter *filter, const void *part),
-                   const void *part)
-{
-    int verdict = GPOINTER_TO_INT(g_hash_table_lookup(pass->verdicts, part));
-    if (!verdict) {
-        verdict = 1 + test(pass->filter, part);
-        g_hash_table_insert(pass->verdicts, (gpointer)part, GINT_TO_POINTER(verdict));
-    }
-    return verdict - 1;
-}
-
 static bool take_op(const struct op_header *op, void *data)
 {
     struct pass *pass = data;
-    const struct filter *filter = pass->filter;
-    int64_t ns = op->duration_ns < 0 ? INT64_MAX : op->duration_ns;
-    bool by_stack = filter->classes || filter->excluded || filter->line_ranges;
-    bool by_process = filter->pids || filter->hosts || filter->executors || filter->applications;
-    if (pass->statuses[op->status] && ns >= filter->shortest_ns && ns <= filter->longest_ns &&
-        (!filter->names || passes(pass, name_passes, op->name)) &&
-        (!by_stack || passes(pass, stack_passes, op->stack)) &&
-        (!by_process || passes(pass, process_passes, op->thread->process)) &&
-        (!filter->threads || passes(pass, thread_passes, op->thread)))
+    if (header_passes(pass->matcher, op))
         pass->ended = !pass->visit(op, pass->data);
     return !pass->ended;
 }
@@ -196,10 +318,8 @@ static void take_block(struct pass *pass, struct log_reader *reader)
 void filter_ops(const struct filter *filter, struct log_reader *reader, op_header_visitor *visit,
                 void *data)
 {
-    g_autoptr(GHashTable) verdicts = g_hash_table_new(NULL, NULL);
-    struct pass pass = {filter, verdicts, .visit = visit, .data = data};
-    for (enum op_status status = 0; status < OP_STATUSES; status++)
-        pass.statuses[status] = text_matches_any(filter->statuses, op_status_name(status));
+    g_autoptr(FilterMatcher) matcher = filter_matcher_new(filter);
+    struct pass pass = {matcher, .visit = visit, .data = data};
     if (!filter->dtypes && !filter->shapes) {
         scan_ops(reader, filter->first, filter->last, take_op, &pass);
         return;

@@ -1,9 +1,5 @@
 #include "analysis/query/shape_scan.h"
 
-#include "base/text.h"
-
-#include <fnmatch.h>
-
 enum { BLOCK_OPS = 1 << 14, VERDICTS = 512 };
 
 struct scan {
@@ -24,30 +20,13 @@ struct shape_scan {
     int is_abandoned;
 };
 
-static bool shape_matches(const char *pattern, const struct layout *layout)
-{
-    g_autoptr(GString) shape = g_string_new(NULL);
-    layout_append_list(shape, layout->shape, layout->rank);
-    /* As paths, so that a star stands for one size. */
-    g_autofree char *glob = g_strdelimit(g_strdup(pattern), "[,]", '/');
-    return fnmatch(glob, g_strdelimit(shape->str, "[,]", '/'), FNM_PATHNAME) == 0 &&
-           (layout->rank > 0 || g_str_equal(pattern, "[]"));
-}
-
-static bool layout_passes(const struct filter *filter, const struct layout *layout)
-{
-    bool shaped = !filter->shapes;
-    for (char **shape = filter->shapes; !shaped && *shape; shape++)
-        shaped = shape_matches(*shape, layout);
-    return shaped && text_matches_any(filter->dtypes, layout->dtype->name);
-}
-
 static bool note_array(int64_t op, const struct array *array, void *data)
 {
     struct scan *scan = data;
     struct verdict *verdict = &scan->verdicts[(uint64_t)array->layout->id % VERDICTS];
     if (verdict->layout != array->layout)
-        *verdict = (struct verdict){array->layout, layout_passes(scan->filter, array->layout)};
+        *verdict =
+            (struct verdict){array->layout, filter_passes_layout(scan->filter, array->layout)};
     GArray *ids = scan->ids;
     if (verdict->passes && (!ids->len || g_array_index(ids, int64_t, ids->len - 1) != op))
         g_array_append_val(ids, op);

@@ -67,7 +67,9 @@ static struct total total_of(const struct op_header *op)
 static bool count_op(const struct op_header *op, void *book)
 {
     struct total one = total_of(op);
-    book_add(book, (struct key){{(uintptr_t)op->name, (uintptr_t)op->stack, (uintptr_t)op->thread}},
+    book_add(book,
+             (struct key){{(uintptr_t)op->name, (uintptr_t)op->stack, (uintptr_t)op->thread,
+                           (uintptr_t)op->scope}},
              &one);
     return true;
 }
@@ -97,9 +99,64 @@ static struct key key_of(const struct op_header *op, enum total_key key)
         return frame_key(stack_headline(op->stack));
     case TOTAL_THREAD:
         return (struct key){{(uintptr_t)op->thread}};
+    case TOTAL_LAYER:
+        return (struct key){{(uintptr_t)op->scope->layer, (uintptr_t)op->scope->layer_type,
+                             op->scope->layer_index}};
+    case TOTAL_VARIABLE:
+        return (struct key){{(uintptr_t)op->scope->variable}};
+    case TOTAL_PHASE:
+        return (struct key){{op->scope->phase}};
+    case TOTAL_ITERATION:
+        return (struct key){{op->iteration}};
+    case TOTAL_TEST:
+        return (struct key){{(uintptr_t)op->test->name, op->test->repetition}};
     default:
         return (struct key){{(uintptr_t)op->name, (uintptr_t)op->stack}};
     }
+}
+
+static bool has_key(const struct op_header *op, enum total_key key)
+{
+    switch (key) {
+    case TOTAL_LAYER:
+        return scope_has_layer(op->scope);
+    case TOTAL_VARIABLE:
+        return scope_variable(op->scope);
+    case TOTAL_PHASE:
+        return op->scope && op->scope->phase != PHASE_UNKNOWN;
+    case TOTAL_ITERATION:
+        return op->iteration != NO_ITERATION;
+    case TOTAL_TEST:
+        return op->test;
+    default:
+        return true;
+    }
+}
+
+struct keying {
+    struct book book;
+    enum total_key key;
+    int64_t left_out;
+};
+
+static bool count_by_key(const struct op_header *op, void *data)
+{
+    struct keying *keying = data;
+    struct total one = total_of(op);
+    if (has_key(op, keying->key))
+        book_add(&keying->book, key_of(op, keying->key), &one);
+    else
+        keying->left_out++;
+    return true;
+}
+
+GArray *total_ops_by(struct log_reader *reader, const struct filter *filter, enum total_key key,
+                     int64_t *left_out)
+{
+    struct keying keying = {book_new(), key, 0};
+    filter_ops(filter, reader, count_by_key, &keying);
+    *left_out = keying.left_out;
+    return book_close(&keying.book);
 }
 
 GArray *total_by(const GArray *tallies, enum total_key key)
@@ -107,7 +164,8 @@ GArray *total_by(const GArray *tallies, enum total_key key)
     struct book book = book_new();
     for (guint i = 0; i < tallies->len; i++) {
         const struct total *total = &g_array_index(tallies, struct total, i);
-        book_add(&book, key_of(&total->first, key), total);
+        if (has_key(&total->first, key))
+            book_add(&book, key_of(&total->first, key), total);
     }
     return book_close(&book);
 }

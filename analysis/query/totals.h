@@ -11,7 +11,7 @@ struct total {
     int64_t slowest;              /* its id */
 };
 
-/* Of struct total: the ops that pass, by name, stack and thread at once, the earliest first. */
+/* Of struct total: the ops that pass, by name, stack, thread and scope; the earliest first. */
 GArray *total_ops(struct log_reader *reader, const struct filter *filter);
 
 enum total_key {
@@ -20,7 +20,17 @@ enum total_key {
     TOTAL_LINE, /* the user's own: stack_headline() */
     TOTAL_THREAD,
     TOTAL_STACK_AND_NAME,
+    /* Ops that have no such thing are left out. */
+    TOTAL_LAYER,
+    TOTAL_VARIABLE,
+    TOTAL_PHASE,
+    TOTAL_ITERATION, /* these two only in total_ops_by() */
+    TOTAL_TEST,
 };
+
+/* The ops that pass, by one key; the earliest first. It counts those that it leaves out. */
+GArray *total_ops_by(struct log_reader *reader, const struct filter *filter, enum total_key key,
+                     int64_t *left_out);
 
 /* Merges those with the same key. The earliest come first. */
 GArray *total_by(const GArray *tallies, enum total_key key);

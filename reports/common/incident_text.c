@@ -2,6 +2,7 @@
 
 #include "base/symbol.h"
 #include "base/units.h"
+#include "reports/common/scope_text.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -24,9 +25,16 @@ char *op_header_text(const struct op_header *op)
     g_autofree char *location = frame ? frame_text(frame) : NULL;
     g_autofree char *executor =
         op->thread->process->executor ? process_text(op->thread->process) : NULL;
-    return g_strdup_printf("op %" G_GINT64_FORMAT ", %s%s%s%s%s", op->id, op->name,
-                           executor ? ", of " : "", executor ?: "", location ? ", at " : "",
-                           location ?: "");
+    g_autofree char *scope = scope_header_text(op);
+    g_autofree char *test = test_text(op->test);
+    const char *parts[][2] = {
+        {"", scope}, {"in the test ", test}, {"of ", executor}, {"at ", location}};
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "op %" PRId64 ", %s", op->id, op->name);
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
+        if (parts[i][1])
+            g_string_append_printf(text, ", %s%s", parts[i][0], parts[i][1]);
+    return g_string_free(text, FALSE);
 }
 
 char *incident_function_text(const struct snapshot *snapshot)

@@ -3,7 +3,7 @@
 
 #include "store/read/scan.h"
 
-/* "op 17, add, at app.Demo.main(Demo.java:12)". */
+/* "op 17, add, at app.Demo.main(Demo.java:12)", with its scope and test if it has them. */
 char *op_header_text(const struct op_header *op);
 
 /* "had run for 5.02 s, and was not seen to end", and the function that it was in. */

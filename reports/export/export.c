@@ -1,7 +1,6 @@
 #include "reports/export/export.h"
 
 #include "base/fd.h"
-#include "base/text.h"
 #include "reports/common/output_file.h"
 
 #include <stdio.h>
@@ -9,7 +8,7 @@
 const struct op *export_next(const struct export_request *request)
 {
     const struct op *op;
-    while ((op = read_ahead_next(request->ops)) && !text_matches_any(request->op_globs, op->name))
+    while ((op = read_ahead_next(request->ops)) && !filter_matcher_passes(request->matcher, op))
         ;
     return op;
 }

@@ -1,6 +1,7 @@
 /* What every format of oplog-export works from. A format is one file, and one row in main.c. */
 #pragma once
 
+#include "analysis/query/filter.h"
 #include "reports/common/export_dir.h"
 #include "store/read/read_ahead.h"
 
@@ -8,8 +9,8 @@ struct export_request {
     struct log_reader *reader; /* for all but the ops */
     struct read_ahead *ops;    /* those with the chosen ids */
     const struct run *run;
-    char *const *op_globs; /* NULL for every op */
-    const char *output;    /* NULL for the format's default */
+    struct filter_matcher *matcher;
+    const char *output; /* NULL for the format's default */
 };
 
 /* The next of the chosen ops, which lasts until the next call; or NULL. */

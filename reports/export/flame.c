@@ -1,12 +1,15 @@
-/* Folded stacks, as flame graph tools read them: "outermost;...;op;calls NANOSECONDS". */
+/* Folded stacks, as flame graph tools read them: "[layer];[phase];outermost;...;op;calls
+ * NANOSECONDS". */
 #include "base/cli.h"
 #include "base/text.h"
+#include "reports/common/scope_text.h"
 #include "reports/export/export.h"
 
 #include <inttypes.h>
 
 struct weight {
     const struct stack *stack;   /* of an op */
+    const struct scope *scope;   /* likewise */
     const struct weight *caller; /* of a call: the op, or another call */
     const char *name;
     int64_t ns; /* without that of the calls inside it */
@@ -15,14 +18,17 @@ struct weight {
 static guint weight_hash(gconstpointer key)
 {
     const struct weight *weight = key;
-    return (g_direct_hash(weight->stack) + g_direct_hash(weight->caller)) * 31 +
+    return (g_direct_hash(weight->stack) + g_direct_hash(weight->scope) +
+            g_direct_hash(weight->caller)) *
+               31 +
            g_direct_hash(weight->name);
 }
 
 static gboolean weight_equal(gconstpointer first, gconstpointer second)
 {
     const struct weight *a = first, *b = second;
-    return a->stack == b->stack && a->caller == b->caller && a->name == b->name;
+    return a->stack == b->stack && a->scope == b->scope && a->caller == b->caller &&
+           a->name == b->name;
 }
 
 static void add_time(int64_t *total, int64_t ns)
@@ -37,9 +43,22 @@ static void append_name(GString *line, const char *name)
     g_string_append(line, g_strdelimit(safe, ";", ':'));
 }
 
-static GString *fold_stack(const struct stack *stack)
+static void append_label(GString *line, const char *label)
 {
-    GString *line = g_string_new(!stack ? "[no stack];" : stack->cut ? "[cut];" : "");
+    if (!label)
+        return;
+    append_name(g_string_append_c(line, '['), label);
+    g_string_append(line, "];");
+}
+
+/* All layers run under the same Java frames, so the scope comes first. */
+static GString *fold_stack(const struct stack *stack, const struct scope *scope)
+{
+    GString *line = g_string_new(NULL);
+    g_autofree char *place = scope_place_text(scope);
+    append_label(line, place);
+    append_label(line, scope ? phase_name(scope->phase) : NULL);
+    append_label(line, !stack ? "no stack" : stack->cut ? "cut" : NULL);
     for (int depth = stack ? (int)stack->frames->len : 0; depth-- > 0;) {
         append_name(line, stack_frame(stack, depth)->class_name);
         g_string_append_c(line, '.');
@@ -51,8 +70,8 @@ static GString *fold_stack(const struct stack *stack)
 
 static GString *fold(const struct weight *weight)
 {
-    GString *line =
-        weight->caller ? g_string_append_c(fold(weight->caller), ';') : fold_stack(weight->stack);
+    GString *line = weight->caller ? g_string_append_c(fold(weight->caller), ';')
+                                   : fold_stack(weight->stack, weight->scope);
     append_name(line, weight->name);
     return line;
 }
@@ -72,7 +91,9 @@ static void add_op(GHashTable *weights, const struct op *op, const GArray *calls
         struct weight *weight;
         int64_t own_ns;
     } open[DEEPEST_CALL + 2] = {
-        {weight_of(weights, &(struct weight){.stack = op->stack, .caller = NULL, .name = op->name}),
+        {weight_of(weights,
+                   &(struct weight){
+                       .stack = op->stack, .scope = op->scope, .caller = NULL, .name = op->name}),
          op->duration_ns}};
     int top = 0;
     for (guint i = 0; i < calls->len; i++) {

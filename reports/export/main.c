@@ -1,4 +1,5 @@
 #include "base/cli.h"
+#include "reports/common/filter_options.h"
 #include "reports/export/export.h"
 #include "store/read/open.h"
 
@@ -28,6 +29,7 @@ static const char examples[] =
     "  oplog-export oplog.db\n"
     "  oplog-export --format jsonl oplog.db | jq .op\n"
     "  oplog-export --format npy --op 'conv*' --from 100 --to 200 -o conv oplog.db\n"
+    "  oplog-export --format npy --layer middle --phase forward --iteration 4 oplog.db\n"
     "  oplog-export --format java --from 44 --to 44 -o Op44.java oplog.db\n";
 
 static const struct format *find_format(const char *name, GError **error)
@@ -54,28 +56,27 @@ static bool export(char **argv, GError **error)
 {
     g_autofree char *format_name = NULL;
     g_autofree char *output = NULL;
-    g_autofree char *from = NULL;
-    g_autofree char *to = NULL;
-    g_auto(GStrv) op_globs = NULL;
     const GOptionEntry options[] = {
         {"format", 0, 0, G_OPTION_ARG_STRING, &format_name, "One of those below (json)", "FORMAT"},
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output,
          "The folder, or a file in place of standard output", "PATH"},
-        {"op", 0, 0, G_OPTION_ARG_STRING_ARRAY, &op_globs, "Only ops of this name; can be repeated",
-         "GLOB"},
-        {"from", 0, 0, G_OPTION_ARG_STRING, &from, "Only from this op id on", "N"},
-        {"to", 0, 0, G_OPTION_ARG_STRING, &to, "Only up to this op id", "N"},
         {0},
     };
+    g_autoptr(GPtrArray) filters = g_ptr_array_new();
+    options_append(filters, filter_options);
+    g_autoptr(OptionParser) parser = option_parser_new(filters);
     const struct cli cli = {.name = "oplog-export",
                             .operands = "LOG",
                             .summary =
                                 "Write the ops of a log, or of a folder of logs, for other tools.",
                             .examples = examples,
-                            .options = options};
+                            .options = options,
+                            .more_options = option_parser_entries(parser)};
     g_auto(GStrv) logs = cli_parse(&cli, argv, error);
-    gint64 first, last;
-    if (!logs || !cli_parse_op_range(from, to, &first, &last, error))
+    g_autoptr(GHashTable) given = options_given_new();
+    g_auto(Filter) filter = FILTER_ALL;
+    if (!logs || !option_parser_finish(parser, given, error) ||
+        !filter_from_options(given, &filter, error))
         return false;
     if (g_strv_length(logs) != 1)
         return fail(error, "give one log, as in oplog-export oplog.db");
@@ -84,8 +85,9 @@ static bool export(char **argv, GError **error)
     if (!format)
         return false;
 
-    g_autoptr(ReadAhead) ops = read_ahead_new(reader, first, last);
-    const struct export_request request = {reader, ops, log_reader_run(reader), op_globs, output};
+    g_autoptr(ReadAhead) ops = read_ahead_new(reader, filter.first, filter.last);
+    g_autoptr(FilterMatcher) matcher = filter_matcher_new(&filter);
+    const struct export_request request = {reader, ops, log_reader_run(reader), matcher, output};
     if (!format->write(&request, error) || !export_check(&request, error))
         return false;
     say_what_is_missing(reader);

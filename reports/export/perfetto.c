@@ -2,7 +2,9 @@
 #include "base/cli.h"
 #include "base/symbol.h"
 #include "reports/common/json.h"
+#include "reports/common/scope_text.h"
 #include "reports/export/export.h"
+#include "reports/export/slices.h"
 
 /* Above any pid of Linux's, and round, so that the true one can still be read. */
 enum { PID_STEP = 10000000 };
@@ -136,6 +138,28 @@ static void write_op(struct timeline *timeline, const struct op *op)
     end_event(out);
 }
 
+static void write_slice(const struct enclosing_slice *slice, void *timeline)
+{
+    const struct op_header *op = &slice->first;
+    static const char *const categories[SLICE_LEVELS] = {"test", "iteration", "phase", "layer"};
+    bool is_variable = slice->level == SLICE_PLACE && !scope_has_layer(op->scope);
+    g_autofree char *name = slice->level == SLICE_TEST ? test_text(op->test)
+                            : slice->level == SLICE_ITERATION
+                                ? g_strdup_printf("iteration %" G_GINT64_FORMAT, op->iteration)
+                            : slice->level == SLICE_PHASE ? g_strdup(phase_name(op->scope->phase))
+                                                          : scope_place_text(op->scope);
+    struct json *out =
+        begin_event(timeline, slice->end_ns == NO_TIME ? "B" : "X", name, op->thread);
+    json_add_text(out, "cat", is_variable ? "variable" : categories[slice->level]);
+    add_microseconds(out, "ts", slice->start_ns);
+    if (slice->end_ns != NO_TIME)
+        add_microseconds(out, "dur", slice->end_ns - slice->start_ns);
+    json_begin_object(out, "args");
+    json_add_integer(out, "first_id", op->id);
+    json_add_integer(out, "ops", slice->ops);
+    end_event(out);
+}
+
 static void write_call(struct timeline *timeline, const struct op *op,
                        const struct traced_call *call)
 {
@@ -176,12 +200,15 @@ bool export_perfetto(const struct export_request *request, GError **error)
                                 shifts,          pids, members_by_stack};
     json_add_text(out, "displayTimeUnit", "ns");
     json_begin_array(out, "traceEvents");
+    struct slices *slices = slices_new(write_slice, &timeline);
     for (const struct op *op; !ferror(stdout) && (op = export_next(request));) {
+        slices_add(slices, op);
         write_op(&timeline, op);
         g_autoptr(GArray) calls = log_reader_calls(request->reader, op->id);
         for (guint i = 0; i < calls->len; i++)
             write_call(&timeline, op, &g_array_index(calls, struct traced_call, i));
     }
+    slices_finish(slices);
     json_newline(out);
     json_print(out);
     return cli_flush(error);

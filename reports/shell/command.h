@@ -1,30 +1,8 @@
 /* A command of the shell: what it takes, and what it is handed when it runs. */
 #pragma once
 
+#include "reports/common/options.h"
 #include "reports/shell/session.h"
-
-/* What a word stands for, so that the console can complete it. */
-enum topic {
-    TOPIC_NONE,
-    TOPIC_COMMAND,
-    TOPIC_PATH,
-    TOPIC_LOG, /* a loaded one */
-    TOPIC_OP_NAME,
-    TOPIC_CLASS,
-    TOPIC_SOURCE_FILE,
-    TOPIC_THREAD,
-    TOPIC_DTYPE,
-};
-
-// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): its tables read best in this order
-struct option {
-    const char *name;
-    char letter;       /* or 0 */
-    const char *value; /* as the help names it; NULL for a flag */
-    const char *help;
-    enum topic topic;
-    const char *const *choices; /* the only values that it takes, or NULL */
-};
 
 struct request {
     const struct command *command;

@@ -59,9 +59,10 @@ static void offer_from_log(struct completion *completion, struct log *log, enum 
 static void offer_topic(struct completion *completion, struct session *session, enum topic topic)
 {
     static const enum words kinds[] = {
-        [TOPIC_OP_NAME] = WORDS_OP_NAMES,  [TOPIC_CLASS] = WORDS_CLASSES,
-        [TOPIC_SOURCE_FILE] = WORDS_FILES, [TOPIC_THREAD] = WORDS_THREADS,
-        [TOPIC_DTYPE] = WORDS_DTYPES,
+        [TOPIC_OP_NAME] = WORDS_OP_NAMES,   [TOPIC_CLASS] = WORDS_CLASSES,
+        [TOPIC_SOURCE_FILE] = WORDS_FILES,  [TOPIC_THREAD] = WORDS_THREADS,
+        [TOPIC_DTYPE] = WORDS_DTYPES,       [TOPIC_LAYER] = WORDS_LAYERS,
+        [TOPIC_VARIABLE] = WORDS_VARIABLES, [TOPIC_TEST] = WORDS_TESTS,
     };
     switch (topic) {
     case TOPIC_NONE:
@@ -112,6 +113,10 @@ static void offer_for(struct completion *completion, struct session *session,
                 g_strconcat("--", ((struct option *)options->pdata[i])->name, NULL);
             offer(completion, name);
         }
+    } else if (command == &command_break && g_str_equal(previous, "layer")) {
+        offer_topic(completion, session, TOPIC_LAYER);
+    } else if (command == &command_break && g_str_equal(previous, "op")) {
+        offer_topic(completion, session, TOPIC_OP_NAME);
     } else {
         offer_all(completion, command->words);
         offer_topic(completion, session, command->topic);

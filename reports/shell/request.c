@@ -16,20 +16,8 @@ GPtrArray *request_options(const struct command *command)
     GPtrArray *all = g_ptr_array_new();
     const struct option *lists[] = {command->options, command->more_options, common};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
-        for (const struct option *option = lists[i]; option && option->name; option++)
-            g_ptr_array_add(all, (gpointer)option);
+        options_append(all, lists[i]);
     return all;
-}
-
-static bool check_choices(const struct option *option, char **values, GError **error)
-{
-    for (; option->choices && *values; values++) {
-        if (g_strv_contains(option->choices, *values))
-            continue;
-        g_autofree char *choices = g_strjoinv(", ", (char **)option->choices);
-        return fail(error, "--%s takes one of %s, not '%s'", option->name, choices, *values);
-    }
-    return true;
 }
 
 static bool refuse_option(const struct command *command, const GPtrArray *options, const char *word,
@@ -44,40 +32,19 @@ static bool refuse_option(const struct command *command, const GPtrArray *option
     return fail(error, "%s has no option %s; %s", command->name, name, advice);
 }
 
-/* Takes the options out of *words. A flag is kept as an option with no values. */
+/* Takes the options out of *words. */
 static bool parse_options(struct request *request, const GPtrArray *options, char ***words,
                           GError **error)
 {
-    g_autofree GOptionEntry *entries = g_new0(GOptionEntry, options->len + 1);
-    g_autofree struct {
-        char **values;
-        gboolean flag;
-    } *found = g_malloc0_n(options->len, sizeof *found);
-    for (guint i = 0; i < options->len; i++) {
-        const struct option *option = options->pdata[i];
-        entries[i] =
-            (GOptionEntry){.long_name = option->name,
-                           .short_name = option->letter,
-                           .arg = option->value ? G_OPTION_ARG_FILENAME_ARRAY : G_OPTION_ARG_NONE,
-                           .arg_data = option->value ? (gpointer)&found[i].values : &found[i].flag};
-    }
+    g_autoptr(OptionParser) parser = option_parser_new(options);
     g_autoptr(GOptionContext) context = g_option_context_new(NULL);
     g_option_context_set_help_enabled(context, FALSE);
     g_option_context_set_ignore_unknown_options(context, TRUE);
-    g_option_context_add_main_entries(context, entries, NULL);
+    g_option_context_add_main_entries(context, option_parser_entries(parser), NULL);
     g_autoptr(GError) cause = NULL;
     if (!g_option_context_parse_strv(context, words, &cause))
         return fail(error, "%s; see help %s", cause->message, request->command->name);
-
-    bool sound = true;
-    for (guint i = 0; i < options->len; i++) {
-        const struct option *option = options->pdata[i];
-        char **values = found[i].flag ? g_new0(char *, 1) : found[i].values;
-        if (values)
-            g_hash_table_insert(request->given, (gpointer)option->name, values);
-        sound = sound && (!values || check_choices(option, values, error));
-    }
-    return sound;
+    return option_parser_finish(parser, request->given, error);
 }
 
 static bool parse_words(struct request *request, char **given, GError **error)
@@ -140,8 +107,7 @@ static void parse_passed_on(struct request *request, char **words)
 
 bool request_parse(struct request *request, char **words, GError **error)
 {
-    request->given =
-        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_strfreev);
+    request->given = options_given_new();
     if (request->command->verbatim)
         parse_verbatim(request, words);
     else if (request->command->passes_on)
@@ -171,8 +137,7 @@ char *const *request_values(const struct request *request, const char *option)
 
 const char *request_value(const struct request *request, const char *option)
 {
-    char *const *values = request_values(request, option);
-    return values && values[0] ? values[g_strv_length((char **)values) - 1] : NULL;
+    return options_last_value(request->given, option);
 }
 
 bool request_number(const struct request *request, const char *option, int64_t *number,

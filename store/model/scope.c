@@ -2,12 +2,23 @@
 
 #include <xxhash.h>
 
+bool scope_has_layer(const struct scope *scope)
+{
+    return scope && (scope->layer || scope->layer_type || scope->layer_index != NO_LAYER);
+}
+
+const char *scope_variable(const struct scope *scope)
+{
+    return scope ? scope->variable : NULL;
+}
+
+const char *const phase_names[PHASES] = {
+    "forward", "backward", "updater", "score", "inference", NULL,
+};
+
 const char *phase_name(enum phase phase)
 {
-    static const char *const names[PHASES] = {
-        NULL, "forward", "backward", "updater", "score", "inference",
-    };
-    return names[phase];
+    return phase == PHASE_UNKNOWN ? NULL : phase_names[phase - PHASE_FORWARD];
 }
 
 enum phase phase_named(const char *name)

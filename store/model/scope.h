@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 enum phase {
@@ -32,6 +33,12 @@ struct test {
     int64_t repetition; /* from 0: which run of that method in its JVM */
 };
 
+/* These take NULL, for no scope. */
+bool scope_has_layer(const struct scope *scope);
+const char *scope_variable(const struct scope *scope);
+
+/* Without PHASE_UNKNOWN, and with NULL at the end. */
+extern const char *const phase_names[PHASES];
 /* "forward"; NULL for PHASE_UNKNOWN. */
 const char *phase_name(enum phase phase);
 /* PHASE_UNKNOWN for NULL, and for any other word. */

@@ -180,6 +180,10 @@ GPtrArray *scan_words(struct log_reader *reader, enum words words)
                          " UNION SELECT name FROM source_file ORDER BY 1"),
         [WORDS_THREADS] = "SELECT DISTINCT name FROM thread ORDER BY 1",
         [WORDS_DTYPES] = "SELECT DISTINCT dtype FROM layout ORDER BY 1",
+        [WORDS_LAYERS] = "SELECT DISTINCT layer FROM scope WHERE layer NOT NULL ORDER BY 1",
+        [WORDS_VARIABLES] =
+            "SELECT DISTINCT variable FROM scope WHERE variable NOT NULL ORDER BY 1",
+        [WORDS_TESTS] = "SELECT DISTINCT name FROM test ORDER BY 1",
     };
     GPtrArray *found = g_ptr_array_new();
     sqlite3_stmt *row = database_query(&reader->database, statements[words]);

@@ -55,7 +55,16 @@ int64_t scan_next_op(struct log_reader *reader, int64_t first);
 /* The op that the latest scan has come to. */
 int64_t scan_position(const struct log_reader *reader);
 
-enum words { WORDS_OP_NAMES, WORDS_CLASSES, WORDS_FILES, WORDS_THREADS, WORDS_DTYPES };
+enum words {
+    WORDS_OP_NAMES,
+    WORDS_CLASSES,
+    WORDS_FILES,
+    WORDS_THREADS,
+    WORDS_DTYPES,
+    WORDS_LAYERS,
+    WORDS_VARIABLES,
+    WORDS_TESTS,
+};
 
 /* Those that occur in the log, interned and sorted, each once. */
 GPtrArray *scan_words(struct log_reader *reader, enum words words);

@@ -1,15 +1,16 @@
 #include "user/breakpoints/breakpoints.h"
 
-#include "analysis/query/filter.h"
 #include "base/text.h"
 #include "bpf/events.h"
+#include "reports/common/filter_options.h"
 
-/* It has a place, or a glob of op names, or else is for NaN and Inf. */
+/* It has a place, or a glob of op names or of layers, or else is for NaN and Inf. */
 struct breakpoint {
     int number;
     bool is_enabled;
     struct line_range line_range;
-    char *glob;
+    char *glob, *layer;
+    struct filter condition;
     int64_t hits, ignored_hits;
 };
 
@@ -22,6 +23,8 @@ static void breakpoint_clear(gpointer data)
     struct breakpoint *breakpoint = data;
     line_range_clear(&breakpoint->line_range);
     g_free(breakpoint->glob);
+    g_free(breakpoint->layer);
+    filter_clear(&breakpoint->condition);
 }
 
 static GArray *list_new(void)
@@ -62,10 +65,14 @@ void breakpoints_replace(struct breakpoints *breakpoints, const cJSON *list)
     cJSON_ArrayForEach(entry, list)
     {
         const struct breakpoint *former = find(breakpoints, control_number(entry, "number"));
-        struct breakpoint breakpoint = {
-            control_number(entry, "number"), control_number(entry, "enabled") > 0,
-            .glob = g_strdup(control_text(entry, "op")), .hits = former ? former->hits : 0,
-            .ignored_hits = control_count(entry, "ignored_hits")};
+        struct breakpoint breakpoint = {control_number(entry, "number"),
+                                        control_number(entry, "enabled") > 0,
+                                        .glob = g_strdup(control_text(entry, "op")),
+                                        .layer = g_strdup(control_text(entry, "layer")),
+                                        .hits = former ? former->hits : 0,
+                                        .ignored_hits = control_count(entry, "ignored_hits")};
+        breakpoint.is_enabled &=
+            filter_parse(control_text(entry, "condition") ?: "", &breakpoint.condition, NULL);
         if (control_text(entry, "line"))
             breakpoint.is_enabled &=
                 line_range_parse(control_text(entry, "line"), &breakpoint.line_range, NULL);
@@ -94,7 +101,7 @@ bool breakpoints_has(const struct breakpoints *breakpoints, int number)
 
 static bool comes_before(const struct breakpoint *breakpoint)
 {
-    return breakpoint->glob || breakpoint->line_range.file;
+    return breakpoint->glob || breakpoint->layer || breakpoint->line_range.file;
 }
 
 uint32_t breakpoints_holds(const struct breakpoints *breakpoints)
@@ -106,10 +113,15 @@ uint32_t breakpoints_holds(const struct breakpoints *breakpoints)
     return holds;
 }
 
-static bool matches(const struct breakpoint *breakpoint, const struct op *op)
+static bool matches(const struct breakpoint *breakpoint, const struct op *op, bool is_before)
 {
-    if (!op || !comes_before(breakpoint))
-        return !op && !comes_before(breakpoint);
+    if (is_before != comes_before(breakpoint) || !filter_passes_scope(&breakpoint->condition, op))
+        return false;
+    if (!is_before)
+        return true;
+    if (breakpoint->layer)
+        return filter_passes_scope(&(struct filter){.layers = (char *[]){breakpoint->layer, NULL}},
+                                   op);
     if (breakpoint->glob)
         return text_matches_any((char *[]){breakpoint->glob, NULL}, op->name);
     for (int depth = 0; stack_frame(op->stack, depth); depth++)
@@ -118,12 +130,12 @@ static bool matches(const struct breakpoint *breakpoint, const struct op *op)
     return false;
 }
 
-static int hit(struct breakpoints *breakpoints, const struct op *op)
+static int hit(struct breakpoints *breakpoints, const struct op *op, bool is_before)
 {
     int first = NO_BREAKPOINT;
     for (guint i = 0; i < breakpoints->all->len; i++) {
         struct breakpoint *breakpoint = at(breakpoints, i);
-        if (breakpoint->is_enabled && matches(breakpoint, op) &&
+        if (breakpoint->is_enabled && matches(breakpoint, op, is_before) &&
             ++breakpoint->hits > breakpoint->ignored_hits)
             first = first ?: breakpoint->number;
     }
@@ -132,12 +144,12 @@ static int hit(struct breakpoints *breakpoints, const struct op *op)
 
 int breakpoints_hit_before(struct breakpoints *breakpoints, const struct op *op)
 {
-    return hit(breakpoints, op);
+    return hit(breakpoints, op, true);
 }
 
-int breakpoints_hit_nonfinite(struct breakpoints *breakpoints)
+int breakpoints_hit_nonfinite(struct breakpoints *breakpoints, const struct op *op)
 {
-    return hit(breakpoints, NULL);
+    return hit(breakpoints, op, false);
 }
 
 static enum finiteness as_written(const struct array *array, void *writer)

@@ -22,7 +22,7 @@ uint32_t breakpoints_holds(const struct breakpoints *breakpoints);
 
 /* Each counts a hit for all that it concerns, and returns the first that does not ignore it. */
 int breakpoints_hit_before(struct breakpoints *breakpoints, const struct op *op);
-int breakpoints_hit_nonfinite(struct breakpoints *breakpoints);
+int breakpoints_hit_nonfinite(struct breakpoints *breakpoints, const struct op *op);
 
 /* The first output with a NaN or an Inf that the inputs do not explain. */
 int breakpoints_nonfinite_output(struct log_writer *writer, const struct op *op);

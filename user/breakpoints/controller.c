@@ -221,7 +221,7 @@ static bool confirm(struct controller *controller, struct stop *stop)
     if (!op || !origin_made(reader, op, stop->output, &warning.origin))
         return false;
     stop->message = warning_message(reader, &warning);
-    stop->breakpoint = breakpoints_hit_nonfinite(controller->breakpoints);
+    stop->breakpoint = breakpoints_hit_nonfinite(controller->breakpoints, op);
     stop->number = stop->breakpoint ? ++controller->last_stop : 0;
     return stop->number;
 }

@@ -16,7 +16,7 @@ enum { SHOWN_ROWS = 10, SHAPED_OPS = 10000 };
 struct group {
     const char *subject;
     struct total all;
-    GArray *names, *lines, *sites, *shapes;
+    GArray *names, *lines, *sites, *layers, *shapes;
     int64_t shaped; /* how many ops the shapes are of */
     int64_t rows;
 };
@@ -29,6 +29,7 @@ static void print_as_json(struct log_reader *reader, const struct group *group)
     show_add_tallies(out, "names", reader, group->names, TOTAL_NAME, INT64_MAX);
     show_add_tallies(out, "lines", reader, group->lines, TOTAL_LINE, INT64_MAX);
     show_add_tallies(out, "sites", reader, group->sites, TOTAL_SITE, INT64_MAX);
+    show_add_tallies(out, "layers", reader, group->layers, TOTAL_LAYER, INT64_MAX);
     json_add_integer(out, "shapes_cover", group->shaped);
     json_begin_array(out, "shapes");
     for (guint i = 0; i < group->shapes->len; i++) {
@@ -91,6 +92,8 @@ static void print_as_text(struct log_reader *reader, const struct group *group, 
     if (stack_site(all->first.stack) != stack_headline(all->first.stack) ||
         group->sites->len != group->lines->len)
         print_section(reader, group, "Sites", group->sites, TOTAL_SITE);
+    if (group->layers->len)
+        print_section(reader, group, "Layers", group->layers, TOTAL_LAYER);
     print_shapes(reader, group);
     describe_stack(reader, all->first.stack, verbose, "Stack of the first");
 }
@@ -108,6 +111,7 @@ static void describe_group(const struct request *request, const struct filter *f
     g_autoptr(GArray) names = by_time(total_by(tallies, TOTAL_NAME));
     g_autoptr(GArray) lines = by_time(total_by(tallies, TOTAL_LINE));
     g_autoptr(GArray) sites = by_time(total_by(tallies, TOTAL_SITE));
+    g_autoptr(GArray) layers = by_time(total_by(tallies, TOTAL_LAYER));
     g_autoptr(GArray) shapes =
         by_time(total_shapes(reader, filter, verbose ? INT64_MAX : SHAPED_OPS, false));
     struct group group = {request->operands[0],
@@ -115,6 +119,7 @@ static void describe_group(const struct request *request, const struct filter *f
                           names,
                           lines,
                           sites,
+                          layers,
                           shapes,
                           total_sum(shapes).ops,
                           verbose ? INT64_MAX : SHOWN_ROWS};
@@ -153,7 +158,7 @@ static bool describe(struct request *request, GError **error)
     if (is_line_range && !line_range_parse(subject, &line_range, error))
         return false;
     if (is_line_range)
-        filters_add_line_range(&filter, &line_range);
+        filter_add_line_range(&filter, &line_range);
     else
         filter.names = request->operands;
     g_autoptr(GArray) tallies = total_ops(request->reader, &filter);

@@ -8,6 +8,7 @@
 #include "reports/common/incident_text.h"
 #include "reports/common/json.h"
 #include "reports/common/op_json.h"
+#include "reports/common/scope_text.h"
 #include "reports/shell/render/show.h"
 #include "reports/shell/render/traced_tree.h"
 
@@ -90,6 +91,12 @@ static void print_head(const struct op *op, bool verbose)
         print_field(line == lines ? "error" : "", STYLE_PROBLEM, *line);
     if (op->partial)
         print_field("lost", STYLE_PROBLEM, "some of its arguments or arrays");
+    g_autofree char *scope = scope_text(op);
+    g_autofree char *test = test_text(op->test);
+    if (scope)
+        print_field("scope", STYLE_PLAIN, scope);
+    if (test)
+        print_field("test", STYLE_PLAIN, test);
     g_autofree char *tid = show_tid(op->thread);
     g_autofree char *thread = g_strdup_printf("%s (%s)", op->thread->name, tid);
     print_field("thread", STYLE_PLAIN, thread);

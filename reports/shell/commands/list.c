@@ -237,8 +237,8 @@ static bool list(struct request *request, GError **error)
     if (!title)
         return false;
     if (!filter.line_ranges)
-        filters_add_line_range(&filter, &(struct line_range){g_path_get_basename(title),
-                                                             line_range.first, line_range.last});
+        filter_add_line_range(&filter, &(struct line_range){g_path_get_basename(title),
+                                                            line_range.first, line_range.last});
     g_autoptr(GArray) tallies = total_shapes(reader, &filter, INT64_MAX, true);
     g_autoptr(GArray) entries = find_entries(reader, tallies, title);
     g_autoptr(GArray) text = log_reader_source_lines(reader, title);

@@ -9,17 +9,18 @@
 
 #include <string.h>
 
-static const char *const subjects[] = {"ops", "names", "sites", "lines", "threads", "tables", NULL};
+static const char *const subjects[] = {"ops",        "names",  "sites",     "lines",
+                                       "threads",    "layers", "variables", "phases",
+                                       "iterations", "tests",  "tables",    NULL};
 static const char *const orders[] = {"id", "time", "count", "name", NULL};
 
 static const struct {
     const char *subject;
     enum total_key key;
 } keys[] = {
-    {"names", TOTAL_NAME},
-    {"sites", TOTAL_SITE},
-    {"lines", TOTAL_LINE},
-    {"threads", TOTAL_THREAD},
+    {"names", TOTAL_NAME},     {"sites", TOTAL_SITE},           {"lines", TOTAL_LINE},
+    {"threads", TOTAL_THREAD}, {"layers", TOTAL_LAYER},         {"variables", TOTAL_VARIABLE},
+    {"phases", TOTAL_PHASE},   {"iterations", TOTAL_ITERATION}, {"tests", TOTAL_TEST},
 };
 
 static int compare_frames(const struct frame *a, const struct frame *b)
@@ -39,6 +40,16 @@ static int compare_subjects(const struct op_header *a, const struct op_header *b
         return compare_frames(stack_headline(a->stack), stack_headline(b->stack));
     case TOTAL_THREAD:
         return strcmp(a->thread->name, b->thread->name);
+    case TOTAL_LAYER:
+        return g_strcmp0(a->scope->layer, b->scope->layer);
+    case TOTAL_VARIABLE:
+        return strcmp(a->scope->variable, b->scope->variable);
+    case TOTAL_PHASE:
+        return strcmp(phase_name(a->scope->phase), phase_name(b->scope->phase));
+    case TOTAL_ITERATION:
+        return (a->iteration > b->iteration) - (a->iteration < b->iteration);
+    case TOTAL_TEST:
+        return strcmp(a->test->name, b->test->name);
     default:
         return strcmp(a->name, b->name);
     }
@@ -65,8 +76,8 @@ static gint compare_tallies(gconstpointer first, gconstpointer second, gpointer 
 static int64_t list_tallies(const struct request *request, const struct listing *listing,
                             enum total_key key)
 {
-    g_autoptr(GArray) all = total_ops(request->reader, &listing->filter);
-    g_autoptr(GArray) tallies = total_by(all, key);
+    int64_t left_out;
+    g_autoptr(GArray) tallies = total_ops_by(request->reader, &listing->filter, key, &left_out);
     if (!log_reader_check(request->reader, NULL))
         return 0;
     g_array_sort_with_data(tallies, compare_tallies, &(struct sorting){listing, key});
@@ -76,8 +87,11 @@ static int64_t list_tallies(const struct request *request, const struct listing 
         json_print(out);
     } else {
         show_tallies(request->reader, tallies, key, 0, listing->limit);
+        g_autofree char *rest = g_strconcat("had no ", show_key_name(key), NULL);
+        fflush(stdout);
+        cli_say_count(left_out, "op", rest);
     }
-    return tallies->len;
+    return tallies->len + left_out;
 }
 
 static void list_tables(const struct request *request)
@@ -113,8 +127,11 @@ static bool refuse_subject(const char *subject, GError **error)
         g_ptr_array_add(names, (gpointer)*name);
     g_autofree char *otherwise = g_strdup_printf("for ops of that name, type: ls --op %s", subject);
     g_autofree char *advice = spelling_advice(subject, names, otherwise);
-    return fail(error, "ls lists ops, names, sites, lines, threads or tables, not '%s'; %s",
-                subject, advice);
+    return fail(
+        error,
+        "ls lists ops, names, sites, lines, threads, layers, variables, phases, iterations, "
+        "tests or tables, not '%s'; %s",
+        subject, advice);
 }
 
 static bool list(const struct request *request, const char *subject, struct listing *listing,
@@ -161,8 +178,8 @@ static bool ls(struct request *request, GError **error)
 
 const struct command command_ls = {
     .name = "ls",
-    .operands = "[ops|names|sites|lines|threads|tables]",
-    .summary = "List ops, or count them by name, site, line or thread",
+    .operands = "[ops|names|sites|lines|threads|layers|variables|phases|iterations|tests|tables]",
+    .summary = "List ops, or count them by name, line, thread, layer, iteration or test",
     .details =
         "A site is the first frame outside the classes that only carry ops down to libnd4j.\n"
         "A line is the first of your own. An op must pass every filter, and a filter that\n"
@@ -170,6 +187,8 @@ const struct command command_ls = {
     .examples = "ls --op matmul --sort time --limit 5\n"
                 "ls names --class org.deeplearning4j.nn.layers --sort time\n"
                 "ls --line Demo.java:27 --shape 64,784\n"
+                "ls layers --phase backward --sort time\n"
+                "ls --layer middle --iteration 4\n"
                 "ls --status failed --group\n",
     .options =
         (const struct option[]){

@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "reports/common/json.h"
 #include "reports/common/op_json.h"
+#include "reports/common/scope_text.h"
 #include "reports/shell/commands.h"
 #include "reports/shell/filters.h"
 #include "reports/shell/render/show.h"
@@ -53,6 +54,9 @@ static void print_warning(const struct request *request, const struct warning *w
     if (op) {
         terminal_print(STYLE_PLAIN, "  op %" PRId64 " ", op->id);
         terminal_print(STYLE_NAME, "%s", op->name);
+        g_autofree char *scope = scope_text(op);
+        if (scope)
+            terminal_print(STYLE_PLAIN, " %s", scope);
         g_autofree char *process = process_text(op->thread->process);
         if (op->thread->process->executor || log_reader_run(request->reader)->processes->len > 1)
             terminal_print(STYLE_PLAIN, " of %s", process);
@@ -71,6 +75,9 @@ static void print_warning(const struct request *request, const struct warning *w
         print_frame(request->reader, "at", own);
     if (own && stack_site(op->stack) && stack_site(op->stack) != own)
         print_frame(request->reader, "in", stack_site(op->stack));
+    g_autofree char *test = op ? test_text(op->test) : NULL;
+    if (test)
+        terminal_line("    in the test %s", test);
 }
 
 static void list(const struct request *request, const struct filter *filter, int64_t most)

@@ -1,5 +1,6 @@
 /* The commands that set and change breakpoints. */
 #include "analysis/query/filter.h"
+#include "base/text.h"
 #include "reports/common/json.h"
 #include "reports/shell/commands.h"
 #include "reports/shell/filters.h"
@@ -22,6 +23,8 @@ static bool is_pending(const struct breakpoint *breakpoint, struct log_reader *r
     struct filter filter = FILTER_ALL;
     if (breakpoint->kind == BREAK_OP)
         filter.names = names;
+    else if (breakpoint->kind == BREAK_LAYER)
+        filter.layers = names;
     else if (line_range_parse(breakpoint->subject, &line_range, NULL))
         filter.line_ranges = g_array_append_val(places, line_range);
     return !filters_pass_any(&filter, reader);
@@ -38,6 +41,7 @@ static void add_json(struct json *out, const struct breakpoint *breakpoint, bool
     json_add_integer(out, "number", breakpoint->number);
     json_add_text(out, "kind", break_kind_name(breakpoint->kind));
     json_add_text(out, "subject", breakpoint->subject[0] ? breakpoint->subject : NULL);
+    json_add_text(out, "condition", breakpoint->condition[0] ? breakpoint->condition : NULL);
     json_add_flag(out, "enabled", breakpoint->is_enabled);
     json_add_flag(out, "pending", pending);
     json_add_integer(out, "hits", breakpoint->hits);
@@ -48,16 +52,21 @@ static void add_json(struct json *out, const struct breakpoint *breakpoint, bool
 static void add_row(struct table *table, const struct breakpoint *breakpoint, bool pending)
 {
     table_add(table, STYLE_PLAIN, "%d", breakpoint->number);
-    table_add(table, STYLE_NAME, "%s%s", breakpoint->kind == BREAK_OP ? "op " : "",
-              breakpoint->kind == BREAK_NONFINITE ? "nonfinite" : breakpoint->subject);
+    static const struct {
+        const char *prefix, *pending;
+    } kinds[] = {
+        [BREAK_LINE] = {"", "pending: that line has run no op yet"},
+        [BREAK_OP] = {"op ", "pending: no such op has run yet"},
+        [BREAK_NONFINITE] = {"nonfinite", ""},
+        [BREAK_LAYER] = {"layer ", "pending: no such layer has run an op yet"},
+    };
+    table_add(table, STYLE_NAME, "%s%s%s%s", kinds[breakpoint->kind].prefix, breakpoint->subject,
+              breakpoint->condition[0] ? " " : "", breakpoint->condition);
     table_add(table, breakpoint->is_enabled ? STYLE_GOOD : STYLE_PLAIN, "%s",
               breakpoint->is_enabled ? "enabled" : "disabled");
     table_add_count(table, breakpoint->hits);
     table_add_count(table, left_to_ignore(breakpoint));
-    table_add(table, STYLE_KIND, "%s",
-              !pending                       ? ""
-              : breakpoint->kind == BREAK_OP ? "pending: no such op has run yet"
-                                             : "pending: that line has run no op yet");
+    table_add(table, STYLE_KIND, "%s", pending ? kinds[breakpoint->kind].pending : "");
 }
 
 /* Tells the recorder of any change, and shows one breakpoint; or with 0, all. */
@@ -88,33 +97,54 @@ static void show(const struct request *request, int number)
 static bool parse_subject(char **words, struct breakpoint *breakpoint, GError **error)
 {
     breakpoint->kind = g_str_equal(words[0], "op")          ? BREAK_OP
+                       : g_str_equal(words[0], "layer")     ? BREAK_LAYER
                        : g_str_equal(words[0], "nonfinite") ? BREAK_NONFINITE
                                                             : BREAK_LINE;
     const char *subject = breakpoint->kind == BREAK_LINE ? words[0] : words[1] ?: "";
     g_auto(LineRange) line_range = {0};
-    if (breakpoint->kind == BREAK_OP ? !subject[0]
-                                     : words[1] || (subject[0] && !strpbrk(subject, ".:")))
-        return fail(error, "break takes FILE:LINE, op NAME or nonfinite; see help break");
+    if (breakpoint->kind == BREAK_OP || breakpoint->kind == BREAK_LAYER
+            ? !subject[0]
+            : words[1] || (subject[0] && !strpbrk(subject, ".:")))
+        return fail(error,
+                    "break takes FILE:LINE, op NAME, layer NAME or nonfinite; see help break");
     if (breakpoint->kind == BREAK_LINE && !line_range_parse(subject, &line_range, error))
         return false;
     breakpoint->subject = g_strdup(subject);
     return true;
 }
 
+/* The request's filters, as words again. */
+static char *condition_of(const struct request *request)
+{
+    GString *text = g_string_new(NULL);
+    for (const struct option *option = filter_options; option->name; option++) {
+        for (char *const *value = request_values(request, option->name); value && *value; value++) {
+            g_autofree char *word = text_for_shell(*value);
+            g_string_append_printf(text, "%s--%s %s", text->len ? " " : "", option->name, word);
+        }
+    }
+    return g_string_free(text, FALSE);
+}
+
 static bool set(struct request *request, GError **error)
 {
     struct live *live = request->session->live;
     struct breakpoint breakpoint = {.is_enabled = true};
-    if (!request_number(request, "ignore", &breakpoint.ignored_hits, error))
+    g_auto(Filter) filter = FILTER_ALL;
+    if (!request_number(request, "ignore", &breakpoint.ignored_hits, error) ||
+        !filters_parse(request, &filter, error))
         return false;
     if (request->operands[0]) {
         if (!parse_subject(request->operands, &breakpoint, error))
             return false;
+        breakpoint.condition = condition_of(request);
         breakpoint.number = ++live->last_breakpoint;
         breakpoint.ignored_hits = MIN(breakpoint.ignored_hits, MOST_IGNORED);
         g_array_append_val(live->breakpoints, breakpoint);
     } else if (request_flag(request, "ignore")) {
         return fail(error, "--ignore goes with a new breakpoint; for an old one: ignore NUMBER N");
+    } else if (filters_given(request)) {
+        return fail(error, "say where to stop too; for any op: break op '*' --iteration 5");
     }
     show(request, breakpoint.number);
     return true;
@@ -172,21 +202,33 @@ static bool ignore(struct request *request, GError **error)
 
 const struct command command_break = {
     .name = "break",
-    .operands = "[FILE:LINE | op NAME | nonfinite]",
+    .operands = "[FILE:LINE | op NAME | layer NAME | nonfinite]",
     .summary = "Set a breakpoint for run and attach, or list them",
     .details =
         "It stops one thread: before an op that has that line on its stack, before an op of\n"
-        "that name (a glob), or after an op that makes a NaN or Inf out of inputs with none.\n",
-    .examples = "break Demo.java:27\nbreak op 'conv*' --ignore 10\nbreak nonfinite\nbreak\n",
+        "that name or layer (globs), or after an op that makes a NaN or Inf out of inputs with\n"
+        "none.\n",
+    .examples = "break Demo.java:27\nbreak op 'conv*' --ignore 10\n"
+                "break layer middle --iteration 4\nbreak nonfinite\nbreak\n",
     .options =
         (const struct option[]){
             {.name = "ignore",
              .value = "N",
              .help = "Count its first N hits, and do not stop at them"},
+            {.name = "iteration", .value = "N[-M]", .help = "Stop only in these iterations"},
+            {"phase", 0, "PHASE", "Stop only in this phase", .choices = phase_names},
+            {.name = "variable",
+             .value = "GLOB",
+             .help = "Stop only at this SameDiff variable",
+             .topic = TOPIC_VARIABLE},
+            {.name = "test",
+             .value = "GLOB",
+             .help = "Stop only in this test",
+             .topic = TOPIC_TEST},
             {0},
         },
     .topic = TOPIC_SOURCE_FILE,
-    .words = (const char *const[]){"op", "nonfinite", NULL},
+    .words = (const char *const[]){"op", "layer", "nonfinite", NULL},
     .most_operands = 2,
     .run = set,
 };

@@ -14,13 +14,14 @@ enum { LOOK_MS = 50 };
 
 const char *break_kind_name(enum break_kind kind)
 {
-    static const char *const names[] = {"line", "op", "nonfinite"};
+    static const char *const names[] = {"line", "op", "nonfinite", "layer"};
     return names[kind];
 }
 
 static void breakpoint_clear(gpointer breakpoint)
 {
     g_free(((struct breakpoint *)breakpoint)->subject);
+    g_free(((struct breakpoint *)breakpoint)->condition);
 }
 
 struct live *live_new(void)
@@ -109,6 +110,7 @@ void live_tell(struct live *live, enum live_order order)
         control_add_count(entry, "enabled", breakpoint->is_enabled);
         control_add_count(entry, "ignored_hits", breakpoint->ignored_hits);
         cJSON_AddStringToObject(entry, break_kind_name(breakpoint->kind), breakpoint->subject);
+        cJSON_AddStringToObject(entry, "condition", breakpoint->condition);
         cJSON_AddItemToArray(list, entry);
     }
     if (order != LIVE_NOTHING) {

@@ -6,14 +6,15 @@
 #include <stdint.h>
 #include <sys/types.h>
 
-enum break_kind { BREAK_LINE, BREAK_OP, BREAK_NONFINITE };
+enum break_kind { BREAK_LINE, BREAK_OP, BREAK_NONFINITE, BREAK_LAYER };
 
 const char *break_kind_name(enum break_kind kind);
 
 struct breakpoint {
     int number;
     enum break_kind kind;
-    char *subject; /* "Demo.java:12", a glob of op names, or "" */
+    char *subject;   /* "Demo.java:12", a glob of op names or layers, or "" */
+    char *condition; /* filters on the op's scope, such as "--iteration 4"; or "" */
     bool is_enabled;
     int64_t hits;         /* in the latest recording */
     int64_t ignored_hits; /* it stops only at later ones */

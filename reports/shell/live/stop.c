@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "reports/common/json.h"
 #include "reports/common/op_json.h"
+#include "reports/common/scope_text.h"
 #include "reports/shell/commands.h"
 #include "reports/shell/render/show.h"
 
@@ -56,6 +57,12 @@ static void print_heading(const struct live_stop *stop, const struct op *op)
     terminal_print(STYLE_PLAIN, ", %s op %" PRId64 " ", stop->made ? "after" : "before", op->id);
     terminal_print(STYLE_NAME, "%s", op->name);
     terminal_line(" on thread %s  %s", op->thread->name, arrays);
+    g_autofree char *scope = scope_text(op);
+    g_autofree char *test = test_text(op->test);
+    if (scope)
+        terminal_line("  %s", scope);
+    if (test)
+        terminal_line("  in the test %s", test);
 }
 
 static void print_stop(const struct request *request, const struct op *op)

@@ -2,6 +2,7 @@
 
 #include "reports/common/json.h"
 #include "reports/common/op_json.h"
+#include "reports/common/scope_text.h"
 
 #include <inttypes.h>
 
@@ -93,7 +94,56 @@ static const struct frame *frame_of(const struct total *total, enum total_key ke
 }
 
 static const char *const key_names[] = {
-    [TOTAL_NAME] = "op", [TOTAL_SITE] = "site", [TOTAL_LINE] = "line", [TOTAL_THREAD] = "thread"};
+    [TOTAL_NAME] = "op",       [TOTAL_SITE] = "site",           [TOTAL_LINE] = "line",
+    [TOTAL_THREAD] = "thread", [TOTAL_LAYER] = "layer",         [TOTAL_VARIABLE] = "variable",
+    [TOTAL_PHASE] = "phase",   [TOTAL_ITERATION] = "iteration", [TOTAL_TEST] = "test",
+};
+
+const char *show_key_name(enum total_key key)
+{
+    return key_names[key];
+}
+
+static char *layer_details(const struct scope *scope)
+{
+    if (scope->layer_index == NO_LAYER)
+        return g_strdup(scope->layer_type);
+    return g_strdup_printf("%s%sindex %" PRId64, scope->layer_type ?: "",
+                           scope->layer_type ? ", " : "", scope->layer_index);
+}
+
+static void add_scope_subject(struct table *table, const struct op_header *op, enum total_key key)
+{
+    table_take(table, STYLE_NAME,
+               key == TOTAL_LAYER       ? g_strdup(op->scope->layer ?: "unnamed")
+               : key == TOTAL_VARIABLE  ? g_strdup(op->scope->variable)
+               : key == TOTAL_PHASE     ? g_strdup(phase_name(op->scope->phase))
+               : key == TOTAL_ITERATION ? g_strdup_printf("%" PRId64, op->iteration)
+                                        : test_text(op->test));
+    table_take(table, STYLE_PLAIN,
+               key == TOTAL_LAYER      ? layer_details(op->scope)
+               : key == TOTAL_VARIABLE ? g_strdup(op->scope->graph_op)
+                                       : NULL);
+}
+
+static void add_scope_members(struct json *out, const struct op_header *op, enum total_key key)
+{
+    if (key == TOTAL_LAYER) {
+        json_add_text(out, "layer", op->scope->layer);
+        json_add_count(out, "layer_index", op->scope->layer_index);
+        json_add_text(out, "layer_type", op->scope->layer_type);
+    } else if (key == TOTAL_VARIABLE) {
+        json_add_text(out, "variable", op->scope->variable);
+        json_add_text(out, "graph_op", op->scope->graph_op);
+    } else if (key == TOTAL_PHASE) {
+        json_add_text(out, "phase", phase_name(op->scope->phase));
+    } else if (key == TOTAL_ITERATION) {
+        json_add_integer(out, "iteration", op->iteration);
+    } else {
+        json_add_text(out, "test", op->test->name);
+        json_add_integer(out, "repetition", op->test->repetition);
+    }
+}
 
 static void add_subject(struct table *table, struct log_reader *reader, const struct total *total,
                         enum total_key key)
@@ -106,6 +156,8 @@ static void add_subject(struct table *table, struct log_reader *reader, const st
     } else if (key == TOTAL_THREAD) {
         table_add(table, STYLE_NAME, "%s", thread->name);
         table_take(table, STYLE_PLAIN, show_tid(thread));
+    } else if (key >= TOTAL_LAYER) {
+        add_scope_subject(table, &total->first, key);
     } else {
         table_take(table, STYLE_NAME, show_line(frame));
         table_take(table, STYLE_PLAIN,
@@ -157,6 +209,8 @@ void show_add_tallies(struct json *out, const char *name, struct log_reader *rea
             json_add_text(out, key_names[key], thread->name);
             json_add_integer(out, "tid", thread->tid);
             op_json_add_process(out, thread->process);
+        } else if (key >= TOTAL_LAYER) {
+            add_scope_members(out, &total->first, key);
         } else {
             op_json_add_frame(reader, out, key_names[key], frame_of(total, key));
         }

@@ -24,6 +24,8 @@ char *show_source(struct log_reader *reader, const struct frame *frame);
 struct table *show_op_table(int indent, bool headings);
 void show_op_row(struct table *table, const struct op *op);
 
+/* "site", "layer". */
+const char *show_key_name(enum total_key key);
 /* Prints at most `most` tallies, which total_by() has merged by `key`. */
 void show_tallies(struct log_reader *reader, const GArray *tallies, enum total_key key, int indent,
                   int64_t most);
