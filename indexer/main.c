@@ -20,13 +20,14 @@ static const char examples[] =
     "  oplog-index oplog.db src lib-sources.jar     add sources; a missing log is created\n"
     "  oplog-index oplog.db                         read again what has changed\n"
     "  oplog-index oplog.db --skip com.acme.util.   move sites out of these classes\n"
+    "  oplog-index oplog.db --package com.acme.     name each op by its line in these classes\n"
     "  oplog-index oplog.db --trace crash.txt       show a stack trace with its source\n";
 
 struct request {
     GStrv operands; /* the log, then the paths */
-    GStrv forget, skip;
+    GStrv forget, skip, packages;
     char *stack_trace;
-    gboolean clear_skips, default_skips, list_skips;
+    gboolean clear_skips, default_skips, list_skips, default_packages;
 };
 
 static void request_clear(struct request *request)
@@ -34,6 +35,7 @@ static void request_clear(struct request *request)
     g_strfreev(request->operands);
     g_strfreev(request->forget);
     g_strfreev(request->skip);
+    g_strfreev(request->packages);
     g_free(request->stack_trace);
 }
 
@@ -42,10 +44,15 @@ static bool changes_skips(const struct request *request)
     return request->skip || request->clear_skips || request->default_skips;
 }
 
+static bool changes_packages(const struct request *request)
+{
+    return request->packages || request->default_packages;
+}
+
 static bool only_refreshes(const struct request *request)
 {
     return !request->operands[1] && !request->forget && !changes_skips(request) &&
-           !request->stack_trace && !request->list_skips;
+           !changes_packages(request) && !request->stack_trace && !request->list_skips;
 }
 
 static bool parse(struct request *request, char **argv, GError **error)
@@ -63,6 +70,10 @@ static bool parse(struct request *request, char **argv, GError **error)
          "Skip only the default prefixes and those given with --skip", NULL},
         {"list-skips", 0, 0, G_OPTION_ARG_NONE, &request->list_skips,
          "Print the log's skipped prefixes", NULL},
+        {"package", 0, 0, G_OPTION_ARG_STRING_ARRAY, &request->packages,
+         "A class prefix of your own code, for each op's line; can be repeated", "PREFIX"},
+        {"default-packages", 0, 0, G_OPTION_ARG_NONE, &request->default_packages,
+         "Choose each op's line by the default rule again", NULL},
         {0},
     };
     const struct cli cli = {.name = "oplog-index",
@@ -77,7 +88,10 @@ static bool parse(struct request *request, char **argv, GError **error)
         return fail(error, "give a log, as in oplog-index oplog.db src");
     if (request->clear_skips && request->default_skips)
         return fail(error, "give --clear-skips or --default-skips, not both");
-    return site_check_prefixes(request->skip, error);
+    if (request->packages && request->default_packages)
+        return fail(error, "give --package or --default-packages, not both");
+    return site_check_prefixes("--skip", request->skip, error) &&
+           site_check_prefixes("--package", request->packages, error);
 }
 
 static bool change_sources(struct log_index *index, const struct request *request, GError **error)
@@ -110,21 +124,35 @@ static int64_t change_skips(struct log_index *index, const struct request *reque
     if (request->skip)
         g_strv_builder_addv(builder, (const char **)request->skip);
     g_auto(GStrv) prefixes = g_strv_builder_end(builder);
-    return log_index_skip(index, (const char *const *)prefixes, site_choose);
+    return log_index_skip(index, (const char *const *)prefixes, site_choose_site);
+}
+
+/* Returns how many callers moved. A site may move with its caller. */
+static int64_t change_packages(struct log_index *index, const struct request *request)
+{
+    int64_t moved =
+        log_index_choose_callers(index, (const char *const *)request->packages, site_choose_caller);
+    g_auto(GStrv) prefixes = log_index_skipped_prefixes(index);
+    log_index_skip(index, (const char *const *)prefixes, site_choose_site);
+    return moved;
 }
 
 static bool change(const struct request *request, GError **error)
 {
     bool sources = request->operands[1] || request->forget || only_refreshes(request);
-    if (!sources && !changes_skips(request))
+    if (!sources && !changes_skips(request) && !changes_packages(request))
         return true;
     g_autoptr(LogIndex) index = log_index_open(request->operands[0], INDEX_WRITE, error);
     if (!index)
         return false;
+    g_autofree char *callers =
+        changes_packages(request) ? text_count(change_packages(index, request), "stack") : NULL;
     g_autofree char *moved =
         changes_skips(request) ? text_count(change_skips(index, request), "stack") : NULL;
     if (sources ? !change_sources(index, request, error) : !log_index_finish(index, error))
         return false;
+    if (callers)
+        cli_say("your own line moved in %s", callers);
     if (moved)
         cli_say("the site moved in %s", moved);
     return true;

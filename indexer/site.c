@@ -5,6 +5,7 @@
 #define JDK_PREFIXES "java.", "javax.", "jdk.", "sun.", "com.sun."
 #define LANGUAGE_PREFIXES                                                                          \
     "kotlin.", "scala.", "groovy.", "org.codehaus.groovy.", "org.apache.groovy."
+#define TEST_PREFIXES "org.junit.", "junit.", "org.testng.", "org.hamcrest.", "org.assertj."
 
 /* The classes that only carry an op from the line that asked for it down to libnd4j. */
 static const char *const carriers[] = {
@@ -24,17 +25,18 @@ static const char *const carriers[] = {
     "org.apache.spark.",
     JDK_PREFIXES,
     LANGUAGE_PREFIXES,
+    TEST_PREFIXES,
     NULL,
 };
 
+/* Examples and tests share these packages with the libraries. */
+static const char *const shared_packages[] = {"org.nd4j.", "org.deeplearning4j.", NULL};
 static const char *const libraries[] = {
-    "org.nd4j.",
-    "org.deeplearning4j.",
-    "org.bytedeco.",
-    "org.apache.spark.",
-    JDK_PREFIXES,
-    LANGUAGE_PREFIXES,
-    NULL,
+    "org.bytedeco.", "org.apache.spark.", JDK_PREFIXES, LANGUAGE_PREFIXES, TEST_PREFIXES, NULL,
+};
+static const char *const runners[] = {TEST_PREFIXES, NULL};
+static const char *const reflection[] = {
+    "java.lang.reflect.", "java.lang.invoke.", "jdk.internal.reflect.", "sun.reflect.", NULL,
 };
 
 GStrv site_prefixes(const char *const *more)
@@ -46,13 +48,12 @@ GStrv site_prefixes(const char *const *more)
     return g_strv_builder_end(prefixes);
 }
 
-bool site_check_prefixes(char *const *prefixes, GError **error)
+bool site_check_prefixes(const char *option, char *const *prefixes, GError **error)
 {
     for (; prefixes && *prefixes; prefixes++)
         if (!**prefixes || strpbrk(*prefixes, "*/, "))
-            return fail(error,
-                        "--skip takes the start of a class name, as in com.acme.util., not '%s'",
-                        *prefixes);
+            return fail(error, "%s takes the start of a class name, as in com.acme.util., not '%s'",
+                        option, *prefixes);
     return true;
 }
 
@@ -64,7 +65,9 @@ static bool starts_with_any(const char *name, const char *const *prefixes)
     return false;
 }
 
-static int first_outside(const struct stack *stack, const char *const *prefixes)
+typedef bool class_test(const struct stack *stack, const char *name, const char *const *prefixes);
+
+static int first_frame(const struct stack *stack, class_test *passes, const char *const *prefixes)
 {
     const struct frame *frame;
     for (int depth = 0; (frame = stack_frame(stack, depth)); depth++) {
@@ -72,14 +75,74 @@ static int first_outside(const struct stack *stack, const char *const *prefixes)
         bool named = frame->class_name[0] != CLASS_UNKNOWN[0];
         if (!named && depth > 0)
             break;
-        if (named && !starts_with_any(frame->class_name, prefixes))
+        if (named && passes(stack, frame->class_name, prefixes))
             return depth;
     }
     return NO_FRAME;
 }
 
-void site_choose(struct stack *stack, const char *const *skipped_prefixes)
+static bool is_outside(G_GNUC_UNUSED const struct stack *stack, const char *name,
+                       const char *const *prefixes)
 {
-    stack->site = first_outside(stack, skipped_prefixes);
-    stack->caller = first_outside(stack, libraries);
+    return !starts_with_any(name, prefixes);
+}
+
+static bool is_inside(G_GNUC_UNUSED const struct stack *stack, const char *name,
+                      const char *const *prefixes)
+{
+    return starts_with_any(name, prefixes);
+}
+
+/* Whether it is the program's main method, or one that a test runner called by reflection. */
+static bool starts_work(const struct stack *stack, int depth)
+{
+    const struct frame *outer = stack_frame(stack, depth + 1);
+    if (!outer)
+        return !stack->cut && g_str_equal(stack_frame(stack, depth)->method, "main");
+    if (!starts_with_any(outer->class_name, reflection))
+        return false;
+    while (outer && starts_with_any(outer->class_name, reflection))
+        outer = stack_frame(stack, ++depth + 1);
+    return outer && starts_with_any(outer->class_name, runners);
+}
+
+static bool is_own(const struct stack *stack, const char *name, const char *const *others)
+{
+    if (strstr(name, "examples."))
+        return true;
+    if (!starts_with_any(name, shared_packages))
+        return !starts_with_any(name, others);
+    g_autofree char *top = g_strndup(name, strcspn(name, "$"));
+    if (g_str_has_suffix(top, "Test") || g_str_has_suffix(top, "Tests"))
+        return true;
+    const struct frame *frame;
+    for (int depth = 0; (frame = stack_frame(stack, depth)); depth++)
+        if (strcspn(frame->class_name, "$") == strlen(top) &&
+            g_str_has_prefix(frame->class_name, top) && starts_work(stack, depth))
+            return true;
+    return false;
+}
+
+void site_choose_caller(struct stack *stack, const char *const *packages)
+{
+    stack->caller = packages ? first_frame(stack, is_inside, packages) : NO_FRAME;
+    if (stack->caller == NO_FRAME)
+        stack->caller = first_frame(stack, is_own, libraries);
+}
+
+void site_choose_site(struct stack *stack, const char *const *skipped_prefixes)
+{
+    stack->site = first_frame(stack, is_outside, skipped_prefixes);
+    /* The user's own class carries nothing, even in a package whose others do. */
+    const struct frame *caller = stack_caller(stack);
+    if (caller && starts_with_any(caller->class_name, carriers) &&
+        (stack->site == NO_FRAME || stack->site > stack->caller))
+        stack->site = stack->caller;
+}
+
+void site_choose(struct stack *stack, const char *const *skipped_prefixes,
+                 const char *const *packages)
+{
+    site_choose_caller(stack, packages);
+    site_choose_site(stack, skipped_prefixes);
 }

@@ -60,7 +60,7 @@ static void add_frame(struct parser *parser, const struct frame *frame, guint li
 static void mark_site(struct parser *parser)
 {
     struct section *section = section_at(parser, 0);
-    site_choose(section->stack, parser->skipped_prefixes);
+    site_choose(section->stack, parser->skipped_prefixes, NULL);
     const struct frame *site = stack_site(section->stack);
     if (!site)
         return;

@@ -15,7 +15,7 @@ struct news {
 };
 
 struct catalog {
-    const char *const *skipped_prefixes;
+    const char *const *skipped_prefixes, *const *packages;
     struct messages *messages;
     GAsyncQueue *news;
     struct libraries *libraries;
@@ -55,6 +55,11 @@ void catalog_free(struct catalog *catalog)
     g_ptr_array_unref(catalog->renamed);
     g_mutex_clear(&catalog->lock);
     g_free(catalog);
+}
+
+void catalog_set_packages(struct catalog *catalog, const char *const *packages)
+{
+    catalog->packages = packages;
 }
 
 static void announce(struct catalog *catalog, struct news news)
@@ -119,7 +124,7 @@ uint32_t catalog_add_stack(struct catalog *catalog, struct stack *stack)
         g_ptr_array_add(catalog->stacks, stack);
         g_hash_table_add(catalog->stack_set, stack);
         stack->id = catalog->stacks->len;
-        site_choose(stack, catalog->skipped_prefixes);
+        site_choose(stack, catalog->skipped_prefixes, catalog->packages);
         announce(catalog, (struct news){NEWS_STACK, .stack = stack});
         known = stack;
     }
@@ -130,7 +135,7 @@ uint32_t catalog_add_stack(struct catalog *catalog, struct stack *stack)
 void catalog_rename_stack(struct catalog *catalog, uint32_t id, struct stack *stack)
 {
     stack->id = id;
-    site_choose(stack, catalog->skipped_prefixes);
+    site_choose(stack, catalog->skipped_prefixes, catalog->packages);
     g_mutex_lock(&catalog->lock);
     g_ptr_array_add(catalog->renamed, stack);
     g_mutex_unlock(&catalog->lock);

@@ -15,6 +15,8 @@ struct catalog;
 /* The prefixes are those that are never an op's site. */
 struct catalog *catalog_new(const char *const *skipped_prefixes, struct messages *messages);
 void catalog_free(struct catalog *catalog);
+/* Before any stack is added: the class prefixes of the user's own code, or NULL. */
+void catalog_set_packages(struct catalog *catalog, const char *const *packages);
 
 /* The id of a process is its image number. */
 void catalog_add_process(struct catalog *catalog, const struct process *process);

@@ -110,6 +110,8 @@ bool options_parse(struct options *options, char **argv, GError **error)
          "One more class prefix that is never an op's site", "PREFIX"},
         {"clear-skips", 0, 0, G_OPTION_ARG_NONE, &clear_skips,
          "Skip only the prefixes given with --skip, and not the defaults", NULL},
+        {"package", 0, 0, G_OPTION_ARG_STRING_ARRAY, &options->packages,
+         "A class prefix of your own code, for each op's line; can be repeated", "PREFIX"},
         {"keep-command", 0, 0, G_OPTION_ARG_NONE, &options->keep_command,
          "Store command lines as they are, with any secrets in them", NULL},
         {"perf-map", 0, 0, G_OPTION_ARG_NONE, &options->perf_map,
@@ -131,7 +133,8 @@ bool options_parse(struct options *options, char **argv, GError **error)
         g_clear_pointer(&options->command, g_strfreev);
     if (!options->log)
         options->log = g_strdup("oplog.db");
-    if (!site_check_prefixes(skip, error))
+    if (!site_check_prefixes("--skip", skip, error) ||
+        !site_check_prefixes("--package", options->packages, error))
         return false;
     options->skipped_prefixes = clear_skips ? g_strdupv(skip ?: (char *[]){NULL})
                                             : site_prefixes((const char *const *)skip);
@@ -156,6 +159,7 @@ void options_clear(struct options *options)
     g_strfreev(options->call_globs);
     g_strfreev(options->sources);
     g_strfreev(options->skipped_prefixes);
+    g_strfreev(options->packages);
     g_free(options->log);
     g_free(options->shell);
     g_free(options->control);

@@ -233,6 +233,7 @@ int recorder_run(const struct options *options, pid_t root, int control)
     }
     struct messages *messages = messages_new();
     struct catalog *catalog = catalog_new((const char *const *)options->skipped_prefixes, messages);
+    catalog_set_packages(catalog, (const char *const *)options->packages);
     g_autoptr(Locations) locations = locations_new();
     struct tracer *tracer =
         options->call_globs ? tracer_new(options->call_globs, probes, catalog, messages) : NULL;

@@ -66,7 +66,7 @@ static struct stack *parse_stack(const char *frames)
     }
     if (stack->frames->len == 0)
         g_array_append_val(stack->frames, unknown);
-    site_choose(stack, agent_prefixes);
+    site_choose(stack, agent_prefixes, NULL);
     return stack;
 }
 

@@ -136,24 +136,41 @@ static struct stack *load_java_frames(struct database *database, int64_t id)
     return stack;
 }
 
-int64_t log_index_skip(struct log_index *index, const char *const *prefixes,
-                       void (*choose)(struct stack *stack, const char *const *prefixes))
+static int64_t choose_again(struct database *database, const char *const *prefixes,
+                            frame_chooser *choose)
+{
+    int64_t moved = 0;
+    sqlite3_stmt *row = database_query(
+        database,
+        "SELECT id, cut, site, caller FROM stack WHERE id IN (SELECT stack FROM stack_frame)");
+    while (database_row(database, row)) {
+        int64_t id = sqlite3_column_int64(row, 0);
+        struct stack *stack = load_java_frames(database, id);
+        stack->cut = database_interned_or_null(row, 1);
+        stack->site = (int)database_integer_or(row, 2, NO_FRAME);
+        stack->caller = (int)database_integer_or(row, 3, NO_FRAME);
+        choose(stack, prefixes);
+        database_run(database,
+                     "UPDATE stack SET site = ?1, caller = ?2"
+                     " WHERE id = ?3 AND (site IS NOT ?1 OR caller IS NOT ?2)",
+                     sql_count(stack->site), sql_count(stack->caller), id);
+        moved += sqlite3_changes(database->handle);
+        stack_free(stack);
+    }
+    return moved;
+}
+
+int64_t log_index_skip(struct log_index *index, const char *const *prefixes, frame_chooser *choose)
 {
     struct database *database = &index->database;
     database_script(database, "DELETE FROM skipped_prefix");
     for (const char *const *prefix = prefixes; *prefix; prefix++)
         database_run(database, "INSERT OR IGNORE INTO skipped_prefix VALUES (?)", *prefix);
+    return choose_again(database, prefixes, choose);
+}
 
-    int64_t moved = 0;
-    sqlite3_stmt *row = database_query(database, "SELECT DISTINCT stack FROM stack_frame");
-    while (database_row(database, row)) {
-        int64_t id = sqlite3_column_int64(row, 0);
-        struct stack *stack = load_java_frames(database, id);
-        choose(stack, prefixes);
-        database_run(database, "UPDATE stack SET site = ?1 WHERE id = ?2 AND site IS NOT ?1",
-                     sql_count(stack->site), id);
-        moved += sqlite3_changes(database->handle);
-        stack_free(stack);
-    }
-    return moved;
+int64_t log_index_choose_callers(struct log_index *index, const char *const *packages,
+                                 frame_chooser *choose)
+{
+    return choose_again(&index->database, packages, choose);
 }

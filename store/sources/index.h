@@ -76,7 +76,11 @@ GArray *log_index_frames(struct log_index *index);
 /* Says which file holds a frame's line; 0 for none. */
 void log_index_link(struct log_index *index, int64_t frame, int64_t file);
 
+typedef void frame_chooser(struct stack *stack, const char *const *prefixes);
+
 GStrv log_index_skipped_prefixes(struct log_index *index);
 /* Replaces them, and has `choose` work out each stack's site again. Returns how many moved. */
-int64_t log_index_skip(struct log_index *index, const char *const *prefixes,
-                       void (*choose)(struct stack *stack, const char *const *prefixes));
+int64_t log_index_skip(struct log_index *index, const char *const *prefixes, frame_chooser *choose);
+/* The same for each caller. The packages, which may be NULL, are not stored. */
+int64_t log_index_choose_callers(struct log_index *index, const char *const *packages,
+                                 frame_chooser *choose);

@@ -385,7 +385,7 @@ TEST(sites_follow_the_skipped_prefixes)
 {
     record(FRAME("a.A", "run", "A.java", 1), FRAME("b.B", "run", "B.java", 1));
     struct log_index *index = log_index_open(LOG, INDEX_WRITE, NULL);
-    assert_int_equal(log_index_skip(index, (const char *[]){"a.", NULL}, site_choose), 1);
+    assert_int_equal(log_index_skip(index, (const char *[]){"a.", NULL}, site_choose_site), 1);
     assert_true(log_index_finish(index, NULL));
     log_index_free(index);
     assert_sql("SELECT ifnull(site, '-') FROM stack; SELECT * FROM skipped_prefix", "-\n0\na.");
