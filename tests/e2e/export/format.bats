@@ -85,3 +85,25 @@ print(dtype, shape, list(memoryview(data).cast('i')) == list(range(20000)))")" "
     oplog-index indexed.db "$REPO/tests/java/programs/Counter.java"
     assert_equal "$(ops indexed length)" 7
 }
+
+@test "it has no scopes, and says so as a new log would" {
+    assert_equal "$(ops one 'map(.scope | [.layer, .phase, .iteration, .test]) | unique')" '[[null,null,null,null]]'
+    assert_equal "$(oplog one.db sql --json 'SELECT id FROM OpScope WHERE coalesce(layer, iteration, test) IS NULL' |
+        jq length)" 7
+    assert_equal "$(oplog one.db ls layers 2>&1)" "oplog: 7 ops had no layer"
+}
+
+@test "with its ops gone it takes a new recording, which compares and merges with it" {
+    need_root
+    mkdir mixed classes
+    cp one.db mixed/old.db
+    cp one.db mixed/new.db
+    sqlite3 mixed/new.db 'DELETE FROM op'
+    javac -J-XX:TieredStopAtLevel=1 -proc:none -cp "$CLASS_PATH" -d classes "$REPO/tests/logs/Specimen.java"
+    record mixed/new -- -cp "$CLASS_PATH:classes" -XX:-CreateCoredumpOnCrash Specimen
+    rm mixed/new.{out,err,status}
+    assert_equal "$(sql mixed/new 'PRAGMA user_version; SELECT count(*) FROM OpScope' | xargs)" "2 7"
+    assert_equal "$(ops mixed/new '.[0].site.text')" "$(ops one '.[0].site.text')"
+    assert_equal "$(oplog-compare --json one.db mixed/new.db | jq -c '[.cause, .first_bits]')" '[null,null]'
+    assert_equal "$(oplog mixed ls --json | jq -c 'map(.op)')" "$(ops one 'map(.op) | . + .')"
+}
