@@ -70,6 +70,9 @@ Sizes take K, M, G or T, and times ms, s, m or h.
 *--skip* _PREFIX_, *--clear-skips*
 	Add a class prefix that is never an op's site, and drop the default ones.
 
+*--package* _PREFIX_
+	Add a class prefix of your own code, by whose lines ops are named.
+
 *--keep-command*
 	Store command lines as they are, with any secrets in them. Otherwise all
 	that is not known to be harmless is stored as \*\*\*.

@@ -25,6 +25,12 @@ are private, as logs are.
 *--op* _GLOB_, *--from* _N_, *--to* _N_
 	Only ops of that name, and with ids in that range.
 
+*--layer* _GLOB_, *--phase* _PHASE_, *--iteration* _N_[-_M_], *--variable* _GLOB_, *--test* _GLOB_
+	Only ops of that layer, phase, iteration, SameDiff variable or test.
+
+*--class*, *--exclude*, *--line*, *--thread*, *--process*, *--host*, *--executor*, *--application*, *--type*, *--shape*, *--status*, *--slower*, *--faster*
+	The other filters of *oplog*(1), which *--help* explains.
+
 *-h*, *--help*, *--version*
 	Explain the options, or print the version.
 

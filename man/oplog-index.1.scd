@@ -36,6 +36,10 @@ log's skipped prefixes. Changing those works out every site again.
 *--list-skips*
 	Print the log's skipped prefixes.
 
+*--package* _PREFIX_, *--default-packages*
+	Name each op by its first line in classes with these prefixes, or by the
+	default rule again.
+
 *-h*, *--help*, *--version*
 	Explain the options, or print the version.
 

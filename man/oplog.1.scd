@@ -34,8 +34,9 @@ written, or a folder of them. Reading needs no privileges.
 	Find where a NaN began, views and indexes out of bounds, failures, crashes
 	and hangs.
 
-*ls* [ops|names|sites|lines|threads|tables]
-	List or count ops, with filters such as *--op*, *--line* and *--slower*.
+*ls* [ops|names|sites|lines|threads|layers|variables|phases|iterations|tests|tables]
+	List or count ops, with filters such as *--op*, *--line*, *--layer*,
+	*--phase*, *--iteration*, *--variable*, *--test* and *--slower*.
 
 *describe* _ID_|_NAME_|_FILE_:_LINE_
 	Show all about an op, or about the ops of a name or a line.
@@ -66,8 +67,9 @@ written, or a folder of them. Reading needs no privileges.
 *run* [_OPTION_... --] _COMMAND_..., *attach* _PID_ [_OPTION_...]
 	Record through *oplog-bpf*(1), with its options.
 
-*break* [_FILE_:_LINE_|op _NAME_|nonfinite]
-	Set a breakpoint, or list them.
+*break* [_FILE_:_LINE_|op _NAME_|layer _NAME_|nonfinite]
+	Set a breakpoint, or list them. *--iteration*, *--phase*, *--variable* and
+	*--test* narrow it.
 
 *enable*, *disable*, *delete* [_NUMBER_...], *ignore* _NUMBER_ _COUNT_
 	Change breakpoints.

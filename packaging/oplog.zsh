@@ -25,6 +25,7 @@ for line in ${(f)"$(_call_program options ${(q)program} $help)"}; do
     case $long:$value in
     --format:*) action="(${(f)"$($program --help | sed -n '/^Formats:/,/^$/s/^  \([a-z]*\) .*/\1/p')"})" ;;
     *\|*) action="(${value//|/ })" ;;
+    *:PHASE) action="(forward backward updater score inference)" ;;
     *:PID) action=_pids ;;
     *:(FILE|PATH|DIR)) action=_files ;;
     esac
