@@ -8,9 +8,7 @@
  */
 #pragma once
 
-#ifndef __bpf__
-#include <linux/types.h>
-#endif
+#include "bpf/scope_events.h"
 
 #define MAX_RANK 32
 #define MAX_FRAMES 1024
@@ -88,6 +86,7 @@ struct jvm_abi {
 struct target {
     struct nd4j_abi nd4j;
     struct jvm_abi jvm;
+    struct heap_abi heap;
     __u32 on_device; /* the host's copy of an array may be stale */
     __u64 openmp_begin, openmp_end;
 };
@@ -263,11 +262,13 @@ struct shared {
     __u64 lost_call_events;
     __u32 last_thread, last_image, last_ticket;
     __u32 failed_holds;
+    __u32 unnamed_scopes;      /* of ops that gave up waiting for them */
     __u32 unwatched_processes; /* that ended after they could have run ops unseen */
     __u32 unfollowed;          /* children and threads for which there was no room */
     __u32 guards_used;         /* ever, from the first slot on */
     __u64 answers[HOLD_SLOTS]; /* ticket << 32 | answer, at ticket % HOLD_SLOTS */
     struct guard guards[MAX_GUARDS];
+    struct mailbox mailboxes[MAX_GUARDS];
 };
 
 /* ---- The requests ring ---- */
@@ -278,6 +279,7 @@ enum request_kind {
     REQUEST_LOOKUP,    /* the JVM is about to bind a native method */
     REQUEST_STACK,     /* a new stack; the answer is its number */
     REQUEST_PARK,      /* to stop a thread until guards are over; answered as a hold is */
+    REQUEST_SCOPE,     /* locals with new values; the answer goes to a mailbox */
 };
 
 struct request {
@@ -293,6 +295,13 @@ struct lookup_request {
 struct park_request {
     struct request request;
     __u64 since_ns;
+};
+
+struct scope_request {
+    struct request request;
+    __u64 op;
+    __u32 thread, mailbox;
+    struct scope_plan plan; /* whose offsets have become addresses */
 };
 
 struct raw_frame {
@@ -316,6 +325,7 @@ struct stack_request {
     __u64 unloaded_classes;
     __u32 entry, stub; /* the recorder's numbers for the two functions */
     __u32 count, end;
+    __u32 mailbox, unused;
     struct raw_frame frames[MAX_FRAMES];
 };
 
@@ -326,6 +336,7 @@ struct stack_request {
  * outputs, and END. An argument or array is an ARRAY and as many DATA as it needs. If there is no
  * room for BEGIN nothing of the op is sent; if there is none later, START and END say `partial`.
  * A BEGIN with the id of the op that is open replaces that op. CALLs come between START and END.
+ * A SCOPE, at any time before END, replaces the one in BEGIN.
  */
 
 enum event_kind {
@@ -338,6 +349,7 @@ enum event_kind {
     EVENT_END,
     EVENT_THREAD_EXIT,
     EVENT_CALL,
+    EVENT_SCOPE,
     EVENT_KINDS,
 };
 
@@ -357,6 +369,12 @@ struct begin_event {
     __u32 traced; /* its calls are wanted */
     char thread_name[16];
     __u64 args[MAX_CALL_ARGS];
+    struct op_scope scope;
+};
+
+struct scope_event {
+    struct event event;
+    struct op_scope scope;
 };
 
 enum array_state {

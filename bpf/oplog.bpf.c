@@ -11,6 +11,7 @@
 #include "bpf/native_calls.bpf.h"
 #include "bpf/operands.bpf.h"
 #include "bpf/processes.bpf.h"
+#include "bpf/scope.bpf.h"
 #include "bpf/stack.bpf.h"
 
 #define REGISTER_ARGS 6
@@ -118,6 +119,7 @@ static __always_inline void open_op(struct thread *thread)
     thread->copying = chosen && capture.copy_elements;
     begin->traced = chosen && capture.trace_calls;
     begin->stack = identify_stack(thread);
+    begin_scope(thread);
     thread->open = send(thread, EVENT_BEGIN, &begin->event, sizeof *begin);
     if (thread->open)
         send_operands(thread, USE_INPUT);
@@ -156,9 +158,12 @@ int on_op_entry(struct pt_regs *ctx)
     if (entry_of(thread)->kind != ENTRY_SHAPES)
         open_op(thread);
 
+    /* A breakpoint may ask for the scope, and delays the op anyway. */
+    bool is_held = thread->open && shared.holds & HOLD_BEFORE;
+    if (is_held)
+        settle_scope(thread);
     thread->off_cpu_ns = thread->asleep_ns = 0;
-    thread->will_stop = thread->open && shared.holds & HOLD_BEFORE &&
-                        hold_op(thread, EVENT_START, bpf_ktime_get_ns(), 0);
+    thread->will_stop = is_held && hold_op(thread, EVENT_START, bpf_ktime_get_ns(), 0);
     thread->running = true;
     if (thread->open && !thread->will_stop)
         start_clock(thread);
@@ -196,12 +201,13 @@ int on_stub_return(struct pt_regs *ctx)
             send_clock(thread, EVENT_START, thread->begin.time_ns, 0);
     }
     if (aborts)
-        return 0;
+        return settle_scope(thread);
     if (thread->open && thread->failed)
         send_error_text(thread);
     if (thread->open)
         send_operands(thread, USE_OUTPUT);
     end_guard(thread);
+    settle_scope(thread);
     if (!thread->open)
         return 0;
     if (shared.holds & HOLD_AFTER)

@@ -224,6 +224,8 @@ GLOBAL int next_frame(struct thread *thread)
     if (walk->count >= MAX_FRAMES)
         return end_walk(walk, WALK_TOO_DEEP);
     bool interpreted = walk->pc >= jvm->interpreter_begin && walk->pc < jvm->interpreter_end;
+    thread->frame_bases[at_most(walk->count, SCOPE_FRAMES)] =
+        (interpreted ? walk->fp : walk->sp) - thread->java_sp;
     if (!(!jvm->call_stub_return ? step_by_frame_pointer(walk)
           : interpreted          ? step_interpreted(walk, jvm)
                                  : step_compiled(thread)))
@@ -262,7 +264,7 @@ static __always_inline void start_walk(struct thread *thread, __u64 seed)
         .pc = thread->java_pc, .sp = thread->java_sp, .fp = thread->java_fp, .hash = seed};
 }
 
-/* Returns the recorder's number for the current stack, or 0. */
+/* Returns the recorder's number for the current stack, or 0, and sets the thread's plan. */
 GLOBAL __u32 identify_stack(struct thread *thread)
 {
     if (!thread)
@@ -275,9 +277,12 @@ GLOBAL __u32 identify_stack(struct thread *thread)
     start_walk(thread, mix(mix(mix(0, thread->begin.image), native), unloaded));
     bpf_loop(MAX_FRAMES + 1, hash_frame, &walker, 0);
     __u64 hash = mix(thread->walk.hash, thread->walk.end);
-    __u32 *known = bpf_map_lookup_elem(&stacks, &hash);
-    if (known)
-        return *known;
+    const struct known_stack *known = bpf_map_lookup_elem(&stacks, &hash);
+    if (known) {
+        thread->plan = known->plan;
+        return known->number;
+    }
+    thread->plan.meanings = thread->plan.phase = 0;
 
     struct stack_request *request =
         await_recorder() ? bpf_ringbuf_reserve(&requests, sizeof *request, 0) : 0;
@@ -292,8 +297,12 @@ GLOBAL __u32 identify_stack(struct thread *thread)
     request->stub = thread->stub;
     request->count = thread->walk.count;
     request->end = thread->walk.end;
-    __u32 number = hold(&request->request);
-    if (number)
-        bpf_map_update_elem(&stacks, &hash, &number, BPF_ANY);
-    return number;
+    request->mailbox = thread->guard;
+    thread->new_stack.number = hold(&request->request);
+    if (!thread->new_stack.number)
+        return 0;
+    bpf_probe_read_kernel(&thread->plan, sizeof thread->plan, (void *)&mailbox_of(thread)->plan);
+    thread->new_stack.plan = thread->plan;
+    bpf_map_update_elem(&stacks, &hash, &thread->new_stack, BPF_ANY);
+    return thread->new_stack.number;
 }

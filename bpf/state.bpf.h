@@ -34,6 +34,19 @@ struct walk {
     struct raw_frame frame;
 };
 
+struct known_stack {
+    __u64 number; /* the recorder's */
+    struct scope_plan plan;
+};
+
+/* An address stands for one object only until the next collection. */
+struct scope_key {
+    __u32 image, meanings, collections, index;
+    __u64 model, node;
+};
+
+enum scope_state { SCOPE_SETTLED, SCOPE_UNREAD, SCOPE_ASKED };
+
 /*
  * A sleepable probe can be preempted, so its scratch memory is here and not per CPU. So is the
  * state of every loop, of which the verifier then has nothing to track.
@@ -63,6 +76,14 @@ struct thread {
     struct error_event error;
 
     struct walk walk;
+    struct known_stack new_stack;
+    __u32 frame_bases[SCOPE_FRAMES + 1]; /* from java_sp; the last takes all deeper frames' */
+
+    struct scope_plan plan;
+    struct scope_key scope_key;
+    __u8 collector[COLLECTOR_BYTES];
+    __u32 scope_state;
+    bool collector_idle;
 
     /* The array being sent: item number `item` of the entry's operand number `operand`. */
     __u32 phase, operand, item;
@@ -124,9 +145,16 @@ struct {
 struct {
     __uint(type, BPF_MAP_TYPE_LRU_HASH);
     __uint(max_entries, 65536);
-    __type(key, __u64);   /* the hash of the raw frames */
-    __type(value, __u32); /* the recorder's number for them */
+    __type(key, __u64); /* the hash of the raw frames */
+    __type(value, struct known_stack);
 } stacks SEC(".maps");
+
+struct {
+    __uint(type, BPF_MAP_TYPE_LRU_HASH);
+    __uint(max_entries, 65536);
+    __type(key, struct scope_key);
+    __type(value, struct known_scope);
+} scopes SEC(".maps");
 
 /* Zero on success. On failure the destination is zeroed. */
 static __always_inline long read_user(void *to, __u64 size, __u64 address)
@@ -149,6 +177,11 @@ static __always_inline __u64 at_most(__u64 value, __u64 limit)
         value = limit;
     barrier_var(value);
     return value;
+}
+
+static __always_inline volatile struct mailbox *mailbox_of(const struct thread *thread)
+{
+    return &shared.mailboxes[at_most(thread->guard, MAX_GUARDS - 1)];
 }
 
 static __always_inline struct thread *thread_of(struct task_struct *task)

@@ -77,6 +77,9 @@ Sizes take K, M, G or T, and times ms, s, m or h.
 	Store command lines as they are, with any secrets in them. Otherwise all
 	that is not known to be harmless is stored as \*\*\*.
 
+*--no-scopes*
+	Record no layers, phases or iterations, and read no Java object.
+
 *--perf-map*
 	Name Java frames from the perf map, not from HotSpot's tables.
 

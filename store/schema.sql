@@ -126,6 +126,20 @@ CREATE TABLE scope (
     graph_op    TEXT                -- and that op's own name
 );
 
+-- Where one parameter of a layer lies in its network's flat vector of parameters, or of gradients.
+-- It holds from `first_op` until a later row of its process takes the same memory.
+CREATE TABLE parameter (
+    process      INTEGER NOT NULL REFERENCES process,
+    first_op     INTEGER NOT NULL,
+    layer        TEXT NOT NULL,
+    name         TEXT NOT NULL,     -- 'W', 'b', 'RW', 'gamma'
+    gradient     INTEGER NOT NULL,  -- 1 in the vector of gradients
+    layout       INTEGER NOT NULL REFERENCES layout,
+    buffer       INTEGER NOT NULL,  -- the address of the vector's memory
+    buffer_bytes INTEGER NOT NULL,
+    start        INTEGER NOT NULL   -- of its first element, in bytes from `buffer`
+);
+
 -- One run of a test method, with its own set-up and tear-down.
 CREATE TABLE test (
     id         INTEGER PRIMARY KEY,

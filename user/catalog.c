@@ -2,7 +2,7 @@
 
 #include "indexer/site.h"
 
-enum news_kind { NEWS_PROCESS, NEWS_STACK, NEWS_SETTING, NEWS_LOSS };
+enum news_kind { NEWS_PROCESS, NEWS_STACK, NEWS_SETTING, NEWS_LOSS, NEWS_PARAMETER };
 
 struct news {
     enum news_kind kind;
@@ -11,7 +11,13 @@ struct news {
         const struct stack *stack;
         struct setting setting;
         struct loss loss;
+        struct parameter parameter;
     };
+};
+
+struct noted_scope {
+    uint64_t op;
+    struct op_scope scope;
 };
 
 struct catalog {
@@ -24,6 +30,9 @@ struct catalog {
     GPtrArray *stacks; /* by id - 1 */
     GHashTable *stack_set;
     GPtrArray *renamed;
+    GPtrArray *scopes; /* by number - 1 */
+    GHashTable *scope_set;
+    GHashTable *noted_scopes; /* by thread */
 };
 
 struct catalog *catalog_new(const char *const *skipped_prefixes, struct messages *messages)
@@ -39,6 +48,9 @@ struct catalog *catalog_new(const char *const *skipped_prefixes, struct messages
         .stacks = g_ptr_array_new_with_free_func((GDestroyNotify)stack_free),
         .renamed = g_ptr_array_new_with_free_func((GDestroyNotify)stack_free),
         .stack_set = g_hash_table_new(stack_hash, stack_equal),
+        .scopes = g_ptr_array_new_with_free_func(g_free),
+        .scope_set = g_hash_table_new(scope_hash, scope_equal),
+        .noted_scopes = g_hash_table_new_full(NULL, NULL, NULL, g_free),
     };
     g_mutex_init(&catalog->lock);
     return catalog;
@@ -53,6 +65,9 @@ void catalog_free(struct catalog *catalog)
     g_hash_table_unref(catalog->stack_set);
     g_ptr_array_unref(catalog->stacks);
     g_ptr_array_unref(catalog->renamed);
+    g_hash_table_unref(catalog->scope_set);
+    g_ptr_array_unref(catalog->scopes);
+    g_hash_table_unref(catalog->noted_scopes);
     g_mutex_clear(&catalog->lock);
     g_free(catalog);
 }
@@ -151,6 +166,54 @@ const struct stack *catalog_stack(struct catalog *catalog, uint32_t id)
     return stack;
 }
 
+uint32_t catalog_add_scope(struct catalog *catalog, const struct scope *scope)
+{
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&catalog->lock);
+    struct scope *known = g_hash_table_lookup(catalog->scope_set, scope);
+    if (!known) {
+        known = g_memdup2(scope, sizeof *scope);
+        g_ptr_array_add(catalog->scopes, known);
+        g_hash_table_add(catalog->scope_set, known);
+        known->id = catalog->scopes->len;
+    }
+    return known->id;
+}
+
+const struct scope *catalog_scope(struct catalog *catalog, uint32_t number)
+{
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&catalog->lock);
+    return number - 1 < catalog->scopes->len ? catalog->scopes->pdata[number - 1] : NULL;
+}
+
+void catalog_note_op_scope(struct catalog *catalog, uint32_t thread, uint64_t op,
+                           struct op_scope scope)
+{
+    struct noted_scope noted = {op, scope};
+    insert(catalog, catalog->noted_scopes, thread, g_memdup2(&noted, sizeof noted));
+}
+
+bool catalog_op_scope(struct catalog *catalog, uint32_t thread, uint64_t op, struct op_scope *scope)
+{
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&catalog->lock);
+    const struct noted_scope *noted =
+        g_hash_table_lookup(catalog->noted_scopes, GUINT_TO_POINTER(thread));
+    if (!noted || noted->op != op)
+        return false;
+    *scope = noted->scope;
+    return true;
+}
+
+void catalog_forget_thread(struct catalog *catalog, uint32_t thread)
+{
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&catalog->lock);
+    g_hash_table_remove(catalog->noted_scopes, GUINT_TO_POINTER(thread));
+}
+
+void catalog_add_parameter(struct catalog *catalog, const struct parameter *parameter)
+{
+    announce(catalog, (struct news){NEWS_PARAMETER, .parameter = *parameter});
+}
+
 void catalog_add_op_name(struct catalog *catalog, uint64_t key, const char *name)
 {
     insert(catalog, catalog->op_names, key, g_intern_string(name));
@@ -203,6 +266,9 @@ void catalog_flush(struct catalog *catalog, struct log_writer *writer)
             break;
         case NEWS_LOSS:
             log_writer_add_loss(writer, &news->loss);
+            break;
+        case NEWS_PARAMETER:
+            log_writer_add_parameter(writer, &news->parameter);
             break;
         }
     }

@@ -1,11 +1,13 @@
 /*
  * What the recorder's other threads learn, on its way to the one that writes the log: processes,
- * stacks, op names, settings and losses. Any thread may use a catalog, and none waits for the disk.
+ * stacks, scopes, op names, settings and losses. Any thread may use it, and none waits for the
+ * disk.
  *
  * Something is added here before the probes are told of it, so whatever an event names is known.
  */
 #pragma once
 
+#include "bpf/events.h"
 #include "store/write/writer.h"
 #include "user/crashes/libraries.h"
 #include "user/messages.h"
@@ -30,6 +32,19 @@ uint32_t catalog_add_stack(struct catalog *catalog, struct stack *stack);
 /* Takes a stack with better names, for the log to hold under the id of an earlier one. */
 void catalog_rename_stack(struct catalog *catalog, uint32_t id, struct stack *stack);
 const struct stack *catalog_stack(struct catalog *catalog, uint32_t id);
+
+/* Returns the number, from 1, of the first scope that was equal to it. */
+uint32_t catalog_add_scope(struct catalog *catalog, const struct scope *scope);
+const struct scope *catalog_scope(struct catalog *catalog, uint32_t number);
+/* Keeps the scope of a thread's running op, which its thread will not send if it crashes or hangs.
+ */
+void catalog_note_op_scope(struct catalog *catalog, uint32_t thread, uint64_t op,
+                           struct op_scope scope);
+bool catalog_op_scope(struct catalog *catalog, uint32_t thread, uint64_t op,
+                      struct op_scope *scope);
+void catalog_forget_thread(struct catalog *catalog, uint32_t thread);
+
+void catalog_add_parameter(struct catalog *catalog, const struct parameter *parameter);
 
 void catalog_add_op_name(struct catalog *catalog, uint64_t key, const char *name);
 /* Interned, or NULL. */

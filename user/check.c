@@ -87,7 +87,7 @@ static char *check_jvm(struct check *check, GError **error)
     g_autoptr(GError) cause = NULL;
     if (!mappings_find(check->mappings, "libjvm.so"))
         error_set(error, "this is no JVM; jps lists the running ones");
-    else if (!hotspot_read(&hotspot, &check->proc, check->mappings, &cause))
+    else if (!hotspot_read(&hotspot, &check->proc, check->mappings, NULL, &cause))
         error_set(error, "%s; use JDK 8, 11, 17, 21, or 23 to 25, or have it write a perf map",
                   cause->message);
     else

@@ -55,6 +55,11 @@ FROM up, part.content;
 
 INSERT INTO main.scope
 SELECT id + up.scope, layer, layer_index, layer_type, phase, variable, graph_op FROM up, part.scope;
+INSERT INTO main.parameter
+SELECT p.process + up.process,
+       (SELECT new FROM ids WHERE ids.part = up.part AND old >= first_op ORDER BY old) AS first,
+       layer, p.name, gradient, p.layout + up.layout, buffer, buffer_bytes, start
+FROM up, part.parameter p WHERE first NOT NULL;
 INSERT INTO main.test SELECT id + up.test, t.name, repetition FROM up, part.test t;
 
 INSERT INTO main.op_name SELECT id + up.name, n.name, entry FROM up, part.op_name n;

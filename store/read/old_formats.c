@@ -4,6 +4,8 @@ static const char format_1[] =
     "CREATE TEMP VIEW op AS SELECT *, NULL AS scope, NULL AS iteration, NULL AS test FROM main.op;"
     "CREATE TEMP VIEW scope (id, layer, layer_index, layer_type, phase, variable, graph_op) AS"
     " SELECT NULL, NULL, NULL, NULL, NULL, NULL, NULL WHERE 0;"
+    "CREATE TEMP VIEW parameter (process, first_op, layer, name, gradient, layout, buffer,"
+    " buffer_bytes, start) AS SELECT NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL WHERE 0;"
     "CREATE TEMP VIEW test (id, name, repetition) AS SELECT NULL, NULL, NULL WHERE 0";
 
 bool old_format_present(struct database *database)

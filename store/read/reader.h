@@ -10,6 +10,7 @@
 #include "base/error.h"
 #include "store/identify.h"
 #include "store/model/calls.h"
+#include "store/model/parameter.h"
 #include "store/model/snapshot.h"
 #include "store/read/log_set.h"
 

@@ -71,6 +71,7 @@ const struct layout *log_writer_layout(struct log_writer *writer, const struct l
 /* Likewise. The ids that they are given do not count. */
 const struct scope *log_writer_scope(struct log_writer *writer, const struct scope *scope);
 const struct test *log_writer_test(struct log_writer *writer, const struct test *test);
+void log_writer_add_parameter(struct log_writer *writer, const struct parameter *parameter);
 /* The id of the content, which is summarised and stored unless the log has it. */
 int64_t log_writer_content(struct log_writer *writer, const struct elements *elements);
 

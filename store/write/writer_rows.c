@@ -171,6 +171,15 @@ const struct test *log_writer_test(struct log_writer *writer, const struct test 
     return stored;
 }
 
+void log_writer_add_parameter(struct log_writer *writer, const struct parameter *parameter)
+{
+    int64_t layout = log_writer_layout(writer, &parameter->layout)->id;
+    database_run(&writer->database, "INSERT INTO parameter VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                 parameter->process, parameter->first_op, parameter->layer, parameter->name,
+                 parameter->is_gradient, layout, parameter->buffer, parameter->buffer_bytes,
+                 parameter->start);
+}
+
 /* Returns their place, or 0 if they are not kept. */
 static int64_t add_values(struct log_writer *writer, const struct elements *elements)
 {

@@ -1,6 +1,5 @@
 #include "user/jvm/hotspot.h"
 
-#include "user/jvm/vm_tables.h"
 #include "user/process/memory.h"
 
 #include <string.h>
@@ -204,7 +203,7 @@ static void read_class_layout(struct reading *reading, struct hotspot *hotspot, 
 }
 
 bool hotspot_read(struct hotspot *hotspot, const struct proc *proc, const GPtrArray *mappings,
-                  GError **error)
+                  struct vm_tables **kept, GError **error)
 {
     *hotspot = (struct hotspot){0};
     g_autoptr(Library) libjvm = library_find(proc, mappings, "libjvm.so", error);
@@ -227,8 +226,11 @@ bool hotspot_read(struct hotspot *hotspot, const struct proc *proc, const GPtrAr
     read_nmethod_layout(&reading, hotspot);
     read_class_layout(&reading, hotspot, jdk_8);
     if (vm_tables_check(tables, error) &&
-        (!reading.memory.failed || fail(error, "HotSpot's tables point at nothing")))
+        (!reading.memory.failed || fail(error, "HotSpot's tables point at nothing"))) {
+        if (kept)
+            *kept = g_steal_pointer(&tables);
         return true;
+    }
     hotspot->abi = (struct jvm_abi){0};
     return false;
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bpf/events.h"
-#include "user/process/library.h"
+#include "user/jvm/vm_tables.h"
 
 /*
  * How to find one part of an nmethod: start from the address in the field `base`, or from the
@@ -33,6 +33,9 @@ struct hotspot {
     uint64_t class_name, symbol_length, symbol_body;
 };
 
-/* The JVM must have finished starting, as it has by the time that Java code loads a library. */
+/*
+ * The JVM must have finished starting, as it has by the time that Java code loads a library.
+ * `kept`, unless NULL, gets the tables that this was read from.
+ */
 bool hotspot_read(struct hotspot *hotspot, const struct proc *proc, const GPtrArray *mappings,
-                  GError **error);
+                  struct vm_tables **kept, GError **error);

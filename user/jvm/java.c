@@ -27,7 +27,7 @@ static const char *const cut_reasons[WALK_ENDS] = {
 struct method {
     struct frame frame; /* with no line but LINE_NATIVE */
     bool hidden;        /* Throwable leaves it out, as it does lambda proxies */
-    uint64_t bytecode, bytecode_bytes;
+    uint64_t address, bytecode, bytecode_bytes;
     uint8_t *lines;
     size_t lines_bytes;
 };
@@ -35,7 +35,7 @@ struct method {
 /* The frames that one pc of a compiled method stands for, innermost first. */
 struct compiled {
     uint32_t compile_id;
-    GArray *frames;
+    GArray *frames; /* of struct java_frame */
 };
 
 struct java_names {
@@ -138,6 +138,7 @@ static struct method *read_method(struct java_names *names, uint64_t address)
     method->hidden = vm->hidden_bit & (vm->method_hidden == NO_FIELD
                                            ? flags
                                            : memory_uint(memory, address + vm->method_hidden, 1));
+    method->address = address;
     method->bytecode = code + vm->const_size;
     method->bytecode_bytes = read_short(names, code + vm->const_code_size);
     if (flags & HAS_LINE_TABLE) {
@@ -163,17 +164,18 @@ static const struct method *method_at(struct java_names *names, uint64_t address
     return names->memory.failed ? NULL : method;
 }
 
-static void add_frame(struct java_names *names, const struct method *method, int64_t bci,
+static void add_frame(struct java_names *names, const struct method *method, struct java_frame java,
                       GArray *frames)
 {
     if (!method || method->hidden)
         return;
-    struct frame frame = method->frame;
+    java.frame = method->frame;
+    java.method = method->address;
     struct cursor table = cursor_over(method->lines, method->lines_bytes);
     if (method->lines)
-        frame.line = stream_line(&table, names->hotspot.number_bias, MAX(bci, 0));
+        java.frame.line = stream_line(&table, names->hotspot.number_bias, MAX(java.bci, 0));
     spend(names, table.position);
-    g_array_append_val(frames, frame);
+    g_array_append_val(frames, java);
 }
 
 static void add_interpreted(struct java_names *names, const struct raw_frame *raw, GArray *frames)
@@ -186,7 +188,7 @@ static void add_interpreted(struct java_names *names, const struct raw_frame *ra
     if (method->frame.line != LINE_NATIVE && bci > method->bytecode_bytes)
         names->memory.failed = true;
     else
-        add_frame(names, method, (int64_t)bci, frames);
+        add_frame(names, method, (struct java_frame){.bci = (int64_t)bci}, frames);
 }
 
 static uint64_t locate(struct java_names *names, uint64_t nmethod, struct nmethod_part part)
@@ -230,11 +232,12 @@ static void add_scopes(struct java_names *names, const struct raw_frame *raw, GA
         uint8_t bytes[SCOPE_HEAD_BYTES];
         memory_read(&names->memory, scopes + scope, bytes, sizeof bytes);
         struct cursor head = cursor_over(bytes, sizeof bytes);
+        struct java_frame java = {.scope = scope, .debug_stream = scopes};
         scope = stream_number(&head, vm->number_bias);
         uint64_t index = stream_number(&head, vm->number_bias);
-        int64_t bci = (int64_t)stream_number(&head, vm->number_bias) - 1;
+        java.bci = (int64_t)stream_number(&head, vm->number_bias) - 1;
         uint64_t method = memory_pointer(&names->memory, metadata + (index - 1) * sizeof method);
-        add_frame(names, method_at(names, method), bci, frames);
+        add_frame(names, method_at(names, method), java, frames);
         spend(names, WORK_A_FRAME);
     }
 }
@@ -242,7 +245,7 @@ static void add_scopes(struct java_names *names, const struct raw_frame *raw, GA
 static GArray *read_compiled(struct java_names *names, const struct raw_frame *raw)
 {
     struct memory *memory = &names->memory;
-    GArray *frames = g_array_new(FALSE, FALSE, sizeof(struct frame));
+    GArray *frames = g_array_new(FALSE, FALSE, sizeof(struct java_frame));
     g_autofree char *kind =
         memory_string(memory, memory_pointer(memory, raw->owner + names->hotspot.blob_name));
     /* Any other blob is a stub of the VM's, which stands for no Java frame. */
@@ -250,7 +253,7 @@ static GArray *read_compiled(struct java_names *names, const struct raw_frame *r
         add_scopes(names, raw, frames);
     } else if (strcmp(kind, "native nmethod") == 0) {
         uint64_t method = memory_pointer(memory, raw->owner + names->hotspot.nmethod_method);
-        add_frame(names, method_at(names, method), 0, frames);
+        add_frame(names, method_at(names, method), (struct java_frame){0}, frames);
     }
     return frames;
 }
@@ -263,7 +266,7 @@ static void add_compiled(struct java_names *names, const struct raw_frame *raw, 
         compiled = g_new(struct compiled, 1);
         *compiled = (struct compiled){raw->compile_id, read_compiled(names, raw)};
         g_hash_table_insert(names->compiled, pc, compiled);
-        names->kept_bytes += compiled->frames->len * sizeof(struct frame);
+        names->kept_bytes += compiled->frames->len * sizeof(struct java_frame);
     } else {
         spend(names, (size_t)compiled->frames->len * WORK_A_FRAME);
     }
@@ -278,8 +281,8 @@ static bool ends_virtual_thread(const struct frame *frame)
            strcmp(frame->class_name, "jdk.internal.vm.Continuation") == 0;
 }
 
-void java_names_add_frames(struct java_names *names, const struct stack_request *request,
-                           struct stack *stack)
+GArray *java_names_add_frames(struct java_names *names, const struct stack_request *request,
+                              struct stack *stack)
 {
     /* Once a class is unloaded, a kept Method's address may be another's. */
     if (!names->hotspot.abi.unloaded_classes ||
@@ -290,20 +293,28 @@ void java_names_add_frames(struct java_names *names, const struct stack_request 
     names->memory.failed = false;
     names->work = 0;
 
+    GArray *frames = g_array_new(FALSE, FALSE, sizeof(struct java_frame));
     for (uint32_t i = 0; i < MIN(request->count, MAX_FRAMES); i++) {
         const struct raw_frame *raw = &request->frames[i];
-        (raw->interpreted ? add_interpreted : add_compiled)(names, raw, stack->frames);
+        guint next = frames->len;
+        (raw->interpreted ? add_interpreted : add_compiled)(names, raw, frames);
+        for (; next < frames->len; next++) {
+            struct java_frame *java = &g_array_index(frames, struct java_frame, next);
+            java->raw = i;
+            g_array_append_val(stack->frames, java->frame);
+        }
         if (names->memory.failed) {
             stack->cut = g_intern_static_string(names->work > MAX_STACK_WORK
                                                     ? "too many inlined frames, or too large tables"
                                                     : "a frame that cannot be named");
             java_names_forget(names);
-            return;
+            return frames;
         }
         if (ends_virtual_thread(stack_frame(stack, (int)stack->frames->len - 1))) {
             g_array_set_size(stack->frames, stack->frames->len - 1);
-            return;
+            return frames;
         }
     }
     stack->cut = g_intern_static_string(cut_reasons[request->end % WALK_ENDS]);
+    return frames;
 }

@@ -2,21 +2,23 @@
 
 #include "user/jvm/java.h"
 #include "user/jvm/perf_stacks.h"
+#include "user/scopes/scopes.h"
 
 struct namer {
     struct catalog *catalog;
     struct messages *messages;
-    const volatile struct shared *shared;
+    volatile struct shared *shared;
     struct native_names *native;
     uint32_t failed_holds;
 
     /* One of the two is set before the first op. */
     struct java_names *_Atomic java;
     struct perf_stacks *_Atomic perf;
+    struct scopes *_Atomic scopes; /* NULL if none are recorded */
 };
 
 struct namer *namer_new(struct catalog *catalog, struct messages *messages,
-                        const volatile struct shared *shared)
+                        volatile struct shared *shared)
 {
     struct namer namer = {
         .catalog = catalog, .messages = messages, .shared = shared, .native = native_names_new()};
@@ -29,6 +31,8 @@ void namer_free(struct namer *namer)
         java_names_free(namer->java);
     if (namer->perf)
         perf_stacks_free(namer->perf);
+    if (namer->scopes)
+        scopes_free(namer->scopes);
     native_names_free(namer->native);
     g_free(namer);
 }
@@ -39,16 +43,18 @@ struct native_names *namer_native(const struct namer *namer)
 }
 
 const char *namer_start(struct namer *namer, const struct proc *proc, int64_t process,
-                        const GPtrArray *mappings, bool use_perf_map, struct jvm_abi *abi)
+                        const GPtrArray *mappings, const struct options *options,
+                        struct target *target)
 {
+    g_autoptr(VmTables) tables = NULL;
     struct hotspot hotspot;
     g_autoptr(GError) error = NULL;
-    if (!hotspot_read(&hotspot, proc, mappings, &error) || use_perf_map) {
-        if (!use_perf_map)
+    if (!hotspot_read(&hotspot, proc, mappings, &tables, &error) || options->perf_map) {
+        if (!options->perf_map)
             messages_say(namer->messages,
                          "pid %d: %s; its Java frames will be named from its perf map", proc->pid,
                          error->message);
-        *abi = (struct jvm_abi){0};
+        target->jvm = (struct jvm_abi){0};
         namer->perf = perf_stacks_new(namer->catalog, namer->messages, proc);
         return hotspot.version;
     }
@@ -59,13 +65,18 @@ const char *namer_start(struct namer *namer, const struct proc *proc, int64_t pr
             "pid %d runs with -XX:-UsePerfData: if it unloads classes, stacks may be misnamed",
             proc->pid);
     }
-    *abi = hotspot.abi;
+    target->jvm = hotspot.abi;
+    struct scoped_jvm jvm = {proc->pid, process, namer->catalog, namer->messages, namer->shared};
+    if (!options->no_scopes)
+        namer->scopes = scopes_new(&jvm, &hotspot, tables, &target->heap);
     namer->java = java_names_new(proc->pid, &hotspot);
     return hotspot.version;
 }
 
 uint32_t namer_name(struct namer *namer, const struct stack_request *request)
 {
+    volatile struct mailbox *mailbox = &namer->shared->mailboxes[request->mailbox % MAX_GUARDS];
+    mailbox->plan = (struct scope_plan){0};
     struct stack *stack = stack_new();
     native_names_add_frames(namer->native, request->entry, request->stub, stack);
     if (namer->perf)
@@ -75,8 +86,16 @@ uint32_t namer_name(struct namer *namer, const struct stack_request *request)
     if (failed_holds != namer->failed_holds)
         java_names_forget(namer->java);
     namer->failed_holds = failed_holds;
-    java_names_add_frames(namer->java, request, stack);
+    g_autoptr(GArray) frames = java_names_add_frames(namer->java, request, stack);
+    if (namer->scopes)
+        mailbox->plan = scopes_plan(namer->scopes, request, frames);
     return catalog_add_stack(namer->catalog, stack);
+}
+
+void namer_name_scope(struct namer *namer, const struct scope_request *request)
+{
+    if (namer->scopes)
+        scopes_answer(namer->scopes, request);
 }
 
 void namer_finish(struct namer *namer)

@@ -54,6 +54,19 @@ static void read_sizes(struct reading *reading, GHashTable *values)
                             GSIZE_TO_POINTER(memory_pointer(memory, row + size)));
 }
 
+static void read_constants(struct reading *reading, GHashTable *values)
+{
+    struct memory *memory = &reading->memory;
+    uint64_t row = variable(reading, "gHotSpotVMIntConstants"),
+             stride = variable(reading, "gHotSpotVMIntConstantEntryArrayStride"),
+             constant_name = variable(reading, "gHotSpotVMIntConstantEntryNameOffset"),
+             value = variable(reading, "gHotSpotVMIntConstantEntryValueOffset"), name;
+    for (int i = 0; i < MAX_ROWS && (name = memory_pointer(memory, row + constant_name));
+         i++, row += stride)
+        g_hash_table_insert(values, memory_string(memory, name),
+                            GSIZE_TO_POINTER(memory_int32(memory, row + value)));
+}
+
 struct vm_tables *vm_tables_read(pid_t pid, const struct library *libjvm, GError **error)
 {
     if (!library_symbol(libjvm, "gHotSpotVMStructs")) {
@@ -65,8 +78,11 @@ struct vm_tables *vm_tables_read(pid_t pid, const struct library *libjvm, GError
     struct reading reading = {libjvm, {.pid = pid}};
     read_fields(&reading, tables->values);
     read_sizes(&reading, tables->values);
-    if (!reading.memory.failed)
+    if (!reading.memory.failed) {
+        /* Stacks need none of these. */
+        read_constants(&reading, tables->values);
         return g_steal_pointer(&tables);
+    }
     error_set(error, "HotSpot's tables cannot be read");
     return NULL;
 }

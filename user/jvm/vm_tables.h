@@ -16,7 +16,7 @@ typedef struct vm_tables VmTables;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VmTables, vm_tables_free)
 
 bool vm_tables_has(const struct vm_tables *tables, const char *names);
-/* A field's offset, a static field's address, or a type's size. 0 if the tables lack it. */
+/* A field's offset, a static field's address, a type's size or a constant; or else 0. */
 uint64_t vm_tables_get(struct vm_tables *tables, const char *names);
 /* Fails if vm_tables_get() was ever asked for something that the tables lack. */
 bool vm_tables_check(const struct vm_tables *tables, GError **error);

@@ -38,6 +38,29 @@ static void lose(struct assembler *assembler, const char *kind, const char *mess
     log_writer_add_loss(assembler->writer, &(struct loss){kind, message, 1, op});
 }
 
+static void set_scope(struct assembler *assembler, struct op *op, const struct op_scope *found)
+{
+    const struct scope *names = catalog_scope(assembler->catalog, found->names);
+    struct scope scope = names ? *names : (struct scope){.layer_index = NO_LAYER};
+    if (found->phase != PHASE_UNKNOWN && found->phase < PHASES)
+        scope.phase = found->phase;
+    op->scope = names || scope.phase ? log_writer_scope(assembler->writer, &scope) : NULL;
+    op->iteration = MAX(found->iteration, NO_ITERATION);
+}
+
+/* For an op whose thread has not come back for the recorder's answer, and may never do so. */
+static void adopt_scope(struct assembler *assembler, struct thread_state *thread_state)
+{
+    struct op *op = thread_state->op;
+    struct op_scope found;
+    if (!op || !catalog_op_scope(assembler->catalog, thread_state->thread.id, op->id, &found))
+        return;
+    const struct scope *before = op->scope;
+    int64_t iteration = op->iteration;
+    set_scope(assembler, op, &found);
+    thread_state->changed |= op->scope != before || op->iteration != iteration;
+}
+
 static void store_op(struct assembler *assembler, struct thread_state *thread_state)
 {
     struct op op = *thread_state->op;
@@ -92,6 +115,7 @@ static void leave_op(struct assembler *assembler, struct thread_state *thread_st
             .cut = "for its native stack, record with --hang-after or send oplog-bpf SIGUSR1"});
         log_writer_add_snapshot(assembler->writer, hang);
     }
+    adopt_scope(assembler, thread_state);
     end_op(assembler, thread_state);
 }
 
@@ -145,6 +169,7 @@ static void on_begin(struct assembler *assembler, struct thread_state *thread_st
     op->has_rng = begin->has_rng;
     memcpy(op->rng, begin->rng, sizeof op->rng);
     op->stack = catalog_stack(assembler->catalog, begin->stack);
+    set_scope(assembler, op, &begin->scope);
     for (size_t i = 0; i < MAX_ENTRY_SCALARS && entry->scalars[i].name; i++) {
         const struct scalar_spec *scalar = &entry->scalars[i];
         const struct dtype *dtype = dtype_named(scalar->dtype);
@@ -163,6 +188,14 @@ static void on_data(struct assembler *assembler, struct thread_state *thread_sta
                     struct cursor *event)
 {
     receiver_take_data(assembler->receiver, &thread_state->arrival, event);
+}
+
+static void on_scope(struct assembler *assembler, struct thread_state *thread_state,
+                     struct cursor *event)
+{
+    const struct scope_event *settled = cursor_take(event, sizeof *settled);
+    if (settled)
+        set_scope(assembler, thread_state->op, &settled->scope);
 }
 
 static void on_start(struct assembler *assembler, struct thread_state *thread_state,
@@ -237,6 +270,7 @@ static void on_thread_exit(struct assembler *assembler, struct thread_state *thr
         leave_op(assembler, thread_state, (int64_t)(exit->time_ns - assembler->origin_ns));
     else
         end_op_unseen(assembler, thread_state);
+    catalog_forget_thread(assembler->catalog, exit->event.thread);
     g_hash_table_remove(assembler->thread_states, GUINT_TO_POINTER(exit->event.thread));
 }
 
@@ -249,6 +283,7 @@ static const struct {
     [EVENT_DATA] = {on_data, true},     [EVENT_START] = {on_start, true},
     [EVENT_ERROR] = {on_error, true},   [EVENT_FAULT] = {.take = on_fault},
     [EVENT_END] = {on_end, true},       [EVENT_THREAD_EXIT] = {.take = on_thread_exit},
+    [EVENT_SCOPE] = {on_scope, true},
 };
 
 void assembler_take(struct assembler *assembler, const void *event, size_t size)
@@ -299,6 +334,7 @@ void assembler_free(struct assembler *assembler)
 static void flush_thread_state(G_GNUC_UNUSED gpointer key, gpointer data, gpointer assembler)
 {
     struct thread_state *thread_state = data;
+    adopt_scope(assembler, thread_state);
     if (thread_state->op && thread_state->changed)
         store_op(assembler, thread_state);
 }

@@ -23,7 +23,7 @@ struct follower {
     bool root_is_alive;
     unsigned processes;
     gint64 last_look_us;
-    bool said_unwatched, said_unfollowed;
+    bool said_unwatched, said_unfollowed, said_unnamed;
 
     /* The attaching thread sets `ready` after the two below it. */
     _Atomic bool ready;
@@ -141,6 +141,11 @@ static void look(struct follower *follower, enum occasion occasion_for_root)
         "a process ended while the recorder was not keeping up: any ops of its are missing");
     report_once(follower, follower->shared->unfollowed, &follower->said_unfollowed,
                 "the run has too many processes or threads at once: some were not followed");
+    if (follower->shared->unnamed_scopes && !follower->said_unnamed)
+        messages_say(follower->recording->messages,
+                     "some ops lack their layer and iteration, because a garbage collection or the "
+                     "recorder took too long");
+    follower->said_unnamed = follower->shared->unnamed_scopes;
 }
 
 static void beat(const struct follower *follower)
@@ -166,6 +171,11 @@ static int on_request(void *context, void *data, size_t size)
     }
     struct tracee *tracee =
         g_hash_table_lookup(follower->tracees, GUINT_TO_POINTER(request->image));
+    if (request->kind == REQUEST_SCOPE) {
+        if (tracee && size >= sizeof(struct scope_request))
+            tracee_name_scope(tracee, data);
+        return 0;
+    }
     uint32_t answer = ANSWER_DONE;
     if (request->kind == REQUEST_STACK) {
         /* With no tracee, the process is gone and nobody waits. */

@@ -112,6 +112,11 @@ uint32_t tracee_name_stack(struct tracee *tracee, const struct stack_request *re
     return namer_name(tracee->namer, request);
 }
 
+void tracee_name_scope(struct tracee *tracee, const struct scope_request *request)
+{
+    namer_name_scope(tracee->namer, request);
+}
+
 void tracee_finish(struct tracee *tracee)
 {
     namer_finish(tracee->namer);
@@ -240,7 +245,7 @@ static bool start_recording(struct tracee *tracee, const GPtrArray *mappings, bo
     struct target target = {*release.abi, .on_device = release.on_device};
     locate_openmp(tracee, &target);
     const char *jdk = namer_start(tracee->namer, &tracee->proc, tracee->image, mappings,
-                                  recording->options->perf_map, &target.jvm);
+                                  recording->options, &target);
     describe(tracee, mappings, libnd4j, &release, jdk);
     return probes_add_target(recording->probes, tracee->image, &target, error);
 }

@@ -1,0 +1,69 @@
+// SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-only
+/* What the probes and the recorder tell each other about scopes. It is part of events.h. */
+#pragma once
+
+#ifndef __bpf__
+#include <linux/types.h>
+#endif
+
+/* Locals are read only from this many of a stack's innermost raw frames. */
+#define SCOPE_FRAMES 192
+#define COLLECTOR_BYTES 32
+
+/* How to follow a reference in one JVM, and how to tell that its object has not moved. */
+struct heap_abi {
+    __u64 collector;   /* the address of the flag that a collection is running, or 0 */
+    __u64 collections; /* the offset of their count from that flag */
+    __u64 base;        /* of compressed references */
+    __u32 shift, compressed;
+};
+
+enum place_kind { PLACE_NONE, PLACE_CONSTANT, PLACE_INT, PLACE_COMPRESSED, PLACE_REFERENCE };
+
+/*
+ * Where a Java local is: `offset` bytes from the base of a raw frame, which is its fp if it is
+ * interpreted and else its sp. With SCOPE_FRAMES for a frame, it is an address or the constant.
+ */
+struct place {
+    __s64 offset;
+    __u32 frame, kind;
+};
+
+enum local {
+    LOCAL_MODEL,   /* a network that is looping over its layers */
+    LOCAL_INDEX,   /* that loop's variable */
+    LOCAL_NODE,    /* a SameDiff op, or a variable's name */
+    LOCAL_GRAPH,   /* the SameDiff graph of whose gradients that op is part */
+    LOCAL_COUNTER, /* the object that leads to the iteration */
+    LOCALS,
+};
+
+/* How to find the scope of any op that has a certain stack. */
+struct scope_plan {
+    struct place places[LOCALS];
+    __u32 meanings; /* what those locals are, in the recorder's code; 0 if there are none */
+    __u16 phase;
+    __u16 counted; /* 1 if the counter has already gone on to the next iteration */
+};
+
+/* What the recorder found by following the locals. It holds until their objects move. */
+struct known_scope {
+    __u32 names;             /* its number for them, or 0 */
+    __u16 holder, iteration; /* offsets: of a field of the counter, or 0; of the int there, or 0 */
+};
+
+struct op_scope {
+    __u32 names, phase;
+    __s32 iteration; /* or -1 */
+    __u32 unused;
+};
+
+/* Each thread has one, at the slot of its guard, for answers that are more than a number. */
+struct mailbox {
+    struct scope_plan plan; /* of the stack that it was last held for */
+    __u32 awaited;          /* the ticket of its request for a scope, until it gives up */
+    __u32 answered;         /* the same, once the rest is filled in */
+    struct known_scope known;
+    __s32 iteration;
+    __u32 disturbed; /* by a collection, so the rest says nothing */
+};

@@ -1,0 +1,27 @@
+/* The recorder's side of one JVM's scopes: a plan for each new stack, and names for new locals. */
+#pragma once
+
+#include "user/catalog.h"
+#include "user/jvm/hotspot.h"
+
+struct scoped_jvm {
+    pid_t pid;
+    int64_t process;
+    struct catalog *catalog;
+    struct messages *messages;
+    volatile struct shared *shared;
+};
+
+struct scopes;
+
+/* Sets `abi` for the probes. NULL, after saying why, if this JVM's objects cannot be read. */
+struct scopes *scopes_new(const struct scoped_jvm *jvm, const struct hotspot *hotspot,
+                          struct vm_tables *tables, struct heap_abi *abi);
+void scopes_free(struct scopes *scopes);
+
+/* While the thread is held. `frames` holds struct java_frame. */
+struct scope_plan scopes_plan(struct scopes *scopes, const struct stack_request *request,
+                              const GArray *frames);
+
+/* It never waits for a collection: the thread asks again once that is over. */
+void scopes_answer(struct scopes *scopes, const struct scope_request *request);
