@@ -56,6 +56,10 @@ written, or a folder of them. Reading needs no privileges.
 *compare* [[_A_] _B_]
 	Do what *oplog-compare*(1) does.
 
+*find* _FILE_.npy|_FILE_.npz|_FOLDER_...
+	Find the recorded array that is nearest to each of NumPy's, in any order of
+	its axes, and name the first that has no match. It then exits with 1.
+
 *sql* _QUERY_
 	Run a query that only reads.
 

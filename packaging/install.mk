@@ -9,7 +9,7 @@ NAMES := $(notdir $(PROGRAMS))
 MAN_PAGES := $(NAMES:%=$(BUILD)/man/%.1)
 # With the tree's own layout, so that the links between them hold.
 DOCUMENTS := README.md CHANGELOG.md LICENSE store/schema.sql $(wildcard docs/* examples/*.java examples/*.xml \
-	examples/spark/* examples/gate/gate examples/gate/pom.xml examples/gate/src/test/java/*)
+	examples/spark/* examples/twin/* examples/gate/gate examples/gate/pom.xml examples/gate/src/test/java/*)
 INSTALLED := $(NAMES:%=bin/%) $(NAMES:%=share/man/man1/%.1) \
 	$(NAMES:%=share/bash-completion/completions/%) share/$(ZSH_FOLDER)/_oplog \
 	$(DOCUMENTS:%=share/doc/oplog/%)

@@ -20,6 +20,7 @@ const struct command *const commands[] = {
     &command_list,
     &command_warning,
     &command_compare,
+    &command_find,
     &command_sql,
     &command_run,
     &command_attach,

@@ -15,6 +15,7 @@ $(FUZZ)/events: FUZZ_LDFLAGS := -Wl,--wrap=log_writer_content
 $(FUZZ)/streams: $(call decoders,user/jvm/streams)
 $(FUZZ)/perf_map: $(call decoders,user/jvm/perf_map)
 $(FUZZ)/arrays: $(call decoders,$(addprefix store/model/,dtype summary) store/arch/$(ARCH) store/values base/text)
+$(FUZZ)/npy: $(call decoders,$(addprefix reports/shell/find/,npy array_files) analysis/query/arrangement base/memory)
 $(FUZZ)/agent_json: $(call decoders,$(addprefix reports/analyzer/,read_event json_array tokens))
 
 $(FUZZ)/%.o: %.c
