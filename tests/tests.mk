@@ -62,17 +62,20 @@ $(UNIT_TESTS): %: %.o $(call objects,$(UNIT_HELPERS)) $(ARCHIVE)
 # Linting. Each check is a target, so that they run side by side and all report.
 
 BPF_SOURCES := $(wildcard bpf/*.c)
-TIDY_HOST := $(addprefix tidy/,$(SOURCES) $(UNIT_SOURCES) $(FUZZ_SOURCES) $(BENCH_SOURCES))
+HOST_SOURCES := $(sort $(SOURCES) $(UNIT_SOURCES) $(FUZZ_SOURCES) $(BENCH_SOURCES) \
+	$(wildcard store/arch/*.c tests/arm64/*.c))
+TIDY_HOST := $(addprefix tidy/,$(HOST_SOURCES))
+TIDY_CXX := $(addprefix tidy/,$(CXX_SOURCES))
 TIDY_BPF := $(addprefix tidy/,$(BPF_SOURCES))
-C_FILES := $(SOURCES) $(UNIT_SOURCES) $(FUZZ_SOURCES) $(BENCH_SOURCES) $(BPF_SOURCES) tests/fuzz/fuzz.h \
+C_FILES := $(HOST_SOURCES) $(CXX_SOURCES) $(BPF_SOURCES) tests/fuzz/fuzz.h \
 	$(wildcard $(addsuffix *.h,$(sort $(dir $(SOURCES) $(UNIT_SOURCES) $(BPF_SOURCES)))))
 SHELL_FILES := .ci/run examples/demo tests/run tests/tally tests/e2e/launch/as-user tests/e2e/failures/power-cut tests/spark/spark.bats \
-	tests/cuda/cuda.bats \
+	tests/cuda/cuda.bats tests/arm64/arm64.bats tests/arm64/make-sysroot \
 	examples/gate/gate packaging/make-deb packaging/oplog.bash tests/logs/record tests/logs/record-tutorial \
 	$(addprefix tests/package/,debian-13.bats in-root package.bats root.bash) \
 	$(addprefix tests/kernel/,boot fetch init recording.bats run scenes) \
 	$(wildcard $(addprefix tests/bench/,compare export index shell) scripts/* tests/e2e/*/*.bash tests/e2e/*/*.bats)
-LINTS := lint-format lint-shell lint-python lint-js $(TIDY_BPF) $(TIDY_HOST)
+LINTS := lint-format lint-shell lint-python lint-js $(TIDY_BPF) $(TIDY_HOST) $(TIDY_CXX)
 
 .PHONY: $(LINTS)
 
@@ -98,6 +101,9 @@ TIDY = clang-tidy --quiet $* -- -fno-caret-diagnostics
 
 $(TIDY_HOST): tidy/%: $(GENERATED)
 	@$(TIDY) $(C_OPTIONS)
+
+$(TIDY_CXX): tidy/%:
+	@$(TIDY) $(CXX_OPTIONS)
 
 $(TIDY_BPF): tidy/%:
 	@$(TIDY) $(BPF_OPTIONS)

@@ -149,7 +149,7 @@ drive() {
     for statement in 'DELETE FROM op' "VACUUM INTO 'copy.db'" "ATTACH 'copy.db' AS c" \
         'PRAGMA journal_mode = WAL' 'SELECT 1; DELETE FROM op' 'SELECT visit_op(1)' 'SELEKT' ''; do
         capture wrong oplog run.db sql "$statement"
-        assert_refused wrong oplog ""
+        assert_refused wrong oplog "oplog: "
     done
     assert_equal "$(cksum <run.db)" "$before"
     [[ ! -e copy.db ]]
