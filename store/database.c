@@ -290,8 +290,8 @@ const char *database_interned_or_null(sqlite3_stmt *row, int column)
 
 int64_t database_integer_or(sqlite3_stmt *row, int column, int64_t otherwise)
 {
-    return sqlite3_column_type(row, column) == SQLITE_NULL ? otherwise
-                                                           : sqlite3_column_int64(row, column);
+    sqlite3_value *value = sqlite3_column_value(row, column);
+    return sqlite3_value_type(value) == SQLITE_NULL ? otherwise : sqlite3_value_int64(value);
 }
 
 struct frame database_frame(sqlite3_stmt *row, int first)

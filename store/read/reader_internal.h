@@ -39,7 +39,7 @@ struct log_reader {
     struct recent {
         int64_t id;
         gpointer row;
-    } recent[ARGUMENT_LISTS][RECENT_ROWS]; /* spares a scan most looks into `loaded` */
+    } recent[TABLES][RECENT_ROWS]; /* spares most looks into `loaded` */
 };
 
 /* Makes `loaded`. */

@@ -125,8 +125,10 @@ static gpointer load_test(struct log_reader *reader, int64_t id)
 
 static gpointer load_argument_list(struct log_reader *reader, int64_t id)
 {
-    if (g_hash_table_size(reader->loaded[ARGUMENT_LISTS]) >= LOADED_ARGUMENT_LISTS)
+    if (g_hash_table_size(reader->loaded[ARGUMENT_LISTS]) >= LOADED_ARGUMENT_LISTS) {
         g_hash_table_remove_all(reader->loaded[ARGUMENT_LISTS]);
+        memset(reader->recent[ARGUMENT_LISTS], 0, sizeof reader->recent[ARGUMENT_LISTS]);
+    }
     struct database *database = &reader->database;
     sqlite3_stmt *row = database_query(
         database, "SELECT name, dtype, data FROM argument WHERE list = ? ORDER BY position", id);
@@ -162,7 +164,7 @@ void log_reader_prepare_shared(struct log_reader *reader)
         reader->loaded[table] = g_hash_table_new_full(NULL, NULL, NULL, tables[table].free);
 }
 
-gpointer log_reader_referent(struct log_reader *reader, enum table table, int64_t id)
+static gpointer find_or_load(struct log_reader *reader, enum table table, int64_t id)
 {
     gpointer found = g_hash_table_lookup(reader->loaded[table], GSIZE_TO_POINTER(id));
     if (found)
@@ -173,4 +175,12 @@ gpointer log_reader_referent(struct log_reader *reader, enum table table, int64_
     else
         database_damaged(&reader->database, tables[table].what);
     return found;
+}
+
+gpointer log_reader_referent(struct log_reader *reader, enum table table, int64_t id)
+{
+    struct recent *recent = &reader->recent[table][(uint64_t)id % RECENT_ROWS];
+    if (!recent->row || recent->id != id)
+        *recent = (struct recent){id, find_or_load(reader, table, id)};
+    return recent->row;
 }

@@ -20,11 +20,7 @@ struct op_header op_header_of(const struct op *op)
 
 static gpointer referent(struct log_reader *reader, enum table table, sqlite3_value *id)
 {
-    int64_t wanted = sqlite3_value_int64(id);
-    struct recent *recent = &reader->recent[table][(uint64_t)wanted % RECENT_ROWS];
-    if (!recent->row || recent->id != wanted)
-        *recent = (struct recent){wanted, log_reader_referent(reader, table, wanted)};
-    return recent->row;
+    return log_reader_referent(reader, table, sqlite3_value_int64(id));
 }
 
 static bool is_null(sqlite3_value *value)
