@@ -23,7 +23,7 @@ folders of them, or the ND4J Log Analyzer's folders of JSON.
 	Also write a self-contained page.
 
 *--junit* _FILE_
-	Also write the verdict as a JUnit test, for a CI server.
+	Also write the verdict, and that of each test, as JUnit cases for a CI server.
 
 *--reports* _DIR_
 	Also write the Log Analyzer's reports. For folders of JSON they go to the
@@ -34,6 +34,10 @@ folders of them, or the ND4J Log Analyzer's folders of JSON.
 
 *--accept* _FILE_
 	Let the causes that this file names pass, and what descends only from them.
+
+*--a-only* _FILTERS_, *--b-only* _FILTERS_
+	Compare only the ops of A, or of B, that pass these filters of *oplog*(1),
+	given as one argument: '--iteration 5'. A and B may be the same log.
 
 *--rtol* _X_, *--atol* _X_
 	Let rounding noise grow to this share of an array's L2 norm (1e-3), and by

@@ -1,73 +1,129 @@
 #include "analysis/align/alignment.h"
 
-static struct step *step_at(const GArray *steps, guint index)
-{
-    return &g_array_index(steps, struct step, index);
-}
+#include "analysis/align/moves.h"
+#include "analysis/align/settling.h"
 
-/* One pair, or one whole stretch. Blocks are what is put in order. */
+enum { NEXT_OP_REACH = 256 };
+
+/* A run of pairs, or one whole stretch. Blocks are what is put in order. */
 struct block {
-    int64_t time; /* the id in A of its first op, or of the last op before it */
-    guint first, count;
-    bool last, is_alone;
+    int64_t time; /* twice the id in A of its first op, or of one that it goes with */
+    bool is_settled;
+    struct stretch stretch; /* among the streams' steps */
 };
 
-static int by_time(gconstpointer first, gconstpointer second)
+struct cutter {
+    struct loaded_run *const *runs;
+    const struct step *steps;
+    const bool *is_settled;
+    bool by_pair; /* each pair is a block, since other streams come between */
+    GArray *blocks;
+};
+
+static int in_order(gconstpointer first, gconstpointer second)
 {
     const struct block *a = first, *b = second;
-    return (a->time > b->time) - (a->time < b->time);
+    return b->is_settled - a->is_settled ?: (a->time > b->time) - (a->time < b->time);
 }
 
-static void add_blocks(struct trace *const traces[RUNS], const GArray *steps,
-                       const struct stream_pair *pair, GArray *blocks)
+static bool goes_on(const struct cutter *cutter, guint index)
 {
-    guint first = pair->first_step, end = first + pair->steps;
-    int64_t time = first < end ? step_op(step_at(steps, first))->id : 0;
-    for (guint next = first; next < end;) {
-        struct block block = {.first = next++};
-        const struct step *step = step_at(steps, block.first);
-        while (!step_is_pair(step) && next < end && !step_is_pair(step_at(steps, next)))
-            next++;
-        block.time = time = step->ops[A] ? step->ops[A]->id : time;
-        block.count = next - block.first;
-        block.last = next == end;
-        block.is_alone = block.last && block.first == first;
+    const struct step *before = &cutter->steps[index - 1], *step = &cutter->steps[index];
+    return cutter->is_settled[index] == cutter->is_settled[index - 1] &&
+           step_is_pair(step) == step_is_pair(before) &&
+           (!step_is_pair(step) || !(cutter->by_pair || step->moved || before->moved));
+}
 
-        bool partners_lost = false;
-        for (guint i = block.first; block.last && i < next; i++)
-            for (int run = A; run < RUNS; run++)
-                partners_lost |= !step_at(steps, i)->ops[run] && !trace_is_whole(traces[run]);
-        if (!partners_lost)
-            g_array_append_val(blocks, block);
+/* `before` and `after` are the pairs around it in its stream, or NULL. */
+static void describe_stretch(const struct cutter *cutter, struct block *block,
+                             const struct step *before, const struct step *after)
+{
+    struct stretch *stretch = &block->stretch;
+    stretch->last = !after;
+    stretch->is_alone = !before && !after;
+    for (int run = A; run < RUNS; run++)
+        stretch->is_lost[run] =
+            loaded_run_lacks(cutter->runs[run], before ? before->ops[run]->id : NO_OP,
+                             after ? after->ops[run]->id : INT64_MAX);
+    /* What B does before work that has moved comes just before that. */
+    const struct step *first = &cutter->steps[stretch->first];
+    if (first->ops[A] || (!before && !after))
+        block->time = 2 * step_op(first)->id;
+    else if (after && (moves_is_echo(after) || !before))
+        block->time = 2 * after->ops[A]->id - 1;
+    else
+        block->time = 2 * before->ops[A]->id + 1;
+}
+
+static void cut_stream(const struct cutter *cutter, const struct stream_pair *pair)
+{
+    const struct step *before = NULL;
+    for (guint next = pair->first_step, end = next + pair->steps, after = next; next < end;) {
+        struct block block = {
+            .is_settled = cutter->is_settled[next],
+            .stretch = {.first = next,
+                        .threads = {span_thread(&pair->span, A), span_thread(&pair->span, B)}}};
+        const struct step *first = &cutter->steps[next];
+        while (++next < end && goes_on(cutter, next))
+            ;
+        block.stretch.count = next - block.stretch.first;
+        for (after = MAX(after, next); after < end && !step_is_pair(&cutter->steps[after]);)
+            after++;
+        if (step_is_pair(first)) {
+            block.time = 2 * first->ops[A]->id;
+            before = &cutter->steps[next - 1];
+        } else {
+            describe_stretch(cutter, &block, before, after < end ? &cutter->steps[after] : NULL);
+        }
+        if (!moves_is_echo(first))
+            g_array_append_val(cutter->blocks, block);
     }
 }
 
-static void append_block(struct alignment *alignment, const GArray *steps,
+static void append_block(struct alignment *alignment, const struct step *steps,
                          const struct block *block)
 {
-    bool is_stretch = !step_is_pair(step_at(steps, block->first));
-    if (is_stretch)
-        g_array_append_vals(
-            alignment->stretches,
-            &(struct stretch){alignment->steps->len, block->count, block->last, block->is_alone},
-            1);
-    for (guint i = 0; i < block->count; i++) {
-        struct step step = *step_at(steps, block->first + i);
-        step.stretch = is_stretch ? alignment->stretches->len : 0;
-        g_array_append_val(alignment->steps, step);
-        for (int run = A; run < RUNS; run++)
-            if (step.ops[run])
-                alignment->step_of[run][trace_index(alignment->traces[run], step.ops[run]->id)] =
-                    alignment->steps->len;
-    }
+    struct stretch stretch = block->stretch;
+    const struct step *first = &steps[stretch.first];
+    stretch.first = alignment->steps->len;
+    g_array_append_vals(alignment->steps, first, stretch.count);
+    alignment->settled += block->is_settled ? stretch.count : 0;
+    if (step_is_pair(first))
+        return;
+    g_array_append_val(alignment->stretches, stretch);
+    for (guint i = stretch.first; i < alignment->steps->len; i++)
+        alignment_step(alignment, i)->stretch = alignment->stretches->len;
 }
 
-static bool are_between_releases(struct trace *const traces[RUNS])
+void alignment_update(struct alignment *alignment, bool is_full)
+{
+    struct streams *streams = streams_new(alignment->runs, alignment->partners);
+    g_autofree bool *is_settled =
+        settling_find(alignment->runs, streams, is_full, alignment->partners);
+    g_autoptr(GArray) blocks = g_array_new(FALSE, FALSE, sizeof(struct block));
+    struct cutter cutter = {alignment->runs, (const struct step *)streams->steps->data, is_settled,
+                            streams->pairs->len > 1, blocks};
+    for (guint i = 0; i < streams->pairs->len; i++)
+        cut_stream(&cutter, &g_array_index(streams->pairs, struct stream_pair, i));
+    g_array_sort(blocks, in_order);
+
+    g_array_set_size(alignment->steps, alignment->settled = 0);
+    g_array_set_size(alignment->stretches, 0);
+    for (guint i = 0; i < blocks->len; i++)
+        append_block(alignment, cutter.steps, &g_array_index(blocks, struct block, i));
+    for (guint i = 0; i < alignment->steps->len; i++)
+        for (int run = A; run < RUNS; run++)
+            if (alignment_step(alignment, i)->ops[run])
+                loaded(alignment_step(alignment, i)->ops[run])->step = alignment_step(alignment, i);
+    streams_free(streams);
+}
+
+static bool are_between_releases(struct loaded_run *const runs[RUNS])
 {
     const char *release = NULL;
-    bool differ = traces[A]->is_imported;
+    bool differ = runs[A]->is_imported;
     for (int run = A; run < RUNS; run++) {
-        const GPtrArray *processes = log_reader_run(traces[run]->reader)->processes;
+        const GPtrArray *processes = log_reader_run(runs[run]->reader)->processes;
         for (guint i = 0; i < processes->len; i++) {
             const char *own = ((const struct process *)processes->pdata[i])->release;
             differ |= release && own != release;
@@ -77,44 +133,28 @@ static bool are_between_releases(struct trace *const traces[RUNS])
     return differ;
 }
 
-struct alignment *alignment_new(struct trace *const traces[RUNS])
+struct alignment *alignment_new(struct loaded_run *const runs[RUNS])
 {
-    struct streams *streams = streams_new(traces);
-    g_autoptr(GArray) steps = g_steal_pointer(&streams->steps);
-    g_autoptr(GArray) blocks = g_array_new(FALSE, FALSE, sizeof(struct block));
-    for (guint i = 0; i < streams->pairs->len; i++)
-        add_blocks(traces, steps, &g_array_index(streams->pairs, struct stream_pair, i), blocks);
-    if (streams->pairs->len > 1)
-        g_array_sort(blocks, by_time);
-
-    struct alignment *alignment = g_new(struct alignment, 1);
-    *alignment = (struct alignment){
-        g_array_sized_new(FALSE, FALSE, sizeof(struct step), steps->len),
-        g_array_new(FALSE, FALSE, sizeof(struct stretch)),
-        {g_new0(guint, traces[A]->unbroken), g_new0(guint, traces[B]->unbroken)},
-        {traces[A], traces[B]},
-        streams,
-        are_between_releases(traces),
-    };
-    for (guint i = 0; i < blocks->len; i++)
-        append_block(alignment, steps, &g_array_index(blocks, struct block, i));
-    return alignment;
+    struct alignment alignment = {.runs = runs,
+                                  .steps = g_array_new(FALSE, FALSE, sizeof(struct step)),
+                                  .stretches = g_array_new(FALSE, FALSE, sizeof(struct stretch)),
+                                  .between_releases = are_between_releases(runs),
+                                  .partners = g_hash_table_new(NULL, NULL)};
+    return g_memdup2(&alignment, sizeof alignment);
 }
 
 void alignment_free(struct alignment *alignment)
 {
     g_array_unref(alignment->steps);
     g_array_unref(alignment->stretches);
-    g_free(alignment->step_of[A]);
-    g_free(alignment->step_of[B]);
-    streams_free(alignment->streams);
+    g_hash_table_unref(alignment->partners);
     g_free(alignment);
 }
 
-struct step *alignment_step_of(const struct alignment *alignment, int run, const struct op *op)
+const struct stretch *alignment_stretch_of(const struct alignment *alignment, const struct op *op)
 {
-    guint number = alignment->step_of[run][trace_index(alignment->traces[run], op->id)];
-    return number ? step_at(alignment->steps, number - 1) : NULL;
+    guint number = step_of(op)->stretch;
+    return number ? &g_array_index(alignment->stretches, struct stretch, number - 1) : NULL;
 }
 
 void alignment_first_ops(const struct alignment *alignment, const struct stretch *stretch,
@@ -123,27 +163,30 @@ void alignment_first_ops(const struct alignment *alignment, const struct stretch
     ops[A] = ops[B] = NULL;
     for (guint i = 0; i < stretch->count; i++)
         for (int run = A; run < RUNS; run++)
-            ops[run] = ops[run] ?: step_at(alignment->steps, stretch->first + i)->ops[run];
+            ops[run] = ops[run] ?: alignment_step(alignment, stretch->first + i)->ops[run];
 }
 
-GArray *alignment_restructurings(const struct alignment *alignment)
+bool stretch_is_lost(const struct alignment *alignment, const struct stretch *stretch)
 {
-    GArray *list = g_array_new(FALSE, FALSE, sizeof(struct restructuring));
-    g_autoptr(GHashTable) rows =
-        g_hash_table_new(NULL, NULL); /* from a hash of names to index + 1 */
-    for (guint i = 0; i < alignment->stretches->len; i++) {
-        const struct stretch *stretch = &g_array_index(alignment->stretches, struct stretch, i);
-        gsize names = 0;
-        for (guint j = 0; j < stretch->count; j++) {
-            const struct step *step = step_at(alignment->steps, stretch->first + j);
-            names = names * 0x9e3779b97f4a7c15 + (gsize)step_op(step)->name * 2 + !step->ops[A];
-        }
-        guint row = GPOINTER_TO_UINT(g_hash_table_lookup(rows, GSIZE_TO_POINTER(names)));
-        if (!row) {
-            row = g_array_append_vals(list, &(struct restructuring){.first = stretch}, 1)->len;
-            g_hash_table_insert(rows, GSIZE_TO_POINTER(names), GUINT_TO_POINTER(row));
-        }
-        g_array_index(list, struct restructuring, row - 1).count++;
+    const struct op *first[RUNS];
+    alignment_first_ops(alignment, stretch, first);
+    return (stretch->is_lost[A] && first[B]) || (stretch->is_lost[B] && first[A]);
+}
+
+const struct op *alignment_next_op(const struct alignment *alignment, int run, const struct op *op)
+{
+    const GPtrArray *pending = alignment->runs[run]->pending;
+    const struct op *const *ops = (const struct op *const *)pending->pdata;
+    guint low = 0;
+    for (guint high = pending->len; low < high;) {
+        guint middle = low + (high - low) / 2;
+        if (ops[middle]->id <= op->id)
+            low = middle + 1;
+        else
+            high = middle;
     }
-    return list;
+    for (guint i = low; i < MIN(low + NEXT_OP_REACH, pending->len); i++)
+        if (ops[i]->thread == op->thread)
+            return ops[i];
+    return NULL;
 }

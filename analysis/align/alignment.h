@@ -1,32 +1,41 @@
-/* Putting the ops of two runs side by side. */
+/* Putting the pending ops of two runs side by side. */
 #pragma once
 
 #include "analysis/align/threads.h"
 
 struct alignment {
-    GArray *steps;        /* of struct step, in the order in which A ran them */
-    GArray *stretches;    /* of struct stretch, in the same order */
-    guint *step_of[RUNS]; /* by an op's index: that of its step + 1, or 0 */
-    const struct trace *traces[RUNS];
-    struct streams *streams; /* without their steps */
-    bool between_releases;   /* the runs are not known to be of one release of ND4J */
+    struct loaded_run *const *runs;
+    /* Of struct step. The first `settled` are final, and in the order in which A ran them. */
+    GArray *steps;
+    guint settled;
+    GArray *stretches;     /* of struct stretch, in the same order */
+    bool between_releases; /* the runs are not known to be of one release of ND4J */
+    GHashTable *partners;  /* of A's threads, as far as those have been settled */
 };
 
-/* Ops are left out where the other log may only have lost their partners. */
-struct alignment *alignment_new(struct trace *const traces[RUNS]);
+struct alignment *alignment_new(struct loaded_run *const runs[RUNS]);
 void alignment_free(struct alignment *alignment);
 
-/* NULL for an op that was left out. */
-struct step *alignment_step_of(const struct alignment *alignment, int run, const struct op *op);
+/* Aligns what is pending now. `is_full` says that the window should grow no more, if it can be
+ * helped. */
+void alignment_update(struct alignment *alignment, bool is_full);
+
+static inline struct step *alignment_step(const struct alignment *alignment, guint index)
+{
+    return &g_array_index(alignment->steps, struct step, index);
+}
+
+static inline struct step *step_of(const struct op *op)
+{
+    return loaded(op)->step;
+}
+
+/* NULL for a pair, and for an op of an earlier window. */
+const struct stretch *alignment_stretch_of(const struct alignment *alignment, const struct op *op);
+/* Whether a log may only lack the partners of its ops. */
+bool stretch_is_lost(const struct alignment *alignment, const struct stretch *stretch);
 /* The first op of each side of a stretch, or NULL. */
 void alignment_first_ops(const struct alignment *alignment, const struct stretch *stretch,
                          const struct op *ops[RUNS]);
-
-/* Stretches with the same ops, as one that comes in every training step is. */
-struct restructuring {
-    const struct stretch *first;
-    int64_t count;
-};
-
-/* Of struct restructuring, in order of their first stretch. */
-GArray *alignment_restructurings(const struct alignment *alignment);
+/* The pending op that comes next on an op's thread, if that is soon. */
+const struct op *alignment_next_op(const struct alignment *alignment, int run, const struct op *op);

@@ -1,9 +1,9 @@
 #include "analysis/align/sequence.h"
 
-#include "analysis/align/gap.h"
-#include "analysis/align/reorder.h"
+#include "analysis/align/anchors.h"
+#include "analysis/align/block.h"
+#include "analysis/align/rewrites.h"
 #include "analysis/align/similarity.h"
-#include "analysis/align/tiebreak.h"
 
 #include <math.h>
 
@@ -11,256 +11,209 @@
 #define NOISE_MARGIN 10
 #define NOISE_FADES 0.9
 #define NOISE_GROWS 100
+/* With this much noise any values agree, so anchors are asked every so many ops. */
+#define BLINDING_NOISE 1e-3
+enum { BLIND_OPS = 32 };
 
-enum {
-    REACH = 96,       /* ops skipped on both sides together, in a search for any anchor */
-    LEAST_REACH = 16, /* when there is no credit left */
-    FAR_OPENING = 32, /* ops of one side that are looked for far ahead in the other */
-    /* Searching is paid for in keys compared, out of what each step earns. */
-    CREDIT_A_STEP = 256,
-    MOST_CREDIT = 64 << 20,
-    COST_OF_VALUES = 32,
-};
+static const guint block_sizes[] = {12, 48, 192};
 
 struct aligner {
-    struct trace *const *traces;
-    struct span rest;
-    const uint32_t *keys[RUNS]; /* of `rest` */
-    GArray *steps;
-    guint first_step; /* of these threads */
+    const struct span *threads;
+    guint at[RUNS], end[RUNS];
+    GArray *steps, *matches;
+    struct anchors *anchors; /* NULL while it is on its way to one */
     double noise;
-    int64_t credit;
+    guint blind_ops;
 };
 
 static double near(const struct aligner *aligner)
 {
-    return fmax(SURELY_NEAR, NOISE_MARGIN * aligner->noise);
+    return MAX(SURELY_NEAR, NOISE_MARGIN * aligner->noise);
 }
 
-static void advance(struct aligner *aligner, guint a, guint b)
+static const struct op *op_at(const struct aligner *aligner, int run, guint index)
 {
-    const guint skip[RUNS] = {a, b};
-    for (int run = A; run < RUNS; run++) {
-        aligner->rest.ops[run] += skip[run];
-        aligner->rest.counts[run] -= skip[run];
-        aligner->keys[run] += skip[run];
-    }
-    aligner->credit = MIN(aligner->credit + (int64_t)CREDIT_A_STEP * (a + b), MOST_CREDIT);
+    return aligner->threads->ops[run][index];
 }
 
-/* One array of pure noise, as where terms cancel, must not blind the walk to values. */
+static struct span span_to(const struct aligner *aligner, const guint end[RUNS])
+{
+    const guint *at = aligner->at;
+    return (struct span){{aligner->threads->ops[A] + at[A], aligner->threads->ops[B] + at[B]},
+                         {end[A] - at[A], end[B] - at[B]}};
+}
+
+static void skip_to(struct aligner *aligner, const guint end[RUNS])
+{
+    for (; aligner->at[A] < end[A]; aligner->at[A]++)
+        steps_add(aligner->steps, op_at(aligner, A, aligner->at[A]), NULL);
+    for (; aligner->at[B] < end[B]; aligner->at[B]++)
+        steps_add(aligner->steps, NULL, op_at(aligner, B, aligner->at[B]));
+}
+
+/* One array of pure noise, as where terms cancel, must not blind the aligner to values. */
 static void pair_next(struct aligner *aligner, double apart)
 {
-    double limit = near(aligner);
-    aligner->noise =
-        fmax(aligner->noise * NOISE_FADES, fmin(apart, NOISE_GROWS * aligner->noise + SURELY_NEAR));
-    if (aligner->keys[A][0] == aligner->keys[B][0])
-        steps_add(aligner->steps, aligner->rest.ops[A][0], aligner->rest.ops[B][0]);
-    else
-        gap_add_pair(aligner->traces, aligner->rest.ops[A][0], aligner->rest.ops[B][0], limit,
-                     aligner->steps);
-    advance(aligner, 1, 1);
+    const struct op *a = op_at(aligner, A, aligner->at[A]), *b = op_at(aligner, B, aligner->at[B]);
+    if (rewrites_op(a, b, near(aligner))) {
+        skip_to(aligner, (guint[]){aligner->at[A] + 1, aligner->at[B] + 1});
+        return;
+    }
+    double grown = MIN(apart, NOISE_GROWS * aligner->noise + SURELY_NEAR);
+    aligner->noise = MAX(aligner->noise * NOISE_FADES, grown);
+    steps_add(aligner->steps, a, b);
+    aligner->at[A]++;
+    aligner->at[B]++;
 }
 
-static void close_gap(struct aligner *aligner, struct anchor anchor)
+static const struct match *match_at(const struct aligner *aligner, guint index)
 {
-    struct span gap = {{aligner->rest.ops[A], aligner->rest.ops[B]},
-                       {anchor.skip[A], anchor.skip[B]}};
-    gap_align(aligner->traces, &gap, near(aligner), aligner->steps);
-    advance(aligner, anchor.skip[A], anchor.skip[B]);
+    return &g_array_index(aligner->matches, struct match, index);
 }
 
-static double apart_at(const struct aligner *aligner, guint a, guint b)
+static bool agrees(const struct aligner *aligner, const struct match *match)
 {
-    return similarity_of_ops(aligner->traces, aligner->rest.ops[A][a], aligner->rest.ops[B][b]);
+    return match->apart <= near(aligner) && loaded(op_at(aligner, A, match->at[A]))->key ==
+                                                loaded(op_at(aligner, B, match->at[B]))->key;
 }
 
-static bool is_anchor(struct aligner *aligner, guint a, guint b, double limit)
+/* Takes the first `count` matches of the block, and leaves the rest of the ops before `end` alone.
+ */
+static void take_matches(struct aligner *aligner, guint count, const guint end[RUNS])
 {
-    aligner->credit--;
-    if (a >= aligner->rest.counts[A] || b >= aligner->rest.counts[B] ||
-        aligner->keys[A][a] != aligner->keys[B][b])
-        return false;
-    aligner->credit -= COST_OF_VALUES;
-    return isinf(limit) || apart_at(aligner, a, b) <= limit;
-}
-
-/* `shifted_limit` holds for anchors that skip more on one side. On a tie, the longer side skips. */
-static struct anchor find_near(struct aligner *aligner, double limit, double shifted_limit)
-{
-    bool a_is_longer = aligner->rest.counts[A] >= aligner->rest.counts[B];
-    guint reach = MIN(aligner->credit > 0 ? REACH : LEAST_REACH,
-                      aligner->rest.counts[A] + aligner->rest.counts[B]);
-    for (guint total = 1; total <= reach; total++) {
-        if (total % 2 == 0 && is_anchor(aligner, total / 2, total / 2, limit))
-            return (struct anchor){true, {total / 2, total / 2}};
-        for (guint less = 0; less <= total; less++) {
-            guint a = a_is_longer ? total - less : less;
-            if (is_anchor(aligner, a, total - a, shifted_limit))
-                return (struct anchor){true, {a, total - a}};
+    for (guint first = 0, next; first <= count; first = next + 1) {
+        for (next = first; next < count && !agrees(aligner, match_at(aligner, next));)
+            next++;
+        const guint *until = next < count ? match_at(aligner, next)->at : end;
+        struct span between = span_to(aligner, until);
+        for (guint i = first < next && rewrites_span(&between, near(aligner)) ? next : first;
+             i < next; i++) {
+            skip_to(aligner, match_at(aligner, i)->at);
+            pair_next(aligner, match_at(aligner, i)->apart);
         }
+        skip_to(aligner, until);
+        if (next < count)
+            pair_next(aligner, match_at(aligner, next)->apart);
     }
-    return (struct anchor){false};
 }
 
-/* Zeros are alike anywhere, and prove nothing. */
-static bool is_telling(const struct aligner *aligner, int run, const struct op *op)
+/* Returns whether the block holds all that is left. */
+static bool align_block(struct aligner *aligner, guint size)
 {
-    const struct fingerprint *result =
-        op->counts[OUTPUTS] ? trace_fingerprint(aligner->traces[run], op->arrays[OUTPUTS]) : NULL;
-    return result && result->l2 > 0;
+    const guint *at = aligner->at, *end = aligner->end;
+    struct span block =
+        span_to(aligner, (guint[]){MIN(end[A], at[A] + size), MIN(end[B], at[B] + size)});
+    block_align(&block, aligner->matches);
+    for (guint i = 0; i < aligner->matches->len; i++)
+        for (int run = A; run < RUNS; run++)
+            g_array_index(aligner->matches, struct match, i).at[run] += at[run];
+    return at[A] + size >= end[A] && at[B] + size >= end[B];
 }
 
-/* For a long stretch that one side lacks, or does in a few ops. */
-static struct anchor find_far(struct aligner *aligner, guint opening, double limit)
+/* How many matches lie in the first half of a block. The rest depend on where it was cut off. */
+static guint count_settled(const struct aligner *aligner, guint size)
 {
-    uint32_t telling[RUNS] = {0};
-    G_STATIC_ASSERT(FAR_OPENING <= 32);
-    for (int run = A; run < RUNS; run++)
-        for (guint i = 0; i < MIN(opening, aligner->rest.counts[run]); i++)
-            telling[run] |= (uint32_t)is_telling(aligner, run, aligner->rest.ops[run][i]) << i;
+    guint count = 0;
+    while (count < aligner->matches->len &&
+           match_at(aligner, count)->at[A] < aligner->at[A] + size / 2 &&
+           match_at(aligner, count)->at[B] < aligner->at[B] + size / 2)
+        count++;
+    return count;
+}
 
-    guint longest =
-        telling[A] | telling[B] ? MAX(aligner->rest.counts[A], aligner->rest.counts[B]) : 0;
-    /* Half of the credit at most, so that one search in vain leaves some for the near ones. */
-    for (int64_t far = REACH / 2, floor = aligner->credit / 2;
-         far < longest && aligner->credit > floor; far++) {
-        for (guint i = 0; i < opening; i++) {
-            if (telling[B] >> i & 1 && is_anchor(aligner, far, i, limit))
-                return (struct anchor){true, {far, i}};
-            if (telling[A] >> i & 1 && is_anchor(aligner, i, far, limit))
-                return (struct anchor){true, {i, far}};
-        }
+/* The first settled match after which most ops of the block agree; or NULL. */
+static const struct match *find_meeting(const struct aligner *aligner, guint size)
+{
+    guint agreeing = 0, settled = count_settled(aligner, size);
+    const struct match *meeting = NULL;
+    for (guint i = aligner->matches->len; i-- > 0;) {
+        const struct match *match = match_at(aligner, i);
+        if (!agrees(aligner, match))
+            continue;
+        guint left = MIN(MIN(aligner->end[A], aligner->at[A] + size) - match->at[A],
+                         MIN(aligner->end[B], aligner->at[B] + size) - match->at[B]);
+        if (3 * ++agreeing >= 2 * left && i < settled)
+            meeting = match;
     }
-    return (struct anchor){false};
+    return meeting;
 }
 
-static struct rest rest_of(const struct aligner *aligner)
-{
-    return (struct rest){aligner->rest, {aligner->keys[A], aligner->keys[B]}};
-}
+static void align_to_end(struct aligner *aligner);
 
-/* Skips the awaited ops of one side, unless they only lag behind for an op that this side lacks. */
-static struct anchor find_awaited(struct aligner *aligner, int run)
+static bool jump(struct aligner *aligner, bool (*find)(struct anchors *, const guint *, guint *))
 {
-    struct anchor anchor = {false};
-    for (guint *skip = &anchor.skip[run];
-         *skip < MIN(aligner->rest.counts[run], MOVE_REACH / 2) &&
-         reorder_awaits(aligner->traces, aligner->steps, aligner->first_step, run,
-                        aligner->rest.ops[run][*skip]);)
-        ++*skip;
-    const struct rest rest = rest_of(aligner);
-    anchor.found =
-        anchor.skip[run] && (reorder_has_passed_over(aligner->steps, aligner->first_step, run) ||
-                             !tiebreak_anchor(&rest, anchor, &aligner->credit).found);
-    return anchor;
-}
-
-/* Skips to where one side's first op comes later in the other. */
-static struct anchor find_later(struct aligner *aligner, int run)
-{
-    for (guint skip = 1; skip < (aligner->credit > 0 ? MOVE_REACH / 2 : 0); skip++) {
-        struct anchor later = {true, {run == A ? 0 : skip, run == A ? skip : 0}};
-        if (is_anchor(aligner, later.skip[A], later.skip[B], SURELY_NEAR))
-            return later;
-    }
-    return (struct anchor){false};
-}
-
-/* Ops of one key that have changed places look like a pair that differs. */
-static struct anchor find_crossing(struct aligner *aligner)
-{
-    for (int run = A; run < RUNS; run++) {
-        struct anchor awaited = find_awaited(aligner, run);
-        if (awaited.found)
-            return awaited;
-    }
-    struct anchor first = find_later(aligner, A);
-    struct anchor second = first.found ? find_later(aligner, B) : first;
-    return !second.found || second.skip[A] < first.skip[B] ? second : first;
-}
-
-/* Steps on if the order of the ops speaks against what their values suggest. */
-static bool follow_alternative(struct aligner *aligner, struct anchor anchor, double apart)
-{
-    const struct rest rest = rest_of(aligner);
-    struct anchor alternative =
-        anchor.found ? tiebreak_anchor(&rest, anchor, &aligner->credit) : anchor;
-    if (aligner->keys[A][0] == aligner->keys[B][0]) {
-        struct anchor added =
-            tiebreak_first_ops(aligner->traces, &rest, near(aligner), &aligner->credit);
-        alternative = added.found ? added : alternative;
-    }
-    if (!alternative.found)
+    struct aligner before = *aligner;
+    if (!aligner->anchors || !find(aligner->anchors, aligner->at, before.end))
         return false;
-    if (alternative.skip[A] || alternative.skip[B])
-        close_gap(aligner, alternative);
-    else
-        pair_next(aligner, apart);
+    before.anchors = NULL;
+    align_to_end(&before);
+    memcpy(aligner->at, before.end, sizeof aligner->at);
+    pair_next(aligner, similarity_of_ops(op_at(aligner, A, aligner->at[A]),
+                                         op_at(aligner, B, aligner->at[B])));
     return true;
 }
 
-static void take_step(struct aligner *aligner)
+static bool are_most_from_same_code(const struct aligner *aligner, guint size)
 {
-    bool same_key = aligner->keys[A][0] == aligner->keys[B][0];
-    bool same_name = aligner->rest.ops[A][0]->name == aligner->rest.ops[B][0]->name;
-    double apart = same_name ? apart_at(aligner, 0, 0) : INFINITY;
-    if (same_key && apart <= near(aligner)) {
-        pair_next(aligner, apart);
-        return;
-    }
-    struct anchor crossing = same_key ? find_crossing(aligner) : (struct anchor){false};
-    if (crossing.found) {
-        close_gap(aligner, crossing);
-        return;
-    }
-    /* Training repeats itself, so ops of one shape are taken out of step only on good evidence. */
-    double shifted_limit = same_key ? SURELY_NEAR : near(aligner);
-    struct anchor anchor = find_near(aligner, near(aligner), shifted_limit);
-    if (!anchor.found)
-        anchor = find_far(aligner, same_name ? 1 : FAR_OPENING, shifted_limit);
-    if (follow_alternative(aligner, anchor, apart))
-        return;
-    /* Unless one of the two was simply added, like inputs make them a pair whatever they give. */
-    bool parts_here = same_key && anchor.skip[A] && anchor.skip[B] &&
-                      (near(aligner) > SURELY_NEAR * NOISE_MARGIN ||
-                       similarity_of_side(aligner->traces, aligner->rest.ops[A][0],
-                                          aligner->rest.ops[B][0], INPUTS) <= near(aligner));
-    if (parts_here || (!anchor.found && same_name)) {
-        pair_next(aligner, apart);
-        return;
-    }
-    if (!anchor.found)
-        anchor = find_near(aligner, INFINITY, INFINITY);
-    if (anchor.found) {
-        close_gap(aligner, anchor);
-        pair_next(aligner, apart_at(aligner, 0, 0));
-    } else {
-        close_gap(aligner, (struct anchor){false,
-                                           {MIN(aligner->rest.counts[A], REACH / 4),
-                                            MIN(aligner->rest.counts[B], REACH / 4)}});
-    }
+    guint same = 0;
+    for (guint i = 0; i < aligner->matches->len; i++)
+        same += loaded(op_at(aligner, A, match_at(aligner, i)->at[A]))->path ==
+                loaded(op_at(aligner, B, match_at(aligner, i)->at[B]))->path;
+    return 2 * same >=
+           MIN(size, MIN(aligner->end[A] - aligner->at[A], aligner->end[B] - aligner->at[B]));
 }
 
-static uint32_t *keys_of(const struct span *threads, int run)
+static void align_where_they_part(struct aligner *aligner)
 {
-    uint32_t *keys = g_new0(uint32_t, threads->counts[run] + 1);
-    for (guint i = 0; i < threads->counts[run]; i++)
-        keys[i] = similarity_key(threads->ops[run][i]);
-    return keys;
+    guint size = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(block_sizes); i++) {
+        if (align_block(aligner, size = block_sizes[i])) {
+            take_matches(aligner, aligner->matches->len, aligner->end);
+            return;
+        }
+        const struct match *meeting = find_meeting(aligner, size);
+        if (meeting) {
+            take_matches(aligner, meeting - match_at(aligner, 0) + 1,
+                         (guint[]){meeting->at[A] + 1, meeting->at[B] + 1});
+            return;
+        }
+    }
+    if (jump(aligner, anchors_by_values) ||
+        (!are_most_from_same_code(aligner, size) && jump(aligner, anchors_by_path)))
+        return;
+    guint settled = count_settled(aligner, size) ?: MIN(aligner->matches->len, 1), end[RUNS];
+    for (int run = A; run < RUNS; run++)
+        end[run] = settled ? match_at(aligner, settled - 1)->at[run] + 1
+                           : MIN(aligner->end[run], aligner->at[run] + size / 2);
+    take_matches(aligner, settled, end);
 }
 
-void sequence_align(struct trace *const traces[RUNS], const struct span *threads, GArray *steps)
+static void align_to_end(struct aligner *aligner)
 {
-    g_autofree uint32_t *a_keys = keys_of(threads, A);
-    g_autofree uint32_t *b_keys = keys_of(threads, B);
-    int64_t credit = (int64_t)CREDIT_A_STEP * (threads->counts[A] + threads->counts[B] + REACH);
-    struct aligner aligner = {traces, *threads,   {a_keys, b_keys},
-                              steps,  steps->len, .credit = MIN(credit, MOST_CREDIT)};
-    while (aligner.rest.counts[A] && aligner.rest.counts[B])
-        take_step(&aligner);
-    if (aligner.rest.counts[A] || aligner.rest.counts[B])
-        close_gap(&aligner,
-                  (struct anchor){false, {aligner.rest.counts[A], aligner.rest.counts[B]}});
-    reorder_pair(traces, steps, aligner.first_step);
+    while (aligner->at[A] < aligner->end[A] && aligner->at[B] < aligner->end[B]) {
+        if (aligner->noise > BLINDING_NOISE && ++aligner->blind_ops % BLIND_OPS == 0 &&
+            jump(aligner, anchors_by_values))
+            continue;
+        const struct op *a = op_at(aligner, A, aligner->at[A]),
+                        *b = op_at(aligner, B, aligner->at[B]);
+        double apart = loaded(a)->key == loaded(b)->key ? similarity_of_ops(a, b) : INFINITY;
+        if (apart <= near(aligner) &&
+            (loaded(a)->path == loaded(b)->path || (apart <= SURELY_NEAR && loaded(a)->is_telling)))
+            pair_next(aligner, apart);
+        else
+            align_where_they_part(aligner);
+    }
+    skip_to(aligner, aligner->end);
+}
+
+void sequence_align(const struct span *threads, GArray *steps)
+{
+    g_autoptr(GArray) matches = g_array_new(FALSE, FALSE, sizeof(struct match));
+    struct aligner aligner = {.threads = threads,
+                              .end = {threads->counts[A], threads->counts[B]},
+                              .steps = steps,
+                              .matches = matches,
+                              .anchors = anchors_new(threads)};
+    align_to_end(&aligner);
+    anchors_free(aligner.anchors);
 }

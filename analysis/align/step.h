@@ -1,15 +1,7 @@
 /* The two runs side by side. */
 #pragma once
 
-#include "analysis/align/trace.h"
-
-/* Two ops that are partners, or one that has none. */
-struct step {
-    const struct op *ops[RUNS];
-    float error;           /* the largest relative error of its outputs; negative if not known */
-    unsigned stretch : 30; /* of an op with no partner: the number of its stretch, from 1 */
-    unsigned moved : 1;    /* the partners ran at different points */
-};
+#include "analysis/load/loaded_op.h"
 
 #define NO_ERROR (-1.0F)
 
@@ -34,9 +26,17 @@ struct span {
     guint counts[RUNS];
 };
 
+/* NULL if it has no ops of that run. */
+static inline const struct thread *span_thread(const struct span *span, int run)
+{
+    return span->counts[run] ? span->ops[run][0]->thread : NULL;
+}
+
 /* Consecutive steps of one pair of threads, none of which is a pair. */
 struct stretch {
-    guint first, count; /* among the steps */
+    guint first, count;                 /* among the steps */
+    const struct thread *threads[RUNS]; /* either may be NULL */
     bool last;          /* no pair follows it, to show whether the values meet again */
     bool is_alone;      /* nor does any precede it */
+    bool is_lost[RUNS]; /* that run's log may only lack the partners of the other's ops */
 };

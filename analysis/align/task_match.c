@@ -16,7 +16,6 @@ enum {
 };
 
 struct matching {
-    struct trace *const *traces;
     GArray *const *tasks;
     int *partners;
     bool *taken;          /* B's */
@@ -62,9 +61,9 @@ static int successor(const struct matching *matching, int a)
                : NO_PARTNER;
 }
 
-static gsize bits_of(const struct trace *trace, const struct array *array)
+static gsize bits_of(const struct array *array)
 {
-    const struct fingerprint *fingerprint = trace_fingerprint(trace, array);
+    const struct fingerprint *fingerprint = array->fingerprint;
     gsize bits = 0;
     if (fingerprint)
         memcpy(&bits, &fingerprint->hash, sizeof bits);
@@ -85,16 +84,16 @@ static gsize hash_arguments(const struct op *op)
 }
 
 /* A hash of all that it did, from its inputs to its results. */
-static gpointer work_of(const struct trace *trace, const struct task *task, bool with_arguments)
+static gpointer work_of(const struct task *task, bool with_arguments)
 {
     gsize work = 0;
     for (const struct op *const *op = task->ops; op < task->ops + task->count; op++) {
-        work = mix(mix(work, similarity_key(*op)), with_arguments ? hash_arguments(*op) : 0);
+        work = mix(mix(work, loaded(*op)->key), with_arguments ? hash_arguments(*op) : 0);
         for (unsigned i = 0; i < (*op)->counts[INPUTS]; i++)
             if (semantics_reading(*op, i) == READS)
-                work = mix(work, bits_of(trace, &(*op)->arrays[INPUTS][i]));
+                work = mix(work, bits_of(&(*op)->arrays[INPUTS][i]));
         for (unsigned i = 0; i < (*op)->counts[OUTPUTS] && semantics_writes(*op); i++)
-            work = mix(work, bits_of(trace, &(*op)->arrays[OUTPUTS][i]));
+            work = mix(work, bits_of(&(*op)->arrays[OUTPUTS][i]));
     }
     return GSIZE_TO_POINTER(work);
 }
@@ -118,16 +117,17 @@ static void pair_equals(struct matching *matching, bool with_arguments)
     g_autofree gpointer *works = g_new(gpointer, matching->tasks[B]->len + 1);
     for (guint i = 0; i < matching->order[B]->len; i++) {
         int b = g_array_index(matching->order[B], int, i);
+        works[b] = NULL;
         if (matching->taken[b])
             continue;
-        works[b] = work_of(matching->traces[B], task_at(matching, B, b), with_arguments);
+        works[b] = work_of(task_at(matching, B, b), with_arguments);
         g_queue_push_tail(list_in(waiting, works[b]), GINT_TO_POINTER(b));
     }
     for (guint i = 0; i < matching->order[A]->len; i++) {
         int a = g_array_index(matching->order[A], int, i), b = successor(matching, a);
         if (matching->partners[a] != NO_PARTNER)
             continue;
-        gpointer work = work_of(matching->traces[A], task_at(matching, A, a), with_arguments);
+        gpointer work = work_of(task_at(matching, A, a), with_arguments);
         GQueue *equals = g_hash_table_lookup(waiting, work);
         while (equals && equals->length &&
                (b == NO_PARTNER || works[b] != work || matching->taken[b]))
@@ -138,25 +138,24 @@ static void pair_equals(struct matching *matching, bool with_arguments)
 }
 
 /* 0 if no op near `b_at` has its name, and else 1 and the digits that it shares with the best. */
-static double score_op(const struct matching *matching, const struct op *op, const struct task *b,
-                       guint b_at)
+static double score_op(const struct op *op, const struct task *b, guint b_at)
 {
     double least = INFINITY;
     for (guint j = MAX(b_at, SLACK) - SLACK; j < MIN(b->count, b_at + SLACK + 1) && least > 0; j++)
         if (op->name == b->ops[j]->name)
-            least = fmin(least, fmin(similarity_of_ops(matching->traces, op, b->ops[j]), 1));
+            least = fmin(least, fmin(similarity_of_ops(op, b->ops[j]), 1));
     return isinf(least) ? 0 : 1 + fmin(-log10(least), MOST_DIGITS);
 }
 
 /* The mean over some of its ops. */
-static double score(const struct matching *matching, const struct task *a, const struct task *b)
+static double score(const struct task *a, const struct task *b)
 {
     guint samples = MIN(a->count, SAMPLES);
     double total = 0;
     for (guint i = 0; i < samples; i++) {
         guint64 along = (guint64)i * a->count / samples;
-        total += score_op(matching, a->ops[i], b, i) +
-                 score_op(matching, a->ops[along], b, along * b->count / a->count);
+        total +=
+            score_op(a->ops[i], b, i) + score_op(a->ops[along], b, along * b->count / a->count);
     }
     return total / (2 * samples);
 }
@@ -167,8 +166,7 @@ static void visit_inputs(struct matching *matching, int run, int index,
     const struct task *task = task_at(matching, run, index);
     for (const struct op *const *op = task->ops; op < task->ops + MIN(task->count, SLACK); op++)
         for (unsigned i = 0; i < MIN((*op)->counts[INPUTS], SLACK); i++)
-            visit(list_in(matching->by_input, GSIZE_TO_POINTER(bits_of(matching->traces[run],
-                                                                       &(*op)->arrays[INPUTS][i]))),
+            visit(list_in(matching->by_input, GSIZE_TO_POINTER(bits_of(&(*op)->arrays[INPUTS][i]))),
                   data);
 }
 
@@ -214,7 +212,7 @@ static void pair_best(struct matching *matching, int a, double least)
     for (guint i = 0; i < candidates->len && most <= 1 + MOST_DIGITS; i++) {
         int b = g_array_index(candidates, int, i);
         const struct task *other = task_at(matching, B, b);
-        double points = matching->taken[b] ? -1 : score(matching, task, other);
+        double points = matching->taken[b] ? -1 : score(task, other);
         if (points < least)
             continue;
         points +=
@@ -245,7 +243,21 @@ static void pair_alike(struct matching *matching)
                 pair_best(matching, g_array_index(matching->order[A], int, i), rounds[round]);
 }
 
-int *partners_find(struct trace *const traces[RUNS], GArray *const tasks[RUNS])
+static void pair_known(struct matching *matching, GHashTable *known)
+{
+    g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL); /* of B's, from 1, by thread */
+    for (int b = 0; b < (int)matching->tasks[B]->len; b++)
+        g_hash_table_insert(numbers, (gpointer)task_at(matching, B, b)->ops[0]->thread,
+                            GINT_TO_POINTER(b + 1));
+    for (int a = 0; a < (int)matching->tasks[A]->len; a++) {
+        gpointer partner = g_hash_table_lookup(known, task_at(matching, A, a)->ops[0]->thread);
+        int b = GPOINTER_TO_INT(g_hash_table_lookup(numbers, partner)) - 1;
+        if (b >= 0 && !matching->taken[b])
+            pair(matching, a, b);
+    }
+}
+
+int *partners_find(GArray *const tasks[RUNS], GHashTable *known)
 {
     g_autofree bool *taken = g_new0(bool, tasks[B]->len + 1);
     g_autoptr(GArray) a_order = order_of(tasks[A]);
@@ -253,10 +265,11 @@ int *partners_find(struct trace *const traces[RUNS], GArray *const tasks[RUNS])
     g_autoptr(GQueue) free_tasks = g_queue_new();
     g_autoptr(GHashTable) by_input = lists_new();
     struct matching matching = {
-        traces,     tasks,   g_new(int, tasks[A]->len + 1), taken, {a_order, b_order},
-        free_tasks, by_input};
+        tasks, g_new(int, tasks[A]->len + 1), taken, {a_order, b_order}, free_tasks, by_input};
     for (guint i = 0; i < tasks[A]->len; i++)
         matching.partners[i] = NO_PARTNER;
+    if (known)
+        pair_known(&matching, known);
     pair_equals(&matching, true);
     /* Releases add arguments with their old defaults. */
     pair_equals(&matching, false);

@@ -8,6 +8,7 @@ enum { NO_PARTNER = -1 };
 /*
  * For each of A's struct task, the index of one of B's or NO_PARTNER; for the caller to free. They
  * pair by their bits, and then by how near their values are. Only where that does
- * not tell do they go by what came before them on their threads, by name and by order.
+ * not tell do they go by what came before them on their threads, by name and by order. `known`
+ * may have, for tasks that are whole threads, the partners of some of A's threads.
  */
-int *partners_find(struct trace *const traces[RUNS], GArray *const tasks[RUNS]);
+int *partners_find(GArray *const tasks[RUNS], GHashTable *known);

@@ -188,6 +188,18 @@ static void cut(struct cutter *cutter, const GPtrArray *thread, GArray *tasks)
     }
 }
 
+bool tasks_may_be_in(const GPtrArray *threads)
+{
+    for (guint i = 0; i < threads->len; i++) {
+        const struct op *first = ((const GPtrArray *)threads->pdata[i])->pdata[0];
+        const struct stack *stack = first->stack;
+        if (!stack || stack->cut || !stack->frames->len ||
+            !g_str_equal(stack_frame(stack, (int)stack->frames->len - 1)->method, "main"))
+            return true;
+    }
+    return false;
+}
+
 void tasks_cut(GPtrArray *const threads[RUNS], bool plain_too, GArray *tasks[RUNS])
 {
     g_autoptr(GHashTable) positions = g_hash_table_new_full(NULL, NULL, NULL, g_free);

@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "analysis/align/trace.h"
+#include "analysis/load/loaded_run.h"
 
 /* Consecutive ops of one thread. */
 struct task {
@@ -13,6 +13,9 @@ struct task {
     guint count;
     bool follows; /* the task before it in the list, on the same thread */
 };
+
+/* False if each of the threads began in main(), and so runs no tasks. */
+bool tasks_may_be_in(const GPtrArray *threads);
 
 /*
  * Fills `tasks` with struct task, thread by thread. Each thread is a GPtrArray of its ops. One that

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "analysis/align/step.h"
+#include "analysis/load/loaded_run.h"
 
 struct stream_pair {
     struct span span; /* one with no partner has no ops on that side */
@@ -12,11 +13,15 @@ struct stream_pair {
 };
 
 struct streams {
-    GArray *pairs; /* of struct stream_pair */
-    GArray *steps; /* of struct step, pair by pair */
+    GArray *pairs;  /* of struct stream_pair */
+    GArray *steps;  /* of struct step, pair by pair */
+    bool are_tasks; /* and not whole threads */
     GPtrArray *threads[RUNS];
 };
 
-/* Threads pair whole, unless task by task more ops find a partner with their values. */
-struct streams *streams_new(struct trace *const traces[RUNS]);
+/*
+ * For the pending ops. Threads pair whole, unless task by task more ops find a partner with their
+ * values. `partners` has those of B's threads that A's are known to pair with.
+ */
+struct streams *streams_new(struct loaded_run *const runs[RUNS], GHashTable *partners);
 void streams_free(struct streams *streams);

@@ -10,7 +10,8 @@ enum { MOST_BYTES = 1 << 20 };
 
 static const char *const key_names[ACCEPT_KEYS] = {
     [ACCEPT_OP] = "op",         [ACCEPT_ARGUMENT] = "argument", [ACCEPT_METHOD] = "method",
-    [ACCEPT_CALLER] = "caller", [ACCEPT_CALL] = "call",
+    [ACCEPT_CALLER] = "caller", [ACCEPT_CALL] = "call",         [ACCEPT_VARIABLE] = "variable",
+    [ACCEPT_LAYER] = "layer",   [ACCEPT_PHASE] = "phase",       [ACCEPT_TEST] = "test",
 };
 
 const char *accept_key_name(enum accept_key key)
@@ -36,6 +37,7 @@ char *accept_key_value(enum accept_key key, const struct culprit *culprit)
 {
     const struct stack *stack = culprit->op ? culprit->op->stack : NULL;
     bool is_in_library = stack_caller(stack) && stack_is_in_library(stack);
+    const struct scope *scope = culprit->op ? culprit->op->scope : NULL;
     switch (key) {
     case ACCEPT_OP:
         return culprit->op ? g_strdup(culprit->op->name) : NULL;
@@ -45,6 +47,14 @@ char *accept_key_value(enum accept_key key, const struct culprit *culprit)
         return method_of(stack_site(stack));
     case ACCEPT_CALLER:
         return method_of(stack_caller(stack));
+    case ACCEPT_VARIABLE:
+        return g_strdup(scope_variable(scope));
+    case ACCEPT_LAYER:
+        return scope ? g_strdup(scope->layer) : NULL;
+    case ACCEPT_PHASE:
+        return scope ? g_strdup(phase_name(scope->phase)) : NULL;
+    case ACCEPT_TEST:
+        return culprit->op && culprit->op->test ? g_strdup(culprit->op->test->name) : NULL;
     default:
         return is_in_library ? method_of(stack_frame(stack, stack->caller - 1)) : NULL;
     }
@@ -91,7 +101,10 @@ static bool take_key(struct accept_entry *entry, GKeyFile *keys, const char *key
         entry->globs[known] = g_steal_pointer(&values);
         return true;
     }
-    return fail(error, "'%s' is none of kind, op, argument, method, caller, call and bound", key);
+    return fail(error,
+                "'%s' is none of kind, op, argument, method, caller, call, variable, layer, phase, "
+                "test and bound",
+                key);
 }
 
 /* GLib's errors have no line, and it merges groups of one name. So it is given one line at a time.

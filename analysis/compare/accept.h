@@ -13,6 +13,10 @@ enum accept_key {
     ACCEPT_METHOD,
     ACCEPT_CALLER,
     ACCEPT_CALL,
+    ACCEPT_VARIABLE,
+    ACCEPT_LAYER,
+    ACCEPT_PHASE,
+    ACCEPT_TEST,
     ACCEPT_KEYS
 };
 

@@ -1,7 +1,7 @@
 /* Comparing the arguments of two ops. The generator's state counts as one, "rng", if they draw. */
 #pragma once
 
-#include "analysis/align/trace.h"
+#include "analysis/load/loaded_run.h"
 
 /* Has no elements if the op has no such argument. */
 struct elements arguments_named(const struct op *op, const char *name);

@@ -1,77 +1,13 @@
 #include "analysis/compare/comparison.h"
 
 #include "analysis/compare/environment.h"
-#include "analysis/compare/times.h"
-#include "analysis/ops/semantics.h"
-
-/* A run ends in NaN if one of its last results of floats has one. */
-enum { LAST_RESULTS = 4 };
+#include "analysis/compare/windows.h"
 
 const char *verdict_name(enum verdict verdict)
 {
-    static const char *const names[VERDICTS] = {"identical", "noise",     "accepted",
-                                                "drift",     "different", "incomplete"};
+    static const char *const names[VERDICTS] = {"identical", "noise",      "accepted", "drift",
+                                                "different", "incomplete", "added",    "removed"};
     return names[verdict];
-}
-
-static void add_gap(GArray *gaps, struct data_gap gap)
-{
-    g_array_append_val(gaps, gap);
-}
-
-static void list_gaps_of_run(const struct trace *trace, GArray *gaps)
-{
-    const struct run *run = log_reader_run(trace->reader);
-    if (trace->ops->len == 0)
-        add_gap(gaps, (struct data_gap){GAP_NO_OPS, .trace = trace});
-    if (run_cut_short(run))
-        add_gap(gaps, (struct data_gap){GAP_CUT_SHORT, .trace = trace});
-    if (trace->unbroken < trace->ops->len)
-        add_gap(gaps, (struct data_gap){GAP_MISSING_OP, .trace = trace});
-    for (guint i = 0; i < run->losses->len; i++) {
-        const struct loss *loss = &g_array_index(run->losses, struct loss, i);
-        if (loss_takes_data(loss))
-            add_gap(gaps, (struct data_gap){GAP_LOSS, trace, .loss = loss});
-    }
-}
-
-/* Runs that agree up to a crash or a hang say nothing of what would have followed. */
-static void list_incidents_of_run(const struct trace *trace, GArray *gaps)
-{
-    for (guint i = 0; i < trace->ops->len; i++) {
-        const struct op *op = trace->ops->pdata[i];
-        if (op->status == OP_CRASHED)
-            add_gap(gaps, (struct data_gap){GAP_CRASH, trace, .op = op});
-        else if (op->status == OP_UNFINISHED && log_reader_snapshots(trace->reader, op->id))
-            add_gap(gaps, (struct data_gap){GAP_HANG, trace, .op = op});
-    }
-    const GPtrArray *strays = log_reader_snapshots(trace->reader, NO_OP);
-    if (strays)
-        add_gap(gaps, (struct data_gap){GAP_STRAY_CRASH, trace, .crash = strays->pdata[0]});
-}
-
-static void list_gaps_of_judgement(const struct judgement *judgement, GArray *gaps)
-{
-    if (judgement->lacking)
-        add_gap(gaps, (struct data_gap){GAP_NO_VALUES, .ops = judgement->lacking});
-    if (judgement->unshown)
-        add_gap(gaps, (struct data_gap){GAP_ONLY_SUMMARIES, .ops = judgement->unshown});
-}
-
-static bool ends_in_nan(const struct trace *trace)
-{
-    for (guint i = trace->ops->len, seen = 0; i-- > 0 && seen < LAST_RESULTS;) {
-        const struct op *op = trace->ops->pdata[i];
-        for (unsigned position = 0; position < op->counts[OUTPUTS] && semantics_writes(op);
-             position++) {
-            const struct array *output = &op->arrays[OUTPUTS][position];
-            const struct fingerprint *known = trace_fingerprint(trace, output);
-            if (known && known->has_nan)
-                return true;
-            seen += output->layout && output->layout->dtype->kind == DTYPE_FLOAT;
-        }
-    }
-    return false;
 }
 
 static void choose_cause(struct comparison *comparison)
@@ -100,8 +36,21 @@ static enum verdict decide(const struct comparison *comparison)
         return VERDICT_INCOMPLETE;
     if (comparison->accepted)
         return VERDICT_ACCEPTED;
-    return judgement->first_bits.kind || comparison->restructurings->len ? VERDICT_NOISE
-                                                                         : VERDICT_IDENTICAL;
+    return judgement->first_bits.kind || comparison->overview->restructurings->len
+               ? VERDICT_NOISE
+               : VERDICT_IDENTICAL;
+}
+
+static enum verdict decide_test(const struct part_judgement *test)
+{
+    for (guint i = 0; i < test->causes->len; i++)
+        if (!((const struct cause *)test->causes->pdata[i])->is_accepted)
+            return VERDICT_DIFFERENT;
+    return test->has_jump        ? VERDICT_DRIFT
+           : test->is_incomplete ? VERDICT_INCOMPLETE
+           : test->causes->len   ? VERDICT_ACCEPTED
+           : test->has_noise     ? VERDICT_NOISE
+                                 : VERDICT_IDENTICAL;
 }
 
 void comparison_accept(struct comparison *comparison, struct accept_file *file)
@@ -113,66 +62,86 @@ void comparison_accept(struct comparison *comparison, struct accept_file *file)
     }
     choose_cause(comparison);
     comparison->verdict = decide(comparison);
+    for (guint i = 0; i < comparison->tests->len; i++) {
+        struct test_result *test = &g_array_index(comparison->tests, struct test_result, i);
+        if (test->judgement.causes)
+            test->verdict = decide_test(&test->judgement);
+    }
 }
 
-struct comparison *comparison_new(char *const paths[RUNS], const struct tolerance *tolerance,
+static void test_clear(gpointer test)
+{
+    g_clear_pointer(&((struct test_result *)test)->judgement.causes, g_ptr_array_unref);
+}
+
+static void sum_up(struct comparison *comparison)
+{
+    struct loaded_run *const *runs = comparison->runs;
+    GHashTable *const *totals = comparison->overview->totals;
+    for (int run = A; run < RUNS; run++) {
+        comparison->ends_in_nan[run] = loaded_run_ends_in_nan(runs[run]);
+        comparison->passes[run] = passes_new(runs[run]->reader, totals[run]);
+    }
+    for (enum time_grouping grouping = 0; grouping < TIME_GROUPINGS; grouping++) {
+        comparison->times[grouping] = times_by(grouping, totals);
+        if (runs[A]->is_imported)
+            g_array_set_size(comparison->times[grouping], 0);
+    }
+    comparison->changes = changes_between(runs);
+    comparison->gaps = data_gaps_find(runs, &comparison->judgement);
+    comparison_accept(comparison, NULL);
+}
+
+static bool check_run(const struct comparison *comparison, int run, GError **error)
+{
+    const struct loaded_run *own = comparison->runs[run];
+    return loaded_run_check(own, error) &&
+           (own->ops || !comparison->only[run] ||
+            fail(error, "no op of %s passes the filters '%s'", own->name, comparison->only[run]));
+}
+
+struct comparison *comparison_new(char *const paths[RUNS], const struct comparison_options *options,
                                   GError **error)
 {
-    return comparison_new_watched(paths, tolerance, NULL, error);
-}
-
-struct comparison *comparison_new_watched(char *const paths[RUNS],
-                                          const struct tolerance *tolerance,
-                                          bool (*goes_on)(void *), GError **error)
-{
-    struct trace *traces[RUNS] = {0};
-    if (!traces_load(traces, paths, goes_on, error)) {
-        trace_free(traces[A]);
-        trace_free(traces[B]);
+    struct loaded_run *a = loaded_run_open(paths[A], error),
+                      *b = a ? loaded_run_open(paths[B], error) : NULL;
+    if (!b) {
+        g_clear_pointer(&a, loaded_run_free);
         return NULL;
     }
     g_autoptr(Comparison) comparison = g_new(struct comparison, 1);
     *comparison = (struct comparison){
-        .traces = {traces[A], traces[B]},
-        .tolerance = *tolerance,
-        .gaps = g_array_new(FALSE, FALSE, sizeof(struct data_gap)),
-        .times = times_by_op(traces),
-        .changes = changes_between(traces),
-        .alignment = alignment_new(traces),
-        .passes = {passes_new(traces[A]), passes_new(traces[B])},
+        .runs = {a, b},
+        .only = {g_intern_string(options->only[A].text), g_intern_string(options->only[B].text)},
+        .tolerance = options->tolerance,
+        .tests = g_array_new(FALSE, FALSE, sizeof(struct test_result)),
+        .overview = overview_new(options->most_rows),
     };
-    for (int run = A; run < RUNS; run++) {
-        list_gaps_of_run(traces[run], comparison->gaps);
-        list_incidents_of_run(traces[run], comparison->gaps);
-        comparison->ends_in_nan[run] = ends_in_nan(traces[run]);
+    g_array_set_clear_func(comparison->tests, test_clear);
+    for (int run = A; run < RUNS && options->goes_on; run++) {
+        log_reader_watch(comparison->runs[run]->reader, options->goes_on, NULL);
+        log_reader_watch(comparison->runs[run]->values, options->goes_on, NULL);
     }
-    comparison->restructurings = alignment_restructurings(comparison->alignment);
-    comparison->line_times = times_by_line(traces, comparison->alignment);
-    if (traces[A]->is_imported) {
-        g_array_set_size(comparison->times, 0);
-        g_array_set_size(comparison->line_times, 0);
-    }
-    comparison->judgement = judge_runs(comparison->traces, comparison->alignment, tolerance);
-    list_gaps_of_judgement(&comparison->judgement, comparison->gaps);
-    comparison_accept(comparison, NULL);
-    return log_reader_check(traces[A]->reader, error) && log_reader_check(traces[B]->reader, error)
+    windows_compare(comparison, options);
+    sum_up(comparison);
+    return check_run(comparison, A, error) && check_run(comparison, B, error)
                ? g_steal_pointer(&comparison)
                : NULL;
 }
 
 void comparison_free(struct comparison *comparison)
 {
+    g_array_unref(comparison->tests);
     g_ptr_array_unref(comparison->judgement.causes);
     g_clear_pointer(&comparison->accept_file, accept_file_free);
     g_array_unref(comparison->gaps);
-    g_array_unref(comparison->times);
-    g_array_unref(comparison->line_times);
-    g_array_unref(comparison->restructurings);
-    alignment_free(comparison->alignment);
+    for (enum time_grouping grouping = 0; grouping < TIME_GROUPINGS; grouping++)
+        g_array_unref(comparison->times[grouping]);
+    overview_free(comparison->overview);
     g_array_unref(comparison->changes);
     for (int run = A; run < RUNS; run++) {
         passes_free(comparison->passes[run]);
-        trace_free(comparison->traces[run]);
+        loaded_run_free(comparison->runs[run]);
     }
     g_free(comparison);
 }

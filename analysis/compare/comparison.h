@@ -3,8 +3,11 @@
 
 #include "analysis/compare/accept.h"
 #include "analysis/compare/data_gap.h"
-#include "analysis/compare/iterations.h"
+#include "analysis/compare/overview.h"
+#include "analysis/compare/passes.h"
+#include "analysis/compare/times.h"
 #include "analysis/judge/judge.h"
+#include "analysis/query/filter.h"
 
 enum verdict {
     VERDICT_IDENTICAL,
@@ -13,11 +16,37 @@ enum verdict {
     VERDICT_DRIFT,
     VERDICT_DIFFERENT,
     VERDICT_INCOMPLETE,
+    VERDICT_ADDED, /* these two only of a test */
+    VERDICT_REMOVED,
     VERDICTS,
 };
 
+/* A test that either run has. */
+struct test_result {
+    const char *name;
+    int64_t repetition;
+    enum verdict verdict;
+    struct part_judgement judgement; /* with no list of causes unless both runs have it */
+};
+
+/* The ops of a run to compare. Both are NULL for all. */
+struct selection {
+    const struct filter *filter;
+    const char *text; /* as the user wrote it */
+};
+
+struct comparison_options {
+    struct tolerance tolerance;
+    struct selection only[RUNS];
+    guint most_rows;         /* of the overview: an even number */
+    guint window;            /* how many ops of each run are aligned at once; 0 for the default */
+    bool (*goes_on)(void *); /* NULL, or the comparison fails at its first no. Any thread may ask */
+    void (*shows_progress)(double share); /* or NULL. It is last given 1 */
+};
+
 struct comparison {
-    struct trace *traces[RUNS];
+    struct loaded_run *runs[RUNS];
+    const char *only[RUNS]; /* the texts of its selections; interned */
     struct tolerance tolerance;
     enum verdict verdict;
     struct judgement judgement;
@@ -28,21 +57,18 @@ struct comparison {
     int64_t accepted;                /* causes */
     bool ends_in_nan[RUNS];
 
-    struct alignment *alignment;
+    GArray *tests; /* of struct test_result; empty unless both logs have tests */
+    bool has_reordered_tests;
+    struct overview *overview;
     struct passes *passes[RUNS];
-    GArray *restructurings;     /* of struct restructuring */
-    GArray *gaps;               /* of struct data_gap */
-    const char *caveat;         /* what the verdict must be read with, or NULL */
-    GArray *times, *line_times; /* of struct time_row, by op and by line */
-    GArray *changes;            /* of struct change */
+    GArray *gaps;                  /* of struct data_gap */
+    const char *caveat;            /* what the verdict must be read with, or NULL */
+    GArray *times[TIME_GROUPINGS]; /* of struct time_row */
+    GArray *changes;               /* of struct change */
 };
 
-struct comparison *comparison_new(char *const paths[RUNS], const struct tolerance *tolerance,
+struct comparison *comparison_new(char *const paths[RUNS], const struct comparison_options *options,
                                   GError **error);
-/* Fails once `goes_on` says no. Any thread may ask it. */
-struct comparison *comparison_new_watched(char *const paths[RUNS],
-                                          const struct tolerance *tolerance,
-                                          bool (*goes_on)(void *), GError **error);
 /* Takes the file, which may be NULL, and decides again. */
 void comparison_accept(struct comparison *comparison, struct accept_file *file);
 void comparison_free(struct comparison *comparison);

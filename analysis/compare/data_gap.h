@@ -1,12 +1,12 @@
 /* Something that could not be compared, because a log lacks it. */
 #pragma once
 
-#include "analysis/align/trace.h"
+#include "analysis/judge/judge.h"
 
 enum data_gap_kind {
     GAP_NO_OPS,
     GAP_CUT_SHORT,
-    GAP_MISSING_OP,     /* the one after the trace's unbroken ops */
+    GAP_MISSING_OP,     /* the run's `first_lost` */
     GAP_LOSS,           /* `loss` */
     GAP_CRASH,          /* `op` */
     GAP_HANG,           /* `op` */
@@ -17,11 +17,14 @@ enum data_gap_kind {
 
 struct data_gap {
     enum data_gap_kind kind;
-    const struct trace *trace; /* NULL if it is of both runs */
+    const struct loaded_run *logged; /* NULL if it is of both runs */
     union {
         const struct loss *loss;
-        const struct op *op;
+        const struct op_header *op;
         const struct snapshot *crash;
         int64_t ops;
     };
 };
+
+/* Of struct data_gap. */
+GArray *data_gaps_find(struct loaded_run *const runs[RUNS], const struct judgement *judgement);

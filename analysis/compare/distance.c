@@ -11,7 +11,7 @@
 enum { BATCH = 512, REMEMBERED = 4096 };
 
 struct distances {
-    struct trace *const *traces;
+    struct loaded_run *const *runs;
     struct value_cache *values;
     struct remembered {
         int64_t contents[RUNS];
@@ -147,12 +147,12 @@ double distance_trimmed_norm(const struct fingerprint *fingerprint, int64_t leng
                : fmin(fingerprint->l2, size_limit(smallest) * sqrt((double)length));
 }
 
-static struct distance estimate(struct trace *const traces[RUNS], const struct array *first,
+static struct distance estimate(struct loaded_run *const runs[RUNS], const struct array *first,
                                 const struct array *second)
 {
     struct content contents[RUNS];
-    if (!log_reader_content(traces[A]->reader, first, &contents[A]) ||
-        !log_reader_content(traces[B]->reader, second, &contents[B]))
+    if (!log_reader_content(runs[A]->values, first, &contents[A]) ||
+        !log_reader_content(runs[B]->values, second, &contents[B]))
         return (struct distance){.evidence = EVIDENCE_NONE};
     const struct summary *a = &contents[A].summary, *b = &contents[B].summary;
     /* No two arrays are closer than their extremes or their norms, whatever the sketches say. */
@@ -165,8 +165,8 @@ static struct distance estimate(struct trace *const traces[RUNS], const struct a
         .absolute = absolute,
         .norm = fmax(a->l2, b->l2),
         .trimmed_absolute = absolute,
-        .trimmed_norm = fmax(distance_trimmed_norm(trace_fingerprint(traces[A], first), length),
-                             distance_trimmed_norm(trace_fingerprint(traces[B], second), length)),
+        .trimmed_norm = fmax(distance_trimmed_norm(first->fingerprint, length),
+                             distance_trimmed_norm(second->fingerprint, length)),
         .trimmed_is_limit = true,
     };
 }
@@ -174,8 +174,8 @@ static struct distance estimate(struct trace *const traces[RUNS], const struct a
 static struct distance read_and_measure(struct distances *distances, const struct array *a,
                                         const struct array *b)
 {
-    const struct fingerprint *x = trace_fingerprint(distances->traces[A], a);
-    const struct fingerprint *y = trace_fingerprint(distances->traces[B], b);
+    const struct fingerprint *x = a->fingerprint;
+    const struct fingerprint *y = b->fingerprint;
     double norm = fmax(x->l2, y->l2);
     double largest = fmax(fmax(-x->min, x->max), fmax(-y->min, y->max));
     g_auto(Values) values = {0};
@@ -185,16 +185,16 @@ static struct distance read_and_measure(struct distances *distances, const struc
                    : (struct distance){.evidence = EVIDENCE_NONE};
     if (a->layout->length > SKETCH_SUMS || a->layout->dtype->kind != DTYPE_FLOAT ||
         !values_load(distances->values, a, b, &values))
-        return estimate(distances->traces, a, b);
+        return estimate(distances->runs, a, b);
     struct distance distance = measure(&values, norm, largest);
     distance.evidence = distance.absolute > 0 ? EVIDENCE_SKETCHES : EVIDENCE_HASHES;
     return distance;
 }
 
-struct distances *distances_new(struct trace *const traces[RUNS], struct value_cache *values)
+struct distances *distances_new(struct loaded_run *const runs[RUNS], struct value_cache *values)
 {
     struct distances *distances = g_new0(struct distances, 1);
-    distances->traces = traces;
+    distances->runs = runs;
     distances->values = values;
     return distances;
 }
@@ -207,8 +207,8 @@ void distances_free(struct distances *distances)
 struct distance distances_between(struct distances *distances, const struct array *a,
                                   const struct array *b)
 {
-    const struct fingerprint *x = trace_fingerprint(distances->traces[A], a);
-    const struct fingerprint *y = trace_fingerprint(distances->traces[B], b);
+    const struct fingerprint *x = a->fingerprint;
+    const struct fingerprint *y = b->fingerprint;
     if (!x || !y)
         return (struct distance){.evidence = EVIDENCE_NONE};
     if (hash_equal(&x->hash, &y->hash))

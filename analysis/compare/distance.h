@@ -37,7 +37,7 @@ struct tolerance {
 /* Measures arrays, and remembers the last few thousand. */
 struct distances;
 
-struct distances *distances_new(struct trace *const traces[RUNS], struct value_cache *values);
+struct distances *distances_new(struct loaded_run *const runs[RUNS], struct value_cache *values);
 void distances_free(struct distances *distances);
 
 /* Arrays with equal hashes are never read. */

@@ -42,11 +42,11 @@ static const char *join(GTree *set)
     return g_tree_nnodes(set) ? g_intern_string(text->str) : NULL;
 }
 
-GArray *changes_between(struct trace *const traces[RUNS])
+GArray *changes_between(struct loaded_run *const runs[RUNS])
 {
     g_autoptr(GTree) settings = g_tree_new_full(text_compare, NULL, NULL, values_free);
     for (int which = A; which < RUNS; which++) {
-        const struct run *run = log_reader_run(traces[which]->reader);
+        const struct run *run = log_reader_run(runs[which]->reader);
         for (guint i = 0; i < run->processes->len; i++) {
             const struct process *process = run->processes->pdata[i];
             add(settings, which, "release", process->release);
@@ -68,11 +68,11 @@ GArray *changes_between(struct trace *const traces[RUNS])
     return changes;
 }
 
-GPtrArray *changes_masked(struct trace *const traces[RUNS])
+GPtrArray *changes_masked(struct loaded_run *const runs[RUNS])
 {
     GPtrArray *names = g_ptr_array_new();
     for (int which = A; which < RUNS; which++) {
-        const GArray *settings = log_reader_run(traces[which]->reader)->environment;
+        const GArray *settings = log_reader_run(runs[which]->reader)->environment;
         for (guint i = 0; i < settings->len; i++) {
             const struct setting *setting = &g_array_index(settings, struct setting, i);
             if (strstr(setting->value, MASK) && !g_ptr_array_find(names, setting->name, NULL))

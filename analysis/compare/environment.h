@@ -1,7 +1,7 @@
 /* What differs between the environments of two runs. */
 #pragma once
 
-#include "analysis/align/trace.h"
+#include "analysis/load/loaded_run.h"
 
 struct change {
     const char *name;
@@ -10,7 +10,7 @@ struct change {
 };
 
 /* Of struct change, by name. */
-GArray *changes_between(struct trace *const traces[RUNS]);
+GArray *changes_between(struct loaded_run *const runs[RUNS]);
 
 /* The names of the settings that have a masked part, which may differ unseen. Interned. */
-GPtrArray *changes_masked(struct trace *const traces[RUNS]);
+GPtrArray *changes_masked(struct loaded_run *const runs[RUNS]);

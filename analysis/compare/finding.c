@@ -44,7 +44,7 @@ const struct op *finding_op(const struct finding *finding)
 
 const struct array *finding_array(const struct finding *finding, int run)
 {
-    const struct slot *slot = &finding->slots[run];
+    const struct operand_ref *slot = &finding->slots[run];
     if (!slot->op || slot->position >= slot->op->counts[slot->side])
         return NULL;
     return &slot->op->arrays[slot->side][slot->position];
@@ -53,4 +53,13 @@ const struct array *finding_array(const struct finding *finding, int run)
 struct elements finding_argument(const struct finding *finding, int run)
 {
     return arguments_named(finding->ops[run], finding->argument);
+}
+
+void finding_keep_ops(const struct finding *finding)
+{
+    for (int run = A; run < RUNS; run++) {
+        loaded_op_keep(finding->ops[run]);
+        loaded_op_keep(finding->slots[run].op);
+        loaded_op_keep(finding->origins[run]);
+    }
 }

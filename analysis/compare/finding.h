@@ -17,24 +17,12 @@ enum finding_kind {
     FINDING_KINDS,
 };
 
-/* One of an op's arrays. */
-struct slot {
-    const struct op *op;
-    enum side side;
-    unsigned position;
-};
-
-static inline const struct array *slot_array(struct slot slot)
-{
-    return &slot.op->arrays[slot.side][slot.position];
-}
-
 struct finding {
     enum finding_kind kind;
     const struct op *ops[RUNS]; /* NULL for a side that has none */
 
     /* The array that shows it, if one does. After other ops, it is where the values should meet. */
-    struct slot slots[RUNS];
+    struct operand_ref slots[RUNS];
     struct distance distance;
     double input_error; /* the largest relative error that the op was handed */
 
@@ -43,6 +31,7 @@ struct finding {
     /* With FINDING_ARGS: which, and the first index at which they differ or one of them ends. */
     const char *argument;
     size_t argument_index;
+    bool has_clock_seed; /* that is the generator, and a run took its seed from the clock */
 };
 
 const char *finding_kind_name(enum finding_kind kind);
@@ -62,3 +51,5 @@ const struct op *finding_op(const struct finding *finding);
 const struct array *finding_array(const struct finding *finding, int run);
 /* The differing argument on one side, which is empty if that side has none. */
 struct elements finding_argument(const struct finding *finding, int run);
+/* Saves its ops from the next sweep. */
+void finding_keep_ops(const struct finding *finding);

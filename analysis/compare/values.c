@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { SLOTS = 1024, MOST_BYTES = 128 << 20 };
+enum { SLOTS = 1024, MOST_BYTES = 96 << 20 };
 
 struct held {
     int64_t content;
@@ -12,7 +12,7 @@ struct held {
 };
 
 struct value_cache {
-    struct trace *const *traces;
+    struct loaded_run *const *runs;
     struct held *slots[RUNS][SLOTS];
     size_t bytes;
     unsigned next_evicted;
@@ -34,10 +34,10 @@ static void evict(struct value_cache *cache, struct held **slot)
     g_clear_pointer(slot, release);
 }
 
-struct value_cache *value_cache_new(struct trace *const traces[RUNS])
+struct value_cache *value_cache_new(struct loaded_run *const runs[RUNS])
 {
     struct value_cache *cache = g_new0(struct value_cache, 1);
-    cache->traces = traces;
+    cache->runs = runs;
     return cache;
 }
 
@@ -50,24 +50,24 @@ void value_cache_free(struct value_cache *cache)
 }
 
 /* The values of numbers can be read without their row, which halves the cost for a small array. */
-static void *read_kept(const struct trace *trace, const struct array *array,
+static void *read_kept(const struct loaded_run *logged, const struct array *array,
                        const struct fingerprint *known, struct elements *elements)
 {
     struct content content = {.hash = known->hash, .offset = known->offset};
     size_t size = array->layout->dtype->size;
     return (size && !__builtin_mul_overflow(array->layout->length, size, &content.bytes)) ||
-                   log_reader_content(trace->reader, array, &content)
-               ? log_reader_elements(trace->reader, array->layout, &content, elements)
+                   log_reader_content(logged->values, array, &content)
+               ? log_reader_elements(logged->values, array->layout, &content, elements)
                : NULL;
 }
 
-static void *read_sketch(const struct trace *trace, const struct array *array,
+static void *read_sketch(const struct loaded_run *logged, const struct array *array,
                          struct elements *elements)
 {
     size_t length = array->layout->length;
     struct content content;
     double numbers[SKETCH_SUMS];
-    if (length > SKETCH_SUMS || !log_reader_content(trace->reader, array, &content) ||
+    if (length > SKETCH_SUMS || !log_reader_content(logged->values, array, &content) ||
         !summary_elements(&content.summary, length, numbers))
         return NULL;
     void *memory = g_memdup2(numbers, sizeof numbers);
@@ -77,8 +77,8 @@ static void *read_sketch(const struct trace *trace, const struct array *array,
 
 static struct held *hold(struct value_cache *cache, int run, const struct array *array)
 {
-    const struct trace *trace = cache->traces[run];
-    const struct fingerprint *known = trace_fingerprint(trace, array);
+    const struct loaded_run *logged = cache->runs[run];
+    const struct fingerprint *known = array->fingerprint;
     if (!known || !array->layout)
         return NULL;
     struct held **slot = &cache->slots[run][array->content % SLOTS];
@@ -86,8 +86,8 @@ static struct held *hold(struct value_cache *cache, int run, const struct array 
         (*slot)->elements.length == (size_t)array->layout->length)
         return g_rc_box_acquire(*slot);
     struct held read = {.content = array->content, .dtype = array->layout->dtype};
-    read.memory = known->offset ? read_kept(trace, array, known, &read.elements)
-                                : read_sketch(trace, array, &read.elements);
+    read.memory = known->offset ? read_kept(logged, array, known, &read.elements)
+                                : read_sketch(logged, array, &read.elements);
     if (!read.memory)
         return NULL;
     struct held *held = g_rc_box_dup(sizeof read, &read);
@@ -122,8 +122,7 @@ bool values_load(struct value_cache *cache, const struct array *a, const struct 
 bool values_load_kept(struct value_cache *cache, const struct array *a, const struct array *b,
                       struct values *values)
 {
-    const struct fingerprint *x = trace_fingerprint(cache->traces[A], a),
-                             *y = trace_fingerprint(cache->traces[B], b);
+    const struct fingerprint *x = a->fingerprint, *y = b->fingerprint;
     return x && y && x->offset && y->offset && load(cache, (const struct array *[]){a, b}, values);
 }
 

@@ -1,11 +1,11 @@
 /* The elements of arrays of two runs. Most inputs were just some op's outputs, so some are kept. */
 #pragma once
 
-#include "analysis/align/trace.h"
+#include "analysis/load/loaded_run.h"
 
 struct value_cache;
 
-struct value_cache *value_cache_new(struct trace *const traces[RUNS]);
+struct value_cache *value_cache_new(struct loaded_run *const runs[RUNS]);
 void value_cache_free(struct value_cache *cache);
 
 /* One array of each run. */

@@ -34,13 +34,6 @@ struct counterparts *counterparts_new(const struct alignment *alignment)
     struct counterparts *counterparts = g_new0(struct counterparts, 1);
     counterparts->alignment = alignment;
     counterparts->threads = g_hash_table_new(NULL, NULL);
-    const GArray *pairs = alignment->streams->pairs;
-    for (guint i = 0; i < pairs->len; i++) {
-        const struct span *span = &g_array_index(pairs, struct stream_pair, i).span;
-        g_hash_table_add(counterparts->threads,
-                         key_of(span->counts[A] ? span->ops[A][0]->thread : NULL,
-                                span->counts[B] ? span->ops[B][0]->thread : NULL));
-    }
     return counterparts;
 }
 
@@ -74,8 +67,7 @@ static GArray *list_of(struct counterparts *counterparts, int run, bool paired)
         const struct op *op = step_is_pair(step) == paired ? step->ops[run] : NULL;
         for (unsigned position = 0; op && position < op->counts[OUTPUTS]; position++) {
             const struct array *array = &op->arrays[OUTPUTS][position];
-            const struct fingerprint *known =
-                trace_fingerprint(counterparts->alignment->traces[run], array);
+            const struct fingerprint *known = array->fingerprint;
             if (known && array->layout)
                 g_array_append_vals(
                     *list, &(struct entry){array->layout->length, known->l2, op, position, 0}, 1);
@@ -110,6 +102,18 @@ static guint skip_taken(GArray *list, guint first)
     return next;
 }
 
+static void list_threads(struct counterparts *counterparts)
+{
+    const struct alignment *alignment = counterparts->alignment;
+    for (guint i = 0; i < alignment->steps->len; i++) {
+        const struct step *step = alignment_step(alignment, i);
+        const struct stretch *stretch = alignment_stretch_of(alignment, step_op(step));
+        g_hash_table_add(counterparts->threads,
+                         stretch ? key_of(stretch->threads[A], stretch->threads[B])
+                                 : key_of(step->ops[A]->thread, step->ops[B]->thread));
+    }
+}
+
 static bool go_together(const struct counterparts *counterparts, int run, const struct op *own,
                         const struct op *other)
 {
@@ -120,12 +124,11 @@ static bool go_together(const struct counterparts *counterparts, int run, const 
            g_hash_table_contains(counterparts->threads, key_of(NULL, b));
 }
 
-static void find_in(struct counterparts *counterparts, GArray *list, int run, struct slot result,
-                    double allowed, GArray *found)
+static void find_in(struct counterparts *counterparts, GArray *list, int run,
+                    struct operand_ref result, double allowed, GArray *found)
 {
-    const struct array *array = slot_array(result);
-    struct entry key = {.length = array->layout->length,
-                        .norm = trace_fingerprint(counterparts->alignment->traces[run], array)->l2};
+    const struct array *array = ref_array(result);
+    struct entry key = {.length = array->layout->length, .norm = array->fingerprint->l2};
     const struct entry *all = (const struct entry *)list->data;
     guint below = first_from(list, &key), above = below, most = found->len + MOST_FOUND;
     for (int tried = 0; tried < 2 * MOST_TRIED && found->len < most; tried++) {
@@ -137,28 +140,29 @@ static void find_in(struct counterparts *counterparts, GArray *list, int run, st
         if (!(fmin(up, down) <= allowed))
             break;
         const struct entry *entry = fmin(up, down) == up ? &all[above++] : &all[--below];
-        struct slot other = {entry->op, OUTPUTS, entry->position};
-        if (!entry->skip && slot_array(other)->layout->dtype == array->layout->dtype &&
+        struct operand_ref other = {entry->op, OUTPUTS, entry->position};
+        if (!entry->skip && ref_array(other)->layout->dtype == array->layout->dtype &&
             go_together(counterparts, run, result.op, entry->op))
             g_array_append_val(found, other);
     }
 }
 
-void counterparts_find(struct counterparts *counterparts, int run, struct slot result,
+void counterparts_find(struct counterparts *counterparts, int run, struct operand_ref result,
                        double allowed, GArray *found)
 {
     g_array_set_size(found, 0);
+    if (!g_hash_table_size(counterparts->threads))
+        list_threads(counterparts);
     for (int paired = 0; paired < 2; paired++)
         find_in(counterparts, list_of(counterparts, !run, paired), run, result, allowed, found);
 }
 
-void counterparts_take(struct counterparts *counterparts, int run, struct slot result)
+void counterparts_take(struct counterparts *counterparts, int run, struct operand_ref result)
 {
-    const struct array *array = slot_array(result);
+    const struct array *array = ref_array(result);
     GArray *list = list_of(counterparts, run, false);
-    struct entry key = {array->layout->length,
-                        trace_fingerprint(counterparts->alignment->traces[run], array)->l2,
-                        result.op, result.position, 0};
+    struct entry key = {array->layout->length, array->fingerprint->l2, result.op, result.position,
+                        0};
     guint index = first_from(list, &key);
     if (index < list->len && !in_order(&g_array_index(list, struct entry, index), &key))
         g_array_index(list, struct entry, index).skip =

@@ -10,11 +10,12 @@ struct counterparts *counterparts_new(const struct alignment *alignment);
 void counterparts_free(struct counterparts *counterparts);
 
 /*
- * Sets `found` to a few struct slot of the other run that have the result's type and length, and a
- * norm within `allowed` of its own: the nearest first. They are of threads that go with its own.
+ * Sets `found` to a few struct operand_ref of the other run that have the result's type and length,
+ * and a norm within `allowed` of its own: the nearest first. They are of threads that go with its
+ * own.
  */
-void counterparts_find(struct counterparts *counterparts, int run, struct slot result,
+void counterparts_find(struct counterparts *counterparts, int run, struct operand_ref result,
                        double allowed, GArray *found);
 
 /* From now on a result of an op with no partner is found no more. */
-void counterparts_take(struct counterparts *counterparts, int run, struct slot result);
+void counterparts_take(struct counterparts *counterparts, int run, struct operand_ref result);

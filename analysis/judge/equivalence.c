@@ -13,13 +13,12 @@
 #define FAR_EPSILONS 4
 
 /* An input's place in its op's operands, with the error that it is expected to have. */
-static struct operand expect_input(struct judge *judge, int run, struct slot input,
-                                   struct taint *all)
+static struct operand expect_input(struct operand_ref input, struct taint *all)
 {
-    struct heritage heritage = judge_heritage(judge, run, input);
-    const struct taint *own = judge_taint(judge, run, input);
+    struct heritage heritage = heritage_of(input);
+    const struct taint *own = taint_of(input);
     const struct taint *taint = own->differs ? own : &heritage.taint;
-    struct operand operand = judge_operand(judge, run, input);
+    struct operand operand = judge_operand(input);
     operand.absolute = taint->absolute;
     operand.rounding = taint->rounding;
     all->causes |= taint->causes;
@@ -30,15 +29,15 @@ static struct operand expect_input(struct judge *judge, int run, struct slot inp
     return operand;
 }
 
-static double expect_error(struct judge *judge, int run, struct slot result, bool only_rounding)
+static double expect_error(struct judge *judge, struct operand_ref result, bool only_rounding)
 {
     for (guint i = 0; i < judge->operands->len; i++) {
         struct operand *operand = &g_array_index(judge->operands, struct operand, i);
         operand->absolute = only_rounding ? operand->rounding : operand->absolute;
         operand->relative = operand->norm > 0 ? operand->absolute / operand->norm : 0;
     }
-    const struct array *array = slot_array(result);
-    const struct fingerprint *known = trace_fingerprint(judge->traces[run], array);
+    const struct array *array = ref_array(result);
+    const struct fingerprint *known = array->fingerprint;
     if (!known || !array->layout)
         return INFINITY;
     struct error_bound bound =
@@ -47,55 +46,53 @@ static double expect_error(struct judge *judge, int run, struct slot result, boo
 }
 
 /* Whether it changes the values of an array where they lie, by more than rounding. */
-static bool alters_in_place(const struct judge *judge, int run, const struct op *op,
-                            double rounding)
+static bool alters_in_place(const struct judge *judge, const struct op *op, double rounding)
 {
     const struct array *output = op->arrays[OUTPUTS];
-    const struct fingerprint *result = trace_fingerprint(judge->traces[run], output);
-    struct trace *const own[RUNS] = {judge->traces[run], judge->traces[run]};
+    const struct fingerprint *result = output->fingerprint;
     for (guint i = 0; result && i < judge->operands->len; i++) {
         const struct array *input =
             &op->arrays[INPUTS][g_array_index(judge->operands, struct operand, i).position];
         if (view_range(input).high && view_same(input, output))
-            return similarity_of_arrays(own, input, output) * result->l2 > ERROR_MARGIN * rounding;
+            return similarity_of_arrays(input, output) * result->l2 > ERROR_MARGIN * rounding;
     }
     return false;
 }
 
 void equivalence_expect(struct judge *judge, int run, const struct op *op)
 {
-    enum exemption exemption = exemption_of(judge->alignment, run, op);
+    enum exemption exemption = exemption_of(judge->alignment, op);
     if (exemption == EXEMPT_COPY) {
-        struct slot input = {op, INPUTS, exemption_copied_input(judge->traces[run], op)};
-        const struct taint *own = judge_taint(judge, run, input);
-        *judge_taint(judge, run, (struct slot){op, OUTPUTS, 0}) =
-            own->differs ? *own : judge_heritage(judge, run, input).taint;
+        struct operand_ref input = {op, INPUTS, exemption_copied_input(op)};
+        const struct taint *own = taint_of(input);
+        *taint_of((struct operand_ref){op, OUTPUTS, 0}) =
+            own->differs ? *own : heritage_of(input).taint;
         return;
     }
     struct taint taint = {.maker = op, .is_one_step = true, .may_flip = error_bound_flips(op)};
     g_array_set_size(judge->operands, 0);
-    for (struct slot input = {op, INPUTS, 0}; input.position < op->counts[INPUTS];
+    for (struct operand_ref input = {op, INPUTS, 0}; input.position < op->counts[INPUTS];
          input.position++) {
         enum reading reading = semantics_reading(op, input.position);
-        if (reading == IGNORES || !slot_array(input)->layout ||
-            (reading == MAY_READ && !judge_heritage(judge, run, input).has_writer))
+        if (reading == IGNORES || !ref_array(input)->layout ||
+            (reading == MAY_READ && !heritage_of(input).has_writer))
             continue;
-        struct operand operand = expect_input(judge, run, input, &taint);
+        struct operand operand = expect_input(input, &taint);
         g_array_append_val(judge->operands, operand);
     }
     judge->latest[run] |= taint.causes;
-    struct slot result = {op, OUTPUTS, 0};
+    struct operand_ref result = {op, OUTPUTS, 0};
     for (; result.position < op->counts[OUTPUTS]; result.position++) {
-        struct taint *own = judge_taint(judge, run, result);
-        const struct layout *layout = slot_array(result)->layout;
+        struct taint *own = taint_of(result);
+        const struct layout *layout = ref_array(result)->layout;
         *own = taint;
         own->epsilon = fmaxf(own->epsilon, layout ? (float)layout->dtype->epsilon : 0);
-        own->absolute = (float)expect_error(judge, run, result, false);
+        own->absolute = (float)expect_error(judge, result, false);
     }
     for (result.position = 0; result.position < op->counts[OUTPUTS]; result.position++) {
-        struct taint *own = judge_taint(judge, run, result);
-        own->rounding = (float)expect_error(judge, run, result, true);
-        own->is_one_step &= !result.position && alters_in_place(judge, run, op, own->rounding);
+        struct taint *own = taint_of(result);
+        own->rounding = (float)expect_error(judge, result, true);
+        own->is_one_step &= !result.position && alters_in_place(judge, op, own->rounding);
     }
 }
 
@@ -107,9 +104,19 @@ static bool may_be_flips(struct judge *judge, const struct finding *arrays, doub
     if (arrays->distance.evidence == EVIDENCE_VALUES)
         return values_load(judge->values, a, finding_array(arrays, B), &values) &&
                flips_are_few(&values, allowed);
-    const struct fingerprint *known = trace_fingerprint(judge->traces[A], a);
+    const struct fingerprint *known = a->fingerprint;
     return arrays->distance.absolute <=
            error_bound_of_flips(known, a->layout->length, allowed / arrays->distance.norm) / 2;
+}
+
+/* Two ways to one result pass on the same errors, so a loose bound for one yields to the other's.
+ */
+static double expected_error(const struct taint taints[RUNS])
+{
+    double a = taints[A].absolute, b = taints[B].absolute;
+    if (!taints[A].maker || !taints[B].maker)
+        return a + b;
+    return fmin(a + b, 2 * CONCENTRATION * fmin(a, b) + taints[A].rounding + taints[B].rounding);
 }
 
 enum equivalence equivalence_of(struct judge *judge, const struct finding *arrays,
@@ -127,7 +134,7 @@ enum equivalence equivalence_of(struct judge *judge, const struct finding *array
         return NOT_EQUIVALENT;
     double resolution = judge->tolerance.resolution * sqrt((double)layout->length);
     double rounding = ERROR_MARGIN * (taints[A].rounding + taints[B].rounding) + resolution;
-    double allowed = ERROR_MARGIN * (taints[A].absolute + taints[B].absolute) + resolution;
+    double allowed = ERROR_MARGIN * expected_error(taints) + resolution;
     double error =
         isinf(distance->absolute) ? INFINITY : error_bound_measure(distance) * distance->norm;
     bool has_causes = taints[A].causes | taints[B].causes;

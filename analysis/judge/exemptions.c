@@ -38,16 +38,16 @@ static bool assigns(const struct op *op)
     return comes_through(op, assigners) && !exemption_makes_array(op);
 }
 
-int exemption_copied_input(const struct trace *trace, const struct op *op)
+int exemption_copied_input(const struct op *op)
 {
     const struct array *output = op->arrays[OUTPUTS];
     const struct fingerprint *result =
-        op->counts[OUTPUTS] == 1 && output->layout ? trace_fingerprint(trace, output) : NULL;
+        op->counts[OUTPUTS] == 1 && output->layout ? output->fingerprint : NULL;
     bool copies = semantics_of(op->name)->op_class == CLASS_COPIES;
     for (unsigned i = 0; op->counts[OUTPUTS] == 1 && output->layout && i < op->counts[INPUTS];
          i++) {
         const struct array *input = &op->arrays[INPUTS][i];
-        const struct fingerprint *given = trace_fingerprint(trace, input);
+        const struct fingerprint *given = input->fingerprint;
         if (!input->layout || input->layout->length != output->layout->length ||
             semantics_reading(op, i) != READS)
             continue;
@@ -66,15 +66,11 @@ bool exemption_is_library_work(const struct alignment *alignment, const struct o
 
 bool exemption_lends_shape(const struct alignment *alignment, int run, const struct op *op)
 {
-    const struct trace *trace = alignment->traces[run];
     if (!exemption_is_library_work(alignment, op) || op->status != OP_OK || op->partial ||
         op->counts[OUTPUTS] != 1 || !view_range(op->arrays[OUTPUTS]).high)
         return false;
-    guint first = trace_index(trace, op->id) + 1;
-    for (guint i = first; i < MIN(first + BORROWERS, trace->unbroken); i++) {
-        const struct op *later = trace->ops->pdata[i];
-        if (later->thread != op->thread)
-            continue;
+    const struct op *later = op;
+    for (int i = 0; i < BORROWERS && (later = alignment_next_op(alignment, run, later)); i++) {
         if (!later->stack || !stack_same_call(op->stack, later->stack))
             return false;
         for (unsigned position = 0; position < later->counts[INPUTS]; position++) {
@@ -93,11 +89,10 @@ static bool is_in_place(const struct op *op, unsigned position)
     return op->counts[OUTPUTS] && view_range(input).high && view_same(input, output);
 }
 
-static bool fills_zeros(const struct trace *trace, const struct op *op)
+static bool fills_zeros(const struct op *op)
 {
-    const struct fingerprint *before = op->counts[INPUTS] && is_in_place(op, 0)
-                                           ? trace_fingerprint(trace, op->arrays[INPUTS])
-                                           : NULL;
+    const struct fingerprint *before =
+        op->counts[INPUTS] && is_in_place(op, 0) ? op->arrays[INPUTS]->fingerprint : NULL;
     return before && before->l2 == 0 && !before->has_nan && !before->has_inf;
 }
 
@@ -111,17 +106,16 @@ static bool gives_no_floats(const struct op *op)
     return op->counts[OUTPUTS];
 }
 
-enum exemption exemption_of(const struct alignment *alignment, int run, const struct op *op)
+enum exemption exemption_of(const struct alignment *alignment, const struct op *op)
 {
-    const struct trace *trace = alignment->traces[run];
     bool is_library_work = exemption_is_library_work(alignment, op);
     if (op->status != OP_OK)
         return EXEMPT_NOT;
-    int copied = exemption_copied_input(trace, op);
+    int copied = exemption_copied_input(op);
     if (copied >= 0 && (is_library_work || is_in_place(op, copied) || !assigns(op)))
         return EXEMPT_COPY;
     if (semantics_of(op->name)->op_class == CLASS_FILLS &&
-        (is_library_work || fills_zeros(trace, op) || !assigns(op)))
+        (is_library_work || fills_zeros(op) || !assigns(op)))
         return EXEMPT_FILL;
     return is_library_work && gives_no_floats(op) ? EXEMPT_BOOKKEEPING : EXEMPT_NOT;
 }

@@ -10,13 +10,13 @@ enum exemption {
     EXEMPT_BOOKKEEPING, /* a size, a shape or a check that a library works out for itself */
 };
 
-enum exemption exemption_of(const struct alignment *alignment, int run, const struct op *op);
+enum exemption exemption_of(const struct alignment *alignment, const struct op *op);
 
 /* Whether its stack shows that it writes a new array, as in a dup(). */
 bool exemption_makes_array(const struct op *op);
 
 /* The position of an input whose values an op gives back, or -1. */
-int exemption_copied_input(const struct trace *trace, const struct op *op);
+int exemption_copied_input(const struct op *op);
 
 /* Whether the runs are of two releases, and a library asked for the op rather than the user. */
 bool exemption_is_library_work(const struct alignment *alignment, const struct op *op);

@@ -15,22 +15,21 @@
 /* Two inputs have changed places if they are this much closer crosswise. */
 #define SWAPPED_SHARE 0.01
 
-struct heritage judge_heritage(struct judge *judge, int run, struct slot input)
+struct heritage heritage_of(struct operand_ref input)
 {
-    const struct links *links = judge_links(judge, run);
     struct heritage heritage = {.taint.is_residue = true};
     struct taint *all = &heritage.taint;
     guint count;
-    const struct source *sources = links_sources(links, input, &count);
+    const struct link *sources = links_of(input, &count);
     for (guint i = 0; i < count; i++) {
         /* A number from Java is a new one each time, even if it lies where the last one did. */
         if (sources[i].relation == RELATION_CHANGED ||
-            (sources[i].side == INPUTS && slot_array(input)->layout->length == 1))
+            (sources[i].source.side == INPUTS && ref_array(input)->layout->length == 1))
             continue;
-        const struct taint *own = judge_taint(judge, run, links_slot(links, &sources[i]));
-        heritage.has_writer |= sources[i].side == OUTPUTS;
+        const struct taint *own = taint_of(sources[i].source);
+        heritage.has_writer |= sources[i].source.side == OUTPUTS;
         heritage.may_be_stale |=
-            sources[i].relation == RELATION_PART && !slot_array(input)->buffer_bytes;
+            sources[i].relation == RELATION_PART && !ref_array(input)->buffer_bytes;
         all->causes |= own->causes;
         all->absolute = hypotf(all->absolute, own->absolute);
         all->rounding = hypotf(all->rounding, own->rounding);
@@ -80,43 +79,40 @@ struct origin {
     const struct op *copier; /* the last op with no partner that put them there, other than a dup */
 };
 
-static bool has_no_partner(const struct judge *judge, int run, const struct op *op)
+static bool has_no_partner(const struct op *op)
 {
-    const struct step *step = alignment_step_of(judge->alignment, run, op);
+    const struct step *step = step_of(op);
     return step && !step_is_pair(step);
 }
 
 /* Of an input's several sources, the latest that has no partner; or else the latest. */
-static const struct source *main_source(struct judge *judge, int run, struct slot input)
+static const struct link *main_source(struct operand_ref input)
 {
-    const struct links *links = judge_links(judge, run);
     guint count;
-    const struct source *sources = links_sources(links, input, &count);
+    const struct link *sources = links_of(input, &count);
     for (guint i = 0; i < count; i++)
-        if (sources[i].side == OUTPUTS &&
-            has_no_partner(judge, run, links_slot(links, &sources[i]).op))
+        if (sources[i].source.side == OUTPUTS && has_no_partner(sources[i].source.op))
             return &sources[i];
     return sources;
 }
 
-static struct origin origin_of(struct judge *judge, int run, struct slot input)
+static struct origin origin_of(struct operand_ref input)
 {
-    const struct links *links = judge_links(judge, run);
     struct origin origin = {0};
     for (;;) {
-        const struct source *source = main_source(judge, run, input);
+        const struct link *source = main_source(input);
         if (!source)
             return origin;
-        input = links_slot(links, source);
+        input = source->source;
         if (source->relation == RELATION_CHANGED) {
             origin.changed = input.side == OUTPUTS ? input.op : NULL;
             return origin;
         }
         if (input.side == INPUTS)
             continue;
-        bool is_unpaired = has_no_partner(judge, run, input.op);
+        bool is_unpaired = has_no_partner(input.op);
         int copied = is_unpaired || semantics_of(input.op->name)->op_class == CLASS_COPIES
-                         ? exemption_copied_input(judge->traces[run], input.op)
+                         ? exemption_copied_input(input.op)
                          : -1;
         if (copied < 0) {
             origin.op = input.op;
@@ -124,18 +120,16 @@ static struct origin origin_of(struct judge *judge, int run, struct slot input)
         }
         if (is_unpaired && !origin.copier && !exemption_makes_array(input.op))
             origin.copier = input.op;
-        input = (struct slot){input.op, INPUTS, copied};
+        input = (struct operand_ref){input.op, INPUTS, copied};
     }
 }
 
 /* Tells an input that came from other ops from one that Java made or changed. */
-static void name_origins(const struct judge *judge, struct finding *input,
-                         const struct origin origins[RUNS])
+static void name_origins(struct finding *input, const struct origin origins[RUNS])
 {
     bool is_outside = !origins[A].op && !origins[B].op;
     for (int run = A; run < RUNS; run++) {
-        const struct step *step =
-            origins[run].op ? alignment_step_of(judge->alignment, run, origins[run].op) : NULL;
+        const struct step *step = origins[run].op ? step_of(origins[run].op) : NULL;
         const struct op *partner = step ? step->ops[!run] : NULL;
         is_outside |= partner && (partner == origins[!run].op || partner == origins[!run].changed);
     }
@@ -160,12 +154,17 @@ static cause_set blame_input(struct judge *judge, struct pair *pair, const struc
 /* Nothing in its memory accounts for it. */
 static cause_set explain_by_java(struct judge *judge, struct pair *pair, struct finding *input)
 {
-    struct origin origins[RUNS] = {origin_of(judge, A, input->slots[A]),
-                                   origin_of(judge, B, input->slots[B])};
+    /* Its maker may be lost from both logs. */
+    if (loaded_run_lacks(judge->runs[A], NO_OP, input->ops[A]->id) &&
+        loaded_run_lacks(judge->runs[B], NO_OP, input->ops[B]->id)) {
+        pair->doubt = DOUBT_LACKING;
+        return 0;
+    }
+    struct origin origins[RUNS] = {origin_of(input->slots[A]), origin_of(input->slots[B])};
     for (int run = A; run < RUNS; run++)
-        if (!origins[!run].op && judge_heritage(judge, run, input->slots[run]).may_be_stale)
+        if (!origins[!run].op && heritage_of(input->slots[run]).may_be_stale)
             origins[run] = (struct origin){0};
-    name_origins(judge, input, origins);
+    name_origins(input, origins);
     finding_keep_first(&judge->judgement.first_bits, input, input->kind);
     cause_set causes = 0;
     enum java_source source =
@@ -197,7 +196,7 @@ static void judge_other_shape(struct judge *judge, struct pair *pair, struct fin
     struct heritage heritage[RUNS] = {0};
     for (int run = A; run < RUNS; run++)
         if (finding_array(input, run))
-            heritage[run] = judge_heritage(judge, run, input->slots[run]);
+            heritage[run] = heritage_of(input->slots[run]);
     /* Other values give another shape only by way of an op, which is then blamed for it. */
     cause_set causes = (heritage[A].taint.causes | heritage[B].taint.causes);
     input->kind = FINDING_SHAPES;
@@ -213,8 +212,7 @@ static void judge_other_shape(struct judge *judge, struct pair *pair, struct fin
 static cause_set explain(struct judge *judge, struct pair *pair, struct finding *input,
                          bool *is_residue)
 {
-    struct heritage heritage[RUNS] = {judge_heritage(judge, A, input->slots[A]),
-                                      judge_heritage(judge, B, input->slots[B])};
+    struct heritage heritage[RUNS] = {heritage_of(input->slots[A]), heritage_of(input->slots[B])};
     for (int run = A; run < RUNS; run++)
         if (heritage[run].may_be_stale && !heritage[!run].has_writer)
             heritage[run] = (struct heritage){0};
@@ -222,7 +220,7 @@ static cause_set explain(struct judge *judge, struct pair *pair, struct finding 
     *is_residue = heritage[A].taint.is_residue || heritage[B].taint.is_residue;
     if (heritage[A].taint.maker || heritage[B].taint.maker)
         return causes | unmatched_meet(judge->unmatched, input, heritage, &pair->doubt);
-    if (is_inherited(judge, input, heritage) && (!causes || provenance_agrees(judge, input)))
+    if (is_inherited(judge, input, heritage) && (!causes || provenance_agrees(input)))
         return causes;
     *is_residue = false;
     return causes | explain_by_java(judge, pair, input);
@@ -238,8 +236,7 @@ static bool is_idle_number(struct judge *judge, const struct finding *input)
     struct finding output = finding_about_array(FINDING_NONE, input->ops, OUTPUTS, 0);
     return structure_same_but_for_ones(a->arrays[OUTPUTS], b->arrays[OUTPUTS]) &&
            judge_measure(judge, &output) && !distance_differs(&output.distance) &&
-           !judge_heritage(judge, A, input->slots[A]).has_writer &&
-           !judge_heritage(judge, B, input->slots[B]).has_writer;
+           !heritage_of(input->slots[A]).has_writer && !heritage_of(input->slots[B]).has_writer;
 }
 
 static bool is_overwritten(const struct op *op, const struct array *input)
@@ -247,14 +244,14 @@ static bool is_overwritten(const struct op *op, const struct array *input)
     return op->counts[OUTPUTS] && view_overlap(input, op->arrays[OUTPUTS]);
 }
 
-bool judge_inputs_are_swapped(const struct judge *judge, const struct op *const ops[RUNS])
+bool judge_inputs_are_swapped(const struct op *const ops[RUNS])
 {
     if (ops[A]->counts[INPUTS] != 2 || ops[B]->counts[INPUTS] != 2)
         return false;
     const struct array *a = ops[A]->arrays[INPUTS], *b = ops[B]->arrays[INPUTS];
     double straight = 0, crossed = 0;
     for (int i = 0; i < 2; i++)
-        straight += similarity_of_arrays(judge->traces, &a[i], &b[i]);
+        straight += similarity_of_arrays(&a[i], &b[i]);
     if (straight == 0 || !(semantics_of(ops[A]->name)->traits & TRAIT_COMMUTES))
         return false;
     for (int i = 0; i < 2; i++) {
@@ -262,7 +259,7 @@ bool judge_inputs_are_swapped(const struct judge *judge, const struct op *const 
         if (!structure_same_but_for_ones(&a[i], &b[!i]) || is_overwritten(ops[A], &a[i]) ||
             is_overwritten(ops[B], &b[i]))
             return false;
-        crossed += similarity_of_arrays(judge->traces, &a[i], &b[!i]);
+        crossed += similarity_of_arrays(&a[i], &b[!i]);
     }
     return crossed < SWAPPED_SHARE * straight;
 }
@@ -278,19 +275,18 @@ void judge_input(struct judge *judge, struct pair *pair, unsigned position)
     }
     enum reading reading = semantics_reading(input.ops[A], position);
     /* What may be garbage counts only if earlier ops made it differ. */
-    if (reading == IGNORES ||
-        (reading == MAY_READ && !judge_heritage(judge, A, input.slots[A]).has_writer))
+    if (reading == IGNORES || (reading == MAY_READ && !heritage_of(input.slots[A]).has_writer))
         return;
     if (!judge_measure(judge, &input))
         pair->doubt = DOUBT_LACKING;
     if (!a->layout)
         return;
-    struct operand operand = judge_operand(judge, A, input.slots[A]);
+    struct operand operand = judge_operand(input.slots[A]);
     operand.b_position = input.slots[B].position;
     if (distance_differs(&input.distance) && is_idle_number(judge, &input)) {
         finding_keep_first(&judge->judgement.first_bits, &input, FINDING_OUTSIDE);
     } else if (reading == MAY_READ && distance_differs(&input.distance)) {
-        struct heritage heritage = judge_heritage(judge, A, input.slots[A]);
+        struct heritage heritage = heritage_of(input.slots[A]);
         operand.absolute = fmin(input.distance.absolute, SLACK * heritage.taint.absolute);
     } else if (distance_differs(&input.distance)) {
         operand.causes = explain(judge, pair, &input, &operand.is_residue);

@@ -11,6 +11,7 @@
 enum { SEVERAL = 4, RECENT = 256, MOST_ELEMENTS_SEARCHED = 4 << 20 };
 
 struct result {
+    const struct op *ops[RUNS];
     const struct array *arrays[RUNS];
     double absolute, relative, peak;
     int64_t differing;
@@ -45,10 +46,20 @@ void java_values_free(struct java_values *java)
     g_free(java);
 }
 
+void java_values_keep_ops(const struct java_values *java)
+{
+    loaded_op_keep(java->guessed_for);
+    for (int i = 0; i < RECENT * RUNS; i++) {
+        loaded_op_keep(java->all.results[i / RUNS].ops[i % RUNS]);
+        loaded_op_keep(java->meant.results[i / RUNS].ops[i % RUNS]);
+    }
+}
+
 static struct result result_of(const struct finding *arrays, cause_set causes)
 {
     const struct distance *distance = &arrays->distance;
     return (struct result){
+        .ops = {arrays->slots[A].op, arrays->slots[B].op},
         .arrays = {finding_array(arrays, A), finding_array(arrays, B)},
         .absolute = distance->absolute,
         .relative = distance_relative(distance),
@@ -77,7 +88,7 @@ void java_values_offer(struct java_values *java, const struct finding *results, 
         return;
     struct result result = result_of(results, causes);
     bool is_meant = result.arrays[A]->layout->length == 1 || results->slots[A].side == INPUTS ||
-                    !links_is_carried(judge_links(java->judge, A), results->slots[A]);
+                    !loaded_array(results->slots[A])->is_carried;
     struct recent *recent = is_meant ? &java->meant : &java->all;
     recent->results[recent->count++ % RECENT] = result;
 }
@@ -228,13 +239,12 @@ static bool find_changed(struct java_values *java, const struct finding *input,
     struct judge *judge = java->judge;
     for (int run = A; run < RUNS; run++) {
         guint count;
-        const struct source *source =
-            links_sources(judge_links(judge, run), input->slots[run], &count);
+        const struct link *source = links_of(input->slots[run], &count);
         if (!count || source->relation != RELATION_CHANGED)
             continue;
-        struct slot slot = links_slot(judge->links[run], source);
-        const struct step *step = alignment_step_of(judge->alignment, run, slot.op);
-        const struct taint *taint = judge_taint(judge, run, slot);
+        struct operand_ref slot = source->source;
+        const struct step *step = step_of(slot.op);
+        const struct taint *taint = taint_of(slot);
         if (!step || !step_is_pair(step) || !taint->differs || isinf(taint->absolute))
             continue;
         struct finding before =
@@ -298,7 +308,7 @@ static const struct result *find_source(struct java_values *java, const struct r
 static bool may_be_element(const struct java_values *java, const struct result *input)
 {
     const struct layout *layout = input->arrays[A]->layout;
-    const struct fingerprint *known = trace_fingerprint(java->judge->traces[A], input->arrays[A]);
+    const struct fingerprint *known = input->arrays[A]->fingerprint;
     if (layout->length != 1 || number_is_round(known->min, layout->dtype))
         return false;
     const struct result *result;

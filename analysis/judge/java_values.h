@@ -9,6 +9,7 @@
 
 struct java_values *java_values_new(struct judge *judge);
 void java_values_free(struct java_values *java);
+void java_values_keep_ops(const struct java_values *java);
 
 /* Measured arrays that differ, and that Java can read. Only the latest few hundred are kept. */
 void java_values_offer(struct java_values *java, const struct finding *results, cause_set causes);

@@ -8,32 +8,6 @@
 
 #include <math.h>
 
-/* How many of the last pairs are searched for a change of shape that a run may have died of. */
-enum { LAST_PAIRS = 8 };
-
-static gpointer link_b(gpointer alignment)
-{
-    return links_new(alignment, B);
-}
-
-const struct links *judge_links(struct judge *judge, int run)
-{
-    if (!judge->links[A]) {
-        GThread *other = g_thread_new("oplog-flow", link_b, judge->alignment);
-        judge->links[A] = links_new(judge->alignment, A);
-        judge->links[B] = g_thread_join(other);
-        for (int each = A; each < RUNS; each++)
-            judge->taints[each] = g_new0(struct taint, links_count(judge->links[each]) + 1);
-    }
-    return judge->links[run];
-}
-
-struct taint *judge_taint(struct judge *judge, int run, struct slot slot)
-{
-    guint number = links_number(judge_links(judge, run), slot);
-    return &judge->taints[run][number];
-}
-
 bool judge_measure(struct judge *judge, struct finding *finding)
 {
     const struct array *a = finding_array(finding, A), *b = finding_array(finding, B);
@@ -68,11 +42,12 @@ void judge_note(struct judge *judge, const struct finding *arrays, cause_set cau
     for (int run = A; run < RUNS; run++) {
         if (!finding_array(arrays, run))
             continue;
-        *judge_taint(judge, run, arrays->slots[run]) = taint;
-        if (arrays->slots[run].side == OUTPUTS &&
-            links_survives(judge->links[run], arrays->slots[run]))
+        *taint_of(arrays->slots[run]) = taint;
+        if (arrays->slots[run].side == OUTPUTS && loaded_array(arrays->slots[run])->survives)
             judge->used |= causes;
     }
+    judge->part_causes |= causes;
+    judge->part.has_noise = true;
     if (!is_measured || is_residue)
         return;
     struct judgement *judgement = &judge->judgement;
@@ -80,13 +55,16 @@ void judge_note(struct judge *judge, const struct finding *arrays, cause_set cau
     if (causes)
         return;
     judgement->worst_noise = fmax(judgement->worst_noise, distance_relative(distance));
-    if (judge_is_past_tolerance(judge, arrays))
-        finding_keep_first(&judgement->jump, arrays, FINDING_ROUNDING);
+    if (!judge_is_past_tolerance(judge, arrays))
+        return;
+    finding_keep_first(&judgement->jump, arrays, FINDING_ROUNDING);
+    judge->part.has_jump = true;
 }
 
 cause_set judge_blame(struct judge *judge, const struct finding *finding, const char *argument)
 {
-    struct cause *cause = causes_add(judge->causes, finding, argument, judge->now);
+    struct cause *cause =
+        causes_add(judge->causes, finding, argument, judge->steps_before + judge->now);
     bool is_measured =
         distance_differs(&finding->distance) && finding->distance.evidence != EVIDENCE_HASHES;
     causes_blame(judge->causes, cause, (struct culprit){finding_op(finding), argument},
@@ -104,12 +82,12 @@ void judge_count_doubt(struct judge *judge, enum doubt doubt)
     judge->judgement.unverified += doubt != DOUBT_NONE;
     judge->judgement.unshown += doubt == DOUBT_UNSHOWN;
     judge->judgement.lacking += doubt == DOUBT_LACKING;
+    judge->part.is_incomplete |= doubt >= DOUBT_UNSHOWN;
 }
 
-struct operand judge_operand(const struct judge *judge, int run, struct slot input)
+struct operand judge_operand(struct operand_ref input)
 {
-    return error_bound_operand(input.op, input.position,
-                               trace_fingerprint(judge->traces[run], slot_array(input)));
+    return error_bound_operand(input.op, input.position, ref_array(input)->fingerprint);
 }
 
 /* What made an op fail is what it was given, so those are judged first. */
@@ -142,7 +120,7 @@ static void judge_pair(struct judge *judge, struct step *step)
         finding_keep_first(&judgement->first_structure, &(struct finding){.ops = {a, b}},
                            FINDING_SEQUENCE);
     bool is_whole = !a->partial && !b->partial;
-    struct pair pair = {.step = step, .is_swapped = judge_inputs_are_swapped(judge, step->ops)};
+    struct pair pair = {.step = step, .is_swapped = judge_inputs_are_swapped(step->ops)};
     if (!is_whole || a->status == OP_UNFINISHED || b->status == OP_UNFINISHED)
         pair.doubt = DOUBT_LACKING;
     g_array_set_size(judge->operands, 0);
@@ -158,71 +136,115 @@ static void judge_pair(struct judge *judge, struct step *step)
     else
         judge_results(judge, &pair);
     judge->latest[A] = judge->latest[B] = pair.causes;
-    judgement->pairs++;
+    judge->last_pairs[judgement->pairs++ % LAST_PAIRS] = a;
     judge_count_doubt(judge, pair.doubt);
 }
 
 static void judge_exit(struct judge *judge)
 {
-    int a = log_reader_run(judge->traces[A]->reader)->exit_status;
-    int b = log_reader_run(judge->traces[B]->reader)->exit_status;
+    int a = log_reader_run(judge->runs[A]->reader)->exit_status;
+    int b = log_reader_run(judge->runs[B]->reader)->exit_status;
     if (a == b || a == NO_EXIT_STATUS || b == NO_EXIT_STATUS)
         return;
     struct finding exit = {.kind = FINDING_EXIT};
-    const GArray *steps = judge->alignment->steps;
-    for (guint i = steps->len, seen = 0; i-- > 0 && seen < LAST_PAIRS && !exit.slots[A].op;) {
-        const struct step *step = &g_array_index(steps, struct step, i);
-        if (!step_is_pair(step))
-            continue;
-        if (!seen++)
+    int64_t pairs = judge->judgement.pairs;
+    for (int64_t i = pairs; i-- > MAX(0, pairs - LAST_PAIRS) && !exit.slots[A].op;) {
+        const struct step *step = step_of(judge->last_pairs[i % LAST_PAIRS]);
+        if (i == pairs - 1)
             memcpy(exit.ops, step->ops, sizeof exit.ops);
         for (enum side side = SIDES; side-- > INPUTS && !exit.slots[A].op;)
             memcpy(exit.slots, structure_other_shapes(step->ops, side).slots, sizeof exit.slots);
     }
     g_autofree char *statuses = g_strdup_printf("status %d against %d", a, b);
-    struct cause *cause = causes_add(judge->causes, &exit, NULL, steps->len);
+    struct cause *cause = causes_add(judge->causes, &exit, NULL, judge->steps_before);
     causes_blame(judge->causes, cause, (struct culprit){NULL, g_intern_string(statuses)}, INFINITY);
     cause->ancestors = (a ? judge->latest[A] : 0) | (b ? judge->latest[B] : 0);
 }
 
-struct judgement judge_runs(struct trace *const traces[RUNS], struct alignment *alignment,
-                            const struct tolerance *tolerance)
+struct judge *judge_new(struct alignment *alignment, const struct tolerance *tolerance)
 {
-    g_autoptr(GArray) operands = g_array_new(FALSE, FALSE, sizeof(struct operand));
-    g_autoptr(GArray) arguments = g_array_new(FALSE, FALSE, sizeof(struct argument_place));
-    g_autoptr(GHashTable) harmless = g_hash_table_new(NULL, NULL);
-    struct judge judge = {
-        .traces = traces,
+    struct judge *judge = g_new(struct judge, 1);
+    *judge = (struct judge){
+        .runs = alignment->runs,
         .alignment = alignment,
         .tolerance = *tolerance,
-        .values = value_cache_new(traces),
+        .values = value_cache_new(alignment->runs),
         .causes = causes_new(),
-        .operands = operands,
-        .arguments = arguments,
-        .harmless = harmless,
+        .links = links_new(),
+        .operands = g_array_new(FALSE, FALSE, sizeof(struct operand)),
+        .arguments = g_array_new(FALSE, FALSE, sizeof(struct argument_place)),
+        .harmless = g_hash_table_new(NULL, NULL),
     };
-    judge.distances = distances_new(traces, judge.values);
-    judge.java_values = java_values_new(&judge);
-    judge.unmatched = unmatched_new(&judge);
-    while (judge.now < alignment->steps->len) {
-        struct step *step = &g_array_index(alignment->steps, struct step, judge.now);
+    judge->distances = distances_new(judge->runs, judge->values);
+    judge->java_values = java_values_new(judge);
+    judge->unmatched = unmatched_new(judge);
+    return judge;
+}
+
+void judge_steps(struct judge *judge)
+{
+    const struct alignment *alignment = judge->alignment;
+    links_update(judge->links, alignment);
+    unmatched_update(judge->unmatched);
+    for (judge->now = 0; judge->now < alignment->settled;) {
+        struct step *step = alignment_step(alignment, judge->now);
         if (step->stretch) {
-            judge.now += unmatched_judge(judge.unmatched, step->stretch - 1);
+            judge->now += unmatched_judge(judge->unmatched, step->stretch - 1);
+            judge->part.has_noise = true;
         } else {
-            judge_pair(&judge, step);
-            judge.now++;
+            judge_pair(judge, step);
+            judge->now++;
         }
     }
-    judge_exit(&judge);
+    judge->steps_before += alignment->settled;
+    judge->now = 0;
+    for (guint i = 0; i < alignment->settled; i++)
+        for (int run = A; run < RUNS; run++)
+            if (alignment_step(alignment, i)->ops[run])
+                loaded(alignment_step(alignment, i)->ops[run])->is_judged = true;
+}
 
-    judge.judgement.causes = causes_finish(judge.causes, judge.used);
-    unmatched_free(judge.unmatched);
-    java_values_free(judge.java_values);
-    distances_free(judge.distances);
-    value_cache_free(judge.values);
-    for (int run = A; run < RUNS; run++) {
-        g_clear_pointer(&judge.links[run], links_free);
-        g_free(judge.taints[run]);
-    }
-    return judge.judgement;
+struct part_judgement judge_end_part(struct judge *judge)
+{
+    struct part_judgement part = judge->part;
+    part.causes = causes_end_part(judge->causes, judge->part_causes);
+    /* The last bit stands for many causes, so one that is only inherited cannot be named. */
+    cause_set unnamed = judge->part_causes;
+    for (guint i = 0; i < part.causes->len; i++)
+        unnamed &= ~((const struct cause *)part.causes->pdata[i])->bit;
+    part.is_incomplete |= unnamed != 0;
+    judge->part = (struct part_judgement){0};
+    judge->part_causes = 0;
+    return part;
+}
+
+void judge_keep_ops(struct judge *judge)
+{
+    for (int run = A; run < RUNS; run++)
+        links_keep(judge->links, judge->runs[run], run);
+    for (int i = 0; i < LAST_PAIRS; i++)
+        loaded_op_keep(judge->last_pairs[i]);
+    finding_keep_ops(&judge->judgement.first_bits);
+    finding_keep_ops(&judge->judgement.first_structure);
+    finding_keep_ops(&judge->judgement.jump);
+    causes_keep_ops(judge->causes);
+    java_values_keep_ops(judge->java_values);
+}
+
+struct judgement judge_finish(struct judge *judge, bool compares_exits)
+{
+    if (compares_exits)
+        judge_exit(judge);
+    struct judgement judgement = judge->judgement;
+    judgement.causes = causes_finish(judge->causes, judge->used);
+    unmatched_free(judge->unmatched);
+    java_values_free(judge->java_values);
+    distances_free(judge->distances);
+    value_cache_free(judge->values);
+    links_free(judge->links);
+    g_array_unref(judge->operands);
+    g_array_unref(judge->arguments);
+    g_hash_table_unref(judge->harmless);
+    g_free(judge);
+    return judgement;
 }

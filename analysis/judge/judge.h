@@ -26,6 +26,19 @@ struct judgement {
     bool estimated;                  /* some arrays were compared by their summaries */
 };
 
-/* Also sets the errors of the steps. */
-struct judgement judge_runs(struct trace *const traces[RUNS], struct alignment *alignment,
-                            const struct tolerance *tolerance);
+/* Of one part of the runs, such as a test. */
+struct part_judgement {
+    GPtrArray *causes; /* those that occur in it, or that it inherits; the caller frees the list */
+    bool has_jump, has_noise, is_incomplete;
+};
+
+struct judge;
+
+struct judge *judge_new(struct alignment *alignment, const struct tolerance *tolerance);
+/* Judges the alignment's settled steps, and sets their errors. */
+void judge_steps(struct judge *judge);
+struct part_judgement judge_end_part(struct judge *judge);
+/* Saves the ops that it still needs from the next sweep. */
+void judge_keep_ops(struct judge *judge);
+/* Frees the judge. */
+struct judgement judge_finish(struct judge *judge, bool compares_exits);

@@ -5,25 +5,19 @@
 #include "analysis/judge/judge.h"
 #include "analysis/judge/links.h"
 
-/* What is known of how one array differs from its like in the other run. All 0 if it does not. */
-struct taint {
-    cause_set causes;
-    /* Of a result that no pair has measured yet: the last op with no partner to compute it. */
-    const struct op *maker;
-    float absolute; /* its L2 error: measured, or with a maker, expected */
-    float rounding; /* how much of that expected error is the makers' own */
-    float epsilon;  /* of the coarsest type that its makers computed in */
-    bool differs, is_estimated, is_residue;
-    bool is_one_step; /* its maker alone turned what pairs had into it */
-    bool may_flip;    /* in one of the ops with no partner that it comes from */
-};
+/* How many of the last pairs are searched for a change of shape that a run may have died of. */
+enum { LAST_PAIRS = 8 };
 
 struct judge {
-    struct trace *const *traces;
+    struct loaded_run *const *runs;
     struct alignment *alignment;
     struct tolerance tolerance;
     struct judgement judgement;
-    guint now; /* the index of the step */
+    guint now;                               /* the index of the step */
+    int64_t steps_before;                    /* in earlier windows */
+    const struct op *last_pairs[LAST_PAIRS]; /* A's op of each, by its count */
+    struct part_judgement part;
+    cause_set part_causes;
 
     struct value_cache *values;
     struct distances *distances;
@@ -32,8 +26,7 @@ struct judge {
     cause_set structural;   /* failures and shapes, after which ops cannot be expected to pair */
     cause_set latest[RUNS]; /* what the latest ops of each run descend from */
 
-    struct links *links[RUNS]; /* made when first needed */
-    struct taint *taints[RUNS];
+    struct links *links;
     struct java_values *java_values;
     struct unmatched *unmatched;
     GArray *operands, *arguments; /* scratch, for one op */
@@ -45,9 +38,6 @@ enum doubt { DOUBT_NONE, DOUBT_UNVERIFIED, DOUBT_UNSHOWN, DOUBT_LACKING };
 
 /* ## judge.c */
 
-const struct links *judge_links(struct judge *judge, int run);
-struct taint *judge_taint(struct judge *judge, int run, struct slot slot);
-
 /* Sets the distance of a finding's arrays. False if that is not known. */
 bool judge_measure(struct judge *judge, struct finding *finding);
 /* Takes note of measured arrays, whose error later steps may inherit. */
@@ -58,7 +48,7 @@ bool judge_is_past_tolerance(const struct judge *judge, const struct finding *ar
 cause_set judge_blame(struct judge *judge, const struct finding *finding, const char *argument);
 void judge_count_doubt(struct judge *judge, enum doubt doubt);
 /* An input as an operand, with no error yet. It must have a layout. */
-struct operand judge_operand(const struct judge *judge, int run, struct slot input);
+struct operand judge_operand(struct operand_ref input);
 
 /* ## inputs.c */
 
@@ -69,7 +59,7 @@ struct heritage {
     bool may_be_stale;  /* or was, in memory that has been handed out again unseen */
 };
 
-struct heritage judge_heritage(struct judge *judge, int run, struct slot input);
+struct heritage heritage_of(struct operand_ref input);
 
 /* What judging a pair of ops has come to. */
 struct pair {
@@ -81,7 +71,7 @@ struct pair {
     enum doubt doubt;
 };
 
-bool judge_inputs_are_swapped(const struct judge *judge, const struct op *const ops[RUNS]);
+bool judge_inputs_are_swapped(const struct op *const ops[RUNS]);
 /* For measured inputs that no op wrote, of ops with no partners. */
 void judge_inputs_from_java(struct judge *judge, struct finding *inputs);
 /* Adds it to judge->operands, if it has a layout. */

@@ -1,58 +1,77 @@
 #include "analysis/judge/links.h"
 
 #include "analysis/judge/exemptions.h"
-#include "analysis/ops/semantics.h"
 
-enum { CARRIED = 1, SURVIVES = 2 };
+/* The latest ops of a run that are remembered whatever they did, so that a copy is still known. */
+enum { RECENT_OPS = 8192 };
+enum { OPS_WORTH_A_THREAD = 1024 };
 
 struct links {
-    const struct trace *trace;
-    guint *first_number; /* by an op's index, and one more */
-    guint *first_source; /* by number, and one more */
-    GArray *sources;
-    guint8 *marks; /* by number */
+    struct dataflow *flows[RUNS];
+    bool has_begun;
 };
 
-static const struct fingerprint *loaded_fingerprint(void *trace, const struct array *array,
+struct job {
+    struct dataflow *flow;
+    const struct alignment *alignment;
+    int run;
+};
+
+static const struct fingerprint *loaded_fingerprint(G_GNUC_UNUSED void *context,
+                                                    const struct array *array,
                                                     G_GNUC_UNUSED struct fingerprint *storage)
 {
-    return trace_fingerprint(trace, array);
+    return array->fingerprint;
 }
 
-static void follow(struct links *links)
+struct links *links_new(void)
 {
-    const struct trace *trace = links->trace;
-    g_autoptr(Dataflow) flow = dataflow_new(loaded_fingerprint, (void *)trace);
-    guint number = 0;
-    for (guint i = 0; i < trace->unbroken; i++) {
-        const struct op *op = trace->ops->pdata[i];
-        for (unsigned position = 0; position < op->counts[INPUTS] + op->counts[OUTPUTS];
-             position++) {
-            if (position < op->counts[INPUTS] && semantics_reading(op, position) != IGNORES)
-                dataflow_read(flow, op, position, links->sources);
-            links->first_source[++number] = links->sources->len;
-        }
-        dataflow_write(flow, op);
+    struct links links = {
+        .flows = {dataflow_new(loaded_fingerprint, NULL), dataflow_new(loaded_fingerprint, NULL)}};
+    return g_memdup2(&links, sizeof links);
+}
+
+void links_free(struct links *links)
+{
+    dataflow_free(links->flows[A]);
+    dataflow_free(links->flows[B]);
+    g_free(links);
+}
+
+static struct operand_ref ref_of(const struct source *source)
+{
+    return (struct operand_ref){source->owner, source->side, source->position};
+}
+
+static void follow(struct dataflow *flow, struct loaded_op *loaded, GArray *sources)
+{
+    const struct op *op = &loaded->op;
+    g_array_set_size(sources, 0);
+    for (unsigned position = 0; position < op->counts[INPUTS]; position++) {
+        struct loaded_array *input = &loaded->arrays[position];
+        input->first_link = sources->len;
+        if (!input->is_ignored || semantics_reading(op, position) != IGNORES)
+            dataflow_read(flow, op, position, sources);
+        input->links = sources->len - input->first_link;
     }
-    g_autoptr(GArray) survivors = g_array_new(FALSE, FALSE, sizeof(struct source));
-    dataflow_survivors(flow, survivors);
-    for (guint i = 0; i < survivors->len; i++) {
-        struct slot slot = links_slot(links, &g_array_index(survivors, struct source, i));
-        links->marks[links_number(links, slot)] |= SURVIVES;
+    dataflow_write(flow, op);
+    loaded->is_followed = true;
+    loaded->links = g_new(struct link, sources->len);
+    loaded->link_count = sources->len;
+    for (guint i = 0; i < sources->len; i++) {
+        const struct source *source = &g_array_index(sources, struct source, i);
+        loaded->links[i] = (struct link){ref_of(source), source->relation};
     }
 }
 
-static bool carries_inputs(const struct links *links, const struct alignment *alignment, int run,
-                           const struct op *op)
+static bool carries_inputs(const struct job *job, const struct op *op, enum exemption *exemption)
 {
-    const struct step *step = alignment_step_of(alignment, run, op);
-    if (!step || step_is_pair(step) || !exemption_of(alignment, run, op))
-        return true;
-    for (struct slot result = {op, OUTPUTS, 0}; result.position < op->counts[OUTPUTS];
-         result.position++)
-        if (links_is_carried(links, result))
+    *exemption = step_is_pair(step_of(op)) ? EXEMPT_NOT : exemption_of(job->alignment, op);
+    for (struct operand_ref result = {op, OUTPUTS, 0};
+         *exemption && result.position < op->counts[OUTPUTS]; result.position++)
+        if (loaded_array(result)->is_carried)
             return true;
-    return false;
+    return !*exemption;
 }
 
 /*
@@ -69,82 +88,100 @@ static bool stands_in_for(const struct op *reader, const struct op *writer)
     return !result || !given || result->dtype->epsilon || !given->dtype->epsilon;
 }
 
-static void mark_carried(struct links *links, const struct alignment *alignment, int run)
+static void mark_carried(const struct job *job, const struct op *op)
 {
-    for (guint i = links->trace->unbroken; i-- > 0;) {
-        const struct op *op = links->trace->ops->pdata[i];
-        if (!carries_inputs(links, alignment, run, op))
-            continue;
-        const struct step *step = alignment_step_of(alignment, run, op);
-        bool is_compared =
-            !step || step_is_pair(step) || exemption_of(alignment, run, op) == EXEMPT_COPY;
-        for (guint at = links->first_source[links->first_number[i]];
-             at < links->first_source[links->first_number[i + 1]]; at++) {
-            const struct source *source = &g_array_index(links->sources, struct source, at);
-            struct slot slot = links_slot(links, source);
-            if (source->relation != RELATION_CHANGED && (is_compared || stands_in_for(op, slot.op)))
-                links->marks[links_number(links, slot)] |= CARRIED;
-        }
+    enum exemption exemption;
+    if (!carries_inputs(job, op, &exemption))
+        return;
+    bool is_compared = step_is_pair(step_of(op)) || exemption == EXEMPT_COPY;
+    for (guint i = 0; i < loaded(op)->link_count; i++) {
+        const struct link *link = &loaded(op)->links[i];
+        if (link->relation != RELATION_CHANGED &&
+            (is_compared || stands_in_for(op, link->source.op)))
+            loaded_array(link->source)->is_carried = true;
     }
 }
 
-struct links *links_new(const struct alignment *alignment, int run)
+static bool mark_survivor(const struct source *source, G_GNUC_UNUSED void *data)
 {
-    struct links *links = g_new(struct links, 1);
-    const struct trace *trace = links->trace = alignment->traces[run];
-    links->first_number = g_new0(guint, trace->unbroken + 1);
-    for (guint i = 0; i < trace->unbroken; i++) {
-        const struct op *op = trace->ops->pdata[i];
-        links->first_number[i + 1] =
-            links->first_number[i] + op->counts[INPUTS] + op->counts[OUTPUTS];
+    loaded_array(ref_of(source))->survives = true;
+    return true;
+}
+
+static gpointer update_run(gpointer data)
+{
+    const struct job *job = data;
+    const GPtrArray *pending = job->alignment->runs[job->run]->pending;
+    g_autoptr(GArray) sources = g_array_new(FALSE, FALSE, sizeof(struct source));
+    for (guint i = 0; i < pending->len; i++) {
+        struct loaded_op *op = pending->pdata[i];
+        if (!op->is_followed)
+            follow(job->flow, op, sources);
+        for (unsigned each = 0; each < op_array_count(&op->op); each++)
+            op->arrays[each].is_carried = op->arrays[each].survives = false;
     }
-    links->first_source = g_new0(guint, links_count(links) + 1);
-    links->sources = g_array_new(FALSE, FALSE, sizeof(struct source));
-    links->marks = g_new0(guint8, links_count(links) + 1);
-    follow(links);
-    mark_carried(links, alignment, run);
-    return links;
+    for (guint i = pending->len; i-- > 0;)
+        mark_carried(job, pending->pdata[i]);
+    if (pending->len)
+        dataflow_filter_memory(job->flow, mark_survivor, NULL);
+    return NULL;
 }
 
-void links_free(struct links *links)
+static bool has_same_bits(const struct step *step)
 {
-    g_free(links->first_number);
-    g_free(links->first_source);
-    g_array_unref(links->sources);
-    g_free(links->marks);
-    g_free(links);
+    const struct op *a = step->ops[A], *b = step->ops[B];
+    if (!a || !b || memcmp(a->counts, b->counts, sizeof a->counts) != 0 || a->status != b->status)
+        return false;
+    for (unsigned i = 0; i < op_array_count(a); i++)
+        if (!hash_equal(&loaded(a)->arrays[i].fingerprint.hash,
+                        &loaded(b)->arrays[i].fingerprint.hash))
+            return false;
+    return true;
 }
 
-guint links_count(const struct links *links)
+void links_update(struct links *links, const struct alignment *alignment)
 {
-    return links->first_number[links->trace->unbroken];
+    for (guint i = 0; i < alignment->steps->len && !links->has_begun; i++)
+        links->has_begun = !has_same_bits(alignment_step(alignment, i)) && i < alignment->settled;
+    if (!links->has_begun)
+        return;
+    struct job jobs[RUNS] = {{links->flows[A], alignment, A}, {links->flows[B], alignment, B}};
+    GThread *other = alignment->steps->len > OPS_WORTH_A_THREAD
+                         ? g_thread_new("oplog-flow", update_run, &jobs[B])
+                         : NULL;
+    update_run(&jobs[A]);
+    if (other)
+        g_thread_join(other);
+    else
+        update_run(&jobs[B]);
 }
 
-guint links_number(const struct links *links, struct slot slot)
+static bool keep_write(const struct source *source, G_GNUC_UNUSED void *data)
 {
-    return links->first_number[trace_index(links->trace, slot.op->id)] + slot.position +
-           (slot.side == OUTPUTS ? slot.op->counts[INPUTS] : 0);
+    const struct taint *taint = &loaded_array(ref_of(source))->taint;
+    const struct loaded_op *op = loaded(source->owner);
+    if (op->is_judged && !op->is_kept && !taint->differs && !taint->maker)
+        return false;
+    loaded_op_keep(source->owner);
+    return true;
 }
 
-const struct source *links_sources(const struct links *links, struct slot input, guint *count)
+static bool is_still_there(const struct source *source, G_GNUC_UNUSED void *data)
 {
-    const guint *first = &links->first_source[links_number(links, input)];
-    *count = first[1] - first[0];
-    return *count ? &g_array_index(links->sources, struct source, first[0]) : NULL;
+    return !loaded(source->owner)->is_judged || loaded(source->owner)->is_kept;
 }
 
-struct slot links_slot(const struct links *links, const struct source *source)
+void links_keep(struct links *links, const struct loaded_run *run, int which)
 {
-    return (struct slot){links->trace->ops->pdata[trace_index(links->trace, source->op)],
-                         source->side, source->position};
-}
-
-bool links_is_carried(const struct links *links, struct slot result)
-{
-    return links->marks[links_number(links, result)] & CARRIED;
-}
-
-bool links_survives(const struct links *links, struct slot result)
-{
-    return links->marks[links_number(links, result)] & SURVIVES;
+    if (!links->has_begun)
+        return;
+    for (guint i = run->judged->len - MIN(run->judged->len, RECENT_OPS); i < run->judged->len; i++)
+        loaded_op_keep(run->judged->pdata[i]);
+    for (guint i = 0; i < run->pending->len; i++) {
+        const struct loaded_op *op = run->pending->pdata[i];
+        for (guint each = 0; each < op->link_count; each++)
+            loaded_op_keep(op->links[each].source.op);
+    }
+    dataflow_filter_memory(links->flows[which], keep_write, NULL);
+    dataflow_filter_copies(links->flows[which], is_still_there, NULL);
 }

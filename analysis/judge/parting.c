@@ -14,44 +14,42 @@ enum { NEAR_STEPS = 16 };
 
 static const struct step *step_at(const struct judge *judge, guint index)
 {
-    return &g_array_index(judge->alignment->steps, struct step, index);
+    return alignment_step(judge->alignment, index);
 }
 
-static const struct fingerprint *fingerprint_at(const struct judge *judge, int run,
-                                                struct slot slot)
+static const struct fingerprint *fingerprint_at(struct operand_ref ref)
 {
-    return slot_array(slot)->layout ? trace_fingerprint(judge->traces[run], slot_array(slot))
-                                    : NULL;
+    return ref_array(ref)->layout ? ref_array(ref)->fingerprint : NULL;
 }
 
 /* ## Inputs from Java */
 
 struct inputs {
-    struct slot slots[MOST_INPUTS];
+    struct operand_ref slots[MOST_INPUTS];
     guint count;
 };
 
-static bool may_be_from_java(struct judge *judge, int run, struct slot input)
+static bool may_be_from_java(struct operand_ref input)
 {
-    const struct fingerprint *known = fingerprint_at(judge, run, input);
-    if (!known || slot_array(input)->layout->length < 2 ||
+    const struct fingerprint *known = fingerprint_at(input);
+    if (!known || ref_array(input)->layout->length < 2 ||
         semantics_reading(input.op, input.position) != READS ||
-        !fingerprint_is_distinctive(known, slot_array(input)->layout->dtype))
+        !fingerprint_is_distinctive(known, ref_array(input)->layout->dtype))
         return false;
-    struct heritage heritage = judge_heritage(judge, run, input);
+    struct heritage heritage = heritage_of(input);
     return heritage.may_be_stale || (!heritage.has_writer && !heritage.taint.differs);
 }
 
 static bool is_given_to(const struct judge *judge, const struct stretch *stretch, int run,
-                        struct slot other)
+                        struct operand_ref other)
 {
-    const struct fingerprint *wanted = fingerprint_at(judge, !run, other);
+    const struct fingerprint *wanted = fingerprint_at(other);
     for (guint i = stretch->first; i < stretch->first + MIN(stretch->count, MOST_OPS); i++) {
         const struct op *op = step_at(judge, i)->ops[run];
-        for (struct slot input = {op, INPUTS, 0}; op && input.position < op->counts[INPUTS];
+        for (struct operand_ref input = {op, INPUTS, 0}; op && input.position < op->counts[INPUTS];
              input.position++) {
-            const struct fingerprint *known = fingerprint_at(judge, run, input);
-            if (known && (structure_same_but_for_ones(slot_array(input), slot_array(other))
+            const struct fingerprint *known = fingerprint_at(input);
+            if (known && (structure_same_but_for_ones(ref_array(input), ref_array(other))
                               ? hash_equal(&known->hash, &wanted->hash)
                               : fingerprint_same_elements(known, wanted)))
                 return true;
@@ -67,18 +65,18 @@ static void list_inputs(struct judge *judge, const struct stretch *stretch, int 
     inputs->count = 0;
     for (guint i = stretch->first; i < stretch->first + stretch->count; i++) {
         const struct op *op = step_at(judge, i)->ops[run];
-        for (struct slot input = {op, INPUTS, 0};
+        for (struct operand_ref input = {op, INPUTS, 0};
              op && input.position < op->counts[INPUTS] && inputs->count < MOST_INPUTS;
              input.position++)
-            if (may_be_from_java(judge, run, input) && !is_given_to(judge, stretch, !run, input))
+            if (may_be_from_java(input) && !is_given_to(judge, stretch, !run, input))
                 inputs->slots[inputs->count++] = input;
     }
 }
 
-static bool are_counterparts(struct judge *judge, struct slot a, struct slot b)
+static bool are_counterparts(struct operand_ref a, struct operand_ref b)
 {
-    return (!judge_heritage(judge, A, a).has_writer || !judge_heritage(judge, B, b).has_writer) &&
-           structure_same_but_for_ones(slot_array(a), slot_array(b)) &&
+    return (!heritage_of(a).has_writer || !heritage_of(b).has_writer) &&
+           structure_same_but_for_ones(ref_array(a), ref_array(b)) &&
            similarity_same_path(a.op, b.op) &&
            semantics_of(a.op->name)->op_class == semantics_of(b.op->name)->op_class;
 }
@@ -90,7 +88,7 @@ void parting_judge_java_inputs(struct judge *judge, const struct stretch *stretc
     list_inputs(judge, stretch, B, &b);
     for (guint i = 0, next = 0; i < a.count; i++) {
         guint j = next;
-        while (j < b.count && !are_counterparts(judge, a.slots[i], b.slots[j]))
+        while (j < b.count && !are_counterparts(a.slots[i], b.slots[j]))
             j++;
         if (j == b.count)
             continue;
@@ -104,24 +102,25 @@ void parting_judge_java_inputs(struct judge *judge, const struct stretch *stretc
 
 /* ## Going back from where a difference shows */
 
-static const struct stretch *stretch_of(const struct judge *judge, int run, const struct op *op)
+/* An op of an earlier window is taken to be in an empty one. */
+static const struct stretch *stretch_of(const struct judge *judge, const struct op *op)
 {
-    return &g_array_index(judge->alignment->stretches, struct stretch,
-                          alignment_step_of(judge->alignment, run, op)->stretch - 1);
+    static const struct stretch none = {0};
+    return alignment_stretch_of(judge->alignment, op) ?: &none;
 }
 
 /* An op, and those that it descends from in its stretch, or up to `reach` steps before that. */
-static GPtrArray *ancestors_of(struct judge *judge, int run, const struct op *last, guint reach)
+static GPtrArray *ancestors_of(struct judge *judge, const struct op *last, guint reach)
 {
-    guint start = stretch_of(judge, run, last)->first;
+    guint start = stretch_of(judge, last)->first;
     GPtrArray *found = g_ptr_array_new();
     g_ptr_array_add(found, (gpointer)last);
     for (guint i = 0; i < found->len && found->len < MOST_OPS; i++) {
         const struct op *op = found->pdata[i];
-        for (struct slot input = {op, INPUTS, 0}; input.position < op->counts[INPUTS];
+        for (struct operand_ref input = {op, INPUTS, 0}; input.position < op->counts[INPUTS];
              input.position++) {
-            const struct op *maker = judge_heritage(judge, run, input).taint.maker;
-            if (maker && stretch_of(judge, run, maker)->first + reach >= start &&
+            const struct op *maker = heritage_of(input).taint.maker;
+            if (maker && stretch_of(judge, maker)->first + reach >= start &&
                 !g_ptr_array_find(found, maker, NULL))
                 g_ptr_array_add(found, (gpointer)maker);
         }
@@ -137,14 +136,13 @@ static bool is_renamed(const struct judge *judge, const struct op *op, const str
            semantics_of(other->name)->op_class == op_class && similarity_same_path(op, other);
 }
 
-static bool have_like_results(struct judge *judge, int run, struct slot own, struct slot other)
+static bool have_like_results(struct operand_ref own, struct operand_ref other)
 {
     if (!own.op->counts[OUTPUTS] || !other.op->counts[OUTPUTS])
         return false;
-    const struct fingerprint *x = fingerprint_at(judge, run, own),
-                             *y = fingerprint_at(judge, !run, other);
-    const struct taint *taint = judge_taint(judge, run, own);
-    return x && y && slot_array(own)->layout->length == slot_array(other)->layout->length &&
+    const struct fingerprint *x = fingerprint_at(own), *y = fingerprint_at(other);
+    const struct taint *taint = taint_of(own);
+    return x && y && ref_array(own)->layout->length == ref_array(other)->layout->length &&
            fingerprint_least_distance(x, y) <=
                fmin(ERROR_MARGIN * taint->absolute, DEFAULT_RTOL * x->l2);
 }
@@ -152,12 +150,12 @@ static bool have_like_results(struct judge *judge, int run, struct slot own, str
 /* Whether the other side of its stretch does the same. */
 static bool is_mirrored(struct judge *judge, int run, const struct op *op)
 {
-    const struct stretch *stretch = stretch_of(judge, run, op);
+    const struct stretch *stretch = stretch_of(judge, op);
     for (guint i = stretch->first; i < stretch->first + MIN(stretch->count, MOST_OPS); i++) {
         const struct op *other = step_at(judge, i)->ops[!run];
         if (other && (is_renamed(judge, op, other) ||
-                      have_like_results(judge, run, (struct slot){op, OUTPUTS, 0},
-                                        (struct slot){other, OUTPUTS, 0})))
+                      have_like_results((struct operand_ref){op, OUTPUTS, 0},
+                                        (struct operand_ref){other, OUTPUTS, 0})))
             return true;
     }
     return false;
@@ -167,12 +165,11 @@ static bool go_back(struct judge *judge, const struct op *makers[RUNS], guint re
 {
     const struct op *first[RUNS] = {0};
     for (int run = A; run < RUNS; run++) {
-        g_autoptr(GPtrArray) own =
-            makers[run] ? ancestors_of(judge, run, makers[run], reach) : NULL;
+        g_autoptr(GPtrArray) own = makers[run] ? ancestors_of(judge, makers[run], reach) : NULL;
         for (guint i = 0; own && i < own->len; i++) {
             const struct op *op = own->pdata[i];
-            if ((!first[run] || op->id < first[run]->id) &&
-                !exemption_of(judge->alignment, run, op) && !is_mirrored(judge, run, op))
+            if ((!first[run] || op->id < first[run]->id) && !exemption_of(judge->alignment, op) &&
+                !is_mirrored(judge, run, op))
                 first[run] = op;
         }
     }
@@ -183,11 +180,10 @@ static bool go_back(struct judge *judge, const struct op *makers[RUNS], guint re
 
 GPtrArray *parting_own_ops(struct judge *judge, int run, const struct op *last)
 {
-    GPtrArray *ops = ancestors_of(judge, run, last, 0);
+    GPtrArray *ops = ancestors_of(judge, last, 0);
     for (guint i = ops->len; i-- > 0;)
         if (exemption_is_library_work(judge->alignment, ops->pdata[i]) ||
-            exemption_of(judge->alignment, run, ops->pdata[i]) ||
-            is_mirrored(judge, run, ops->pdata[i]))
+            exemption_of(judge->alignment, ops->pdata[i]) || is_mirrored(judge, run, ops->pdata[i]))
             g_ptr_array_remove_index(ops, i);
     return ops;
 }

@@ -8,28 +8,26 @@ struct parent {
     enum relation relation;
 };
 
-static struct parent parent_of(struct judge *judge, int run, struct slot input)
+static struct parent parent_of(struct operand_ref input)
 {
-    const struct links *links = judge_links(judge, run);
     guint count;
-    const struct source *source = links_sources(links, input, &count);
-    if (count != 1 || source->side != OUTPUTS)
+    const struct link *link = links_of(input, &count);
+    if (count != 1 || link->source.side != OUTPUTS)
         return (struct parent){0};
-    struct slot slot = links_slot(links, source);
-    const struct step *step = alignment_step_of(judge->alignment, run, slot.op);
+    struct operand_ref slot = link->source;
+    const struct step *step = step_of(slot.op);
     if (!step || !step_is_pair(step))
         return (struct parent){0};
     struct finding both = finding_about_array(FINDING_NONE, step->ops, OUTPUTS, slot.position);
     const struct array *a = finding_array(&both, A), *b = finding_array(&both, B);
-    if (!a || !b || !structure_same_but_for_ones(a, b) || !trace_fingerprint(judge->traces[A], a) ||
-        !trace_fingerprint(judge->traces[B], b))
+    if (!a || !b || !structure_same_but_for_ones(a, b) || !a->fingerprint || !b->fingerprint)
         return (struct parent){0};
-    return (struct parent){{a, b}, source->relation};
+    return (struct parent){{a, b}, link->relation};
 }
 
-static bool have_same_bits(const struct trace *trace, const struct array *x, const struct array *y)
+static bool have_same_bits(const struct array *x, const struct array *y)
 {
-    return hash_equal(&trace_fingerprint(trace, x)->hash, &trace_fingerprint(trace, y)->hash);
+    return hash_equal(&x->fingerprint->hash, &y->fingerprint->hash);
 }
 
 /* Whether they step through memory alike, whatever sizes of 1 they have. */
@@ -48,18 +46,15 @@ static bool have_same_strides(const struct layout *a, const struct layout *b)
 }
 
 /* The input of `run` is all of its parent. */
-static bool other_is_whole(const struct judge *judge, int run, const struct finding *inputs,
-                           const struct parent *parent)
+static bool other_is_whole(int run, const struct finding *inputs, const struct parent *parent)
 {
     const struct array *own = finding_array(inputs, run), *other = finding_array(inputs, !run);
-    const struct trace *theirs = judge->traces[!run];
     /* A symmetric matrix has the bits of its transpose, so the layout has to show the order. */
-    if (have_same_bits(judge->traces[run], own, parent->arrays[run]) &&
+    if (have_same_bits(own, parent->arrays[run]) &&
         structure_same_but_for_ones(own, parent->arrays[run]) &&
         have_same_strides(own->layout, parent->arrays[run]->layout))
-        return have_same_bits(theirs, other, parent->arrays[!run]);
-    return fingerprint_same_elements(trace_fingerprint(theirs, other),
-                                     trace_fingerprint(theirs, parent->arrays[!run]));
+        return have_same_bits(other, parent->arrays[!run]);
+    return fingerprint_same_elements(other->fingerprint, parent->arrays[!run]->fingerprint);
 }
 
 static int64_t offset_in(const struct array *whole, const struct array *part)
@@ -67,14 +62,13 @@ static int64_t offset_in(const struct array *whole, const struct array *part)
     return (int64_t)(part->buffer - whole->buffer) + part->start - whole->start;
 }
 
-static bool are_same_part(const struct judge *judge, const struct finding *inputs,
-                          const struct parent parents[RUNS])
+static bool are_same_part(const struct finding *inputs, const struct parent parents[RUNS])
 {
     const struct array *a = finding_array(inputs, A), *b = finding_array(inputs, B);
     const struct array *a_whole = parents[A].arrays[A], *b_whole = parents[B].arrays[B];
     if (!a->buffer_bytes || !b->buffer_bytes)
         return true;
-    if (!have_same_bits(judge->traces[B], parents[A].arrays[B], b_whole))
+    if (!have_same_bits(parents[A].arrays[B], b_whole))
         return false;
     return !have_same_strides(a_whole->layout, b_whole->layout) ||
            (offset_in(a_whole, a) == offset_in(b_whole, b) &&
@@ -92,16 +86,15 @@ static bool is_part(const struct parent *parent)
     return parent->arrays[A] && parent->relation == RELATION_PART;
 }
 
-bool provenance_agrees(struct judge *judge, const struct finding *inputs)
+bool provenance_agrees(const struct finding *inputs)
 {
-    const struct parent parents[RUNS] = {parent_of(judge, A, inputs->slots[A]),
-                                         parent_of(judge, B, inputs->slots[B])};
+    const struct parent parents[RUNS] = {parent_of(inputs->slots[A]), parent_of(inputs->slots[B])};
     if (is_part(&parents[A]) && is_part(&parents[B]))
-        return are_same_part(judge, inputs, parents);
+        return are_same_part(inputs, parents);
     int wholes = 0, fits = 0;
     for (int run = A; run < RUNS; run++) {
         wholes += is_whole(&parents[run]);
-        fits += is_whole(&parents[run]) && other_is_whole(judge, run, inputs, &parents[run]);
+        fits += is_whole(&parents[run]) && other_is_whole(run, inputs, &parents[run]);
     }
     /* A copy is known by its elements, which several results may have. Then one fit is enough. */
     return parents[A].arrays[A] == parents[B].arrays[A] ? fits == wholes : fits || !wholes;

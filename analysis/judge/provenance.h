@@ -7,4 +7,4 @@
 #include "analysis/judge/judge_internal.h"
 
 /* False only where the data flow shows that it is not. The inputs have one shape, and contents. */
-bool provenance_agrees(struct judge *judge, const struct finding *inputs);
+bool provenance_agrees(const struct finding *inputs);

@@ -14,6 +14,9 @@
 /* A sketch's estimate is good to about this factor. */
 #define SKETCH_MARGIN 2
 
+#define CLOCK_SLACK_MS 6e4
+#define LONGEST_LIFE_MS (366 * 864e5)
+
 enum explanation {
     EXPLAINED,
     LOOSELY,   /* by a bound in which a change as large as the tolerance could hide */
@@ -45,8 +48,8 @@ static enum explanation explain(struct judge *judge, const struct pair *pair,
 {
     const struct distance *distance = &output->distance;
     const struct array *array = finding_array(output, A);
-    struct fingerprint result = *trace_fingerprint(judge->traces[A], array);
-    const struct fingerprint *other = trace_fingerprint(judge->traces[B], finding_array(output, B));
+    struct fingerprint result = *array->fingerprint;
+    const struct fingerprint *other = finding_array(output, B)->fingerprint;
     result.l2 = distance->norm;
     result.min = fmin(result.min, other->min);
     result.max = fmax(result.max, other->max);
@@ -99,10 +102,10 @@ static bool is_residue(const struct judge *judge, const struct finding *output)
                        : output->distance.norm <= RESIDUE_UNITS * unit * terms);
 }
 
-static bool gives_back_input(const struct judge *judge, const struct op *const ops[RUNS])
+static bool gives_back_input(const struct op *const ops[RUNS])
 {
-    int copied = exemption_copied_input(judge->traces[A], ops[A]);
-    return copied >= 0 && copied == exemption_copied_input(judge->traces[B], ops[B]);
+    int copied = exemption_copied_input(ops[A]);
+    return copied >= 0 && copied == exemption_copied_input(ops[B]);
 }
 
 struct numbers {
@@ -168,6 +171,15 @@ static double relative_change(const struct op *const ops[RUNS], struct argument_
     return numbers.both && !isnan(change) && !g_str_equal(place.list, "rng") ? change : INFINITY;
 }
 
+/* ND4J and DL4J seed with System.currentTimeMillis(), at some time in the JVM's life. */
+static bool has_clock_seed(const struct judge *judge, int run, const struct op *op)
+{
+    double now_ms =
+        ((double)log_reader_run(judge->runs[run]->reader)->started_ns + (double)op->start_ns) / 1e6;
+    double age_ms = now_ms - (double)op->rng[0];
+    return age_ms > -CLOCK_SLACK_MS && age_ms < fmin(LONGEST_LIFE_MS, now_ms / 2);
+}
+
 /* Blames all the arguments that differ, as one cause, if any can have changed the result. */
 static void judge_arguments(struct judge *judge, struct pair *pair, struct finding *finding,
                             enum explanation explanation)
@@ -175,7 +187,7 @@ static void judge_arguments(struct judge *judge, struct pair *pair, struct findi
     const struct op *const *ops = pair->step->ops;
     GArray *places = judge->arguments;
     arguments_differences(ops, places);
-    if (!places->len || gives_back_input(judge, ops))
+    if (!places->len || gives_back_input(ops))
         return;
     g_autoptr(GString) names = g_string_new(NULL);
     for (guint i = 0; i < places->len;) {
@@ -192,8 +204,11 @@ static void judge_arguments(struct judge *judge, struct pair *pair, struct findi
     finding->kind = FINDING_ARGS;
     finding->argument = g_array_index(places, struct argument_place, 0).list;
     finding->argument_index = g_array_index(places, struct argument_place, 0).index;
-    struct cause *cause =
-        causes_add(judge->causes, finding, g_intern_string(names->str), judge->now);
+    finding->has_clock_seed =
+        g_str_equal(finding->argument, "rng") && ops[A]->rng[0] != ops[B]->rng[0] &&
+        (has_clock_seed(judge, A, ops[A]) || has_clock_seed(judge, B, ops[B]));
+    struct cause *cause = causes_add(judge->causes, finding, g_intern_string(names->str),
+                                     judge->steps_before + judge->now);
     for (guint i = 0; i < places->len; i++) {
         struct argument_place place = g_array_index(places, struct argument_place, i);
         struct culprit culprit = {ops[A], semantics_argument_name(ops[A], place.list, place.index)};
@@ -300,8 +315,8 @@ void judge_results(struct judge *judge, struct pair *pair)
             if (distance_differs(&output.distance))
                 judge_difference(judge, pair, &output, &saw_arguments);
             all_same &= !distance_differs(&output.distance);
-            all_agree &= !judge_is_past_tolerance(judge, &output) ||
-                         judge_taint(judge, A, output.slots[A])->is_residue;
+            all_agree &=
+                !judge_is_past_tolerance(judge, &output) || taint_of(output.slots[A])->is_residue;
         }
     }
     for (unsigned position = count; position < MAX(a->counts[OUTPUTS], b->counts[OUTPUTS]);

@@ -13,59 +13,55 @@
 struct unmatched {
     struct judge *judge;
     struct counterparts *counterparts;
-    struct cause **causes; /* by stretch: all that is wrong with one is one cause */
+    struct cause **causes; /* by the number of a stretch: all that is wrong with one is one cause */
     GHashTable *shown;     /* the call paths of ops whose results were seen to have a like */
-    GHashTable *matched;   /* arrays that have been taken as counterparts */
     GArray *candidates;    /* scratch */
-    bool has_died[RUNS];
     int64_t last_paired[RUNS]; /* the highest id */
 };
 
 static struct step *step_at(const struct unmatched *unmatched, guint index)
 {
-    return &g_array_index(unmatched->judge->alignment->steps, struct step, index);
-}
-
-static const struct stretch *stretch_at(const struct unmatched *unmatched, guint index)
-{
-    return &g_array_index(unmatched->judge->alignment->stretches, struct stretch, index);
+    return alignment_step(unmatched->judge->alignment, index);
 }
 
 struct unmatched *unmatched_new(struct judge *judge)
 {
-    const struct alignment *alignment = judge->alignment;
-    struct unmatched *unmatched = g_new(struct unmatched, 1);
-    *unmatched = (struct unmatched){
+    struct unmatched unmatched = {
         .judge = judge,
-        .counterparts = counterparts_new(alignment),
-        .causes = g_new0(struct cause *, alignment->stretches->len + 1),
         .shown = g_hash_table_new(NULL, NULL),
-        .matched = g_hash_table_new(NULL, NULL),
-        .candidates = g_array_new(FALSE, FALSE, sizeof(struct slot)),
+        .candidates = g_array_new(FALSE, FALSE, sizeof(struct operand_ref)),
         .last_paired = {NO_OP, NO_OP},
     };
-    for (int run = A; run < RUNS; run++) {
-        int own = log_reader_run(judge->traces[run]->reader)->exit_status;
-        int other = log_reader_run(judge->traces[!run]->reader)->exit_status;
-        unmatched->has_died[run] = own > 0 && other != NO_EXIT_STATUS && own != other;
-        for (guint i = 0; i < alignment->steps->len; i++) {
-            const struct step *step = step_at(unmatched, i);
-            unmatched->has_died[run] |= step->ops[run] && step->ops[run]->status == OP_CRASHED;
-            if (step_is_pair(step))
-                unmatched->last_paired[run] = MAX(unmatched->last_paired[run], step->ops[run]->id);
-        }
-    }
-    return unmatched;
+    return g_memdup2(&unmatched, sizeof unmatched);
 }
 
 void unmatched_free(struct unmatched *unmatched)
 {
-    counterparts_free(unmatched->counterparts);
+    g_clear_pointer(&unmatched->counterparts, counterparts_free);
     g_free(unmatched->causes);
     g_hash_table_unref(unmatched->shown);
-    g_hash_table_unref(unmatched->matched);
     g_array_unref(unmatched->candidates);
     g_free(unmatched);
+}
+
+void unmatched_update(struct unmatched *unmatched)
+{
+    const struct alignment *alignment = unmatched->judge->alignment;
+    g_clear_pointer(&unmatched->counterparts, counterparts_free);
+    unmatched->counterparts = counterparts_new(alignment);
+    g_free(unmatched->causes);
+    unmatched->causes = g_new0(struct cause *, alignment->stretches->len + 1);
+    for (guint i = 0; i < alignment->settled; i++)
+        for (int run = A; run < RUNS && step_is_pair(step_at(unmatched, i)); run++)
+            unmatched->last_paired[run] =
+                MAX(unmatched->last_paired[run], step_at(unmatched, i)->ops[run]->id);
+}
+
+static bool has_died(const struct judge *judge, int run)
+{
+    int own = log_reader_run(judge->runs[run]->reader)->exit_status;
+    int other = log_reader_run(judge->runs[!run]->reader)->exit_status;
+    return judge->runs[run]->has_crashed || (own > 0 && other != NO_EXIT_STATUS && own != other);
 }
 
 static gpointer path_of(const struct unmatched *unmatched, const struct op *op)
@@ -73,28 +69,24 @@ static gpointer path_of(const struct unmatched *unmatched, const struct op *op)
     return GSIZE_TO_POINTER(causes_call_path(unmatched->judge->causes, op));
 }
 
-static guint stretch_of(const struct unmatched *unmatched, int run, const struct op *op)
-{
-    return alignment_step_of(unmatched->judge->alignment, run, op)->stretch - 1;
-}
-
 /* The cause of the stretches that a finding's ops are in, which this counts once. */
 static struct cause *cause_of(struct unmatched *unmatched, const struct finding *finding)
 {
     struct judge *judge = unmatched->judge;
     struct cause *cause = NULL;
-    guint first = G_MAXUINT;
+    guint first = judge->now;
     for (int run = A; run < RUNS; run++) {
-        if (!finding->ops[run])
+        const struct stretch *stretch =
+            finding->ops[run] ? alignment_stretch_of(judge->alignment, finding->ops[run]) : NULL;
+        if (!stretch)
             continue;
-        guint index = stretch_of(unmatched, run, finding->ops[run]);
-        cause = cause ?: unmatched->causes[index];
-        first = MIN(first, stretch_at(unmatched, index)->first);
+        cause = cause ?: unmatched->causes[step_of(finding->ops[run])->stretch];
+        first = MIN(first, stretch->first);
     }
-    cause = cause ?: causes_add(judge->causes, finding, NULL, first);
+    cause = cause ?: causes_add(judge->causes, finding, NULL, judge->steps_before + first);
     for (int run = A; run < RUNS; run++)
         if (finding->ops[run])
-            unmatched->causes[stretch_of(unmatched, run, finding->ops[run])] = cause;
+            unmatched->causes[step_of(finding->ops[run])->stretch] = cause;
     judge->used |= cause->bit;
     return cause;
 }
@@ -141,7 +133,7 @@ cause_set unmatched_blame_makers(struct unmatched *unmatched, const struct findi
         if (!finding.ops[run])
             continue;
         causes_blame(judge->causes, cause, (struct culprit){finding.ops[run], NULL}, error);
-        struct step *step = alignment_step_of(judge->alignment, run, finding.ops[run]);
+        struct step *step = step_of(finding.ops[run]);
         step->error = is_measured ? fmaxf(step->error, (float)error) : step->error;
     }
     return cause->bit;
@@ -195,13 +187,13 @@ cause_set unmatched_meet(struct unmatched *unmatched, const struct finding *inpu
 
 void unmatched_meet_equal(struct unmatched *unmatched, const struct finding *input)
 {
-    for (int run = A; run < RUNS && unmatched->judge->links[A]; run++)
-        note_shown(unmatched, judge_heritage(unmatched->judge, run, input->slots[run]).taint.maker);
+    for (int run = A; run < RUNS; run++)
+        note_shown(unmatched, heritage_of(input->slots[run]).taint.maker);
 }
 
 /* ## Results that only Java reads */
 
-static struct finding between(int run, struct slot own, struct slot other)
+static struct finding between(int run, struct operand_ref own, struct operand_ref other)
 {
     struct finding finding = {.kind = FINDING_SEQUENCE};
     finding.slots[run] = own;
@@ -213,11 +205,9 @@ static struct finding between(int run, struct slot own, struct slot other)
 
 /* A pair's result will do for the same thing computed once more, but not for another turn of a
  * loop. */
-static bool may_stand_for(const struct unmatched *unmatched, int run, const struct op *op,
-                          const struct op *other)
+static bool may_stand_for(int run, const struct op *op, const struct op *other)
 {
-    const struct alignment *alignment = unmatched->judge->alignment;
-    const struct op *partner = alignment_step_of(alignment, !run, other)->ops[run];
+    const struct op *partner = step_of(other)->ops[run];
     return !partner || partner->stack != op->stack || partner->name != op->name;
 }
 
@@ -225,17 +215,16 @@ static enum equivalence try_counterpart(struct unmatched *unmatched, int run, st
 {
     struct judge *judge = unmatched->judge;
     const struct op *op = both->ops[run];
-    const struct taint *own = judge_taint(judge, run, both->slots[run]);
+    const struct taint *own = taint_of(both->slots[run]);
     const struct taint taints[RUNS] = {*own, *own};
     bool was_shown = were_shown(unmatched, taints);
     /* An assignment that changes an array has its like only in another one. */
-    if (exemption_copied_input(judge->traces[run], op) >= 0 &&
-        step_is_pair(alignment_step_of(judge->alignment, !run, both->ops[!run])))
+    if (exemption_copied_input(op) >= 0 && step_is_pair(step_of(both->ops[!run])))
         return NOT_EQUIVALENT;
-    if (!may_stand_for(unmatched, run, op, both->ops[!run]) || !judge_measure(judge, both))
+    if (!may_stand_for(run, op, both->ops[!run]) || !judge_measure(judge, both))
         return NOT_EQUIVALENT;
     /* Any result of the run could be that of a pair, so it takes more than a wide bound. */
-    if (step_is_pair(alignment_step_of(judge->alignment, !run, both->ops[!run])) &&
+    if (step_is_pair(step_of(both->ops[!run])) &&
         structure_same_but_for_ones(finding_array(both, A), finding_array(both, B)) &&
         !(distance_relative(&both->distance) <= fmax(DEFAULT_RTOL, own->epsilon * ERROR_MARGIN)))
         return NOT_EQUIVALENT;
@@ -254,39 +243,40 @@ static enum equivalence try_counterpart(struct unmatched *unmatched, int run, st
 static void take_counterpart(struct unmatched *unmatched, int run, const struct finding *both)
 {
     struct judge *judge = unmatched->judge;
-    cause_set causes = judge_taint(judge, run, both->slots[run])->causes;
-    const struct step *other = alignment_step_of(judge->alignment, !run, both->ops[!run]);
+    cause_set causes = taint_of(both->slots[run])->causes;
+    const struct step *other = step_of(both->ops[!run]);
     if (!step_is_pair(other))
-        g_hash_table_add(unmatched->matched, (gpointer)finding_array(both, !run));
+        loaded_array(both->slots[!run])->is_matched = true;
     /* A library of one release may compute twice what the other's computes once. */
     for (int each = A; each < RUNS && !exemption_is_library_work(judge->alignment, both->ops[run]);
          each++)
         counterparts_take(unmatched->counterparts, each, both->slots[each]);
-    struct step *step = alignment_step_of(judge->alignment, run, both->ops[run]);
+    struct step *step = step_of(both->ops[run]);
     if (both->distance.evidence != EVIDENCE_NONE)
         step->error = fmaxf(step->error, (float)distance_relative(&both->distance));
     if (!distance_differs(&both->distance))
         return;
     finding_keep_first(&judge->judgement.first_bits, both, FINDING_SEQUENCE);
-    struct taint others = *judge_taint(judge, !run, both->slots[!run]);
+    struct taint others = *taint_of(both->slots[!run]);
     judge_note(judge, both, causes, false);
-    *judge_taint(judge, !run, both->slots[!run]) = others;
+    *taint_of(both->slots[!run]) = others;
     java_values_offer(judge->java_values, both, causes);
 }
 
-static enum equivalence find_counterpart(struct unmatched *unmatched, int run, struct slot result)
+static enum equivalence find_counterpart(struct unmatched *unmatched, int run,
+                                         struct operand_ref result)
 {
     struct judge *judge = unmatched->judge;
-    const struct taint *taint = judge_taint(judge, run, result);
+    const struct taint *taint = taint_of(result);
     double allowed = 2 * ERROR_MARGIN * taint->absolute +
-                     judge->tolerance.resolution * sqrt((double)slot_array(result)->layout->length);
+                     judge->tolerance.resolution * sqrt((double)ref_array(result)->layout->length);
     counterparts_find(unmatched->counterparts, run, result,
                       taint->may_flip ? CONCENTRATION * allowed : allowed, unmatched->candidates);
     enum equivalence best = NOT_EQUIVALENT;
     struct finding nearest;
     for (guint i = 0; i < unmatched->candidates->len && best != EQUIVALENT; i++) {
         struct finding both =
-            between(run, result, g_array_index(unmatched->candidates, struct slot, i));
+            between(run, result, g_array_index(unmatched->candidates, struct operand_ref, i));
         enum equivalence equivalence = try_counterpart(unmatched, run, &both);
         if (equivalence < best || (equivalence == best && best != NOT_EQUIVALENT &&
                                    both.distance.absolute < nearest.distance.absolute)) {
@@ -303,34 +293,33 @@ static enum equivalence find_counterpart(struct unmatched *unmatched, int run, s
 
 /* What is found of one side of a stretch. */
 struct loose_ends {
-    GArray *results; /* of struct slot: those with no counterpart, in order */
+    GArray *results; /* of struct operand_ref: those with no counterpart, in order */
     enum doubt doubt;
 };
 
-static bool is_carried_at_all(const struct links *links, const struct op *op)
+static bool is_carried_at_all(const struct op *op)
 {
-    for (struct slot result = {op, OUTPUTS, 0}; result.position < op->counts[OUTPUTS];
+    for (struct operand_ref result = {op, OUTPUTS, 0}; result.position < op->counts[OUTPUTS];
          result.position++)
-        if (links_is_carried(links, result))
+        if (loaded_array(result)->is_carried)
             return true;
     return false;
 }
 
-static void check_result(struct unmatched *unmatched, int run, struct slot result,
+static void check_result(struct unmatched *unmatched, int run, struct operand_ref result,
                          bool is_surely_extra, struct loose_ends *ends)
 {
     struct judge *judge = unmatched->judge;
-    const struct array *array = slot_array(result);
-    if (array->missing == MISSING_ABSENT || g_hash_table_contains(unmatched->matched, array))
+    const struct array *array = ref_array(result);
+    if (array->missing == MISSING_ABSENT || loaded_array(result)->is_matched)
         return;
-    bool has_values = array->layout && trace_fingerprint(judge->traces[run], array);
+    bool has_values = array->layout && array->fingerprint;
     enum equivalence found = has_values ? find_counterpart(unmatched, run, result) : NOT_EQUIVALENT;
     if (!has_values && !is_surely_extra)
         ends->doubt = DOUBT_LACKING;
     else if (found == EQUIVALENT_UNSHOWN)
         ends->doubt = MAX(ends->doubt, DOUBT_UNSHOWN);
-    else if (found == EQUIVALENT_BEFORE ||
-             (found && judge_taint(judge, run, result)->causes & judge->structural))
+    else if (found == EQUIVALENT_BEFORE || (found && taint_of(result)->causes & judge->structural))
         ends->doubt = MAX(ends->doubt, DOUBT_UNVERIFIED);
     else if (found == NOT_EQUIVALENT)
         g_array_append_val(ends->results, result);
@@ -340,7 +329,6 @@ static void check_op(struct unmatched *unmatched, int run, const struct op *op,
                      bool is_surely_extra, struct loose_ends *ends)
 {
     struct judge *judge = unmatched->judge;
-    const struct links *links = judge_links(judge, run);
     bool is_library_work = exemption_is_library_work(judge->alignment, op);
     if (op->partial || op->status == OP_UNFINISHED ||
         (!op->counts[OUTPUTS] && is_library_work && op->status == OP_OK)) {
@@ -348,29 +336,29 @@ static void check_op(struct unmatched *unmatched, int run, const struct op *op,
         return;
     }
     /* A fused op gives things that the other release's ops never work out. */
-    if (op->status != OP_OK || exemption_of(judge->alignment, run, op) ||
-        (is_library_work && is_carried_at_all(links, op)))
+    if (op->status != OP_OK || exemption_of(judge->alignment, op) ||
+        (is_library_work && is_carried_at_all(op)))
         return;
     if (!op->counts[OUTPUTS])
-        g_array_append_vals(ends->results, &(struct slot){op, OUTPUTS, 0}, 1);
-    for (struct slot result = {op, OUTPUTS, 0}; result.position < op->counts[OUTPUTS];
+        g_array_append_vals(ends->results, &(struct operand_ref){op, OUTPUTS, 0}, 1);
+    for (struct operand_ref result = {op, OUTPUTS, 0}; result.position < op->counts[OUTPUTS];
          result.position++)
-        if (!links_is_carried(links, result))
+        if (!loaded_array(result)->is_carried)
             check_result(unmatched, run, result, is_surely_extra, ends);
 }
 
 /* The first op of a stretch that a result comes from. */
-static const struct op *first_ancestor(struct unmatched *unmatched, int run, const struct op *op)
+static const struct op *first_ancestor(struct unmatched *unmatched, const struct op *op)
 {
     struct judge *judge = unmatched->judge;
     for (bool goes_on = true; goes_on;) {
         goes_on = false;
         const struct op *later = op;
-        for (struct slot input = {later, INPUTS, 0}; input.position < later->counts[INPUTS];
+        for (struct operand_ref input = {later, INPUTS, 0}; input.position < later->counts[INPUTS];
              input.position++) {
-            const struct op *maker = judge_heritage(judge, run, input).taint.maker;
-            if (maker && maker->id < op->id && !exemption_of(judge->alignment, run, maker) &&
-                stretch_of(unmatched, run, maker) == stretch_of(unmatched, run, op)) {
+            const struct op *maker = heritage_of(input).taint.maker;
+            if (maker && maker->id < op->id && !exemption_of(judge->alignment, maker) &&
+                step_of(maker)->stretch == step_of(op)->stretch) {
                 op = maker;
                 goes_on = true;
             }
@@ -386,7 +374,8 @@ static void blame_loose_ends(struct unmatched *unmatched, const struct loose_end
     struct finding finding = {.kind = FINDING_SEQUENCE};
     double error = INFINITY;
     if (a->len && b->len) {
-        finding = between(A, g_array_index(a, struct slot, 0), g_array_index(b, struct slot, 0));
+        finding = between(A, g_array_index(a, struct operand_ref, 0),
+                          g_array_index(b, struct operand_ref, 0));
         const struct array *x = finding_array(&finding, A), *y = finding_array(&finding, B);
         if (x && y && structure_same_but_for_ones(x, y) && judge_measure(judge, &finding))
             error = a->len == 1 && b->len == 1 ? distance_relative(&finding.distance) : error;
@@ -395,19 +384,19 @@ static void blame_loose_ends(struct unmatched *unmatched, const struct loose_end
     } else {
         int run = a->len ? A : B;
         finding.ops[run] =
-            first_ancestor(unmatched, run, g_array_index(ends[run].results, struct slot, 0).op);
+            first_ancestor(unmatched, g_array_index(ends[run].results, struct operand_ref, 0).op);
     }
     struct cause *cause = cause_of(unmatched, &finding);
     for (int run = A; run < RUNS; run++) {
         for (guint i = 0; i < ends[run].results->len; i++) {
-            const struct op *op = g_array_index(ends[run].results, struct slot, i).op;
+            const struct op *op = g_array_index(ends[run].results, struct operand_ref, i).op;
             causes_blame(judge->causes, cause, (struct culprit){op, NULL}, error);
             blame_chain(judge, cause, run, op, error);
         }
         if (finding.ops[run]) {
             causes_blame(judge->causes, cause, (struct culprit){finding.ops[run], NULL}, error);
             if (isfinite(error))
-                alignment_step_of(judge->alignment, run, finding.ops[run])->error = (float)error;
+                step_of(finding.ops[run])->error = (float)error;
         }
     }
 }
@@ -415,14 +404,9 @@ static void blame_loose_ends(struct unmatched *unmatched, const struct loose_end
 /* As DL4J tries MKL-DNN's convolution, and on some processors falls back on its own. */
 static bool is_fallback(const struct judge *judge, int run, const struct op *failed)
 {
-    const struct trace *trace = judge->traces[run];
-    for (guint i = trace_index(trace, failed->id) + 1; i < trace->ops->len; i++) {
-        const struct op *next = trace->ops->pdata[i];
-        if (next->thread == failed->thread)
-            return exemption_is_library_work(judge->alignment, failed) && next->stack &&
-                   stack_library_goes_on(failed->stack, next->stack);
-    }
-    return false;
+    const struct op *next = alignment_next_op(judge->alignment, run, failed);
+    return exemption_is_library_work(judge->alignment, failed) && next && next->stack &&
+           stack_library_goes_on(failed->stack, next->stack);
 }
 
 static void judge_failures(struct unmatched *unmatched, const struct stretch *stretch)
@@ -442,9 +426,9 @@ static void judge_failures(struct unmatched *unmatched, const struct stretch *st
     if (is_fallback(judge, run, op))
         return;
     judge_blame(judge, &failure, NULL);
-    for (struct slot input = {op, INPUTS, 0}; input.position < op->counts[INPUTS]; input.position++)
-        causes_find(judge->causes, &failure, NULL)->ancestors |=
-            judge_heritage(judge, run, input).taint.causes;
+    for (struct operand_ref input = {op, INPUTS, 0}; input.position < op->counts[INPUTS];
+         input.position++)
+        causes_find(judge->causes, &failure, NULL)->ancestors |= heritage_of(input).taint.causes;
 }
 
 /* Whether the other run died before it could come to these ops. A whole thread may have been due
@@ -452,14 +436,30 @@ static void judge_failures(struct unmatched *unmatched, const struct stretch *st
 static bool is_unreached(const struct unmatched *unmatched, const struct stretch *stretch, int run,
                          const struct op *first)
 {
-    return stretch->last && unmatched->has_died[!run] &&
+    return stretch->last && has_died(unmatched->judge, !run) &&
            (!stretch->is_alone || first->id > unmatched->last_paired[run]);
+}
+
+/* What comes of ops whose partners may be lost can be neither blamed nor excused. */
+static guint pass_over(struct judge *judge, const struct stretch *stretch)
+{
+    for (guint i = stretch->first; i < stretch->first + stretch->count; i++) {
+        const struct op *op = step_op(alignment_step(judge->alignment, i));
+        for (struct operand_ref result = {op, OUTPUTS, 0}; result.position < op->counts[OUTPUTS];
+             result.position++)
+            *taint_of(result) = (struct taint){.absolute = INFINITY, .differs = true};
+        judge_count_doubt(judge, DOUBT_LACKING);
+    }
+    return stretch->count;
 }
 
 guint unmatched_judge(struct unmatched *unmatched, guint index)
 {
     struct judge *judge = unmatched->judge;
-    const struct stretch *stretch = stretch_at(unmatched, index);
+    const struct stretch *stretch =
+        &g_array_index(judge->alignment->stretches, struct stretch, index);
+    if (stretch_is_lost(judge->alignment, stretch))
+        return pass_over(judge, stretch);
     struct finding first = {.kind = FINDING_SEQUENCE};
     alignment_first_ops(judge->alignment, stretch, first.ops);
     finding_keep_first(&judge->judgement.first_structure, &first, FINDING_SEQUENCE);
@@ -471,8 +471,8 @@ guint unmatched_judge(struct unmatched *unmatched, guint index)
                            step_op(step_at(unmatched, i)));
     judge_failures(unmatched, stretch);
 
-    g_autoptr(GArray) a = g_array_new(FALSE, FALSE, sizeof(struct slot));
-    g_autoptr(GArray) b = g_array_new(FALSE, FALSE, sizeof(struct slot));
+    g_autoptr(GArray) a = g_array_new(FALSE, FALSE, sizeof(struct operand_ref));
+    g_autoptr(GArray) b = g_array_new(FALSE, FALSE, sizeof(struct operand_ref));
     struct loose_ends ends[RUNS] = {{.results = a}, {.results = b}};
     bool is_surely_extra = stretch->last && (!first.ops[A] || !first.ops[B]);
     for (guint i = stretch->first; i < end; i++) {

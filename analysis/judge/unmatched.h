@@ -8,6 +8,8 @@
 
 struct unmatched *unmatched_new(struct judge *judge);
 void unmatched_free(struct unmatched *unmatched);
+/* For each new window. */
+void unmatched_update(struct unmatched *unmatched);
 
 /* Judges the stretch with that index, and returns how many steps it has. */
 guint unmatched_judge(struct unmatched *unmatched, guint index);

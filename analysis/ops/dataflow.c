@@ -9,12 +9,12 @@ struct sighting sighting_of(const struct op *op, enum side side, unsigned positi
                             const struct fingerprint *fingerprint)
 {
     const struct array *array = &op->arrays[side][position];
-    return (struct sighting){.source = {.op = op->id, .position = position, .side = side},
-                             .array = *array,
-                             .range = view_range(array),
-                             .has_fingerprint = fingerprint && array->layout,
-                             .fingerprint =
-                                 fingerprint ? *fingerprint : (struct fingerprint){.offset = 0}};
+    return (struct sighting){
+        .source = {.op = op->id, .owner = op, .position = position, .side = side},
+        .array = *array,
+        .range = view_range(array),
+        .has_fingerprint = fingerprint && array->layout,
+        .fingerprint = fingerprint ? *fingerprint : (struct fingerprint){.offset = 0}};
 }
 
 /* For a write that holds all of the input, with none after it. */
@@ -82,6 +82,7 @@ bool dataflow_can_follow(const struct sighting *array)
 struct original {
     struct source source;
     double l2;
+    gpointer key;
 };
 
 struct dataflow {
@@ -162,7 +163,7 @@ static void note_elements(struct dataflow *flow, const struct sighting *array)
     if (!dataflow_can_follow(array))
         return;
     gpointer key = key_of(array);
-    struct original latest = {array->source, array->fingerprint.l2},
+    struct original latest = {array->source, array->fingerprint.l2, key},
                     *known = original_of(flow, key);
     if (known)
         *known = latest;
@@ -228,13 +229,24 @@ void dataflow_forget(struct dataflow *flow, const struct array *array)
             shadow_forget(shadow, view_range(array));
 }
 
-void dataflow_survivors(struct dataflow *flow, GArray *sources)
+void dataflow_filter_memory(struct dataflow *flow, source_filter *keeps, void *data)
 {
     GHashTableIter each;
     g_hash_table_iter_init(&each, flow->shadows);
-    for (gpointer shadow; g_hash_table_iter_next(&each, NULL, &shadow);) {
-        shadow_find(shadow, (struct range){1, UINT64_MAX}, flow->writes);
-        for (guint i = 0; i < flow->writes->len; i++)
-            g_array_append_val(sources, ((const struct sighting *)flow->writes->pdata[i])->source);
+    for (gpointer shadow; g_hash_table_iter_next(&each, NULL, &shadow);)
+        shadow_filter(shadow, keeps, data);
+}
+
+void dataflow_filter_copies(struct dataflow *flow, source_filter *keeps, void *data)
+{
+    struct original *all = (struct original *)flow->originals->data;
+    guint kept = 0;
+    g_hash_table_remove_all(flow->by_elements);
+    for (guint i = 0; i < flow->originals->len; i++) {
+        if (!keeps(&all[i].source, data))
+            continue;
+        all[kept++] = all[i];
+        g_hash_table_insert(flow->by_elements, all[i].key, GUINT_TO_POINTER(kept));
     }
+    g_array_set_size(flow->originals, kept);
 }

@@ -20,6 +20,7 @@ enum relation {
 /* An op's output; or an input that no op wrote, as an op was first given it. */
 struct source {
     int64_t op;
+    const struct op *owner; /* the same, for a caller that keeps it */
     unsigned position;
     enum side side : 8;
     enum relation relation : 8;
@@ -74,8 +75,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Dataflow, dataflow_free)
 void dataflow_read(struct dataflow *flow, const struct op *op, unsigned position, GArray *sources);
 /* And then this. */
 void dataflow_write(struct dataflow *flow, const struct op *op);
-/* Appends those that memory still holds, in whole or in part. */
-void dataflow_survivors(struct dataflow *flow, GArray *sources);
+/* Returns whether to go on remembering it. */
+typedef bool source_filter(const struct source *source, void *data);
+/* Asks about those that memory still holds, in whole or in part. */
+void dataflow_filter_memory(struct dataflow *flow, source_filter *keeps, void *data);
+/* Asks about those that a copy could be known by. */
+void dataflow_filter_copies(struct dataflow *flow, source_filter *keeps, void *data);
 /* For a pass that skips ops: what an array's memory holds, in any process, is of no more interest.
  */
 void dataflow_forget(struct dataflow *flow, const struct array *array);

@@ -19,7 +19,13 @@ const struct semantics *semantics_of(const char *op_name)
 {
     static const struct semantics unknown = {0};
     static GOnce once = G_ONCE_INIT;
-    return g_hash_table_lookup(g_once(&once, index_table, NULL), op_name) ?: &unknown;
+    /* Most questions are about the same op as the last. */
+    static _Thread_local const char *last_name;
+    static _Thread_local const struct semantics *last = &unknown;
+    if (op_name != last_name)
+        last =
+            g_hash_table_lookup(g_once(&once, index_table, NULL), last_name = op_name) ?: &unknown;
+    return last;
 }
 
 bool semantics_is_elementwise(const struct op *op)

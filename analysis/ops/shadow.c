@@ -153,6 +153,29 @@ void shadow_forget(struct shadow *shadow, struct range range)
         put_dense(shadow->dense, range, NULL);
 }
 
+static bool filter_region(struct region *region, source_filter *keeps, void *data)
+{
+    if (region->write)
+        return keeps(&region->write->sighting.source, data);
+    for (guint i = region->writes->len; i-- > 0;)
+        if (!keeps(&((struct write *)region->writes->pdata[i])->sighting.source, data))
+            g_ptr_array_remove_index(region->writes, i);
+    return region->writes->len;
+}
+
+void shadow_filter(struct shadow *shadow, source_filter *keeps, void *data)
+{
+    GTree *const trees[] = {shadow->dense, shadow->strided};
+    for (size_t i = 0; i < G_N_ELEMENTS(trees); i++) {
+        g_autoptr(GPtrArray) emptied = g_ptr_array_new();
+        for (GTreeNode *node = g_tree_node_first(trees[i]); node; node = g_tree_node_next(node))
+            if (!filter_region(g_tree_node_key(node), keeps, data))
+                g_ptr_array_add(emptied, g_tree_node_key(node));
+        for (guint each = 0; each < emptied->len; each++)
+            g_tree_remove(trees[i], emptied->pdata[each]);
+    }
+}
+
 static gint latest_first(gconstpointer first, gconstpointer second)
 {
     const struct write *a = *(struct write *const *)first, *b = *(struct write *const *)second;

@@ -22,39 +22,55 @@ struct line {
 
 struct reports {
     const char *folder;
-    struct trace *const *traces;
+    struct loaded_run *const *runs;
     struct event_writer *events[RUNS];
     GHashTable *lines;              /* by text */
     GPtrArray *differing[EPSILONS]; /* the lines, in the order in which they came to differ */
 };
 
-static int64_t find_differences(struct reports *reports, const GArray *steps)
+/* Returns whether it is a line's first difference at some epsilon. */
+static bool search_pair(struct reports *reports, const struct op *const pair[RUNS],
+                        int64_t *unknown)
+{
+    const char *text = event_writer_line(reports->events[A], pair[A]);
+    struct line *line = g_hash_table_lookup(reports->lines, text);
+    if (!line)
+        g_hash_table_insert(reports->lines, (gpointer)text,
+                            line = g_memdup2(&(struct line){.text = text}, sizeof *line));
+    *unknown += excess_find(reports->runs, pair, EPSILONS, epsilons, line->excesses);
+    bool is_first = false;
+    for (int e = 0; e < EPSILONS; e++) {
+        if (line->excesses[e].arrays.ops[A] != pair[A])
+            continue;
+        g_ptr_array_add(reports->differing[e], line);
+        is_first = true;
+    }
+    return is_first;
+}
+
+/* Adds the ops that the differences refer to. */
+static int64_t find_differences(struct reports *reports, const GArray *rows, GPtrArray *ops)
 {
     int64_t unknown = 0;
-    for (guint i = 0; i < steps->len; i++) {
-        const struct step *step = &g_array_index(steps, struct step, i);
-        if (!step_is_pair(step))
-            continue;
-        const char *text = event_writer_line(reports->events[A], step->ops[A]);
-        struct line *line = g_hash_table_lookup(reports->lines, text);
-        if (!line)
-            g_hash_table_insert(reports->lines, (gpointer)text,
-                                line = g_memdup2(&(struct line){.text = text}, sizeof *line));
-        unknown += excess_find(reports->traces, step, EPSILONS, epsilons, line->excesses);
-        for (int e = 0; e < EPSILONS; e++)
-            if (line->excesses[e].arrays.ops[A] == step->ops[A])
-                g_ptr_array_add(reports->differing[e], line);
+    for (guint i = 0; i < rows->len; i++) {
+        const int64_t *ids = g_array_index(rows, struct row, i).ids;
+        g_autoptr(Op) a = log_reader_op(reports->runs[A]->reader, ids[A]);
+        g_autoptr(Op) b = log_reader_op(reports->runs[B]->reader, ids[B]);
+        if (a && b && search_pair(reports, (const struct op *[]){a, b}, &unknown)) {
+            g_ptr_array_add(ops, g_steal_pointer(&a));
+            g_ptr_array_add(ops, g_steal_pointer(&b));
+        }
     }
     return unknown;
 }
 
-static void add_value(struct json *out, const char *name, const struct trace *trace,
+static void add_value(struct json *out, const char *name, const struct loaded_run *logged,
                       const struct array *array, int64_t element)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     struct elements elements;
     g_autofree void *values =
-        element == OTHER_SHAPE ? NULL : log_reader_values(trace->reader, array, &elements);
+        element == OTHER_SHAPE ? NULL : log_reader_values(logged->reader, array, &elements);
     if (values) {
         event_append_element(text, &elements, element);
     } else if (array && array->layout) {
@@ -82,7 +98,7 @@ static void add_difference(struct json *out, const struct reports *reports, FILE
     json_add_text(out, "differenceType", side_name(arrays->slots[A].side));
     json_add_integer(out, "opDifference", arrays->slots[A].position);
     for (int run = A; run < RUNS; run++)
-        add_value(out, run == A ? "differenceValue1" : "differenceValue2", reports->traces[run],
+        add_value(out, run == A ? "differenceValue1" : "differenceValue2", reports->runs[run],
                   finding_array(arrays, run), excess->element);
     json_add_integer(out, "earliestEventTime", MIN(arrays->ops[A]->id, arrays->ops[B]->id));
     for (int run = A; run < RUNS; run++) {
@@ -118,13 +134,17 @@ static void write_earliest(struct json *out, const struct reports *reports, FILE
 
 static void write_in_order(struct json *out, const struct reports *reports, FILE *file, int run)
 {
-    const struct trace *trace = reports->traces[run];
-    g_autoptr(EventWriter) events = event_writer_new(trace->reader, EVENT_IN_ORDER);
+    const struct loaded_run *logged = reports->runs[run];
+    g_autoptr(EventWriter) events = event_writer_new(logged->reader, EVENT_IN_ORDER);
     json_begin_array(out, NULL);
-    for (guint i = 0; i < trace->ops->len && !ferror(file); i++) {
+    log_reader_scan(logged->reader, 0, INT64_MAX);
+    for (int64_t i = 0; !ferror(file); i++) {
+        g_autoptr(Op) op = log_reader_next(logged->reader);
+        if (!op)
+            break;
         if (i)
             json_newline(out);
-        add_event(out, NULL, file, events, trace->ops->pdata[i]);
+        add_event(out, NULL, file, events, op);
     }
     json_end(out);
 }
@@ -158,21 +178,22 @@ static bool write_files(const struct reports *reports, GError **error)
     for (int run = A; run < RUNS; run++)
         if (!write_file(reports, run == A ? "first" : "second", "in_order", write_in_order, run,
                         error) ||
-            !log_reader_check(reports->traces[run]->reader, error))
+            !log_reader_check(reports->runs[run]->reader, error))
             return false;
     return true;
 }
 
 bool differences_write(const char *folder, const struct comparison *comparison, GError **error)
 {
-    struct trace *const *traces = comparison->traces;
-    g_autoptr(EventWriter) a = event_writer_new(traces[A]->reader, EVENT_IN_DIFFERENCE);
-    g_autoptr(EventWriter) b = event_writer_new(traces[B]->reader, EVENT_IN_DIFFERENCE);
+    struct loaded_run *const *runs = comparison->runs;
+    g_autoptr(EventWriter) a = event_writer_new(runs[A]->reader, EVENT_IN_DIFFERENCE);
+    g_autoptr(EventWriter) b = event_writer_new(runs[B]->reader, EVENT_IN_DIFFERENCE);
     g_autoptr(GHashTable) lines = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    struct reports reports = {.folder = folder, .traces = traces, .events = {a, b}, .lines = lines};
+    struct reports reports = {.folder = folder, .runs = runs, .events = {a, b}, .lines = lines};
     for (int e = 0; e < EPSILONS; e++)
         reports.differing[e] = g_ptr_array_new();
-    int64_t unknown = find_differences(&reports, comparison->alignment->steps);
+    g_autoptr(GPtrArray) ops = g_ptr_array_new_with_free_func((GDestroyNotify)op_free);
+    int64_t unknown = find_differences(&reports, comparison->overview->rows, ops);
     bool written = write_files(&reports, error);
     for (int e = 0; e < EPSILONS; e++)
         g_ptr_array_unref(reports.differing[e]);
@@ -180,7 +201,7 @@ bool differences_write(const char *folder, const struct comparison *comparison, 
         return false;
     cli_say("the Log Analyzer's reports are in %s",
             g_str_equal(folder, ".") ? "this folder" : folder);
-    cli_say_count(traces[A]->ops->len + traces[B]->ops->len - 2 * comparison->judgement.pairs, "op",
+    cli_say_count(runs[A]->ops + runs[B]->ops - 2 * comparison->judgement.pairs, "op",
                   "with no partner, which the reports of differences cannot show");
     cli_say_count(unknown, "array", "not compared for the reports, since values were not kept");
     return true;

@@ -4,7 +4,7 @@
 #include "analysis/ops/semantics.h"
 
 struct search {
-    struct trace *const *traces;
+    struct loaded_run *const *runs;
     size_t count;
     const double *limits;
     struct excess *excesses;
@@ -26,23 +26,24 @@ static bool search_arrays(const struct search *search, const struct finding *arr
         note(search, arrays, OTHER_SHAPE, G_MAXDOUBLE);
         return true;
     }
-    const struct fingerprint *x = trace_fingerprint(search->traces[A], a);
-    const struct fingerprint *y = trace_fingerprint(search->traces[B], b);
+    struct fingerprint storage[RUNS];
+    const struct fingerprint *x = fingerprint_read(search->runs[A]->reader, a, &storage[A]);
+    const struct fingerprint *y = fingerprint_read(search->runs[B]->reader, b, &storage[B]);
     if (a->missing == MISSING_ABSENT || (x && y && hash_equal(&x->hash, &y->hash)))
         return true;
     struct elements elements[RUNS];
-    g_autofree void *first = log_reader_values(search->traces[A]->reader, a, &elements[A]);
-    g_autofree void *second = log_reader_values(search->traces[B]->reader, b, &elements[B]);
+    g_autofree void *first = log_reader_values(search->runs[A]->reader, a, &elements[A]);
+    g_autofree void *second = log_reader_values(search->runs[B]->reader, b, &elements[B]);
     for (size_t i = 0; first && second && i < elements[A].length; i++)
         note(search, arrays, (int64_t)i, distance_at(elements, i));
     return first && second;
 }
 
-int64_t excess_find(struct trace *const traces[RUNS], const struct step *pair, size_t count,
-                    const double *limits, struct excess *excesses)
+int64_t excess_find(struct loaded_run *const runs[RUNS], const struct op *const pair[RUNS],
+                    size_t count, const double *limits, struct excess *excesses)
 {
-    const struct search search = {traces, count, limits, excesses};
-    const struct op *a = pair->ops[A], *b = pair->ops[B];
+    const struct search search = {runs, count, limits, excesses};
+    const struct op *a = pair[A], *b = pair[B];
     int64_t unknown = 0;
     for (enum side side = INPUTS; side < SIDES; side++) {
         for (unsigned i = 0; i < MAX(a->counts[side], b->counts[side]); i++) {
@@ -52,7 +53,7 @@ int64_t excess_find(struct trace *const traces[RUNS], const struct step *pair, s
             bool all_found = true;
             for (size_t limit = 0; limit < count; limit++)
                 all_found &= excesses[limit].arrays.kind != FINDING_NONE;
-            struct finding arrays = finding_about_array(FINDING_OUTPUTS, pair->ops, side, i);
+            struct finding arrays = finding_about_array(FINDING_OUTPUTS, pair, side, i);
             unknown += matters && !all_found && !search_arrays(&search, &arrays);
         }
     }

@@ -15,5 +15,5 @@ struct excess {
  * Finds the first excess over each of the limits, inputs before outputs, and leaves alone those
  * that are set already. Returns how many arrays may differ, but have no values to tell.
  */
-int64_t excess_find(struct trace *const traces[RUNS], const struct step *pair, size_t count,
-                    const double *limits, struct excess *excesses);
+int64_t excess_find(struct loaded_run *const runs[RUNS], const struct op *const pair[RUNS],
+                    size_t count, const double *limits, struct excess *excesses);

@@ -33,21 +33,24 @@ static bool import_both(struct side_import sides[RUNS], GError **error)
     return !failure;
 }
 
-static void override_lines(const struct trace *trace, const GPtrArray *lines)
+static void override_lines(const struct loaded_run *logged, GHashTable *totals,
+                           const GPtrArray *lines)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < trace->ops->len; i++) {
-        const struct stack *stack = ((const struct op *)trace->ops->pdata[i])->stack;
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, totals);
+    for (struct op_total *total; g_hash_table_iter_next(&each, (gpointer *)&total, NULL);) {
+        const struct stack *stack = total->stack;
         if (!g_hash_table_add(seen, (gpointer)stack))
             continue;
         g_autofree char *frame = frame_text(stack_site(stack));
         if (!g_str_equal(frame, lines->pdata[stack->id]))
-            log_reader_override_source(trace->reader, stack_site(stack), lines->pdata[stack->id]);
+            log_reader_override_source(logged->reader, stack_site(stack), lines->pdata[stack->id]);
     }
 }
 
-static struct comparison *compare(struct side_import sides[RUNS], const struct tolerance *tolerance,
-                                  GError **error)
+static struct comparison *compare(struct side_import sides[RUNS],
+                                  const struct comparison_options *options, GError **error)
 {
     if (!import_both(sides, error))
         return NULL;
@@ -58,14 +61,15 @@ static struct comparison *compare(struct side_import sides[RUNS], const struct t
     if (mixed && !import_both(sides, error))
         return NULL;
 
-    struct tolerance of_text = *tolerance;
-    of_text.resolution = plain ? AGENT_RESOLUTION : 0;
+    struct comparison_options of_text = *options;
+    of_text.tolerance.resolution = plain ? AGENT_RESOLUTION : 0;
     struct comparison *comparison =
         comparison_new((char *[]){sides[A].log, sides[B].log}, &of_text, error);
     if (!comparison)
         return NULL;
     for (int run = A; run < RUNS; run++)
-        override_lines(comparison->traces[run], sides[run].import.lines);
+        override_lines(comparison->runs[run], comparison->overview->totals[run],
+                       sides[run].import.lines);
     if (plain)
         comparison->caveat =
             mixed ? "one folder is the agent's and one oplog's, and the two do not list the same "
@@ -75,8 +79,8 @@ static struct comparison *compare(struct side_import sides[RUNS], const struct t
     return comparison;
 }
 
-struct comparison *folders_compare(char *const folders[RUNS], const struct tolerance *tolerance,
-                                   GError **error)
+struct comparison *folders_compare(char *const folders[RUNS],
+                                   const struct comparison_options *options, GError **error)
 {
     g_auto(Scratch) scratch = {0};
     if (!scratch_open(&scratch, error))
@@ -86,7 +90,7 @@ struct comparison *folders_compare(char *const folders[RUNS], const struct toler
         sides[run] = (struct side_import){.folder = folders[run],
                                           .log = g_strdup_printf("%s/%d.db", scratch.path, run),
                                           .with_details = true};
-    struct comparison *comparison = compare(sides, tolerance, error);
+    struct comparison *comparison = compare(sides, options, error);
     for (int run = A; run < RUNS; run++) {
         import_clear(&sides[run].import);
         g_clear_error(&sides[run].failure);

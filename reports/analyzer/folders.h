@@ -3,5 +3,5 @@
 
 #include "analysis/compare/comparison.h"
 
-struct comparison *folders_compare(char *const folders[RUNS], const struct tolerance *tolerance,
-                                   GError **error);
+struct comparison *folders_compare(char *const folders[RUNS],
+                                   const struct comparison_options *options, GError **error);

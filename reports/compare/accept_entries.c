@@ -14,10 +14,10 @@ static const char preamble[] =
 
 static bool have_same_methods(const struct culprit *a, const struct culprit *b)
 {
-    for (enum accept_key key = ACCEPT_METHOD; key < ACCEPT_KEYS; key++) {
+    for (enum accept_key key = ACCEPT_METHOD; key <= ACCEPT_LAYER; key++) {
         g_autofree char *x = accept_key_value(key, a);
         g_autofree char *y = accept_key_value(key, b);
-        if (!x != !y || (key != ACCEPT_METHOD && g_strcmp0(x, y) != 0))
+        if (!x != !y || ((key == ACCEPT_CALLER || key == ACCEPT_CALL) && g_strcmp0(x, y) != 0))
             return false;
     }
     return true;
@@ -45,7 +45,7 @@ static void put_entry(FILE *stream, const struct comparison *comparison, const s
     g_autofree char *title = g_strdup_printf("cause %u", number);
     g_autoptr(GKeyFile) keys = g_key_file_new();
     g_key_file_set_string(keys, title, "kind", finding_kind_name(cause->finding.kind));
-    for (enum accept_key key = 0; key < ACCEPT_KEYS; key++)
+    for (enum accept_key key = 0; key <= ACCEPT_LAYER; key++)
         set_key(keys, title, key, culprits);
     g_autofree char *text = g_key_file_to_data(keys, NULL, NULL);
     g_autofree char *sentence = sentence_of_cause(comparison, cause);

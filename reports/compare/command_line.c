@@ -1,7 +1,11 @@
 /* What oplog-compare and the shell's compare do alike, apart from printing. */
 #include "reports/compare/command_line.h"
 
+#include "reports/common/filter_options.h"
+
 #include <math.h>
+#include <stdio.h>
+#include <unistd.h>
 
 static bool parse_limit(const char *option, const char *text, double *limit, GError **error)
 {
@@ -21,6 +25,21 @@ bool tolerance_parse(const char *rtol, const char *atol, struct tolerance *toler
            parse_limit("--atol", atol, &tolerance->atol, error);
 }
 
+bool parts_parse(const char *const texts[RUNS], struct filter *const filters[RUNS],
+                 struct comparison_options *options, GError **error)
+{
+    for (int run = A; run < RUNS; run++) {
+        if (!texts[run])
+            continue;
+        if (!filter_parse(texts[run], filters[run], error)) {
+            g_prefix_error(error, "--%s-only: ", run == A ? "a" : "b");
+            return false;
+        }
+        options->only[run] = (struct selection){filters[run], texts[run]};
+    }
+    return true;
+}
+
 int verdict_exit_status(enum verdict verdict)
 {
     static const int exit_statuses[VERDICTS] = {
@@ -38,4 +57,14 @@ double tolerance_passing(double error)
     double unit = pow(10, floor(log10(error)) - 1);
     g_ascii_formatd(digits, sizeof digits, "%.2g", (floor(error / unit) + 1) * unit);
     return g_ascii_strtod(digits, NULL);
+}
+
+void progress_of_comparison(double share)
+{
+    if (!isatty(STDERR_FILENO))
+        return;
+    if (share < 1)
+        fprintf(stderr, "\r\033[Kcomparing: %.0f%%", floor(100 * share));
+    else
+        fputs("\r\033[K", stderr);
 }

@@ -10,7 +10,7 @@ void element_append_value(GString *out, element_style *style, const struct compa
 {
     struct elements elements;
     g_autofree void *values =
-        log_reader_values(comparison->traces[run]->reader, finding_array(finding, run), &elements);
+        log_reader_values(comparison->runs[run]->reader, finding_array(finding, run), &elements);
     if (values)
         style(out, &elements, index);
     else

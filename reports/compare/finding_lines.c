@@ -2,6 +2,7 @@
 
 #include "analysis/ops/semantics.h"
 #include "base/text.h"
+#include "reports/common/scope_text.h"
 #include "reports/compare/command_line.h"
 #include "reports/compare/element.h"
 #include "reports/compare/sentences.h"
@@ -13,7 +14,7 @@
 /* One side of a finding. Each describer returns NULL if it has nothing to say. */
 struct view {
     const struct finding *finding;
-    const struct trace *trace;
+    const struct loaded_run *logged;
     const struct op *op;
     int run;
     struct passes *passes;
@@ -27,7 +28,7 @@ static char *describe_op(const struct view *view)
     GString *text = g_string_new(NULL);
     g_string_printf(text, "%" PRId64 ", %s, on thread %s", op->id, op->name, op->thread->name);
     g_autofree char *process = process_text(op->thread->process);
-    if (log_reader_run(view->trace->reader)->processes->len > 1)
+    if (log_reader_run(view->logged->reader)->processes->len > 1)
         g_string_append_printf(text, " of %s", process);
     if (op->status != OP_OK || view->finding->kind == FINDING_FAILURE)
         g_string_append_printf(text, ", %s", op_status_name(op->status));
@@ -42,13 +43,25 @@ static char *describe_line(const struct view *view)
     if (!caller)
         return NULL;
     g_autofree char *frame = frame_text(caller);
+    if (view->op->iteration != NO_ITERATION)
+        return g_steal_pointer(&frame);
     return g_strdup_printf("%s, pass %" PRId64, frame, passes_number(view->passes, view->op));
+}
+
+static char *describe_scope(const struct view *view)
+{
+    return view->op ? scope_text(view->op) : NULL;
+}
+
+static char *describe_test(const struct view *view)
+{
+    return view->op ? test_text(view->op->test) : NULL;
 }
 
 static char *describe_source(const struct view *view)
 {
     const struct frame *caller = view->op ? stack_caller(view->op->stack) : NULL;
-    return caller ? log_reader_bare_source(view->trace->reader, caller, caller->line) : NULL;
+    return caller ? log_reader_bare_source(view->logged->reader, caller, caller->line) : NULL;
 }
 
 static bool has_own_site(const struct op *op)
@@ -59,7 +72,7 @@ static bool has_own_site(const struct op *op)
 static char *describe_site_source(const struct view *view)
 {
     const struct frame *site = has_own_site(view->op) ? stack_site(view->op->stack) : NULL;
-    return site ? log_reader_bare_source(view->trace->reader, site, site->line) : NULL;
+    return site ? log_reader_bare_source(view->logged->reader, site, site->line) : NULL;
 }
 
 /* The site, or where that is the user's own line, the method that it called. */
@@ -95,7 +108,7 @@ static char *describe_argument(const struct view *view)
 
 static char *describe_array(const struct view *view)
 {
-    const struct slot *slot = &view->finding->slots[view->run];
+    const struct operand_ref *slot = &view->finding->slots[view->run];
     if (!slot->op)
         return NULL;
     const struct array *array = finding_array(view->finding, view->run);
@@ -120,7 +133,8 @@ static char *describe_origin(const struct view *view)
     GString *text = g_string_new(NULL);
     g_string_printf(text, "op %" PRId64 ", ", origin->id);
     sentence_append_op(text, origin);
-    g_string_append_printf(text, ", pass %" PRId64, passes_number(view->passes, origin));
+    if (origin->iteration == NO_ITERATION)
+        g_string_append_printf(text, ", pass %" PRId64, passes_number(view->passes, origin));
     g_autofree char *site = has_own_site(origin) ? frame_text(stack_site(origin->stack)) : NULL;
     if (site)
         g_string_append_printf(text, ", in %s", site);
@@ -132,6 +146,8 @@ static const struct {
     char *(*describe)(const struct view *view);
 } describers[] = {
     {"op", describe_op},
+    {"scope", describe_scope},
+    {"test", describe_test},
     {"line", describe_line},
     {"source", describe_source},
     {"in", describe_library_frame},
@@ -209,10 +225,8 @@ static void add_edit(GArray *lines, const struct comparison *comparison,
 void finding_lines_add(GArray *lines, const struct comparison *comparison,
                        const struct finding *finding)
 {
-    const struct view a = {finding, comparison->traces[A], finding->ops[A], A,
-                           comparison->passes[A]};
-    const struct view b = {finding, comparison->traces[B], finding->ops[B], B,
-                           comparison->passes[B]};
+    const struct view a = {finding, comparison->runs[A], finding->ops[A], A, comparison->passes[A]};
+    const struct view b = {finding, comparison->runs[B], finding->ops[B], B, comparison->passes[B]};
     for (size_t i = 0; i < G_N_ELEMENTS(describers); i++)
         lines_add(lines, describers[i].label, describers[i].describe(&a),
                   describers[i].describe(&b));

@@ -18,27 +18,28 @@ static char *text_of_both(const struct data_gap *gap)
 
 char *gap_text(const struct data_gap *gap)
 {
-    const struct trace *trace = gap->trace;
+    const struct loaded_run *logged = gap->logged;
     switch (gap->kind) {
     case GAP_NO_OPS:
-        return g_strdup_printf("%s holds no ops", trace->name);
+        return g_strdup_printf("%s holds no ops", logged->name);
     case GAP_CUT_SHORT:
-        return g_strdup_printf("%s: %s", trace->name, run_cut_short(log_reader_run(trace->reader)));
+        return g_strdup_printf("%s: %s", logged->name,
+                               run_cut_short(log_reader_run(logged->reader)));
     case GAP_MISSING_OP:
-        return g_strdup_printf("%s lacks op %u, and is compared up to there", trace->name,
-                               trace->unbroken);
+        return g_strdup_printf("%s lacks op %" PRId64 ", so what depends on it cannot be judged",
+                               logged->name, logged->first_lost);
     case GAP_LOSS: {
         g_autofree char *text = loss_text(gap->loss);
-        return g_strdup_printf("%s: %s%s", trace->name, trace->is_imported ? "" : "lost: ", text);
+        return g_strdup_printf("%s: %s%s", logged->name, logged->is_imported ? "" : "lost: ", text);
     }
     case GAP_CRASH:
-        return g_strdup_printf("%s: the JVM crashed in op %" PRId64 ", %s", trace->name,
+        return g_strdup_printf("%s: the JVM crashed in op %" PRId64 ", %s", logged->name,
                                gap->op->id, gap->op->name);
     case GAP_HANG:
-        return g_strdup_printf("%s: op %" PRId64 ", %s, did not return", trace->name, gap->op->id,
+        return g_strdup_printf("%s: op %" PRId64 ", %s, did not return", logged->name, gap->op->id,
                                gap->op->name);
     case GAP_STRAY_CRASH:
-        return g_strdup_printf("%s: the JVM crashed %s", trace->name,
+        return g_strdup_printf("%s: the JVM crashed %s", logged->name,
                                gap->crash->is_worker ? "on a worker thread" : "outside any op");
     default:
         return text_of_both(gap);

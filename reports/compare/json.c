@@ -13,10 +13,10 @@
 
 static const char *const run_names[RUNS] = {"a", "b"};
 
-static void add_op(struct json *out, const char *name, const struct trace *trace,
+static void add_op(struct json *out, const char *name, const struct loaded_run *logged,
                    const struct op *op)
 {
-    g_autoptr(OpJson) json = op_json_new(trace->reader, NULL);
+    g_autoptr(OpJson) json = op_json_new(logged->reader, NULL);
     if (op)
         op_json_add(json, out, name, op);
     else
@@ -81,7 +81,7 @@ static void add_members(struct json *out, const struct comparison *comparison,
 {
     json_add_text(out, "kind", finding_kind_name(finding->kind));
     for (int run = A; run < RUNS; run++)
-        add_op(out, run_names[run], comparison->traces[run], finding->ops[run]);
+        add_op(out, run_names[run], comparison->runs[run], finding->ops[run]);
     for (int run = A; run < RUNS; run++)
         if (finding->ops[run])
             json_add_integer(out, run == A ? "a_pass" : "b_pass",
@@ -90,10 +90,12 @@ static void add_members(struct json *out, const struct comparison *comparison,
     json_add_flag(out, "caller_source_differs", source_differs(comparison, finding, stack_caller));
     if (finding->slots[A].op)
         add_array(out, comparison, finding);
+    if (finding->has_clock_seed)
+        json_add_flag(out, "seeded_from_clock", true);
     if (finding->argument)
         add_argument(out, finding);
     for (int run = A; run < RUNS && finding->kind == FINDING_SOURCE; run++)
-        add_op(out, run == A ? "a_origin" : "b_origin", comparison->traces[run],
+        add_op(out, run == A ? "a_origin" : "b_origin", comparison->runs[run],
                finding->origins[run]);
 }
 
@@ -139,7 +141,7 @@ static void add_causes(struct json *out, const struct comparison *comparison)
     json_add_integer(out, "unverified", judgement->unverified);
     for (int run = A; run < RUNS; run++) {
         json_add_count(out, run == A ? "a_exit_status" : "b_exit_status",
-                       log_reader_run(comparison->traces[run]->reader)->exit_status);
+                       log_reader_run(comparison->runs[run]->reader)->exit_status);
         json_add_flag(out, run == A ? "a_ends_in_nan" : "b_ends_in_nan",
                       comparison->ends_in_nan[run]);
     }
@@ -178,25 +180,19 @@ static void add_times(struct json *out, const char *name, const char *label, con
     json_end(out);
 }
 
-static void add_restructurings(struct json *out, const struct comparison *comparison)
+static void add_restructurings(struct json *out, const GArray *all)
 {
     json_begin_array(out, "restructured");
-    for (guint i = 0; i < comparison->restructurings->len; i++) {
-        const struct restructuring *row =
-            &g_array_index(comparison->restructurings, struct restructuring, i);
-        const struct step *steps =
-            &g_array_index(comparison->alignment->steps, struct step, row->first->first);
-        const struct op *first[RUNS];
-        alignment_first_ops(comparison->alignment, row->first, first);
+    for (guint i = 0; i < all->len; i++) {
+        const struct restructuring *row = &g_array_index(all, struct restructuring, i);
         json_begin_object(out, NULL);
         json_add_integer(out, "count", row->count);
         for (int run = A; run < RUNS; run++) {
-            if (first[run])
-                json_add_integer(out, run == A ? "a_first" : "b_first", first[run]->id);
+            if (row->names[run]->len)
+                json_add_integer(out, run == A ? "a_first" : "b_first", row->first_ids[run]);
             json_begin_array(out, run_names[run]);
-            for (guint j = 0; j < row->first->count; j++)
-                if (steps[j].ops[run])
-                    json_add_text(out, NULL, steps[j].ops[run]->name);
+            for (guint j = 0; j < row->names[run]->len; j++)
+                json_add_text(out, NULL, row->names[run]->pdata[j]);
             json_end(out);
         }
         json_end(out);
@@ -204,38 +200,57 @@ static void add_restructurings(struct json *out, const struct comparison *compar
     json_end(out);
 }
 
-static void add_stream(struct json *out, const struct span *span, int run)
+static void add_stream(struct json *out, const struct stream *stream, int run)
 {
-    if (!span->counts[run]) {
+    if (!stream->ops[run]) {
         json_add_null(out, run_names[run]);
         return;
     }
     json_begin_object(out, run_names[run]);
-    const struct thread *thread = span->ops[run][0]->thread;
+    const struct thread *thread = stream->threads[run];
     op_json_add_process(out, thread->process);
     json_add_integer(out, "tid", thread->tid);
     json_add_text(out, "thread", thread->name);
-    json_add_integer(out, "first_id", span->ops[run][0]->id);
-    json_add_integer(out, "last_id", span->ops[run][span->counts[run] - 1]->id);
-    json_add_integer(out, "ops", span->counts[run]);
+    json_add_integer(out, "first_id", stream->first_ids[run]);
+    json_add_integer(out, "last_id", stream->last_ids[run]);
+    json_add_integer(out, "ops", stream->ops[run]);
     json_end(out);
 }
 
-static void add_streams(struct json *out, const GArray *pairs)
+static void add_streams(struct json *out, const GArray *streams)
 {
     json_begin_array(out, "streams");
-    for (guint i = 0; i < pairs->len; i++) {
+    for (guint i = 0; i < streams->len; i++) {
         json_begin_object(out, NULL);
         for (int run = A; run < RUNS; run++)
-            add_stream(out, &g_array_index(pairs, struct stream_pair, i).span, run);
+            add_stream(out, &g_array_index(streams, struct stream, i), run);
         json_end(out);
     }
     json_end(out);
 }
 
+static void add_tests(struct json *out, const struct comparison *comparison)
+{
+    json_begin_array(out, "tests");
+    for (guint i = 0; i < comparison->tests->len; i++) {
+        const struct test_result *test = &g_array_index(comparison->tests, struct test_result, i);
+        json_begin_object(out, NULL);
+        json_add_text(out, "test", test->name);
+        json_add_integer(out, "repetition", test->repetition);
+        json_add_text(out, "verdict", verdict_name(test->verdict));
+        json_begin_array(out, "causes");
+        for (guint each = 0; test->judgement.causes && each < test->judgement.causes->len; each++)
+            add_cause(out, NULL, comparison, test->judgement.causes->pdata[each]);
+        json_end(out);
+        json_end(out);
+    }
+    json_end(out);
+    json_add_flag(out, "tests_reordered", comparison->has_reordered_tests);
+}
+
 static void add_masked(struct json *out, const struct comparison *comparison)
 {
-    g_autoptr(GPtrArray) names = changes_masked(comparison->traces);
+    g_autoptr(GPtrArray) names = changes_masked(comparison->runs);
     json_begin_array(out, "masked");
     for (guint i = 0; i < names->len; i++)
         json_add_text(out, NULL, names->pdata[i]);
@@ -266,16 +281,20 @@ void print_as_json(const struct comparison *comparison)
     add_finding(out, "first_structure", comparison, &comparison->judgement.first_structure);
     add_finding(out, "jump", comparison, &comparison->judgement.jump);
     add_finding(out, "lead", comparison, &comparison->lead);
-    add_restructurings(out, comparison);
-    add_streams(out, comparison->alignment->streams->pairs);
-    add_times(out, "time", "op", comparison->times);
-    add_times(out, "line_time", "line", comparison->line_times);
+    add_tests(out, comparison);
+    add_restructurings(out, comparison->overview->restructurings);
+    add_streams(out, comparison->overview->streams);
+    add_times(out, "time", "op", comparison->times[BY_OP]);
+    add_times(out, "line_time", "line", comparison->times[BY_LINE]);
+    add_times(out, "layer_time", "layer", comparison->times[BY_LAYER]);
     number_append_json(json_member(out, "rtol"),
                        tolerance_passing(comparison->verdict == VERDICT_DRIFT
                                              ? comparison->judgement.worst_noise
                                              : comparison->judgement.worst_error));
     g_autofree char *a = wording_capture(comparison, A);
     g_autofree char *b = wording_capture(comparison, B);
+    json_add_text(out, "a_only", comparison->only[A]);
+    json_add_text(out, "b_only", comparison->only[B]);
     json_add_text(out, "a_capture", a);
     json_add_text(out, "b_capture", b);
     add_changes(out, comparison->changes);

@@ -23,6 +23,7 @@ static const char examples[] =
     "  oplog-compare --json before.db after.db | jq -r '.causes[].message'\n"
     "  oplog-compare --write-accept accepted.ini before.db after.db\n"
     "  oplog-compare --accept accepted.ini before.db after.db\n"
+    "  oplog-compare --a-only '--iteration 5' --b-only '--iteration 6' run.db run.db\n"
     "  oplog-compare monday-logs/ tuesday-logs/\n"
     "  oplog-compare --reports reports before/jsonReports after/jsonReports\n";
 
@@ -73,18 +74,24 @@ static bool compare(char **argv, enum verdict *verdict, GError **error)
     g_autofree char *write_accept = NULL;
     g_autofree char *rtol = NULL;
     g_autofree char *atol = NULL;
+    g_autofree char *a_only = NULL;
+    g_autofree char *b_only = NULL;
     const GOptionEntry options[] = {
         {"json", 0, 0, G_OPTION_ARG_NONE, &json, "Print one JSON object", NULL},
         {"html", 0, 0, G_OPTION_ARG_FILENAME, &html, "Also write a page to explore in a browser",
          "FILE"},
         {"junit", 0, 0, G_OPTION_ARG_FILENAME, &junit,
-         "Also write the verdict as a JUnit test, for a CI server", "FILE"},
+         "Also write the verdicts as JUnit tests, for a CI server", "FILE"},
         {"reports", 0, 0, G_OPTION_ARG_FILENAME, &reports,
          "Also write the ND4J Log Analyzer's reports (. if A and B are folders of JSON)", "DIR"},
         {"accept", 0, 0, G_OPTION_ARG_FILENAME, &accept, "Let the causes that this file names pass",
          "FILE"},
         {"write-accept", 0, 0, G_OPTION_ARG_FILENAME, &write_accept,
          "Write a file that accepts the causes found, to edit and commit", "FILE"},
+        {"a-only", 0, 0, G_OPTION_ARG_FILENAME, &a_only,
+         "Compare only these ops of A, as in '--iteration 5'. See oplog help ls", "FILTERS"},
+        {"b-only", 0, 0, G_OPTION_ARG_FILENAME, &b_only,
+         "Compare only these ops of B, which may be the same log", "FILTERS"},
         {"rtol", 0, 0, G_OPTION_ARG_STRING, &rtol,
          "Let rounding noise grow to this share of an array's L2 norm (1e-3)", "X"},
         {"atol", 0, 0, G_OPTION_ARG_STRING, &atol,
@@ -98,8 +105,11 @@ static bool compare(char **argv, enum verdict *verdict, GError **error)
         .examples = examples,
         .options = options};
     g_auto(GStrv) logs = cli_parse(&cli, argv, error);
-    struct tolerance tolerance;
-    if (!logs || !tolerance_parse(rtol, atol, &tolerance, error))
+    struct comparison_options how = {.shows_progress = progress_of_comparison};
+    g_auto(Filter) a = FILTER_ALL;
+    g_auto(Filter) b = FILTER_ALL;
+    if (!logs || !tolerance_parse(rtol, atol, &how.tolerance, error) ||
+        !parts_parse((const char *[]){a_only, b_only}, (struct filter *[]){&a, &b}, &how, error))
         return false;
     if (g_strv_length(logs) != RUNS)
         return fail(error, "give two logs, as in oplog-compare before.db after.db, or two folders");
@@ -124,8 +134,9 @@ static bool compare(char **argv, enum verdict *verdict, GError **error)
         !check_apart("--html", html, "--write-accept", write_accept, error) ||
         !check_apart("--junit", junit, "--write-accept", write_accept, error))
         return false;
+    how.most_rows = reports ? G_MAXUINT - 1 : html ? HTML_ROWS : 0;
     g_autoptr(Comparison) comparison =
-        (folders ? folders_compare : comparison_new)(logs, &tolerance, error);
+        (folders ? folders_compare : comparison_new)(logs, &how, error);
     if (!comparison)
         return false;
     comparison_accept(comparison, g_steal_pointer(&accepted));

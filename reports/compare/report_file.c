@@ -42,7 +42,7 @@ bool report_file_write(struct report_file *file, report_writer *write,
     write(draft, comparison);
     fclose(draft);
     for (int run = A; run < RUNS; run++)
-        if (!log_reader_check(comparison->traces[run]->reader, error))
+        if (!log_reader_check(comparison->runs[run]->reader, error))
             return false;
     file->written = output_file_clear(fileno(file->stream)) &&
                     fwrite(text, 1, size, file->stream) == size && fflush(file->stream) == 0;

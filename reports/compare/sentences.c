@@ -3,6 +3,7 @@
 #include "analysis/compare/structure.h"
 #include "analysis/ops/semantics.h"
 #include "base/text.h"
+#include "reports/common/scope_text.h"
 
 #include <inttypes.h>
 
@@ -12,8 +13,21 @@ void sentence_append_op(GString *text, const struct op *op)
 {
     const struct frame *frame = stack_headline(op->stack);
     g_string_append(text, op->name);
-    if (frame && frame->file)
-        g_string_append_printf(text, " at %s:%" PRId64, frame->file, frame->line);
+    g_autofree char *place = scope_place_text(op->scope), *scope = scope_text(op);
+    /* Every op of a model has the same line, and its layer says more. */
+    if (frame && frame->file && !place)
+        g_string_append_printf(text, " at %s:%" PRId64 "%s", frame->file, frame->line,
+                               scope ? "," : "");
+    if (scope)
+        g_string_append_printf(text, " %s", scope);
+}
+
+/* As the subject of a sentence. */
+static void append_subject(GString *text, const struct op *op)
+{
+    g_autofree char *scope = scope_text(op);
+    sentence_append_op(text, op);
+    g_string_append(text, scope ? "," : "");
 }
 
 static void append_method(GString *text, const struct frame *frame)
@@ -52,7 +66,11 @@ static void append_calls(GString *text, const struct cause *cause)
 static void append_argument(GString *text, const struct finding *finding)
 {
     if (g_str_equal(finding->argument, "rng")) {
-        g_string_append(text, " draws from a generator in another state");
+        g_string_append(text, finding->has_clock_seed
+                                  ? " draws from a generator that was seeded from the clock (call "
+                                    "Nd4j.getRandom().setSeed() "
+                                    "on its thread first, or give the network a seed())"
+                                  : " draws from a generator in another state");
         return;
     }
     g_string_append_printf(
@@ -69,13 +87,12 @@ static void append_argument(GString *text, const struct finding *finding)
 }
 
 /* False if it is no single number, or is not known. */
-static bool append_scalars(GString *text, const struct comparison *comparison,
-                           const struct finding *finding)
+static bool append_scalars(GString *text, const struct finding *finding)
 {
     double numbers[RUNS];
     for (int run = A; run < RUNS; run++) {
         const struct array *array = finding_array(finding, run);
-        const struct fingerprint *known = trace_fingerprint(comparison->traces[run], array);
+        const struct fingerprint *known = array->fingerprint;
         if (!known || !known->has_numbers || array->layout->length != 1)
             return false;
         numbers[run] = known->min;
@@ -124,13 +141,13 @@ static void append_exit(GString *text, const struct comparison *comparison,
                         const struct finding *finding)
 {
     g_string_printf(text, "A exits with status %d and B with %d",
-                    log_reader_run(comparison->traces[A]->reader)->exit_status,
-                    log_reader_run(comparison->traces[B]->reader)->exit_status);
+                    log_reader_run(comparison->runs[A]->reader)->exit_status,
+                    log_reader_run(comparison->runs[B]->reader)->exit_status);
     if (!finding->ops[B])
         return;
     g_string_append(text, "; the last op that both reach is ");
     sentence_append_op(text, finding->ops[B]);
-    const struct slot *slot = &finding->slots[B];
+    const struct operand_ref *slot = &finding->slots[B];
     if (!slot->op)
         return;
     g_string_append_printf(text, ", and %s %u of %s is ", side_noun(slot->side), slot->position,
@@ -141,14 +158,16 @@ static void append_exit(GString *text, const struct comparison *comparison,
 static void append_sequence(GString *text, const struct cause *cause)
 {
     const struct op *a = cause->finding.ops[A], *b = cause->finding.ops[B];
-    if (a && b) {
-        g_string_append_printf(text, "other ops give other results: A runs %s, and B ", a->name);
-        sentence_append_op(text, b);
+    append_subject(text, b ?: a);
+    if (a && b && a->name == b->name) {
+        g_string_append(text, " is among other ops, which give other results");
         return;
     }
-    sentence_append_op(text, a ?: b);
-    g_string_append_printf(text, " runs in %s only", run_names[a ? A : B]);
-    append_calls(text, cause);
+    g_string_append_printf(text, " runs in %s only", run_names[b ? B : A]);
+    if (a && b)
+        g_string_append_printf(text, "; A runs %s", a->name);
+    else
+        append_calls(text, cause);
 }
 
 char *sentence_of_cause(const struct comparison *comparison, const struct cause *cause)
@@ -158,7 +177,7 @@ char *sentence_of_cause(const struct comparison *comparison, const struct cause 
     GString *text = g_string_new(NULL);
     int failed = a && structure_has_failed(a) ? A : B;
     if (finding->kind != FINDING_EXIT && finding->kind != FINDING_SEQUENCE)
-        sentence_append_op(text, finding->kind == FINDING_FAILURE ? finding->ops[failed] : a);
+        append_subject(text, finding->kind == FINDING_FAILURE ? finding->ops[failed] : a);
     switch (finding->kind) {
     case FINDING_EXIT:
         append_exit(text, comparison, finding);
@@ -184,7 +203,9 @@ char *sentence_of_cause(const struct comparison *comparison, const struct cause 
         append_origins(text, finding);
         break;
     case FINDING_OUTSIDE:
-        if (!append_scalars(text, comparison, finding))
+        if (comparison->only[A] || comparison->only[B])
+            g_string_append(text, " is given an array that came to differ outside the chosen ops");
+        else if (!append_scalars(text, finding))
             g_string_append(text, " is given an array that came to differ outside any op");
         break;
     default:
@@ -212,6 +233,17 @@ static void append_agreement(GString *text, const struct judgement *judgement)
                                                                                       : "are");
 }
 
+static void append_tests(GString *text, const GArray *tests)
+{
+    int64_t different = 0;
+    for (guint i = 0; i < tests->len; i++)
+        different += g_array_index(tests, struct test_result, i).verdict == VERDICT_DIFFERENT;
+    g_autofree char *some = text_count(different, NULL), *all = text_count(tests->len, "test");
+    if (different)
+        g_string_append_printf(text, "%s of %s %s; ", some, all,
+                               different == 1 ? "differs" : "differ");
+}
+
 static void append_different(GString *text, const struct comparison *comparison)
 {
     g_autofree char *sentence = sentence_of_cause(comparison, comparison->first_cause);
@@ -221,6 +253,7 @@ static void append_different(GString *text, const struct comparison *comparison)
     if (others)
         g_string_append_printf(text, " (and %s)", more);
     g_string_append(text, "; ");
+    append_tests(text, comparison->tests);
     append_agreement(text, &comparison->judgement);
 }
 
@@ -249,9 +282,10 @@ char *sentence_of_verdict(const struct comparison *comparison)
                         judgement->first_structure.kind ? ", in another order" : "");
         break;
     case VERDICT_NOISE:
-        g_string_printf(
-            text, "the results agree within rounding%s; the largest relative error is %.2g",
-            comparison->restructurings->len ? ", through other ops" : "", judgement->worst_error);
+        g_string_printf(text,
+                        "the results agree within rounding%s; the largest relative error is %.2g",
+                        comparison->overview->restructurings->len ? ", through other ops" : "",
+                        judgement->worst_error);
         break;
     case VERDICT_ACCEPTED:
         g_string_printf(text, "the runs differ only by %s that %s accepts; ", causes,
@@ -267,7 +301,7 @@ char *sentence_of_verdict(const struct comparison *comparison)
     default:
         g_string_printf(text, "no %sdifference in %s, but %snot all could be compared",
                         comparison->accepted ? "unaccepted " : "", ops,
-                        comparison->restructurings->len ? "other ops run too, and " : "");
+                        comparison->overview->restructurings->len ? "other ops run too, and " : "");
     }
     g_string_append_c(text, '.');
     if (comparison->ends_in_nan[A] && comparison->ends_in_nan[B])

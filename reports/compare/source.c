@@ -36,8 +36,7 @@ bool source_differs(const struct comparison *comparison, const struct finding *f
     const struct frame *b = finding->ops[B] ? choose(finding->ops[B]->stack) : NULL;
     if (!a || !b || !in_same_file(a, b))
         return false;
-    struct log_reader *a_log = comparison->traces[A]->reader,
-                      *b_log = comparison->traces[B]->reader;
+    struct log_reader *a_log = comparison->runs[A]->reader, *b_log = comparison->runs[B]->reader;
     g_autofree char *a_text = log_reader_bare_source(a_log, a, a->line);
     g_autofree char *b_text = log_reader_bare_source(b_log, b, b->line);
     if (!a_text || !b_text || g_str_equal(a_text, b_text))

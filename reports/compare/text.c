@@ -56,6 +56,7 @@ void print_as_text(const struct comparison *comparison)
     g_autoptr(GArray) sections = wording_sections(comparison);
     for (guint i = 0; i < sections->len; i++)
         print_section(&g_array_index(sections, struct section, i));
-    print_times("CPU time by op", comparison->times);
-    print_times("CPU time by line", comparison->line_times);
+    print_times("CPU time by op", comparison->times[BY_OP]);
+    print_times("CPU time by line", comparison->times[BY_LINE]);
+    print_times("CPU time by layer", comparison->times[BY_LAYER]);
 }

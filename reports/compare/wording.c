@@ -6,6 +6,7 @@
 #include "reports/compare/finding_lines.h"
 #include "reports/compare/gap_text.h"
 #include "reports/compare/sentences.h"
+#include "reports/compare/test_lines.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -28,7 +29,7 @@ char *wording_capture(const struct comparison *comparison, int run)
             (evidence == EVIDENCE_NONE && !comparison->gaps->len))
             return NULL;
         /* Ids in a job of several logs are no recorder's. */
-        const struct log_set *log_set = log_reader_log_set(comparison->traces[run]->reader);
+        const struct log_set *log_set = log_reader_log_set(comparison->runs[run]->reader);
         if (log_set && log_set->merged) {
             g_autofree char *name = text_for_shell(last->name);
             return g_strconcat("--values full --op ", name, NULL);
@@ -81,8 +82,8 @@ static void add_list(GArray *sections, const struct comparison *comparison, cons
         if (cause->is_accepted != accepted || count++ < skipped || count > skipped + LISTED_CAUSES)
             continue;
         lines = lines ?: add_section(sections, heading, NULL);
-        lines_add_once(lines, finding_kind_name(cause->finding.kind),
-                       describe_cause(comparison, cause));
+        g_autofree char *label = g_strdup_printf("cause %u", i + 1);
+        lines_add_once(lines, g_intern_string(label), describe_cause(comparison, cause));
     }
     if (count > skipped + LISTED_CAUSES)
         lines_add_once(
@@ -157,31 +158,28 @@ static void add_findings(GArray *sections, const struct comparison *comparison)
     }
 }
 
-static char *names_in(const struct comparison *comparison, const struct stretch *stretch, int run)
+static char *names_in(const struct restructuring *row, int run)
 {
-    GString *names = g_string_new(NULL);
-    guint count = 0;
-    for (guint i = stretch->first; i < stretch->first + stretch->count; i++) {
-        const struct op *op = g_array_index(comparison->alignment->steps, struct step, i).ops[run];
-        if (op && count++ == 0)
-            g_string_printf(names, "from op %" PRId64 ",", op->id);
-        if (op && count <= SHOWN_NAMES)
-            g_string_append_printf(names, " %s", op->name);
-    }
-    if (count > SHOWN_NAMES)
-        g_string_append_printf(names, " and %u more", count - SHOWN_NAMES);
-    return g_string_free(count ? names : g_string_assign(names, "nothing"), FALSE);
+    const GPtrArray *names = row->names[run];
+    if (!names->len)
+        return g_strdup("nothing");
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "from op %" PRId64 ",", row->first_ids[run]);
+    for (guint i = 0; i < MIN(names->len, SHOWN_NAMES); i++)
+        g_string_append_printf(text, " %s", (const char *)names->pdata[i]);
+    if (row->ops[run] > SHOWN_NAMES)
+        g_string_append_printf(text, " and %" PRId64 " more", row->ops[run] - SHOWN_NAMES);
+    return g_string_free(text, FALSE);
 }
 
 static void add_restructurings(GArray *sections, const struct comparison *comparison)
 {
-    const GArray *all = comparison->restructurings;
+    const GArray *all = comparison->overview->restructurings;
     GArray *lines = all->len ? add_section(sections, "Other ops", NULL) : NULL;
     for (guint i = 0; i < MIN(all->len, SHOWN_RESTRUCTURINGS); i++) {
         const struct restructuring *row = &g_array_index(all, struct restructuring, i);
         g_autofree char *times = text_count(row->count, "time");
-        lines_add(lines, g_intern_string(times), names_in(comparison, row->first, A),
-                  names_in(comparison, row->first, B));
+        lines_add(lines, g_intern_string(times), names_in(row, A), names_in(row, B));
     }
     if (all->len > SHOWN_RESTRUCTURINGS)
         lines_add_once(
@@ -189,43 +187,44 @@ static void add_restructurings(GArray *sections, const struct comparison *compar
             g_strdup_printf("and %u more, which --json lists", all->len - SHOWN_RESTRUCTURINGS));
 }
 
-static char *describe_stream(const struct comparison *comparison, const struct span *span, int run)
+static char *describe_stream(const struct comparison *comparison, const struct stream *stream,
+                             int run)
 {
-    if (!span->counts[run])
+    if (!stream->ops[run])
         return g_strdup("no partner");
-    const struct op *first = span->ops[run][0];
-    g_autofree char *ops = text_count(span->counts[run], "op");
-    g_autofree char *process = process_text(first->thread->process);
-    bool has_others = log_reader_run(comparison->traces[run]->reader)->processes->len > 1;
+    const struct thread *thread = stream->threads[run];
+    g_autofree char *ops = text_count(stream->ops[run], "op");
+    g_autofree char *process = process_text(thread->process);
+    bool has_others = log_reader_run(comparison->runs[run]->reader)->processes->len > 1;
     return g_strdup_printf("%s from op %" PRId64 ", on thread %s (tid %" PRId64 ")%s%s", ops,
-                           first->id, first->thread->name, first->thread->tid,
+                           stream->first_ids[run], thread->name, thread->tid,
                            has_others ? " of " : "", has_others ? process : "");
 }
 
 static gint lone_then_longest(gconstpointer first, gconstpointer second)
 {
-    const guint *a = ((const struct stream_pair *)first)->span.counts,
-                *b = ((const struct stream_pair *)second)->span.counts;
+    const int64_t *a = ((const struct stream *)first)->ops,
+                  *b = ((const struct stream *)second)->ops;
     return (a[A] && a[B]) - (b[A] && b[B])
                ?: (a[A] + a[B] < b[A] + b[B]) - (a[A] + a[B] > b[A] + b[B]);
 }
 
 static void add_streams(GArray *sections, const struct comparison *comparison)
 {
-    if (comparison->alignment->streams->pairs->len < 2)
+    if (comparison->overview->streams->len < 2)
         return;
-    g_autoptr(GArray) pairs = g_array_copy(comparison->alignment->streams->pairs);
-    g_array_sort(pairs, lone_then_longest);
+    g_autoptr(GArray) streams = g_array_copy(comparison->overview->streams);
+    g_array_sort(streams, lone_then_longest);
     GArray *lines = add_section(sections, "Streams", NULL);
-    for (guint i = 0; i < MIN(pairs->len, SHOWN_STREAMS); i++) {
-        const struct span *span = &g_array_index(pairs, struct stream_pair, i).span;
-        lines_add(lines, span->counts[A] && span->counts[B] ? "paired" : "alone",
-                  describe_stream(comparison, span, A), describe_stream(comparison, span, B));
+    for (guint i = 0; i < MIN(streams->len, SHOWN_STREAMS); i++) {
+        const struct stream *stream = &g_array_index(streams, struct stream, i);
+        lines_add(lines, stream->ops[A] && stream->ops[B] ? "paired" : "alone",
+                  describe_stream(comparison, stream, A), describe_stream(comparison, stream, B));
     }
-    if (pairs->len > SHOWN_STREAMS)
+    if (streams->len > SHOWN_STREAMS)
         lines_add_once(
             lines, "",
-            g_strdup_printf("and %u more, which --json lists", pairs->len - SHOWN_STREAMS));
+            g_strdup_printf("and %u more, which --json lists", streams->len - SHOWN_STREAMS));
 }
 
 static void add_gaps(GArray *sections, const struct comparison *comparison)
@@ -255,18 +254,18 @@ static void add_gaps(GArray *sections, const struct comparison *comparison)
     g_free(b);
 }
 
-static char *describe_log(const struct trace *trace)
+static char *describe_log(const struct loaded_run *logged)
 {
-    g_autofree char *ops = text_count(trace->ops->len, "op");
-    return g_strdup_printf("%s, %s", trace->name, ops);
+    g_autofree char *ops = text_count(logged->ops, "op");
+    return g_strdup_printf("%s, %s", logged->name, ops);
 }
 
 static void add_exit_statuses(GArray *lines, const struct comparison *comparison)
 {
     char *texts[RUNS] = {0};
-    int a = log_reader_run(comparison->traces[A]->reader)->exit_status;
-    int b = log_reader_run(comparison->traces[B]->reader)->exit_status;
-    for (int run = A; run < RUNS && (a || b) && !comparison->traces[A]->is_imported; run++) {
+    int a = log_reader_run(comparison->runs[A]->reader)->exit_status;
+    int b = log_reader_run(comparison->runs[B]->reader)->exit_status;
+    for (int run = A; run < RUNS && (a || b) && !comparison->runs[A]->is_imported; run++) {
         int status = run == A ? a : b;
         texts[run] = status == NO_EXIT_STATUS ? g_strdup("not known, so not compared")
                                               : g_strdup_printf("status %d", status);
@@ -277,15 +276,19 @@ static void add_exit_statuses(GArray *lines, const struct comparison *comparison
 static void add_runs(GArray *sections, const struct comparison *comparison)
 {
     GArray *lines = add_section(sections, "Runs", NULL);
-    lines_add(lines, comparison->traces[A]->is_imported ? "folder" : "log",
-              describe_log(comparison->traces[A]), describe_log(comparison->traces[B]));
-    add_exit_statuses(lines, comparison);
+    lines_add(lines, comparison->runs[A]->is_imported ? "folder" : "log",
+              describe_log(comparison->runs[A]), describe_log(comparison->runs[B]));
+    if (comparison->only[A] || comparison->only[B])
+        lines_add(lines, "only", g_strdup(comparison->only[A] ?: "all ops"),
+                  g_strdup(comparison->only[B] ?: "all ops"));
+    else
+        add_exit_statuses(lines, comparison);
     for (guint i = 0; i < comparison->changes->len; i++) {
         const struct change *change = &g_array_index(comparison->changes, struct change, i);
         lines_add(lines, change->name, g_strdup(change->values[A] ?: "not set"),
                   g_strdup(change->values[B] ?: "not set"));
     }
-    g_autoptr(GPtrArray) masked = changes_masked(comparison->traces);
+    g_autoptr(GPtrArray) masked = changes_masked(comparison->runs);
     for (guint i = 0; i < masked->len; i++)
         lines_add_once(lines, "masked",
                        g_strdup_printf("%s may differ where it is stored as " MASK,
@@ -303,6 +306,8 @@ GArray *wording_sections(const struct comparison *comparison)
     GArray *sections = g_array_new(FALSE, FALSE, sizeof(struct section));
     g_array_set_clear_func(sections, section_clear);
     add_causes(sections, comparison);
+    if (comparison->tests->len)
+        test_lines_add(add_section(sections, "Tests", NULL), comparison);
     add_entries(sections, comparison->accept_file);
     add_findings(sections, comparison);
     add_restructurings(sections, comparison);

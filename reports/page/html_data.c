@@ -12,10 +12,8 @@
 /* The index of the step that holds the finding's op of one run, or -1. */
 static int64_t row_of(const struct comparison *comparison, const struct finding *finding, int run)
 {
-    const struct alignment *alignment = comparison->alignment;
     const struct op *op = finding->kind ? finding->ops[run] : NULL;
-    const struct step *step = op ? alignment_step_of(alignment, run, op) : NULL;
-    return step ? step - (const struct step *)alignment->steps->data : -1;
+    return op ? overview_row_of(comparison->overview, run, op) : -1;
 }
 
 /* A finding about other ops has its two ops in different rows. */
@@ -110,7 +108,9 @@ char *html_data(const struct comparison *comparison)
     add_marks(out, comparison);
     html_add_steps(out, comparison);
     html_add_heat(out, comparison);
-    add_times(out, "timesByOp", comparison->times);
-    add_times(out, "timesByLine", comparison->line_times);
+    add_times(out, "timesByOp", comparison->times[BY_OP]);
+    add_times(out, "timesByLine", comparison->times[BY_LINE]);
+    add_times(out, "timesByLayer", comparison->times[BY_LAYER]);
+    json_add_integer(out, "stepsARow", comparison->overview->steps_a_row);
     return g_strdup(json_finish(out)->str);
 }

@@ -88,8 +88,8 @@ static void add_values(struct json *out, const struct comparison *comparison,
 {
     const struct array *a = finding_array(finding, A), *b = finding_array(finding, B);
     struct elements elements[RUNS];
-    g_autofree void *x = log_reader_values(comparison->traces[A]->reader, a, &elements[A]);
-    g_autofree void *y = log_reader_values(comparison->traces[B]->reader, b, &elements[B]);
+    g_autofree void *x = log_reader_values(comparison->runs[A]->reader, a, &elements[A]);
+    g_autofree void *y = log_reader_values(comparison->runs[B]->reader, b, &elements[B]);
     if (!x || !y || !elements[A].length || elements[A].length != elements[B].length)
         return;
     layout_append_list(json_member(out, "shape"), a->layout->shape, a->layout->rank);
@@ -117,7 +117,7 @@ void html_add_heat(struct json *out, const struct comparison *comparison)
     json_begin_object(out, "heat");
     json_add_flag(out, "gaps", comparison->gaps->len);
     if (finding) {
-        const struct slot *slot = &finding->slots[A];
+        const struct operand_ref *slot = &finding->slots[A];
         g_autofree char *name = g_strdup_printf("%s %u of %s (op %" G_GINT64_FORMAT " in A)",
                                                 slot->side == INPUTS ? "input" : "output",
                                                 slot->position, slot->op->name, slot->op->id);

@@ -1,6 +1,7 @@
 /* The aligned ops. Texts and stacks repeat, so each is written once and named by its index. */
 #include "reports/page/html_steps.h"
 
+#include "reports/common/scope_text.h"
 #include "reports/page/html_number.h"
 
 #include <inttypes.h>
@@ -148,42 +149,73 @@ static int64_t result_cell(struct pools *pools, const struct op *op)
     return string_index(pools, text->str);
 }
 
+static int64_t scope_cell(struct pools *pools, const struct op *op)
+{
+    g_autofree char *place = scope_place_text(op->scope);
+    const char *phase = op->scope ? phase_name(op->scope->phase) : NULL;
+    return string_index_taking(pools, place && phase ? g_strconcat(place, ", ", phase, NULL)
+                                                     : g_strdup(place ?: phase));
+}
+
+static int64_t iteration_cell(G_GNUC_UNUSED struct pools *pools, const struct op *op)
+{
+    return op->iteration;
+}
+
+static int64_t test_cell(struct pools *pools, const struct op *op)
+{
+    return string_index_taking(pools, test_text(op->test));
+}
+
 static const struct {
     const char *name;
     int64_t (*cell)(struct pools *pools, const struct op *op);
 } columns[] = {
-    {"id", id_cell},         {"name", name_cell},   {"thread", thread_cell},
-    {"result", result_cell}, {"stack", stack_cell},
+    {"id", id_cell},
+    {"name", name_cell},
+    {"thread", thread_cell},
+    {"result", result_cell},
+    {"stack", stack_cell},
+    {"scope", scope_cell},
+    {"iteration", iteration_cell},
+    {"test", test_cell},
 };
 
 static void add_run(struct json *out, struct pools *pools, const struct comparison *comparison,
                     int run)
 {
-    const GArray *steps = comparison->alignment->steps;
-    pools->reader = comparison->traces[run]->reader;
+    const GArray *rows = comparison->overview->rows;
+    pools->reader = comparison->runs[run]->reader;
+    struct json *cells[G_N_ELEMENTS(columns)];
+    for (size_t column = 0; column < G_N_ELEMENTS(columns); column++)
+        cells[column] = json_new();
+    for (guint i = 0; i < rows->len; i++) {
+        int64_t id = g_array_index(rows, struct row, i).ids[run];
+        g_autoptr(Op) op = id == NO_OP ? NULL : log_reader_op(pools->reader, id);
+        for (size_t column = 0; column < G_N_ELEMENTS(columns); column++)
+            json_add_integer(cells[column], NULL, op ? columns[column].cell(pools, op) : NOTHING);
+    }
     json_begin_object(out, NULL);
-    json_add_text(out, "log", comparison->traces[run]->name);
+    json_add_text(out, "log", comparison->runs[run]->name);
     for (size_t column = 0; column < G_N_ELEMENTS(columns); column++) {
         json_begin_array(out, columns[column].name);
-        for (guint i = 0; i < steps->len; i++) {
-            const struct op *op = g_array_index(steps, struct step, i).ops[run];
-            json_add_integer(out, NULL, op ? columns[column].cell(pools, op) : NOTHING);
-        }
+        json_add_members(out, cells[column]);
         json_end(out);
+        json_free(cells[column]);
     }
     json_end(out);
 }
 
 void html_add_steps(struct json *out, const struct comparison *comparison)
 {
-    const GArray *steps = comparison->alignment->steps;
+    const GArray *rows = comparison->overview->rows;
     json_begin_array(out, "errors");
-    for (guint i = 0; i < steps->len; i++)
-        html_add_number(out, NULL, g_array_index(steps, struct step, i).error);
+    for (guint i = 0; i < rows->len; i++)
+        html_add_number(out, NULL, g_array_index(rows, struct row, i).error);
     json_end(out);
     json_begin_array(out, "moved");
-    for (guint i = 0; i < steps->len; i++)
-        if (g_array_index(steps, struct step, i).moved)
+    for (guint i = 0; i < rows->len; i++)
+        if (g_array_index(rows, struct row, i).moved)
             json_add_integer(out, NULL, i);
 
     struct pools pools = {

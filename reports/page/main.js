@@ -1,5 +1,5 @@
 // Joins the views. The address keeps what is shown, as in #search=relu&only=1&row=12.
-/* global byId, Steps, Plot, List, Heat, showFindings, showStacks, showTimes */
+/* global byId, formatCount, Steps, Plot, List, Heat, showFindings, showStacks, showTimes */
 
 function main() {
     const data = JSON.parse(byId("data").textContent);
@@ -61,6 +61,11 @@ function main() {
     showFindings(data, goTo);
     showTimes(byId("times-by-op"), data.timesByOp);
     showTimes(byId("times-by-line"), data.timesByLine);
+    showTimes(byId("times-by-layer"), data.timesByLayer);
+    byId("layers").hidden = !data.timesByLayer.length;
+    if (data.stepsARow > 1)
+        byId("thinned").textContent = "The runs are long, so each row is the one with the " +
+            `largest error among ${formatCount(data.stepsARow)}.`;
     readAddress();
     heat.draw();
     search.addEventListener("input", refilter);

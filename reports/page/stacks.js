@@ -51,6 +51,7 @@ function showStacks(steps, row) {
         if (!op) return make("div", "", make("h3", "note", `${name} has no op here`));
         return make("div", "",
             make("h3", "", `${name}: ${op.name}, op ${op.id}, on thread ${op.thread}`),
+            ...(op.scope ? [make("p", "note", op.scope)] : []),
             ...stackElements(op.stack, steps.strings));
     }));
 }

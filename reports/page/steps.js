@@ -36,6 +36,11 @@ class Steps {
             thread: this.strings[columns.thread[row]],
             result: this.strings[columns.result[row]],
             place: (stack && this.strings[stack.place]) || "",
+            scope: [
+                this.strings[columns.scope[row]],
+                columns.iteration[row] >= 0 && `iteration ${formatCount(columns.iteration[row])}`,
+                this.strings[columns.test[row]],
+            ].filter(Boolean).join(", "),
             stack,
         };
     }
@@ -73,7 +78,8 @@ class Steps {
         const foundInStack = this.stacks.map(stack => stack.place >= 0 && found[stack.place]);
         const id = /^\d+$/.test(word) ? Number(word) : NaN;
         const matches = (run, row) => run.id[row] >= 0 && (run.id[row] === id ||
-            found[run.name[row]] || found[run.result[row]] || foundInStack[run.stack[row]]);
+            found[run.name[row]] || found[run.result[row]] || foundInStack[run.stack[row]] ||
+            found[run.scope[row]] || found[run.test[row]]);
         return row => matches(this.runs[0], row) || matches(this.runs[1], row);
     }
 

@@ -35,8 +35,9 @@ struct array {
     const struct layout *layout; /* NULL if the array is absent or its shape was unreadable */
     int64_t content;             /* 0 if `missing` */
     enum missing missing;
-    uint64_t buffer, buffer_bytes; /* the memory that it views; 0 bytes if unknown */
-    int64_t start;                 /* of its first element, in bytes from `buffer` */
+    uint64_t buffer, buffer_bytes;         /* the memory that it views; 0 bytes if unknown */
+    int64_t start;                         /* of its first element, in bytes from `buffer` */
+    const struct fingerprint *fingerprint; /* of its content, where a comparison has loaded it */
 };
 
 struct content {

@@ -43,6 +43,7 @@ struct op *log_reader_next(struct log_reader *reader);
 
 /* One op, for the caller to free, or NULL if the log lacks it. This ends a pass. */
 struct op *log_reader_op(struct log_reader *reader, int64_t id);
+bool log_reader_has_tests(struct log_reader *reader);
 /* The highest id, or NO_OP. */
 int64_t log_reader_last_op(struct log_reader *reader);
 
@@ -59,7 +60,9 @@ GArray *log_reader_calls(struct log_reader *reader, int64_t op);
 /* The first op from that id on that has any, or NO_OP. */
 int64_t log_reader_op_with_calls(struct log_reader *reader, int64_t first);
 
-/* One pass over all contents, whose ids count from 1. False at its end. */
+/* Starts a pass over the contents from an id on. Their ids count from 1, with no gaps. */
+void log_reader_scan_contents(struct log_reader *reader, int64_t first);
+/* False at the end of that. */
 bool log_reader_next_content(struct log_reader *reader, struct content *content);
 
 /* False if the array has none. */

@@ -34,11 +34,16 @@ static bool read_content(sqlite3_stmt *row, struct content *content)
     return copy_blob(row, 0, &content->hash, sizeof content->hash);
 }
 
+void log_reader_scan_contents(struct log_reader *reader, int64_t first)
+{
+    reader->contents_read = first - 1;
+    reader->contents =
+        database_query(&reader->database, CONTENT_COLUMNS " WHERE id >= ? ORDER BY id", first);
+}
+
 bool log_reader_next_content(struct log_reader *reader, struct content *content)
 {
     struct database *database = &reader->database;
-    if (reader->contents_read == 0)
-        reader->contents = database_query(database, CONTENT_COLUMNS " ORDER BY id");
     if (!reader->contents || !database_row(database, reader->contents)) {
         reader->contents = NULL;
         return false;

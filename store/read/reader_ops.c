@@ -3,9 +3,10 @@
 
 static gpointer referent(struct log_reader *reader, enum table table, sqlite3_stmt *row, int column)
 {
-    return sqlite3_column_type(row, column) == SQLITE_NULL
+    sqlite3_value *id = sqlite3_column_value(row, column);
+    return sqlite3_value_type(id) == SQLITE_NULL
                ? NULL
-               : log_reader_referent(reader, table, sqlite3_column_int64(row, column));
+               : log_reader_referent(reader, table, sqlite3_value_int64(id));
 }
 
 static void advance(struct log_reader *reader, sqlite3_stmt **statement)
@@ -32,7 +33,9 @@ void log_reader_scan(struct log_reader *reader, int64_t first, int64_t last)
 
 static void read_operands(struct log_reader *reader, struct op *op)
 {
-    for (sqlite3_stmt *row; (row = reader->operands) && sqlite3_column_int64(row, 0) <= op->id;
+    int64_t owner;
+    for (sqlite3_stmt *row;
+         (row = reader->operands) && (owner = sqlite3_column_int64(row, 0)) <= op->id;
          advance(reader, &reader->operands)) {
         struct array array = {
             .layout = referent(reader, LAYOUTS, row, 2),
@@ -42,7 +45,7 @@ static void read_operands(struct log_reader *reader, struct op *op)
             .buffer_bytes = sqlite3_column_int64(row, 6),
             .start = sqlite3_column_int64(row, 7),
         };
-        if (sqlite3_column_int64(row, 0) != op->id || array.missing >= MISSING_KINDS ||
+        if (owner != op->id || array.missing >= MISSING_KINDS ||
             (array.missing ? array.content != 0 : !array.content || !array.layout))
             database_damaged(&reader->database, "an operand");
         op_add_array(op, sqlite3_column_int(row, 1) ? OUTPUTS : INPUTS, &array);
@@ -75,9 +78,10 @@ struct op *log_reader_next(struct log_reader *reader)
         .test = referent(reader, TESTS, row, 16),
         .arguments = arguments ? g_array_ref(arguments) : NULL,
         .has_rng = sqlite3_column_type(row, 10) != SQLITE_NULL,
-        .rng = {sqlite3_column_int64(row, 10), sqlite3_column_int64(row, 11)},
         .error = g_strdup((const char *)sqlite3_column_text(row, 12)),
     };
+    for (int i = 0; op->has_rng && i < 2; i++)
+        op->rng[i] = sqlite3_column_int64(row, 10 + i);
     if (!name || !op->thread || op->status >= OP_STATUSES || op->iteration < NO_ITERATION)
         database_damaged(&reader->database, "an op");
     read_operands(reader, op);
@@ -94,4 +98,9 @@ int64_t log_reader_last_op(struct log_reader *reader)
 {
     sqlite3_stmt *row = database_query(&reader->database, "SELECT max(id) FROM op");
     return database_row(&reader->database, row) ? database_integer_or(row, 0, NO_OP) : NO_OP;
+}
+
+bool log_reader_has_tests(struct log_reader *reader)
+{
+    return database_number(&reader->database, "SELECT EXISTS (SELECT 1 FROM test)");
 }

@@ -219,6 +219,7 @@ struct matrix machine_call(struct machine *machine, struct call call)
     op->thread = machine->thread;
     op->stack = current_stack(machine);
     op->status = call.status;
+    op->test = machine->test ? log_writer_test(machine->writer, machine->test) : NULL;
     /* Java seeds the generator that it hands to every op from the clock. */
     op->has_rng = true;
     op->rng[0] = call.kernel == GAUSSIAN ? (int64_t)call.t : g_rand_int(machine->noise);
@@ -236,12 +237,19 @@ struct matrix machine_call(struct machine *machine, struct call call)
     return call.z;
 }
 
-struct comparison *machine_compare(const struct tolerance *tolerance)
+struct comparison *machine_compare_with(struct comparison_options options)
 {
     g_autoptr(GError) error = NULL;
-    struct comparison *comparison =
-        comparison_new((char *[]){(char *)machine_log(A), (char *)machine_log(B)},
-                       tolerance ?: &(struct tolerance){.rtol = DEFAULT_RTOL}, &error);
+    options.tolerance.rtol = options.tolerance.rtol ?: DEFAULT_RTOL;
+    options.most_rows = options.most_rows ?: MOST_LINES;
+    struct comparison *comparison = comparison_new(
+        (char *[]){(char *)machine_log(A), (char *)machine_log(B)}, &options, &error);
     assert_string_equal(error ? error->message : "", "");
     return comparison;
+}
+
+struct comparison *machine_compare(const struct tolerance *tolerance)
+{
+    return machine_compare_with(
+        (struct comparison_options){.tolerance = tolerance ? *tolerance : (struct tolerance){0}});
 }

@@ -53,6 +53,7 @@ struct machine {
     int64_t id;
     const struct thread *thread;
     int line, library_line;
+    const struct test *test;
 
     GRand *noise;
     GPtrArray *buffers;
@@ -86,6 +87,7 @@ struct array matrix_array(struct matrix matrix, struct layout *layout);
 
 /* Compares the two logs. A NULL tolerance is the default one. */
 struct comparison *machine_compare(const struct tolerance *tolerance);
+struct comparison *machine_compare_with(struct comparison_options options);
 
 #define assert_verdict(comparison, name)                                                           \
     assert_string_equal(verdict_name((comparison)->verdict), name)

@@ -1,5 +1,5 @@
 /* Two runs that come to their results by other ops, in another order, or on other threads. */
-#include "analysis/compare/iterations.h"
+#include "analysis/compare/passes.h"
 #include "analysis/ops/overlap.h"
 #include "tests/unit/machine.h"
 
@@ -47,9 +47,9 @@ TEST(fused_ops_that_meet_again_are_noise_and_reported_once)
     g_autoptr(Comparison) comparison = compare_updates(0.1F);
     assert_verdict(comparison, "noise");
     assert_finding(comparison->judgement.first_structure, "sequence", 1, 1);
-    assert_int_equal(comparison->restructurings->len, 1);
-    assert_int_equal(g_array_index(comparison->restructurings, struct restructuring, 0).count,
-                     STEPS);
+    assert_int_equal(comparison->overview->restructurings->len, 1);
+    assert_int_equal(
+        g_array_index(comparison->overview->restructurings, struct restructuring, 0).count, STEPS);
 }
 
 TEST(fused_ops_that_do_not_meet_again_are_the_cause)
@@ -180,7 +180,7 @@ TEST(a_long_inserted_stretch_is_stepped_over)
     assert_finding(comparison->cause, "sequence", NO_OP, 6);
     assert_finding(comparison->judgement.first_structure, "sequence", NO_OP, 6);
     assert_int_equal(comparison->judgement.pairs, 12);
-    assert_int_equal(comparison->alignment->stretches->len, 1);
+    assert_int_equal(comparison->overview->restructurings->len, 1);
 }
 
 TEST(extra_steps_at_the_end_are_a_difference)
@@ -236,7 +236,7 @@ TEST(threads_pair_by_their_work)
     assert_verdict(same, "identical");
     g_autoptr(Comparison) near = compare_workers(noisy, 1);
     assert_verdict(near, "noise");
-    assert_int_equal(near->alignment->stretches->len, 0);
+    assert_int_equal(near->overview->restructurings->len, 0);
     g_autoptr(Comparison) faulty = compare_workers(noisy, 2);
     assert_finding(faulty->cause, "args", 23, 27);
 }
@@ -262,10 +262,11 @@ TEST(the_pass_through_the_users_line_is_counted)
     machine_finish(machine);
     machine_finish(machine_new(B, exact));
     g_autoptr(Comparison) comparison = machine_compare(NULL);
-    const struct trace *trace = comparison->traces[A];
-    for (guint id = 0; id < expected->len; id++)
-        assert_int_equal(passes_number(comparison->passes[A], trace->ops->pdata[id]),
+    for (guint id = 0; id < expected->len; id++) {
+        g_autoptr(Op) op = log_reader_op(comparison->runs[A]->reader, id);
+        assert_int_equal(passes_number(comparison->passes[A], op),
                          g_array_index(expected, int, id));
+    }
 }
 
 static bool overlap(struct matrix first, struct matrix second)

@@ -248,10 +248,9 @@ static bool passes(guint32 seed, bool has_second)
     }
     if (has_second)
         print_error("    the second fault is at op %d\n", program.second_place);
-    for (guint i = 0; g_getenv("SEED") && i < comparison->alignment->steps->len; i++) {
-        const struct step *step = &g_array_index(comparison->alignment->steps, struct step, i);
-        print_error("%3d %3d %-12s %g\n", (int)machine_id(step->ops[A]),
-                    (int)machine_id(step->ops[B]), step_op(step)->name, step->error);
+    for (guint i = 0; g_getenv("SEED") && i < comparison->overview->rows->len; i++) {
+        const struct row *row = &g_array_index(comparison->overview->rows, struct row, i);
+        print_error("%3d %3d %g\n", (int)row->ids[A], (int)row->ids[B], row->error);
     }
     return false;
 }

@@ -296,9 +296,9 @@ TEST(damaged_and_odd_logs_do_not_crash_it)
             g_free(sample_sql(paths[run], damages[i]));
             for (int first = A; first < RUNS; first++) {
                 g_autoptr(GError) error = NULL;
-                g_autoptr(Comparison) comparison =
-                    comparison_new((char *[]){paths[first], paths[!first]},
-                                   &(struct tolerance){.rtol = DEFAULT_RTOL}, &error);
+                g_autoptr(Comparison) comparison = comparison_new(
+                    (char *[]){paths[first], paths[!first]},
+                    &(struct comparison_options){.tolerance.rtol = DEFAULT_RTOL}, &error);
                 assert_true(!comparison != !error);
             }
         }
@@ -321,8 +321,8 @@ TEST(a_watcher_can_end_a_long_comparison)
         machine_finish(machine);
     }
     g_autoptr(GError) error = NULL;
-    assert_null(comparison_new_watched((char *[]){(char *)machine_log(A), (char *)machine_log(B)},
-                                       &(struct tolerance){.rtol = DEFAULT_RTOL}, say_no, &error));
+    assert_null(comparison_new((char *[]){(char *)machine_log(A), (char *)machine_log(B)},
+                               &(struct comparison_options){.goes_on = say_no}, &error));
     assert_non_null(error);
 }
 

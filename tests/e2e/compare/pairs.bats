@@ -8,7 +8,7 @@ load ../lib/common
 TABLE=$BATS_TEST_DIRNAME/pairs.tsv
 
 # A run goes by RELEASE:OPTIONS:PROGRAM:ARGUMENTS, with "-" for none and "," for a space.
-OTHER_RUNS=(M2.1:-:{Loaded:again,Mlp:eval\,l2,Mlp:nanrow,ShapeOnly:{1,2},WindowsShareState:{output,kept}})
+OTHER_RUNS=(M2.1:-:{Loaded:again,Mlp:{eval\,l2,nanrow,tanh},Nets:samediff{,\,sigmoid},ShapeOnly:{1,2},WindowsShareState:{output,kept}})
 
 record_run() {
     local release options program arguments
@@ -88,10 +88,25 @@ first_line() {
     check tails upgrade
 }
 
+@test "work finds its partner in another order, on other threads, and across a save and load" {
+    check reordered unseeded reseeded reload lost-state
+    assert_contains "$(first_line unseeded)" "seeded from the clock"
+}
+
 @test "the first line says that B does more, and that all the rest has the same bits" {
     check eval
     assert_contains "$(first_line eval)" "runs in B only"
     assert_contains "$(first_line eval)" "has the same bits"
+}
+
+@test "a cause is named by its layer or variable, its phase and its iteration" {
+    run -1 oplog-compare M2.1:-:Mlp:{-,tanh}.db
+    assert_contains "${lines[0]}" \
+        "different: tanh in layer 'middle' (DenseLayer), forward pass of iteration 0, runs in B only; A runs relu"
+    assert_contains "$output" "CPU time by layer"
+    run -1 oplog-compare --write-accept layer.ini M2.1:-:Nets:samediff{,\,sigmoid}.db
+    assert_contains "${lines[0]}" "sigmoid in variable 'h1', forward pass of iteration 0"
+    assert_contains "$(<layer.ini)" variable=h1
 }
 
 @test "it says when both runs end in NaN" {

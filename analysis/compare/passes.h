@@ -1,11 +1,11 @@
-/* Which time round a loop an op belongs to. */
+/* Which time round a loop an op belongs to, where no iteration is recorded. */
 #pragma once
 
-#include "analysis/align/trace.h"
+#include "analysis/compare/op_totals.h"
 
 struct passes;
 
-struct passes *passes_new(const struct trace *trace);
+struct passes *passes_new(struct log_reader *reader, GHashTable *totals);
 void passes_free(struct passes *passes);
 
 /*
