@@ -127,7 +127,8 @@ CREATE TABLE scope (
 );
 
 -- Where one parameter of a layer lies in its network's flat vector of parameters, or of gradients.
--- It holds from `first_op` until a later row of its process takes the same memory.
+-- The rows of one vector share `buffer` and `first_op`, the op during which it was first seen. They
+-- hold from then until a later vector of their process takes the same memory.
 CREATE TABLE parameter (
     process      INTEGER NOT NULL REFERENCES process,
     first_op     INTEGER NOT NULL,

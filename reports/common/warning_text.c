@@ -4,6 +4,7 @@
 #include "analysis/ops/semantics.h"
 #include "base/text.h"
 #include "reports/common/incident_text.h"
+#include "reports/common/parameter_text.h"
 
 #include <inttypes.h>
 
@@ -39,6 +40,9 @@ static void append_origin(GString *out, struct log_reader *reader, const struct 
     g_string_append(out, array->layout->rank ? ": element " : ": it");
     if (array->layout->rank)
         layout_append_coordinates(out, array->layout, origin->element);
+    g_autofree char *parameter = parameter_text(reader, op, array, origin->element);
+    if (parameter)
+        g_string_append_printf(out, ", %s,", parameter);
     elements_append_text(g_string_append(out, " is "), &elements, origin->element);
 }
 

@@ -60,6 +60,13 @@ GArray *log_reader_calls(struct log_reader *reader, int64_t op);
 /* The first op from that id on that has any, or NO_OP. */
 int64_t log_reader_op_with_calls(struct log_reader *reader, int64_t first);
 
+/*
+ * Of struct parameter, in order of address: those of the flat vector that was last seen, up to that
+ * op, where the array's first element is. None if there was no such vector.
+ */
+GArray *log_reader_parameters(struct log_reader *reader, const struct op *op,
+                              const struct array *array);
+
 /* Starts a pass over the contents from an id on. Their ids count from 1, with no gaps. */
 void log_reader_scan_contents(struct log_reader *reader, int64_t first);
 /* False at the end of that. */

@@ -119,9 +119,9 @@ static bool is_gradient_graph(struct heap *heap, uint64_t graph, uint64_t parent
 /* Training runs a copy of the user's graph, to which the backward ops have been added. */
 static enum phase phase_of_op(struct heap *heap, uint64_t op, uint64_t graph)
 {
-    uint64_t ops = heap_follow(heap, graph, "ops");
-    if (!heap_is_map(heap, ops) ||
-        !is_gradient_graph(heap, heap_follow(heap, op, "op.sameDiff"), graph))
+    uint64_t ops = heap_follow(heap, graph, "ops"), owner = heap_follow(heap, op, "op.sameDiff");
+    /* Before M2, the copies of the forward ops still belong to the user's graph. */
+    if (!heap_is_map(heap, ops) || (owner != graph && !is_gradient_graph(heap, owner, graph)))
         return PHASE_UNKNOWN;
     return heap_lookup(heap, ops, heap_follow(heap, op, "name")) ? PHASE_FORWARD : PHASE_BACKWARD;
 }

@@ -21,7 +21,11 @@ static const struct {
     {"FLOAT", "float32"}, {"DOUBLE", "float64"}, {"HALF", "float16"}, {"BFLOAT16", "bfloat16"}};
 
 struct parameter_views {
-    GHashTable *layers_read; /* how many, by the id of a vector's INDArray */
+    GHashTable *progress; /* by the id of a vector's INDArray */
+};
+
+struct progress {
+    int64_t first_op, layers_read;
 };
 
 /* One layer's share of one vector. */
@@ -34,13 +38,13 @@ struct reading {
 
 struct parameter_views *parameter_views_new(void)
 {
-    struct parameter_views views = {g_hash_table_new(NULL, NULL)};
+    struct parameter_views views = {g_hash_table_new_full(NULL, NULL, NULL, g_free)};
     return g_memdup2(&views, sizeof views);
 }
 
 void parameter_views_free(struct parameter_views *views)
 {
-    g_hash_table_unref(views->layers_read);
+    g_hash_table_unref(views->progress);
     g_free(views);
 }
 
@@ -76,7 +80,7 @@ static bool read_layout(struct heap *heap, uint64_t array, struct layout *layout
         layout->shape[i] = heap_number_at(heap, numbers, 1 + i, 0);
         layout->strides[i] = heap_number_at(heap, numbers, 1 + rank + i, 0);
     }
-    return layout->dtype && layout->length > 0 && layout_is_sound(layout);
+    return layout->dtype;
 }
 
 static bool read_view(const struct reading *reading, uint64_t array, struct parameter *parameter)
@@ -94,7 +98,8 @@ static bool read_view(const struct reading *reading, uint64_t array, struct para
     size_t size = parameter->layout.dtype->size;
     parameter->start = (int64_t)((uint64_t)offset * size);
     return offset >= 0 && offset < length &&
-           !__builtin_mul_overflow(length, size, &parameter->buffer_bytes);
+           !__builtin_mul_overflow(length, size, &parameter->buffer_bytes) &&
+           parameter_is_sound(parameter);
 }
 
 /* A Bidirectional layer names its halves' parameters as in "fW" and "bW". */
@@ -127,7 +132,8 @@ static void read_views(struct reading *reading, const struct vector *vector, uin
 
 /* One layer at a time, so that frequent collections cannot keep a large network from being read. */
 static bool read_next_layer(struct parameter_views *views, struct heap *heap,
-                            const struct place *place, const struct vector *vector, GArray *all)
+                            const struct place *place, const struct vector *vector, int64_t op,
+                            GArray *all)
 {
     g_autoptr(GArray) parameters = g_array_new(FALSE, FALSE, sizeof(struct parameter));
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
@@ -136,7 +142,9 @@ static bool read_next_layer(struct parameter_views *views, struct heap *heap,
     uint64_t network = heap_local(heap, place), array = heap_follow(heap, network, vector->field);
     uint64_t layers = heap_follow(heap, network, "layers");
     int64_t id = heap_number(heap, array, "arrayId", -1);
-    int index = GPOINTER_TO_INT(g_hash_table_lookup(views->layers_read, GSIZE_TO_POINTER(id)));
+    const struct progress *begun = g_hash_table_lookup(views->progress, GSIZE_TO_POINTER(id));
+    struct progress progress = begun ? *begun : (struct progress){.first_op = op};
+    int64_t index = progress.layers_read++;
     bool has_layer = id >= 0 && index < MAX_LAYERS && index < heap_length(heap, layers);
     if (has_layer) {
         struct reading reading = {heap, owner_of(heap, array), parameters, names};
@@ -146,9 +154,11 @@ static bool read_next_layer(struct parameter_views *views, struct heap *heap,
     enum heap_outcome outcome = heap_end(heap);
     if (outcome == HEAP_DISTURBED || !has_layer)
         return false;
-    g_hash_table_insert(views->layers_read, GSIZE_TO_POINTER(id), GINT_TO_POINTER(index + 1));
+    g_hash_table_insert(views->progress, GSIZE_TO_POINTER(id),
+                        g_memdup2(&progress, sizeof progress));
     for (guint i = 0; outcome == HEAP_READ && layer_name && i < parameters->len; i++) {
         struct parameter *parameter = &g_array_index(parameters, struct parameter, i);
+        parameter->first_op = progress.first_op;
         parameter->layer = g_intern_string(layer_name);
         parameter->name = g_intern_string(names->pdata[i]);
         g_array_append_vals(all, parameter, 1);
@@ -157,15 +167,15 @@ static bool read_next_layer(struct parameter_views *views, struct heap *heap,
 }
 
 GArray *parameter_views_read(struct parameter_views *views, struct heap *heap,
-                             const struct place *network)
+                             const struct place *network, int64_t op)
 {
-    if (g_hash_table_size(views->layers_read) > MAX_VECTORS)
-        g_hash_table_remove_all(views->layers_read);
+    if (g_hash_table_size(views->progress) > MAX_VECTORS)
+        g_hash_table_remove_all(views->progress);
     GArray *all = g_array_new(FALSE, FALSE, sizeof(struct parameter));
     gint64 deadline = g_get_monotonic_time() + LONGEST_CALL_US;
     for (size_t i = 0; i < G_N_ELEMENTS(vectors); i++)
         while (g_get_monotonic_time() < deadline &&
-               read_next_layer(views, heap, network, &vectors[i], all))
+               read_next_layer(views, heap, network, &vectors[i], op, all))
             ;
     return all;
 }

@@ -54,6 +54,8 @@ static const struct row {
 
     {NULL, "backpropGradient", "preOutput2d", .effect = OUTPUT_FORWARD},
     {NULL, "computeGradient", "getActivation", .effect = OUTPUT_FORWARD},
+    {DL4J "nn.layers.recurrent.RnnOutputLayer", "backpropGradient", "reshape3dTo2d",
+     .effect = OUTPUT_FORWARD},
     {DL4J "nn.layers.recurrent.RnnOutputLayer", "backpropGradient", "applyDropOutIfNecessary",
      .effect = OUTPUT_FORWARD},
 

@@ -88,12 +88,12 @@ static void note_parameters(struct scopes *scopes, const volatile struct mailbox
     const struct place *network = &request->plan.places[LOCAL_MODEL];
     if (network->kind == PLACE_NONE)
         return;
-    g_autoptr(GArray) parameters = parameter_views_read(scopes->views, scopes->heap, network);
+    g_autoptr(GArray) parameters =
+        parameter_views_read(scopes->views, scopes->heap, network, (int64_t)request->op);
     bool is_sound = is_awaited(mailbox, request);
     for (guint i = 0; is_sound && i < parameters->len; i++) {
         struct parameter *parameter = &g_array_index(parameters, struct parameter, i);
         parameter->process = scopes->jvm.process;
-        parameter->first_op = (int64_t)request->op;
         catalog_add_parameter(scopes->jvm.catalog, parameter);
     }
 }

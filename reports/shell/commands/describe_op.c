@@ -8,6 +8,7 @@
 #include "reports/common/incident_text.h"
 #include "reports/common/json.h"
 #include "reports/common/op_json.h"
+#include "reports/common/parameter_text.h"
 #include "reports/common/scope_text.h"
 #include "reports/shell/render/show.h"
 #include "reports/shell/render/traced_tree.h"
@@ -186,6 +187,9 @@ static void print_array(const struct description *description, enum side side, u
         terminal_print(array->missing == MISSING_OMITTED ? STYLE_PLAIN : STYLE_PROBLEM,
                        "  (values %s)", missing_name(array->missing));
     terminal_newline();
+    g_autofree char *parameters = parameter_range_text(description->reader, description->op, array);
+    if (parameters)
+        terminal_line("      holds %s", parameters);
     if (description->verbose && array->layout)
         print_memory(array, has_content ? &content : NULL);
     if (side == INPUTS && semantics_reading(description->op, position) == IGNORES)

@@ -1,4 +1,5 @@
 #include "reports/common/json.h"
+#include "reports/common/parameter_text.h"
 #include "reports/shell/commands.h"
 #include "reports/shell/interrupt.h"
 #include "reports/shell/render/grid.h"
@@ -88,6 +89,17 @@ static void print_heading(const struct op *op, const struct choice *choice)
                   *choice->slice ? "]" : "");
 }
 
+/* A slice of one element is named exactly, and any other by its whole array. */
+static void print_parameters(struct log_reader *reader, const struct op *op,
+                             const struct array *array, const struct slice *slice)
+{
+    bool is_element = slice->length == 1;
+    g_autofree char *text = is_element ? parameter_text(reader, op, array, slice_index(slice, 0))
+                                       : parameter_range_text(reader, op, array);
+    if (text)
+        terminal_line("%s %s", is_element ? "this element is" : "the array holds", text);
+}
+
 static bool print_choice(const struct request *request, const struct op *op,
                          const struct choice *choice, int bins, GError **error)
 {
@@ -107,6 +119,7 @@ static bool print_choice(const struct request *request, const struct op *op,
         return true;
     }
     print_heading(op, choice);
+    print_parameters(request->reader, op, array, &slice);
     if (bins)
         histogram_show(&slice, bins, NULL);
     else
