@@ -136,6 +136,7 @@ include tests/tests.mk
 include tests/fuzz/fuzz.mk
 include tests/kernel/kernel.mk
 include tests/package/package.mk
+include tests/scopes/scopes.mk
 include tests/spark/spark.mk
 include tests/cuda/cuda.mk
 include tests/arm64/arm64.mk

@@ -135,7 +135,9 @@ def check_nameless(model, ops, steps):
     require(len(starts) == steps + 1, "the steps start at", *starts)
     for step, (start, end) in enumerate(zip(starts, starts[1:] + [None])):
         rows = FEWEST_ROWS + step % BATCHES if end else INFERENCE_ROWS
-        check_network(ops[start:end], LIST, rows, named=False)
+        # Only the list itself says which of its layers is the last, and computes the score.
+        own = [op for op in ops[start:end] if op.phase != "score" or op.index is not None]
+        check_network(own, LIST, rows, named=False)
 
 
 def main(path, output, steps, option=None):
