@@ -263,6 +263,7 @@ struct shared {
     __u32 last_thread, last_image, last_ticket;
     __u32 failed_holds;
     __u32 unnamed_scopes;      /* of ops that gave up waiting for them */
+    __u32 late_scopes;         /* that were left to the recorder, and that it has not read */
     __u32 unwatched_processes; /* that ended after they could have run ops unseen */
     __u32 unfollowed;          /* children and threads for which there was no room */
     __u32 guards_used;         /* ever, from the first slot on */
@@ -274,12 +275,13 @@ struct shared {
 /* ---- The requests ring ---- */
 
 enum request_kind {
-    REQUEST_LOOK,      /* `followed` has changed; nothing is held */
-    REQUEST_LIBRARIES, /* the dynamic linker has mapped or unmapped something */
-    REQUEST_LOOKUP,    /* the JVM is about to bind a native method */
-    REQUEST_STACK,     /* a new stack; the answer is its number */
-    REQUEST_PARK,      /* to stop a thread until guards are over; answered as a hold is */
-    REQUEST_SCOPE,     /* locals with new values; the answer goes to a mailbox */
+    REQUEST_LOOK,       /* `followed` has changed; nothing is held */
+    REQUEST_LIBRARIES,  /* the dynamic linker has mapped or unmapped something */
+    REQUEST_LOOKUP,     /* the JVM is about to bind a native method */
+    REQUEST_STACK,      /* a new stack; the answer is its number */
+    REQUEST_PARK,       /* to stop a thread until guards are over; answered as a hold is */
+    REQUEST_SCOPE,      /* locals with new values; the answer goes to a mailbox */
+    REQUEST_LATE_SCOPE, /* the same, from a thread that would sleep through a collection */
 };
 
 struct request {

@@ -161,7 +161,7 @@ int on_op_entry(struct pt_regs *ctx)
     /* A breakpoint may ask for the scope, and delays the op anyway. */
     bool is_held = thread->open && shared.holds & HOLD_BEFORE;
     if (is_held)
-        settle_scope(thread);
+        settle_scope(thread, false);
     thread->off_cpu_ns = thread->asleep_ns = 0;
     thread->will_stop = is_held && hold_op(thread, EVENT_START, bpf_ktime_get_ns(), 0);
     thread->running = true;
@@ -201,13 +201,13 @@ int on_stub_return(struct pt_regs *ctx)
             send_clock(thread, EVENT_START, thread->begin.time_ns, 0);
     }
     if (aborts)
-        return settle_scope(thread);
+        return settle_scope(thread, false);
     if (thread->open && thread->failed)
         send_error_text(thread);
     if (thread->open)
         send_operands(thread, USE_OUTPUT);
     end_guard(thread);
-    settle_scope(thread);
+    settle_scope(thread, thread->open && !shared.holds);
     if (!thread->open)
         return 0;
     if (shared.holds & HOLD_AFTER)

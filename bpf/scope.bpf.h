@@ -8,8 +8,11 @@
 
 #include "bpf/wait.bpf.h"
 
-/* After this long the op goes without names. */
-#define SCOPE_WAIT_LIMIT_NS 2000000000ULL
+/*
+ * Yielding takes the process's mmap lock, which slows a collector that needs it. So a thread that
+ * has waited this long for a collection asks to be put to sleep, and the recorder does the rest.
+ */
+#define SCOPE_PARK_AFTER_NS 5000000ULL
 
 static __always_inline __u64 address_of(const struct thread *thread, const struct place *place)
 {
@@ -69,16 +72,15 @@ GLOBAL int is_heap_still(struct thread *thread)
     return was_idle && idle && count == before;
 }
 
-static __always_inline enum scope_state ask_for_scope(struct thread *thread)
+static __always_inline struct scope_request *reserve_scope_request(const struct thread *thread,
+                                                                   enum request_kind kind)
 {
     struct scope_request *request =
         shared.gave_up[RING_REQUESTS] ? 0 : bpf_ringbuf_reserve(&requests, sizeof *request, 0);
     if (!request)
-        return SCOPE_UNREAD;
-    __u32 ticket = __sync_fetch_and_add(&shared.last_ticket, 1) + 1;
-    mailbox_of(thread)->awaited = ticket;
-    request->request =
-        (struct request){.kind = REQUEST_SCOPE, .image = thread->begin.image, .ticket = ticket};
+        return 0;
+    request->request = (struct request){.kind = kind, .image = thread->begin.image};
+    request->request.tid = thread->begin.tid;
     request->op = thread->begin.op;
     request->thread = thread->serial;
     request->mailbox = thread->guard;
@@ -86,6 +88,16 @@ static __always_inline enum scope_state ask_for_scope(struct thread *thread)
 #pragma unroll
     for (int i = 0; i < LOCALS; i++)
         request->plan.places[i].offset = address_of(thread, &thread->plan.places[i]);
+    return request;
+}
+
+static __always_inline enum scope_state ask_for_scope(struct thread *thread)
+{
+    struct scope_request *request = reserve_scope_request(thread, REQUEST_SCOPE);
+    if (!request)
+        return SCOPE_UNREAD;
+    __u32 ticket = __sync_fetch_and_add(&shared.last_ticket, 1) + 1;
+    mailbox_of(thread)->awaited = request->request.ticket = ticket;
     bpf_ringbuf_submit(request, BPF_RB_FORCE_WAKEUP);
     return SCOPE_ASKED;
 }
@@ -138,14 +150,15 @@ static __always_inline enum scope_state take_answer(struct thread *thread)
     return SCOPE_SETTLED;
 }
 
-GLOBAL int take_scope_turn(struct thread *thread, struct wait *wait)
+GLOBAL int take_scope_turn(struct thread *thread, struct wait *wait, __u64 patience_ns)
 {
     if (!thread || !wait)
         return LOOP_DONE;
     thread->scope_state =
         thread->scope_state == SCOPE_ASKED ? take_answer(thread) : look_up_scope(thread);
     if (thread->scope_state == SCOPE_SETTLED || shared.gave_up[RING_REQUESTS] ||
-        wait->silent_ns > SILENCE_LIMIT_NS || wait->waited_ns > SCOPE_WAIT_LIMIT_NS)
+        wait->silent_ns > SILENCE_LIMIT_NS || wait->waited_ns > WAIT_LIMIT_NS ||
+        (!thread->collector_idle && wait->waited_ns > patience_ns))
         return LOOP_DONE;
     yield_once(wait);
     return LOOP_ON;
@@ -154,27 +167,59 @@ GLOBAL int take_scope_turn(struct thread *thread, struct wait *wait)
 struct scope_wait {
     struct wait wait;
     struct thread *thread;
+    __u64 patience_ns; /* with a collection */
 };
 
 static long each_scope_turn(__u32 index, struct scope_wait *waiting)
 {
-    return take_scope_turn(waiting->thread, &waiting->wait) ? LOOP_DONE : LOOP_ON;
+    return take_scope_turn(waiting->thread, &waiting->wait, waiting->patience_ns) ? LOOP_DONE
+                                                                                  : LOOP_ON;
 }
 
-/* Holds the thread until the recorder has answered, and any collection is over. */
-GLOBAL int settle_scope(struct thread *thread)
+/* Returns whether the scope is settled. */
+GLOBAL int await_scope(struct thread *thread, __u64 patience_ns)
 {
-    if (!thread || thread->scope_state == SCOPE_SETTLED)
-        return 0;
-    struct scope_wait waiting = {begin_wait(), thread};
+    if (!thread)
+        return false;
+    struct scope_wait waiting = {begin_wait(), thread, patience_ns};
     bpf_loop(TURNS_A_LOOP, each_scope_turn, &waiting, 0);
     mailbox_of(thread)->awaited = 0;
     if (waiting.wait.silent_ns > SILENCE_LIMIT_NS)
         shared.gave_up[RING_EVENTS] = shared.gave_up[RING_REQUESTS] = true;
-    struct scope_event event = {.scope = thread->begin.scope};
-    if (thread->scope_state != SCOPE_SETTLED ||
-        (thread->open && !send(thread, EVENT_SCOPE, &event.event, sizeof event)))
-        __sync_fetch_and_add(&shared.unnamed_scopes, 1);
+    if (thread->scope_state == SCOPE_SETTLED)
+        return true;
+    thread->scope_state = SCOPE_UNREAD;
+    return false;
+}
+
+/* True if the thread will stop as it leaves the probe, until the recorder has read its scope. */
+GLOBAL int leave_scope_to_recorder(struct thread *thread)
+{
+    struct scope_request *request = thread ? reserve_scope_request(thread, REQUEST_LATE_SCOPE) : 0;
+    if (!request)
+        return false;
+    if (hold(&request->request) != HOLD_STOPS)
+        return false;
+    __sync_fetch_and_add(&shared.late_scopes, 1);
+    mailbox_of(thread)->parked_after = thread->begin.op + 1;
+    return true;
+}
+
+/*
+ * Holds the thread until the recorder has answered, and any collection is over. It `may_sleep` if
+ * the op is over, and no breakpoint can want to stop it.
+ */
+GLOBAL int settle_scope(struct thread *thread, int may_sleep)
+{
+    if (!thread || thread->scope_state == SCOPE_SETTLED)
+        return 0;
+    bool settled = may_sleep && await_scope(thread, SCOPE_PARK_AFTER_NS);
+    if (settled || !may_sleep || !leave_scope_to_recorder(thread)) {
+        settled = settled || await_scope(thread, WAIT_LIMIT_NS);
+        struct scope_event event = {.scope = thread->begin.scope};
+        if (!settled || (thread->open && !send(thread, EVENT_SCOPE, &event.event, sizeof event)))
+            __sync_fetch_and_add(&shared.unnamed_scopes, 1);
+    }
     thread->scope_state = SCOPE_SETTLED;
     return 0;
 }

@@ -63,6 +63,7 @@ struct mailbox {
     struct scope_plan plan; /* of the stack that it was last held for */
     __u32 awaited;          /* the ticket of its request for a scope, until it gives up */
     __u32 answered;         /* the same, once the rest is filled in */
+    __u64 parked_after;     /* 1 more than the id of the op after which it sleeps, while it does */
     struct known_scope known;
     __s32 iteration;
     __u32 disturbed; /* by a collection, so the rest says nothing */

@@ -33,6 +33,7 @@ struct catalog {
     GPtrArray *scopes; /* by number - 1 */
     GHashTable *scope_set;
     GHashTable *noted_scopes; /* by thread */
+    GAsyncQueue *late_scopes;
 };
 
 struct catalog *catalog_new(const char *const *skipped_prefixes, struct messages *messages)
@@ -50,6 +51,7 @@ struct catalog *catalog_new(const char *const *skipped_prefixes, struct messages
         .stack_set = g_hash_table_new(stack_hash, stack_equal),
         .scopes = g_ptr_array_new_with_free_func(g_free),
         .scope_set = g_hash_table_new(scope_hash, scope_equal),
+        .late_scopes = g_async_queue_new_full(g_free),
         .noted_scopes = g_hash_table_new_full(NULL, NULL, NULL, g_free),
     };
     g_mutex_init(&catalog->lock);
@@ -68,6 +70,7 @@ void catalog_free(struct catalog *catalog)
     g_hash_table_unref(catalog->scope_set);
     g_ptr_array_unref(catalog->scopes);
     g_hash_table_unref(catalog->noted_scopes);
+    g_async_queue_unref(catalog->late_scopes);
     g_mutex_clear(&catalog->lock);
     g_free(catalog);
 }
@@ -207,6 +210,16 @@ void catalog_forget_thread(struct catalog *catalog, uint32_t thread)
 {
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&catalog->lock);
     g_hash_table_remove(catalog->noted_scopes, GUINT_TO_POINTER(thread));
+}
+
+void catalog_add_late_scope(struct catalog *catalog, const struct late_scope *late)
+{
+    g_async_queue_push(catalog->late_scopes, g_memdup2(late, sizeof *late));
+}
+
+struct late_scope *catalog_take_late_scope(struct catalog *catalog)
+{
+    return g_async_queue_try_pop(catalog->late_scopes);
 }
 
 void catalog_add_parameter(struct catalog *catalog, const struct parameter *parameter)

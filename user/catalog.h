@@ -44,6 +44,17 @@ bool catalog_op_scope(struct catalog *catalog, uint32_t thread, uint64_t op,
                       struct op_scope *scope);
 void catalog_forget_thread(struct catalog *catalog, uint32_t thread);
 
+/* That of an op whose thread has sent its end without it. */
+struct late_scope {
+    uint32_t thread;
+    uint64_t op;
+    struct op_scope scope;
+};
+
+void catalog_add_late_scope(struct catalog *catalog, const struct late_scope *late);
+/* The oldest, for g_free(); or NULL. */
+struct late_scope *catalog_take_late_scope(struct catalog *catalog);
+
 void catalog_add_parameter(struct catalog *catalog, const struct parameter *parameter);
 
 void catalog_add_op_name(struct catalog *catalog, uint64_t key, const char *name);

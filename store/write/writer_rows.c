@@ -294,3 +294,11 @@ void log_writer_add_op(struct log_writer *writer, const struct op *op, bool agai
     }
     writer->totals.ops += !again;
 }
+
+bool log_writer_set_scope(struct log_writer *writer, const struct op *op)
+{
+    batch_flush(writer->ops);
+    database_run(&writer->database, "UPDATE op SET scope = ?, iteration = ? WHERE id = ?",
+                 sql_reference(op->scope ? op->scope->id : 0), sql_count(op->iteration), op->id);
+    return sqlite3_changes(writer->database.handle);
+}

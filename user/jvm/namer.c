@@ -92,10 +92,9 @@ uint32_t namer_name(struct namer *namer, const struct stack_request *request)
     return catalog_add_stack(namer->catalog, stack);
 }
 
-void namer_name_scope(struct namer *namer, const struct scope_request *request)
+bool namer_name_scope(struct namer *namer, const struct scope_request *request)
 {
-    if (namer->scopes)
-        scopes_answer(namer->scopes, request);
+    return namer->scopes && scopes_answer(namer->scopes, request);
 }
 
 void namer_finish(struct namer *namer)

@@ -26,8 +26,8 @@ const char *namer_start(struct namer *namer, const struct proc *proc, int64_t pr
 /* While the thread is held. Returns the stack's id in the catalog. */
 uint32_t namer_name(struct namer *namer, const struct stack_request *request);
 
-/* While the thread runs its op, or is held after it. */
-void namer_name_scope(struct namer *namer, const struct scope_request *request);
+/* While the thread runs its op, or is held after it. As scopes_answer(). */
+bool namer_name_scope(struct namer *namer, const struct scope_request *request);
 
 /* Once the process or the recording has ended, which is when a perf map is at its fullest. */
 void namer_finish(struct namer *namer);

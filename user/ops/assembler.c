@@ -27,6 +27,7 @@ struct assembler {
     const GArray *entries;
     int64_t origin_ns;
     GHashTable *thread_states; /* by thread number */
+    GPtrArray *late_scopes;    /* whose ops have yet to arrive */
     struct receiver *receiver;
     struct crashes *crashes;
     uint64_t begun, ended;
@@ -318,6 +319,7 @@ struct assembler *assembler_new(struct log_writer *writer, struct catalog *catal
                                   .origin_ns = origin_ns,
                                   .thread_states =
                                       g_hash_table_new_full(NULL, NULL, NULL, thread_state_free),
+                                  .late_scopes = g_ptr_array_new_with_free_func(g_free),
                                   .receiver = receiver_new(writer),
                                   .crashes = crashes_new(writer, catalog, origin_ns)};
     return g_memdup2(&assembler, sizeof assembler);
@@ -326,6 +328,7 @@ struct assembler *assembler_new(struct log_writer *writer, struct catalog *catal
 void assembler_free(struct assembler *assembler)
 {
     g_hash_table_unref(assembler->thread_states);
+    g_ptr_array_unref(assembler->late_scopes);
     crashes_free(assembler->crashes);
     receiver_free(assembler->receiver);
     g_free(assembler);
@@ -339,8 +342,29 @@ static void flush_thread_state(G_GNUC_UNUSED gpointer key, gpointer data, gpoint
         store_op(assembler, thread_state);
 }
 
+/* False until its op has ended. */
+static bool apply_late_scope(struct assembler *assembler, const struct late_scope *late)
+{
+    const struct op *running = assembler_op(assembler, late->thread);
+    struct op ended = {.id = (int64_t)late->op};
+    if (running && running->id == ended.id)
+        return false;
+    set_scope(assembler, &ended, &late->scope);
+    return log_writer_set_scope(assembler->writer, &ended);
+}
+
+static void apply_late_scopes(struct assembler *assembler)
+{
+    for (struct late_scope *late; (late = catalog_take_late_scope(assembler->catalog));)
+        g_ptr_array_add(assembler->late_scopes, late);
+    for (guint i = assembler->late_scopes->len; i-- > 0;)
+        if (apply_late_scope(assembler, assembler->late_scopes->pdata[i]))
+            g_ptr_array_remove_index_fast(assembler->late_scopes, i);
+}
+
 void assembler_flush(struct assembler *assembler)
 {
+    apply_late_scopes(assembler);
     g_hash_table_foreach(assembler->thread_states, flush_thread_state, assembler);
 }
 
@@ -385,6 +409,7 @@ static void finish_thread_state(G_GNUC_UNUSED gpointer key, gpointer thread_stat
 void assembler_finish(struct assembler *assembler, uint64_t next_op)
 {
     g_hash_table_foreach(assembler->thread_states, finish_thread_state, assembler);
+    apply_late_scopes(assembler);
     if (next_op > assembler->begun)
         log_writer_add_loss(assembler->writer,
                             &(struct loss){LOSS_OPS, "ops that ran but are not in the log",

@@ -2,6 +2,7 @@
 
 #include "user/process/parking.h"
 #include "user/process/proc.h"
+#include "user/scopes/late_scopes.h"
 
 #include <bpf/libbpf.h>
 #include <stdatomic.h>
@@ -13,6 +14,7 @@ struct follower {
     volatile struct shared *shared;
     struct ring_buffer *requests;
     GArray *keepers; /* of pid_t: those that end by themselves */
+    struct late_scopes *late_scopes;
     GThread *attacher;
     GAsyncQueue *errands;
     _Atomic unsigned open_errands;
@@ -141,11 +143,18 @@ static void look(struct follower *follower, enum occasion occasion_for_root)
         "a process ended while the recorder was not keeping up: any ops of its are missing");
     report_once(follower, follower->shared->unfollowed, &follower->said_unfollowed,
                 "the run has too many processes or threads at once: some were not followed");
-    if (follower->shared->unnamed_scopes && !follower->said_unnamed)
+}
+
+static void report_unnamed_scopes(struct follower *follower)
+{
+    bool is_short =
+        follower->shared->unnamed_scopes ||
+        (follower->shared->late_scopes && !late_scopes_are_waiting(follower->late_scopes));
+    if (is_short && !follower->said_unnamed)
         messages_say(follower->recording->messages,
                      "some ops lack their layer and iteration, because a garbage collection or the "
                      "recorder took too long");
-    follower->said_unnamed = follower->shared->unnamed_scopes;
+    follower->said_unnamed |= is_short;
 }
 
 static void beat(const struct follower *follower)
@@ -174,6 +183,11 @@ static int on_request(void *context, void *data, size_t size)
     if (request->kind == REQUEST_SCOPE) {
         if (tracee && size >= sizeof(struct scope_request))
             tracee_name_scope(tracee, data);
+        return 0;
+    }
+    if (request->kind == REQUEST_LATE_SCOPE) {
+        if (tracee && size >= sizeof(struct scope_request))
+            late_scopes_add(follower->late_scopes, tracee, data);
         return 0;
     }
     uint32_t answer = ANSWER_DONE;
@@ -207,6 +221,7 @@ struct follower *follower_new(const struct recording *recording, pid_t root, boo
         .recording = recording,
         .shared = probes_shared(recording->probes),
         .keepers = g_array_new(FALSE, FALSE, sizeof(pid_t)),
+        .late_scopes = late_scopes_new(recording->probes),
         .errands = g_async_queue_new(),
         .tracees = tracees_new(),
         .root = root,
@@ -229,6 +244,7 @@ struct follower *follower_new(const struct recording *recording, pid_t root, boo
 void follower_free(struct follower *follower)
 {
     follower->shared->gave_up[RING_REQUESTS] = true;
+    late_scopes_free(follower->late_scopes);
     hand_over(follower, (struct errand){0});
     g_thread_join(follower->attacher);
     g_async_queue_unref(follower->errands);
@@ -253,6 +269,8 @@ void follower_serve(struct follower *follower, bool readable)
     /* A request can show before it is complete. Its thread may need this very core to finish it. */
     if (ring_buffer__consume(follower->requests) == 0 && readable)
         g_usleep(YIELD_US);
+    late_scopes_serve(follower->late_scopes);
+    report_unnamed_scopes(follower);
     if (!follower->finishing && g_get_monotonic_time() - follower->last_look_us >= LOOK_EVERY_US)
         look(follower, OCCASION_RUNNING);
 }

@@ -76,6 +76,28 @@ pid_t parking_until_ended(const struct probes *probes, const struct request *req
     _exit(EXIT_FAILURE);
 }
 
+pid_t parking_until_released(const struct probes *probes, const struct request *request,
+                             volatile __u64 *mark)
+{
+    struct request held = *request;
+    pid_t keeper = fork();
+    if (keeper > 0)
+        return keeper;
+    if (keeper < 0 || !become_keeper(probes, &held))
+        probes_answer(probes, held.ticket, HOLD_GOES_ON);
+    else
+        await_silence(probes_shared(probes));
+    if (keeper < 0)
+        return 0;
+    *mark = 0;
+    _exit(EXIT_FAILURE);
+}
+
+void parking_release(pid_t keeper)
+{
+    kill(keeper, SIGKILL);
+}
+
 void parking_end(pid_t keeper)
 {
     if (keeper && kill(keeper, SIGKILL) == 0)

@@ -112,9 +112,9 @@ uint32_t tracee_name_stack(struct tracee *tracee, const struct stack_request *re
     return namer_name(tracee->namer, request);
 }
 
-void tracee_name_scope(struct tracee *tracee, const struct scope_request *request)
+bool tracee_name_scope(struct tracee *tracee, const struct scope_request *request)
 {
-    namer_name_scope(tracee->namer, request);
+    return namer_name_scope(tracee->namer, request);
 }
 
 void tracee_finish(struct tracee *tracee)

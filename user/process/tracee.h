@@ -38,8 +38,8 @@ bool tracee_has_new_library(struct tracee *tracee);
 bool tracee_slipped(const struct tracee *tracee);
 /* Returns the stack's id in the catalog. */
 uint32_t tracee_name_stack(struct tracee *tracee, const struct stack_request *request);
-/* Answers in the request's mailbox. */
-void tracee_name_scope(struct tracee *tracee, const struct scope_request *request);
+/* As scopes_answer(). */
+bool tracee_name_scope(struct tracee *tracee, const struct scope_request *request);
 
 enum occasion {
     OCCASION_HELD,     /* its thread waits in the dynamic linker, so no op can have run */

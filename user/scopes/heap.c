@@ -38,14 +38,14 @@ void heap_free(struct heap *heap)
     g_free(heap);
 }
 
-/* How many there have been, or -1 while one runs. */
+/* How many there have been, or -1 while one runs. None runs in a process that has gone. */
 static int64_t count_collections(const struct heap *heap)
 {
     const struct heap_abi *abi = &heap->layout.abi;
     struct memory memory = {.pid = heap->memory.pid};
     uint8_t bytes[COLLECTOR_BYTES] = {0};
     uint32_t count;
-    if (abi->collector && (!memory_read(&memory, abi->collector, bytes, sizeof bytes) || bytes[0]))
+    if (abi->collector && memory_read(&memory, abi->collector, bytes, sizeof bytes) && bytes[0])
         return -1;
     memcpy(&count, bytes + abi->collections, sizeof count);
     return count;

@@ -79,7 +79,9 @@ static uint32_t number_of(const struct scopes *scopes, const struct found_scope 
 /* The places are the thread's own only for as long as it waits for the answer. */
 static bool is_awaited(const volatile struct mailbox *mailbox, const struct scope_request *request)
 {
-    return mailbox->awaited == request->request.ticket;
+    return request->request.kind == REQUEST_LATE_SCOPE
+               ? mailbox->parked_after == request->op + 1
+               : mailbox->awaited == request->request.ticket;
 }
 
 static void note_parameters(struct scopes *scopes, const volatile struct mailbox *mailbox,
@@ -98,12 +100,12 @@ static void note_parameters(struct scopes *scopes, const volatile struct mailbox
     }
 }
 
-void scopes_answer(struct scopes *scopes, const struct scope_request *request)
+bool scopes_answer(struct scopes *scopes, const struct scope_request *request)
 {
     volatile struct mailbox *mailbox =
         &scopes->jvm.shared->mailboxes[request->mailbox % MAX_GUARDS];
     if (!is_awaited(mailbox, request))
-        return;
+        return false;
     heap_begin(scopes->heap);
     struct found_scope found = models_read_scope(scopes->heap, &request->plan);
     enum heap_outcome outcome = heap_end(scopes->heap);
@@ -112,9 +114,13 @@ void scopes_answer(struct scopes *scopes, const struct scope_request *request)
         say_what_is_missing(scopes);
     if (is_sound && outcome == HEAP_READ) {
         found.known.names = number_of(scopes, &found);
-        catalog_note_op_scope(scopes->jvm.catalog, request->thread, request->op,
-                              (struct op_scope){found.known.names, request->plan.phase,
-                                                .iteration = (int32_t)found.iteration});
+        struct op_scope scope = {found.known.names, request->plan.phase,
+                                 .iteration = (int32_t)found.iteration};
+        if (request->request.kind == REQUEST_LATE_SCOPE)
+            catalog_add_late_scope(scopes->jvm.catalog,
+                                   &(struct late_scope){request->thread, request->op, scope});
+        else
+            catalog_note_op_scope(scopes->jvm.catalog, request->thread, request->op, scope);
         note_parameters(scopes, mailbox, request);
     } else {
         found_scope_clear(&found);
@@ -124,4 +130,5 @@ void scopes_answer(struct scopes *scopes, const struct scope_request *request)
     mailbox->disturbed = outcome == HEAP_DISTURBED;
     __atomic_store_n(&mailbox->answered, request->request.ticket, __ATOMIC_RELEASE);
     found_scope_clear(&found);
+    return is_sound && outcome != HEAP_DISTURBED;
 }

@@ -23,5 +23,8 @@ void scopes_free(struct scopes *scopes);
 struct scope_plan scopes_plan(struct scopes *scopes, const struct stack_request *request,
                               const GArray *frames);
 
-/* It never waits for a collection: the thread asks again once that is over. */
-void scopes_answer(struct scopes *scopes, const struct scope_request *request);
+/*
+ * Answers in the thread's mailbox, and tells the catalog. It never waits for a collection, but
+ * returns false: the request is made again once that is over.
+ */
+bool scopes_answer(struct scopes *scopes, const struct scope_request *request);
