@@ -6,6 +6,7 @@ load ../e2e/lib/common
 load ../e2e/lib/machine
 load ../e2e/record/scopes
 
+# shellcheck disable=SC2034 # common.bash uses it
 TIME_LIMIT=(timeout --foreground --kill-after=5 600)
 
 # assert_releases JDK RELEASE...

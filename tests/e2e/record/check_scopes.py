@@ -28,8 +28,10 @@ NETWORKS = {
               Layer(3, "right", "DenseLayer", (7, 13)),
               Layer(4, "merge", "MergeVertex", (11, 13, 24)),
               Layer(5, "out", "OutputLayer", (24, 3))],
-    "heads": [STEM, Layer(2, "one", "OutputLayer", (7, 3)), Layer(3, "two", "OutputLayer", (7, 11))],
-    "wrapped": [Layer(0, "frozen", "FrozenLayer", (5, 7)), Layer(1, "both", "Bidirectional", (7, 11)),
+    "heads": [STEM, Layer(2, "one", "OutputLayer", (7, 3)),
+              Layer(3, "two", "OutputLayer", (7, 11))],
+    "wrapped": [Layer(0, "frozen", "FrozenLayer", (5, 7)),
+                Layer(1, "both", "Bidirectional", (7, 11)),
                 Layer(2, "last", "LastTimeStep", (11, 13)),
                 Layer(3, "größe層", "FrozenLayerWithBackprop", (13, 17)),
                 Layer(4, "layer4", "OutputLayer", (17, 3))],
@@ -66,7 +68,8 @@ def check_shapes(op, layer, rows):
     first, last = layer.widths[0], layer.widths[-1]
     batch = {rows * width for width in (1, TIMES, *layer.widths)}
     own = {first * last, first * last + last, first * last + last * last + last}
-    require({size for shape in op.shapes for size in shape} <= {1, TIMES, *layer.widths} | batch | own,
+    sizes = {size for shape in op.shapes for size in shape}
+    require(sizes <= {1, TIMES, *layer.widths} | batch | own,
             f"the shapes are not those of {layer.name} with {rows} rows:", op)
 
 
@@ -76,16 +79,15 @@ def check_network(ops, layers, rows, named):
             require(op.layer is None and op.index is None, "an updater's op has a layer:", op)
             continue
         layer = next((layer for layer in layers if layer.index == op.index), None)
-        require(layer and (op.layer, op.type) == ((layer.name, layer.type) if named else (None, None)),
-                "no such layer:", op)
+        require(layer, "no such layer:", op)
+        require((op.layer, op.type) == ((layer.name, layer.type) if named else (None, None)),
+                "not its layer's name and type:", op)
         check_shapes(op, layer, rows)
         require(op.phase == "backward" or not op.name.endswith("_bp"), "it is backward:", op)
     for layer in layers:
-        own = [op for op in ops if op.index == layer.index]
+        own = runs(op.phase for op in ops if op.index == layer.index)
         phases = ["inference"] if rows == INFERENCE_ROWS else ["forward", "backward", "score"]
-        require(own and runs(op.phase for op in own)[0] == phases[0], f"{layer.name} lacks", phases[0])
-        require(runs(op.phase for op in own) == [p for p in phases if any(op.phase == p for op in own)],
-                f"the phases of {layer.name} are out of order:", *own)
+        require(own and own == phases[:len(own)], f"the phases of {layer.name} are", *own)
 
 
 def check_samediff(ops, rows):

@@ -36,8 +36,8 @@ first() {
     use_jdk 8
     use beta6 "$JDK_BIN/java"
     assert_models old list,samediff 3 -Dturns
-    id=$(oplog old.db ls --json --op subtract --shape 328 | jq '.[0].id')
-    assert_contains "$(oplog old.db print "$id" 'out0[-4]')" "this element is W[12,2] of layer 'out'"
+    id=$(oplog old.db ls --json --op subtract --phase updater | jq '.[0].id')
+    assert_contains "$(oplog old.db describe "$id")" "holds W of layer 'dense0' to b of layer 'out'"
 }
 
 @test "ZGC leaves phases and a list's layer numbers, and the recorder says so once" {
