@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "user/jvm/hotspot.h"
 #include "user/libnd4j/instrument.h"
+#include "user/libnd4j/release.h"
 #include "user/loading.h"
 #include "user/probes/kernel.h"
 

@@ -1,6 +1,6 @@
 #include "user/loading.h"
 
-#include "user/libnd4j/entries.h"
+#include "nd4j/entries.h"
 #include "user/probes/kernel.h"
 
 struct probes *loading_probes(const struct options *options, const GArray *entries, GError **error)

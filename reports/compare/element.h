@@ -10,3 +10,6 @@ void element_append_index(GString *out, const struct finding *finding, int64_t i
 /* Its value on one side. The finding's distance must be from values. */
 void element_append_value(GString *out, element_style *style, const struct comparison *comparison,
                           const struct finding *finding, int run, int64_t index);
+/* "W[3,7] of layer 'middle'", if it lies in a network's flat vector; or NULL. */
+char *element_parameter(const struct comparison *comparison, const struct finding *finding,
+                        int64_t index);

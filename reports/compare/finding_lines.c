@@ -181,6 +181,9 @@ static char *describe_element(const struct comparison *comparison, const struct 
 {
     GString *text = g_string_new(NULL);
     element_append_index(text, finding, index);
+    g_autofree char *parameter = element_parameter(comparison, finding, index);
+    if (parameter)
+        g_string_append_printf(text, ", %s,", parameter);
     for (int run = A; run < RUNS; run++) {
         g_string_append(text, run == A ? " is " : " and ");
         element_append_value(text, elements_append_text, comparison, finding, run, index);

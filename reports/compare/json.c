@@ -28,6 +28,8 @@ static void add_element(struct json *out, const char *name, const struct compari
 {
     json_begin_object(out, name);
     element_append_index(json_member(out, "index"), finding, index);
+    g_autofree char *parameter = element_parameter(comparison, finding, index);
+    json_add_text(out, "parameter", parameter);
     for (int run = A; run < RUNS; run++)
         element_append_value(json_member(out, run_names[run]), elements_append_json, comparison,
                              finding, run, index);

@@ -1,6 +1,6 @@
 /* The events ring. An input is events, each after its size in two bytes. */
+#include "nd4j/entries.h"
 #include "tests/fuzz/fuzz.h"
-#include "user/libnd4j/entries.h"
 #include "user/ops/assembler.h"
 #include "user/ops/memory_limit.h"
 

@@ -1,11 +1,11 @@
 /* Parts of the recorder, on inputs made by arithmetic or given by HotSpot's and ND4J's formats. */
 #include "base/control.h"
 #include "base/fd.h"
+#include "nd4j/entries.h"
 #include "store/model/stack.h"
 #include "tests/unit/check.h"
 #include "user/breakpoints/breakpoints.h"
 #include "user/jvm/streams.h"
-#include "user/libnd4j/entries.h"
 #include "user/libnd4j/op_names.h"
 #include "user/ops/gather.h"
 

@@ -1,8 +1,8 @@
 /* The table of ops names only ops that exist, in the real libraries of $ALL_JARS. */
 #include "analysis/ops/semantics.h"
+#include "nd4j/entries.h"
+#include "nd4j/legacy_ops.h"
 #include "tests/unit/check.h"
-#include "user/libnd4j/entries.h"
-#include "user/libnd4j/legacy_ops.h"
 
 #include <string.h>
 #include <zip.h>

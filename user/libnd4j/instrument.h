@@ -1,8 +1,8 @@
 /* Putting the probes on one process's libnd4j and BLAS, and on the JNI stubs that lead to them. */
 #pragma once
 
+#include "nd4j/entries.h"
 #include "user/jvm/native.h"
-#include "user/libnd4j/entries.h"
 #include "user/libnd4j/first_calls.h"
 
 #define LIBND4J_GLOB "libnd4j*.so"

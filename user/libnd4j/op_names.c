@@ -1,7 +1,7 @@
 #include "user/libnd4j/op_names.h"
 
 #include "analysis/ops/semantics.h"
-#include "user/libnd4j/legacy_ops.h"
+#include "nd4j/legacy_ops.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,7 +1,8 @@
 /* The names of a libnd4j's ops, by the keys under which the probes know them. */
 #pragma once
 
-#include "user/libnd4j/entries.h"
+#include "nd4j/entries.h"
+#include "user/libnd4j/release.h"
 
 struct named_op {
     uint64_t key;

@@ -18,70 +18,6 @@ static const struct nd4j_abi beta7_abi = {
     .context_inputs = 352, .context_outputs = 376, .interop_buffer = 0,     .interop_offset = 16,
 };
 
-/* Newest first, each with a function that it was the first to export. */
-static const struct {
-    const char *marker;
-    struct release release;
-} releases[] = {
-    {"dbUseCount",
-     {.name = "1.0.0-M2.1",
-      .build = NULL,
-      .prefix = "2sd",
-      .convention = CONVENTION_BUFFER,
-      .abi = &beta7_abi}},
-    {"getRandomGeneratorNextInt",
-     {.name = "1.0.0-M2",
-      .build = NULL,
-      .prefix = "2sd",
-      .convention = CONVENTION_BUFFER,
-      .abi = &beta7_abi}},
-    {"_ZN2sd3ops3eigC1Ev",
-     {.name = "1.0.0-M1.1",
-      .build = NULL,
-      .prefix = "2sd",
-      .convention = CONVENTION_BUFFER,
-      .abi = &beta7_abi}},
-    {"buildInfo",
-     {.name = "1.0.0-M1",
-      .build = NULL,
-      .prefix = "2sd",
-      .convention = CONVENTION_BUFFER,
-      .abi = &beta7_abi}},
-    {"dbPrimaryBuffer",
-     {.name = "1.0.0-beta7",
-      .build = NULL,
-      .prefix = "2sd",
-      .convention = CONVENTION_BUFFER,
-      .abi = &beta7_abi}},
-    {"execCustomOp2",
-     {.name = "1.0.0-beta6",
-      .build = NULL,
-      .prefix = "4nd4j",
-      .convention = CONVENTION_POINTER,
-      .abi = &beta6_abi}},
-};
-
-static const struct {
-    const char *id, *build;
-} published_builds[] = {
-    {"8063cd2697e9abb9c7e3260429136d85334f1879", "plain"},  /* beta6 */
-    {"b2241be7f03132ea9b9406444fd355186732140b", "plain"},  /* beta7 */
-    {"2abb312acf5a478cb78c74aab6b719f0e1f4d752", "plain"},  /* M1 */
-    {"6bb614c0231c675c78e5d07ef29f315e643920a3", "plain"},  /* M1.1 */
-    {"a2b71ec88578f863a1809c1306fa395e83828608", "compat"}, /* M1.1 */
-    {"66a518338eca4dbd0c5e451062458da4768baba0", "plain"},  /* M2 */
-    {"6539ce808effc7f108aeebf3b2c2f568687aadf2", "plain"},  /* M2.1, as are the rest */
-    {"a64699bcb11c6081a0aa438d4b407ddb438a3196", "avx2"},
-    {"a39196c3e9e007a7e8a5727f8f337e80e0aa0364", "onednn"},
-    {"ad75c1470f0fc3dd944878f471909219dc31ee64", "avx512"},
-    {"eac6ce5bf304064d406188d5858e68730c0ba019", "onednn-avx2"},
-    {"439a90a11c7b0c9666f8bfba7146cabde7a818a6", "compat"},
-    {"4e9681d2767924168724dfc98f97260eb9f3748e", "cuda-11.6"},
-};
-
-/* Snapshots after M2.1 keep the entry points' names, with other layouts. They export this. */
-static const char later_marker[] = "toggleOpTrace";
-
 enum { LONGEST_ACCESSOR = 256 };
 
 /* Methods that give a field's offset away. Each offset that the probes use has a row. */
@@ -202,19 +138,26 @@ static const char *build_by_jar(const char *path, const char *release)
     return g_intern_string(*build ? build + (*build == '-') : "plain");
 }
 
+static const void *look_up(const void *library, const char *symbol)
+{
+    return library_symbol(library, symbol);
+}
+
 static bool identify(const struct library *library, struct release *release, GError **error)
 {
-    if (!library_symbol(library, "execCustomOp2") || library_symbol(library, later_marker))
+    const struct known_release *known = known_release_of(look_up, library);
+    if (!known)
         return fail(error, "it is from before 1.0.0-beta6 or after 1.0.0-M2.1");
-    size_t row = 0;
-    while (!library_symbol(library, releases[row].marker))
-        row++;
-    *release = releases[row].release;
-    release->build = build_by_jar(library->path, release->name);
-    release->on_device = strstr(library->name, "cuda");
-    for (size_t i = 0; i < G_N_ELEMENTS(published_builds); i++)
-        if (g_strcmp0(library->build_id, published_builds[i].id) == 0)
-            release->build = published_builds[i].build;
+    const struct published_build *published = published_build_with(library->build_id);
+    bool is_beta6 = known->convention == CONVENTION_POINTER;
+    *release = (struct release){
+        .name = known->name,
+        .build = published ? published->build : build_by_jar(library->path, known->name),
+        .prefix = is_beta6 ? "4nd4j" : "2sd",
+        .convention = known->convention,
+        .abi = is_beta6 ? &beta6_abi : &beta7_abi,
+        .on_device = strstr(library->name, "cuda"),
+    };
     return check_offsets(library, release, error);
 }
 

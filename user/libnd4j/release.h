@@ -2,15 +2,8 @@
 #pragma once
 
 #include "bpf/events.h"
+#include "nd4j/releases.h"
 #include "user/process/library.h"
-
-/* How arrays are passed to the entry points. */
-enum convention {
-    CONVENTION_BUFFER,  /* an InteropDataBuffer and two shapeInfos */
-    CONVENTION_POINTER, /* two pointers and two shapeInfos */
-    CONVENTIONS,
-    CONVENTION_BLAS = CONVENTIONS,
-};
 
 struct release {
     const char *name;   /* of the release whose layout it has */

@@ -2,8 +2,8 @@
 
 #include "base/cursor.h"
 #include "base/units.h"
+#include "nd4j/entries.h"
 #include "user/crashes/crash.h"
-#include "user/libnd4j/entries.h"
 #include "user/libnd4j/op_names.h"
 #include "user/ops/receiver.h"
 

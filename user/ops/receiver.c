@@ -1,6 +1,7 @@
 #include "user/ops/receiver.h"
 
 #include "base/memory.h"
+#include "nd4j/entries.h"
 #include "user/ops/content_cache.h"
 #include "user/ops/gather.h"
 #include "user/ops/memory_limit.h"
@@ -12,17 +13,6 @@ struct receiver {
     struct log_writer *writer;
     struct content_cache *content_cache;
     uint64_t promised_bytes; /* allocated for arrays, but not yet filled and so not yet taken */
-};
-
-static const char *const argument_names[] = {
-    [USE_I_ARGS] = "i",
-    [USE_T_ARGS] = "t",
-    [USE_B_ARGS] = "b",
-    [USE_D_ARGS] = "d",
-    [USE_DIMENSIONS] = "dimensions",
-    [USE_EXTRA] = "extra",
-    [USE_INDEXES] = "indexes",
-    [USE_MAP] = "map",
 };
 
 static const char *const array_losses[MISSING_KINDS] = {
@@ -59,8 +49,7 @@ static void add_bits(struct op *op, const char *name, const struct elements *pac
 static void add_argument(struct op *op, const struct array_event *header, enum missing missing,
                          const struct elements *elements)
 {
-    const char *name =
-        header->use < G_N_ELEMENTS(argument_names) ? argument_names[header->use] : NULL;
+    const char *name = entries_argument_name(header->use);
     if (missing == MISSING_ABSENT)
         return;
     if (missing || !name || !elements->dtype->size ||

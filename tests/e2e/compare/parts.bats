@@ -47,6 +47,8 @@ score_in() {
     run -1 oplog-compare --json "${trials[@]}" shared.db shared.db
     assert_equal "$(jq -c '[.b_only, (.causes[] | .a.op, .argument.label, .argument.a, .argument.b)]' <<<"$output")" \
         '["--iteration 5-9","adam_updater","iteration",0,5]'
+    assert_equal "$(jq -r '.cause.first | "\(.index) \(.parameter)"' <<<"$output")" \
+        "[0] the gradient of W[0,0] of layer 'layer0'"
     run -1 oplog shared.db compare "${trials[@]}"
     assert_contains "${lines[0]}" "iteration is 0 against 5"
 }

@@ -85,7 +85,7 @@ on_line() {
         methods=$(javap -cp "$ALL_JARS/$release/*" org.nd4j.nativeblas.NativeOps |
             grep -oP ' \K(exec|sort|encode|decode)\w*(?=\()')
         for method in $methods; do
-            grep -qF "\"$method\"" "$REPO"/user/libnd4j/entries*.c ||
+            grep -qF "\"$method\"" "$REPO"/nd4j/entries*.c ||
                 { echo "$release has $method" && return 1; }
         done
     done
@@ -121,7 +121,7 @@ on_line() {
 }
 
 @test "those are all the routines that the recorder knows" {
-    known=$(grep -oE '"(cblas|LAPACKE)_[^"]+"' "$REPO/user/libnd4j/entries_blas.c")
+    known=$(grep -oE '"(cblas|LAPACKE)_[^"]+"' "$REPO/nd4j/entries_blas.c")
     assert_equal "$(jq -r '.op | select(test("^(cblas|LAPACKE)_"))' M2.1.seen | sort -u)" \
         "$(jq -r 'sub("\\?"; "s"), sub("\\?"; "d")' <<<"$known" | sort -u)"
 }

@@ -1,4 +1,4 @@
-#include "user/libnd4j/legacy_ops.h"
+#include "nd4j/legacy_ops.h"
 
 #include <glib.h>
 
@@ -210,3 +210,16 @@ const struct legacy_family legacy_families[FAMILIES] = {
     [FAMILY_TRANSFORM_SAME] = FAMILY(transform_same, false),
     [FAMILY_TRANSFORM_STRICT] = FAMILY(transform_strict, false),
 };
+
+int legacy_op_number(enum family family, const char *name)
+{
+    const struct legacy_family *own = &legacy_families[family];
+    for (unsigned number = 0; number < own->count; number++)
+        if (g_strcmp0(own->ops[number].name, name) == 0)
+            return (int)number;
+    const char *mark = strchr(name, '#');
+    gint64 number;
+    return mark && g_ascii_string_to_signed(mark + 1, 10, 0, G_MAXINT32, &number, NULL)
+               ? (int)number
+               : NO_LEGACY_OP;
+}

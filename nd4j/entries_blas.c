@@ -4,6 +4,7 @@
  * A signature lists the arguments that travel in integer registers. Alpha, beta and floating-point
  * results do not, and a probe cannot see them.
  *
+ *   *           it takes such floating-point arguments too
  *   name        an int or a flag, kept as an argument of the op
  *   _           one that is not kept
  *   <[n]        a vector that is read, followed by its step; '>' is written, and '=' both
@@ -15,7 +16,7 @@
  *
  * A length is a name, a number, m&n for the smaller, or flag=VALUE?m:n.
  */
-#include "user/libnd4j/entries.h"
+#include "nd4j/entries.h"
 
 #define PLAIN(flag, a, b) #flag "=111?" #a ":" #b /* not transposed */
 #define LEFT(a, b) "side=141?" #a ":" #b
@@ -31,26 +32,26 @@ static const struct {
     {"cblas_i?amax", "n <[n]"},
     {"cblas_?dot", "n <[n] <[n]"},
     {"cblas_dsdot", "n <[n] <[n]"},
-    {"cblas_sdsdot", "n <[n] <[n]"},
-    {"cblas_?axpy", "n <[n] =[n]"},
+    {"cblas_sdsdot", "* n <[n] <[n]"},
+    {"cblas_?axpy", "* n <[n] =[n]"},
     {"cblas_?copy", "n <[n] >[n]"},
-    {"cblas_?scal", "n =[n]"},
+    {"cblas_?scal", "* n =[n]"},
     {"cblas_?swap", "n =[n] =[n]"},
-    {"cblas_?rot", "n =[n] =[n]"},
+    {"cblas_?rot", "* n =[n] =[n]"},
     {"cblas_?rotm", "n =[n] =[n] <(5)"},
     {"cblas_?rotg", "=(1) =(1) >(1) >(1)"},
-    {"cblas_?rotmg", "=(1) =(1) =(1) >(5)"},
+    {"cblas_?rotmg", "* =(1) =(1) =(1) >(5)"},
 
-    {"cblas_?gemv", "order trans m n <[m,n] " PRODUCT_VECTORS},
-    {"cblas_?gbmv", "order trans m n kl ku <{order=102?n:m} " PRODUCT_VECTORS},
-    {"cblas_?ger", "order m n <[m] <[n] =[m,n]"},
-    {"cblas_?symv", "order uplo n <[n,n] <[n] =[n]"},
-    {"cblas_?sbmv", "order uplo n k <{n} <[n] =[n]"},
-    {"cblas_?spmv", "order uplo n <(n)p <[n] =[n]"},
-    {"cblas_?syr", "order uplo n <[n] =[n,n]"},
-    {"cblas_?spr", "order uplo n <[n] =(n)p"},
-    {"cblas_?syr2", "order uplo n <[n] <[n] =[n,n]"},
-    {"cblas_?spr2", "order uplo n <[n] <[n] =(n)p"},
+    {"cblas_?gemv", "* order trans m n <[m,n] " PRODUCT_VECTORS},
+    {"cblas_?gbmv", "* order trans m n kl ku <{order=102?n:m} " PRODUCT_VECTORS},
+    {"cblas_?ger", "* order m n <[m] <[n] =[m,n]"},
+    {"cblas_?symv", "* order uplo n <[n,n] <[n] =[n]"},
+    {"cblas_?sbmv", "* order uplo n k <{n} <[n] =[n]"},
+    {"cblas_?spmv", "* order uplo n <(n)p <[n] =[n]"},
+    {"cblas_?syr", "* order uplo n <[n] =[n,n]"},
+    {"cblas_?spr", "* order uplo n <[n] =(n)p"},
+    {"cblas_?syr2", "* order uplo n <[n] <[n] =[n,n]"},
+    {"cblas_?spr2", "* order uplo n <[n] <[n] =(n)p"},
     {"cblas_?trmv", "order uplo trans diag n <[n,n] =[n]"},
     {"cblas_?trsv", "order uplo trans diag n <[n,n] =[n]"},
     {"cblas_?tbmv", "order uplo trans diag n k <{n} =[n]"},
@@ -58,12 +59,12 @@ static const struct {
     {"cblas_?tpmv", "order uplo trans diag n <(n)p =[n]"},
     {"cblas_?tpsv", "order uplo trans diag n <(n)p =[n]"},
 
-    {"cblas_?gemm", "order transa transb m n k <[m,k]^transa <[k,n]^transb =[m,n]"},
-    {"cblas_?symm", "order side uplo m n " SIDE_MATRIX " <[m,n] =[m,n]"},
-    {"cblas_?syrk", "order uplo trans n k <[n,k]^trans =[n,n]"},
-    {"cblas_?syr2k", "order uplo trans n k <[n,k]^trans <[n,k]^trans =[n,n]"},
-    {"cblas_?trmm", "order side uplo trans diag m n " SIDE_MATRIX " =[m,n]"},
-    {"cblas_?trsm", "order side uplo trans diag m n " SIDE_MATRIX " =[m,n]"},
+    {"cblas_?gemm", "* order transa transb m n k <[m,k]^transa <[k,n]^transb =[m,n]"},
+    {"cblas_?symm", "* order side uplo m n " SIDE_MATRIX " <[m,n] =[m,n]"},
+    {"cblas_?syrk", "* order uplo trans n k <[n,k]^trans =[n,n]"},
+    {"cblas_?syr2k", "* order uplo trans n k <[n,k]^trans <[n,k]^trans =[n,n]"},
+    {"cblas_?trmm", "* order side uplo trans diag m n " SIDE_MATRIX " =[m,n]"},
+    {"cblas_?trsm", "* order side uplo trans diag m n " SIDE_MATRIX " =[m,n]"},
 
     {"LAPACKE_?getrf", "order m n =[m,n] >(m&n)i"},
     {"LAPACKE_?geqrf", "order m n =[m,n] >(m&n)"},
@@ -140,6 +141,8 @@ static void add_routine(GArray *entries, const char *name, const char *signature
         bool letter = lapack && (g_str_has_prefix(*word, "job") || g_str_equal(*word, "uplo"));
         if (strchr("<>=", **word))
             *operand++ = read_operand(&entry, *word, &position, flags);
+        else if (**word == '*')
+            entry.takes_floats = true;
         else if (**word == '_')
             position++;
         else

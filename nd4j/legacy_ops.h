@@ -39,3 +39,8 @@ struct legacy_family {
 };
 
 extern const struct legacy_family legacy_families[FAMILIES];
+
+enum { NO_LEGACY_OP = -1 };
+
+/* From the name that a log has, which is unique in its family: "tanh", or "scalar#77". */
+int legacy_op_number(enum family family, const char *name);

@@ -1,11 +1,18 @@
-#include "user/libnd4j/entries.h"
+#include "nd4j/entries.h"
 
-#include "user/libnd4j/legacy_ops.h"
+#include "nd4j/legacy_ops.h"
 
 /*
  * A legacy entry point takes an unused pointer, the op's number, and then what its signature
- * spells: x, y, z  arrays; in a scalar op y is the scalar     d  the dimensions, an array too e
- * extraParams     r  the RandomGenerator     b  biasCorrected
+ * spells:
+ *
+ *   x, y, z  arrays; in a scalar op y is the scalar
+ *   d        the dimensions, an array too
+ *   e        extraParams
+ *   r        the RandomGenerator
+ *   b        biasCorrected
+ *   t        the shapeInfo and offsets of x's sub-arrays along those dimensions, and then of z's or
+ * y's
  */
 static const struct {
     const char *name;
@@ -23,8 +30,8 @@ static const struct {
     {"execBroadcastBool", FAMILY_BROADCAST_BOOL, "xyzed"},
     {"execScalar", FAMILY_SCALAR, "xzye"},
     {"execScalarBool", FAMILY_SCALAR_BOOL, "xzye"},
-    {"execScalarTad", FAMILY_SCALAR, "xzyed"},
-    {"execScalarBoolTad", FAMILY_SCALAR_BOOL, "xzyed"},
+    {"execScalarTad", FAMILY_SCALAR, "xzyedt"},
+    {"execScalarBoolTad", FAMILY_SCALAR_BOOL, "xzyedt"},
     {"execReduceFloat", FAMILY_REDUCE_FLOAT, "xez"},
     {"execReduceSame", FAMILY_REDUCE_SAME, "xez"},
     {"execReduceBool", FAMILY_REDUCE_BOOL, "xez"},
@@ -38,7 +45,7 @@ static const struct {
     {"execReduce3Scalar", FAMILY_REDUCE3, "xeyz"},
     {"execReduce3", FAMILY_REDUCE3, "xeyz"},
     {"execReduce3Tad", FAMILY_REDUCE3, "xeyzd"},
-    {"execReduce3All", FAMILY_REDUCE3, "xeyzd"},
+    {"execReduce3All", FAMILY_REDUCE3, "xeyzdt"},
     {"execSummaryStatsScalar", FAMILY_SUMMARY_STATS, "xezb"},
     {"execSummaryStats", FAMILY_SUMMARY_STATS, "xezb"},
     {"execSummaryStatsTad", FAMILY_SUMMARY_STATS, "xezdb"},
@@ -94,6 +101,8 @@ static void read_signature(struct entry *entry, const char *signature)
     for (const char *letter = signature; *letter; letter++) {
         if (*letter == 'r') {
             entry->spec.rng = position++;
+        } else if (*letter == 't') {
+            entry->sub_arrays = position;
         } else if (*letter == 'b') {
             entry->scalars[0] = (struct scalar_spec){"bias_corrected", position++, "bool"};
         } else if (*letter == 'e') {
@@ -143,4 +152,31 @@ GArray *entries_new(void)
     }
     entries_add_blas(entries);
     return entries;
+}
+
+const struct entry *entries_find(const GArray *entries, const char *name,
+                                 enum convention convention)
+{
+    for (guint i = 0; i < entries->len; i++) {
+        const struct entry *entry = &g_array_index(entries, struct entry, i);
+        if (entry->name == name &&
+            (entry->convention == convention || entry->convention == CONVENTION_BLAS))
+            return entry;
+    }
+    return NULL;
+}
+
+const char *entries_argument_name(unsigned use)
+{
+    static const char *const names[] = {
+        [USE_I_ARGS] = "i",
+        [USE_T_ARGS] = "t",
+        [USE_B_ARGS] = "b",
+        [USE_D_ARGS] = "d",
+        [USE_DIMENSIONS] = "dimensions",
+        [USE_EXTRA] = "extra",
+        [USE_INDEXES] = "indexes",
+        [USE_MAP] = "map",
+    };
+    return use < G_N_ELEMENTS(names) ? names[use] : NULL;
 }

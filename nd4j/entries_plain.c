@@ -1,5 +1,5 @@
 /* The functions of libnd4j that compute, but take no op's number or hash. */
-#include "user/libnd4j/entries.h"
+#include "nd4j/entries.h"
 
 #define IN_PLACE (USE_INPUT | USE_OUTPUT)
 #define EVERY_CONVENTION CONVENTIONS
