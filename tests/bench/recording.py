@@ -199,6 +199,16 @@ def small_programs(bench: Bench) -> None:
                   added(short, level, lambda run: run.seconds))
 
 
+def scopes(bench: Bench) -> None:
+    print_head("An op inside a layer, µs", "op", "`--no-scopes`", "with scopes", "added")
+    pairs = [[bench.run("none", ["OpsInLayer"], options=options)
+              for options in (["--no-scopes"], [])]
+             for _ in range(bench.rounds)]
+    for title, name in ("most", "usual_us"), ("the first after a collection", "first_us"):
+        times = [[run.number(name) for run in pair] for pair in pairs]
+        print_row(title, *map(spread, zip(*times)), spread([own - base for base, own in times]))
+
+
 def long_runs(bench: Bench) -> None:
     print_head(f"A run {LONGER} times as long", "model", "variant", "ops", "recorder's memory",
                "wait at the end")
@@ -228,7 +238,7 @@ def traced_calls(bench: Bench) -> None:
 
 
 def main() -> None:
-    parts = ["one-thread", "default-threads", "small", "long", "calls"]
+    parts = ["one-thread", "default-threads", "small", "scopes", "long", "calls"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("programs")
     parser.add_argument("class_path")
@@ -246,6 +256,8 @@ def main() -> None:
             training(bench, options.models, list(LEVELS), False)
         if "small" in options.parts:
             small_programs(bench)
+        if "scopes" in options.parts:
+            scopes(bench)
         if "long" in options.parts:
             long_runs(bench)
         if "calls" in options.parts:

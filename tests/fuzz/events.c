@@ -55,6 +55,7 @@ static void seed(struct array_event header, const void *data, bool dies)
     add_data(input, data, bytes / 2);
     add_data(input, (const uint8_t *)data + bytes / 2, bytes - bytes / 2);
     ADD(input, EVENT_START, clock_event, .time_ns = 1);
+    ADD(input, EVENT_SCOPE, scope_event, .scope = {1, PHASE_FORWARD, .iteration = 4});
     if (dies) {
         ADD(input, EVENT_FAULT, fault_event, .signal = SIGSEGV);
         ADD(input, EVENT_THREAD_EXIT, thread_exit_event, .in_op = true, .wait_status = SIGABRT);
@@ -88,6 +89,7 @@ void fuzz_start(void)
     entries = entries_new();
     catalog = catalog_new(NULL, messages_new());
     catalog_add_process(catalog, &(struct process){.id = IMAGE});
+    catalog_add_scope(catalog, &(struct scope){.layer = "middle"});
 }
 
 void fuzz_one(struct cursor *input)

@@ -13,6 +13,9 @@ decoders = $(patsubst %,$(FUZZ)/%.o,$(1))
 $(FUZZ)/events: $(call decoders,$(addprefix user/ops/,assembler receiver gather content_cache strided_copy) store/model/op)
 $(FUZZ)/events: FUZZ_LDFLAGS := -Wl,--wrap=log_writer_content
 $(FUZZ)/streams: $(call decoders,user/jvm/streams)
+$(FUZZ)/heap: $(call decoders,$(addprefix user/scopes/,heap java_classes locals models parameter_views) \
+	user/jvm/streams user/process/memory store/model/parameter)
+$(FUZZ)/heap: FUZZ_LDFLAGS := -Wl,--wrap=process_vm_readv
 $(FUZZ)/perf_map: $(call decoders,user/jvm/perf_map)
 $(FUZZ)/arrays: $(call decoders,$(addprefix store/model/,dtype summary) store/arch/$(ARCH) store/values base/text)
 $(FUZZ)/npy: $(call decoders,$(addprefix reports/shell/find/,npy array_files) analysis/query/arrangement base/memory)

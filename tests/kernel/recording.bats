@@ -45,6 +45,11 @@ agrees_with_java() {
     assert_equal "$(sql stopped 'SELECT group_concat(op) FROM call')" 1,4,7,10
 }
 
+@test "ops have their layers and iterations" {
+    assert_exit scoped 0
+    assert_equal "$(python3 "$REPO/tests/e2e/record/check_scopes.py" scoped.db scoped.out 2)" "list agrees"
+}
+
 @test "the kernel reports no bug, stall or lockup" {
     run -1 grep -E 'BUG|WARNING|stall|lockup|blocked for' kernel.log
 }

@@ -32,17 +32,18 @@ assert_collections() {
 # hurry JDK METHOD...: sets HURRIED to options under which C1 compiles those methods after three
 # calls and C2 after eight, and C2 no others. The JVM says what it did in compilation.log.
 hurry() {
-    HURRIED=(-Xbatch -XX:TieredStopAtLevel=4 -XX:CompileCommandFile=commands
+    HURRIED=(-XX:TieredStopAtLevel=4 -XX:CompileCommandFile=commands
         -XX:+UnlockDiagnosticVMOptions -XX:+LogCompilation -XX:LogFile=compilation.log)
     echo quiet >commands
     if (($1 == 8)); then
         printf 'compileonly %s\n' "${@:2}" "$LIST.getLayerWiseConfigurations" >>commands
-        HURRIED+=(-XX:Tier3{,Min}InvocationThreshold=3 -XX:Tier4{,Min}InvocationThreshold=8
+        HURRIED+=(-Xbatch -XX:Tier3{,Min}InvocationThreshold=3 -XX:Tier4{,Min}InvocationThreshold=8
             -XX:Tier{0,3}InvokeNotifyFreqLog=0)
         return
     fi
     printf 'option,%s,double,CompileThresholdScaling,0.015\n' "${@:2}" >>commands
-    jq --null-input '[{match: $ARGS.positional, c2: {Exclude: false}}, {match: "*.*", c2: {Exclude: true}}]' \
+    jq --null-input '[{match: $ARGS.positional, BackgroundCompilation: false, c2: {Exclude: false}},
+        {match: "*.*", c2: {Exclude: true}}]' \
         --args "${@:2}" >directives
     HURRIED+=(-XX:CompilerDirectivesFile=directives -XX:Tier4{,Min}InvocationThreshold=500
         -XX:Tier3InvokeNotifyFreqLog=7)
@@ -60,6 +61,8 @@ assert_compiled() {
     done
 }
 
+# The JVM dropped compiled code of the forward loop while that was on a stack.
 assert_deoptimised_in_loop() {
-    grep -A8 '^<deoptimized ' compilation.log | grep -q '^<jvms .* ffToLayerActivationsInWs '
+    grep '^<deoptimized ' compilation.log |
+        grep -qF "$(grep '^<nmethod .* ffToLayerActivationsInWs ' compilation.log | grep -o "compile_id='[0-9]*'")"
 }
