@@ -113,7 +113,9 @@ GLOBAL int look_up_scope(struct thread *thread)
     key->model = read_local(thread, LOCAL_MODEL);
     key->index = read_local(thread, LOCAL_INDEX);
     key->node = read_local(thread, LOCAL_NODE);
-    const struct known_scope *found = bpf_map_lookup_elem(&scopes, key);
+    /* Linux 6.1 takes no key or value from a global function's argument. */
+    struct scope_key copy = *key;
+    const struct known_scope *found = bpf_map_lookup_elem(&scopes, &copy);
     if (!found)
         return is_heap_still(thread) ? ask_for_scope(thread) : SCOPE_UNREAD;
     struct known_scope known = *found;
@@ -144,7 +146,8 @@ static __always_inline enum scope_state take_answer(struct thread *thread)
         return SCOPE_UNREAD;
     struct known_scope known = {mailbox->known.names, mailbox->known.holder,
                                 mailbox->known.iteration};
-    bpf_map_update_elem(&scopes, &thread->scope_key, &known, BPF_ANY);
+    struct scope_key key = thread->scope_key;
+    bpf_map_update_elem(&scopes, &key, &known, BPF_ANY);
     thread->begin.scope.names = known.names;
     thread->begin.scope.iteration = mailbox->iteration;
     return SCOPE_SETTLED;

@@ -264,6 +264,18 @@ static __always_inline void start_walk(struct thread *thread, __u64 seed)
         .pc = thread->java_pc, .sp = thread->java_sp, .fp = thread->java_fp, .hash = seed};
 }
 
+/* With the plan that the recorder has just made for it. */
+GLOBAL int remember_stack(struct thread *thread, __u64 hash, __u32 number)
+{
+    if (!thread)
+        return 0;
+    struct known_stack known = {.number = number};
+    bpf_probe_read_kernel(&known.plan, sizeof known.plan, (void *)&mailbox_of(thread)->plan);
+    thread->plan = known.plan;
+    bpf_map_update_elem(&stacks, &hash, &known, BPF_ANY);
+    return 0;
+}
+
 /* Returns the recorder's number for the current stack, or 0, and sets the thread's plan. */
 GLOBAL __u32 identify_stack(struct thread *thread)
 {
@@ -298,11 +310,8 @@ GLOBAL __u32 identify_stack(struct thread *thread)
     request->count = thread->walk.count;
     request->end = thread->walk.end;
     request->mailbox = thread->guard;
-    thread->new_stack.number = hold(&request->request);
-    if (!thread->new_stack.number)
-        return 0;
-    bpf_probe_read_kernel(&thread->plan, sizeof thread->plan, (void *)&mailbox_of(thread)->plan);
-    thread->new_stack.plan = thread->plan;
-    bpf_map_update_elem(&stacks, &hash, &thread->new_stack, BPF_ANY);
-    return thread->new_stack.number;
+    __u32 number = hold(&request->request);
+    if (number)
+        remember_stack(thread, hash, number);
+    return number;
 }

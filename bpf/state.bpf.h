@@ -76,7 +76,6 @@ struct thread {
     struct error_event error;
 
     struct walk walk;
-    struct known_stack new_stack;
     __u32 frame_bases[SCOPE_FRAMES + 1]; /* from java_sp; the last takes all deeper frames' */
 
     struct scope_plan plan;
