@@ -91,8 +91,11 @@ static void assert_refused(struct log_reader *taken, char **globs, const char *w
     g_autoptr(GError) error = NULL;
     g_autoptr(LogReader) op_reader = sample_reader("run.db");
     g_autoptr(ReadAhead) ops = read_ahead_new(op_reader, 0, INT64_MAX);
+    struct filter filter = FILTER_ALL;
+    filter.names = globs;
+    g_autoptr(FilterMatcher) matcher = filter_matcher_new(&filter);
     assert_false(export_java(
-        &(struct export_request){reader, ops, log_reader_run(reader), globs, "Op.java"}, &error));
+        &(struct export_request){reader, ops, log_reader_run(reader), matcher, "Op.java"}, &error));
     assert_error(error, why);
     assert_false(g_file_test("Op.java", G_FILE_TEST_EXISTS));
 }

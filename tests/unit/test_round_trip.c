@@ -131,7 +131,8 @@ TEST(views_and_missing_arrays_keep_their_places)
                             .rank = 2,
                             .shape = {2, 3},
                             .strides = {-1, 1LL << 40}};
-    struct array view = {log_writer_layout(writer, &layout), 0, MISSING_OMITTED, UINT64_MAX, 64, 8};
+    struct array view = {
+        log_writer_layout(writer, &layout), 0, MISSING_OMITTED, UINT64_MAX, 64, 8, NULL};
     g_autoptr(Op) op = sample_op(0, "add");
     op_add_array(op, INPUTS, &(struct array){.missing = MISSING_ABSENT});
     op_add_array(op, INPUTS, &view);

@@ -1,6 +1,7 @@
 #include "user/libnd4j/instrument.h"
 
 #include "base/text.h"
+#include "user/libnd4j/release.h"
 
 #include <string.h>
 
