@@ -64,6 +64,16 @@ struct nd4j_abi {
     __u8 buffer_bytes_unreliable;
 };
 
+/* Slots of an interpreted frame and of the frame through which C calls Java, from fp. */
+enum {
+    SLOT_RETURN_PC = 1,
+    SLOT_SAVED_FP = 0,
+    SLOT_SENDER_SP = -1,
+    SLOT_METHOD = -3,
+    SLOT_CALL_WRAPPER = -6,
+    SLOT_LOWEST = -8,
+};
+
 /* The same for one HotSpot, with its addresses. Without them, frame pointers are followed. */
 struct jvm_abi {
     __u64 interpreter_begin, interpreter_end;
@@ -264,6 +274,7 @@ struct shared {
     __u32 failed_holds;
     __u32 unnamed_scopes;      /* of ops that gave up waiting for them */
     __u32 late_scopes;         /* that were left to the recorder, and that it has not read */
+    __u32 test_epoch;          /* 0 until a JVM is seen to run tests; then raised with each */
     __u32 unwatched_processes; /* that ended after they could have run ops unseen */
     __u32 unfollowed;          /* children and threads for which there was no room */
     __u32 guards_used;         /* ever, from the first slot on */
@@ -282,6 +293,7 @@ enum request_kind {
     REQUEST_PARK,       /* to stop a thread until guards are over; answered as a hold is */
     REQUEST_SCOPE,      /* locals with new values; the answer goes to a mailbox */
     REQUEST_LATE_SCOPE, /* the same, from a thread that would sleep through a collection */
+    REQUEST_TEST,       /* a scope_request that is for the test alone */
 };
 
 struct request {
@@ -303,6 +315,8 @@ struct scope_request {
     struct request request;
     __u64 op;
     __u32 thread, mailbox;
+    __u64 waited_ns;        /* for the test, so far */
+    __u64 lacks_test;       /* so a late request is for that too */
     struct scope_plan plan; /* whose offsets have become addresses */
 };
 
@@ -338,7 +352,7 @@ struct stack_request {
  * outputs, and END. An argument or array is an ARRAY and as many DATA as it needs. If there is no
  * room for BEGIN nothing of the op is sent; if there is none later, START and END say `partial`.
  * A BEGIN with the id of the op that is open replaces that op. CALLs come between START and END.
- * A SCOPE, at any time before END, replaces the one in BEGIN.
+ * A SCOPE or TEST, at any time before END, replaces the one in BEGIN.
  */
 
 enum event_kind {
@@ -352,6 +366,7 @@ enum event_kind {
     EVENT_THREAD_EXIT,
     EVENT_CALL,
     EVENT_SCOPE,
+    EVENT_TEST,
     EVENT_KINDS,
 };
 
@@ -372,6 +387,12 @@ struct begin_event {
     char thread_name[16];
     __u64 args[MAX_CALL_ARGS];
     struct op_scope scope;
+    __u64 test; /* the recorder's number for it, or 0 */
+};
+
+struct test_event {
+    struct event event;
+    __u64 test;
 };
 
 struct scope_event {

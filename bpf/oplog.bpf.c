@@ -13,6 +13,7 @@
 #include "bpf/processes.bpf.h"
 #include "bpf/scope.bpf.h"
 #include "bpf/stack.bpf.h"
+#include "bpf/test.bpf.h"
 
 #define REGISTER_ARGS 6
 
@@ -120,6 +121,7 @@ static __always_inline void open_op(struct thread *thread)
     begin->traced = chosen && capture.trace_calls;
     begin->stack = identify_stack(thread);
     begin_scope(thread);
+    begin_test(thread);
     thread->open = send(thread, EVENT_BEGIN, &begin->event, sizeof *begin);
     if (thread->open)
         send_operands(thread, USE_INPUT);
@@ -161,7 +163,7 @@ int on_op_entry(struct pt_regs *ctx)
     /* A breakpoint may ask for the scope, and delays the op anyway. */
     bool is_held = thread->open && shared.holds & HOLD_BEFORE;
     if (is_held)
-        settle_scope(thread, false);
+        settle_test_and_scope(thread, false);
     thread->off_cpu_ns = thread->asleep_ns = 0;
     thread->will_stop = is_held && hold_op(thread, EVENT_START, bpf_ktime_get_ns(), 0);
     thread->running = true;
@@ -201,13 +203,13 @@ int on_stub_return(struct pt_regs *ctx)
             send_clock(thread, EVENT_START, thread->begin.time_ns, 0);
     }
     if (aborts)
-        return settle_scope(thread, false);
+        return settle_test_and_scope(thread, false);
     if (thread->open && thread->failed)
         send_error_text(thread);
     if (thread->open)
         send_operands(thread, USE_OUTPUT);
     end_guard(thread);
-    settle_scope(thread, thread->open && !shared.holds);
+    settle_test_and_scope(thread, thread->open && !shared.holds);
     if (!thread->open)
         return 0;
     if (shared.holds & HOLD_AFTER)

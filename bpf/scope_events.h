@@ -38,12 +38,43 @@ enum local {
     LOCALS,
 };
 
+enum test_role {
+    ROLE_NONE,   /* its ops have no test */
+    ROLE_RUNNER, /* a framework's frame on this stack runs the test */
+    ROLE_WORKER, /* one on another thread's stack may */
+};
+
+struct test_plan {
+    struct place object; /* that frame's local which stands for the test */
+    struct place mark;   /* a word that changes once the frame's current call has returned */
+    __u8 role, is_pooled;
+    __u8 row; /* of the recorder's table of frameworks */
+};
+
+/* A thread's test. It holds while the local has the same object, and nothing has moved. */
+struct known_test {
+    __u32 number; /* the recorder's, or 0 */
+    __u32 role;   /* for which it holds; ROLE_NONE tells the thread to ask again */
+    __u64 object;
+    __u32 collections;
+    /* A worker also has these to check. */
+    __u32 epoch;
+    struct place place; /* of the runner's local, as an address */
+    __u64 mark_address, mark, until_ns;
+};
+
+struct test_mailbox {
+    __u32 awaited, answered; /* as for a scope */
+    struct known_test known;
+};
+
 /* How to find the scope of any op that has a certain stack. */
 struct scope_plan {
     struct place places[LOCALS];
     __u32 meanings; /* what those locals are, in the recorder's code; 0 if there are none */
     __u16 phase;
     __u16 counted; /* 1 if the counter has already gone on to the next iteration */
+    struct test_plan test;
 };
 
 /* What the recorder found by following the locals. It holds until their objects move. */
@@ -67,4 +98,5 @@ struct mailbox {
     struct known_scope known;
     __s32 iteration;
     __u32 disturbed; /* by a collection, so the rest says nothing */
+    struct test_mailbox test;
 };

@@ -14,16 +14,6 @@
 #define MAX_FRAME_BYTES (1 << 20)
 #define KNOWN_PCS (1 << 15)
 
-/* Slots of an interpreted frame and of the frame through which C calls Java, from fp. */
-enum {
-    SLOT_RETURN_PC = 1,
-    SLOT_SAVED_FP = 0,
-    SLOT_SENDER_SP = -1,
-    SLOT_METHOD = -3,
-    SLOT_CALL_WRAPPER = -6,
-    SLOT_LOWEST = -8,
-};
-
 static __always_inline __u64 mix(__u64 hash, __u64 word)
 {
     hash = (hash ^ word) * 0x9e3779b97f4a7c15;
@@ -294,7 +284,7 @@ GLOBAL __u32 identify_stack(struct thread *thread)
         thread->plan = known->plan;
         return known->number;
     }
-    thread->plan.meanings = thread->plan.phase = 0;
+    thread->plan.meanings = thread->plan.phase = thread->plan.test.role = 0;
 
     struct stack_request *request =
         await_recorder() ? bpf_ringbuf_reserve(&requests, sizeof *request, 0) : 0;

@@ -83,6 +83,8 @@ struct thread {
     __u8 collector[COLLECTOR_BYTES];
     __u32 scope_state;
     bool collector_idle;
+    __u32 test_state; /* an enum scope_state too */
+    struct known_test known_test;
 
     /* The array being sent: item number `item` of the entry's operand number `operand`. */
     __u32 phase, operand, item;

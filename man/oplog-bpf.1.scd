@@ -78,7 +78,7 @@ Sizes take K, M, G or T, and times ms, s, m or h.
 	that is not known to be harmless is stored as \*\*\*.
 
 *--no-scopes*
-	Record no layers, phases or iterations, and read no Java object.
+	Record no layers, phases, iterations or tests, and read no Java object.
 
 *--perf-map*
 	Name Java frames from the perf map, not from HotSpot's tables.

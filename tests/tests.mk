@@ -30,9 +30,22 @@ test:
 
 # Fetched one at a time, since Maven does not lock its local repository.
 .PHONY: test-jars
-test-jars: $(patsubst %,$(JARS)/%/.fetched,$(RELEASES) $(OTHER_BUILDS))
+test-jars: $(patsubst %,$(JARS)/%/.fetched,$(RELEASES) $(OTHER_BUILDS) runners)
 
-test-programs: $(PROGRAMS) $(RELEASES:%=$(CLASSES)/%/.compiled) $(RELEASES:%=$(CLASSES)/%.jsa)
+test-programs: $(PROGRAMS) $(RELEASES:%=$(CLASSES)/%/.compiled) $(RELEASES:%=$(CLASSES)/%.jsa) \
+	$(CLASSES)/runners/.compiled
+
+# JUnit and TestNG, and tests for them to run on any release.
+$(JARS)/runners/.fetched: tests/runners/pom.xml
+	mvn --batch-mode --quiet -f $< dependency:copy-dependencies -DoutputDirectory="$(CURDIR)/$(@D)"
+	@touch $@
+
+$(CLASSES)/runners/.compiled: $(wildcard tests/runners/app/*.java) $(JARS)/runners/.fetched $(JARS)/M1.1/.fetched
+	@echo "  JAVAC tests/runners"
+	@rm -rf $(@D) && mkdir -p $(@D)
+	@$(JAVAC) -J-XX:TieredStopAtLevel=1 --release 8 -Xlint:-options -proc:none \
+		-cp '$(JARS)/runners/*:$(JARS)/M1.1/*' -d $(@D) $(filter %.java,$^)
+	@touch $@
 
 # The classes that a small training run loads, archived for the JVM to map.
 $(CLASSES)/%.jsa: $(JARS)/%/.fetched | $(CLASSES)/%/.compiled

@@ -20,6 +20,11 @@ struct noted_scope {
     struct op_scope scope;
 };
 
+struct noted_test {
+    uint64_t op;
+    uint32_t number;
+};
+
 struct catalog {
     const char *const *skipped_prefixes, *const *packages;
     struct messages *messages;
@@ -34,6 +39,8 @@ struct catalog {
     GHashTable *scope_set;
     GHashTable *noted_scopes; /* by thread */
     GAsyncQueue *late_scopes;
+    GPtrArray *tests; /* as for scopes */
+    GHashTable *noted_tests;
 };
 
 struct catalog *catalog_new(const char *const *skipped_prefixes, struct messages *messages)
@@ -53,6 +60,8 @@ struct catalog *catalog_new(const char *const *skipped_prefixes, struct messages
         .scope_set = g_hash_table_new(scope_hash, scope_equal),
         .late_scopes = g_async_queue_new_full(g_free),
         .noted_scopes = g_hash_table_new_full(NULL, NULL, NULL, g_free),
+        .tests = g_ptr_array_new_with_free_func(g_free),
+        .noted_tests = g_hash_table_new_full(NULL, NULL, NULL, g_free),
     };
     g_mutex_init(&catalog->lock);
     return catalog;
@@ -71,6 +80,8 @@ void catalog_free(struct catalog *catalog)
     g_ptr_array_unref(catalog->scopes);
     g_hash_table_unref(catalog->noted_scopes);
     g_async_queue_unref(catalog->late_scopes);
+    g_ptr_array_unref(catalog->tests);
+    g_hash_table_unref(catalog->noted_tests);
     g_mutex_clear(&catalog->lock);
     g_free(catalog);
 }
@@ -206,10 +217,38 @@ bool catalog_op_scope(struct catalog *catalog, uint32_t thread, uint64_t op, str
     return true;
 }
 
+uint32_t catalog_add_test(struct catalog *catalog, const struct test *test)
+{
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&catalog->lock);
+    g_ptr_array_add(catalog->tests, g_memdup2(test, sizeof *test));
+    return catalog->tests->len;
+}
+
+const struct test *catalog_test(struct catalog *catalog, uint64_t number)
+{
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&catalog->lock);
+    return number - 1 < catalog->tests->len ? catalog->tests->pdata[number - 1] : NULL;
+}
+
+void catalog_note_op_test(struct catalog *catalog, uint32_t thread, uint64_t op, uint32_t number)
+{
+    struct noted_test noted = {op, number};
+    insert(catalog, catalog->noted_tests, thread, g_memdup2(&noted, sizeof noted));
+}
+
+uint32_t catalog_op_test(struct catalog *catalog, uint32_t thread, uint64_t op)
+{
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&catalog->lock);
+    const struct noted_test *noted =
+        g_hash_table_lookup(catalog->noted_tests, GUINT_TO_POINTER(thread));
+    return noted && noted->op == op ? noted->number : 0;
+}
+
 void catalog_forget_thread(struct catalog *catalog, uint32_t thread)
 {
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&catalog->lock);
     g_hash_table_remove(catalog->noted_scopes, GUINT_TO_POINTER(thread));
+    g_hash_table_remove(catalog->noted_tests, GUINT_TO_POINTER(thread));
 }
 
 void catalog_add_late_scope(struct catalog *catalog, const struct late_scope *late)

@@ -42,6 +42,11 @@ void catalog_note_op_scope(struct catalog *catalog, uint32_t thread, uint64_t op
                            struct op_scope scope);
 bool catalog_op_scope(struct catalog *catalog, uint32_t thread, uint64_t op,
                       struct op_scope *scope);
+/* The same for tests, each of which is added once. Number 0 is none. */
+uint32_t catalog_add_test(struct catalog *catalog, const struct test *test);
+const struct test *catalog_test(struct catalog *catalog, uint64_t number);
+void catalog_note_op_test(struct catalog *catalog, uint32_t thread, uint64_t op, uint32_t number);
+uint32_t catalog_op_test(struct catalog *catalog, uint32_t thread, uint64_t op);
 void catalog_forget_thread(struct catalog *catalog, uint32_t thread);
 
 /* That of an op whose thread has sent its end without it. */
@@ -49,6 +54,7 @@ struct late_scope {
     uint32_t thread;
     uint64_t op;
     struct op_scope scope;
+    uint32_t test; /* 0 if it has none, or was sent */
 };
 
 void catalog_add_late_scope(struct catalog *catalog, const struct late_scope *late);

@@ -115,7 +115,7 @@ bool options_parse(struct options *options, char **argv, GError **error)
         {"keep-command", 0, 0, G_OPTION_ARG_NONE, &options->keep_command,
          "Store command lines as they are, with any secrets in them", NULL},
         {"no-scopes", 0, 0, G_OPTION_ARG_NONE, &options->no_scopes,
-         "Record no layers, phases or iterations, and read no Java object", NULL},
+         "Record no layers, phases, iterations or tests, and read no Java object", NULL},
         {"perf-map", 0, 0, G_OPTION_ARG_NONE, &options->perf_map,
          "Name Java frames from the perf map, not from HotSpot's tables", NULL},
         {"check", 0, 0, G_OPTION_ARG_NONE, &options->check,

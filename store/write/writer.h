@@ -81,7 +81,9 @@ enum finiteness log_writer_finiteness(struct log_writer *writer, const struct ar
 /* Adds an op, which may still be running: store it `again` when there is more to say. */
 void log_writer_add_op(struct log_writer *writer, const struct op *op, bool again);
 
-/* Gives an op that was added the scope and iteration of this one. False if it has not been added.
+/*
+ * Gives an op that was added the scope and iteration of this one, and its test if it has one. False
+ * if it has not been added.
  */
 bool log_writer_set_scope(struct log_writer *writer, const struct op *op);
 

@@ -298,7 +298,9 @@ void log_writer_add_op(struct log_writer *writer, const struct op *op, bool agai
 bool log_writer_set_scope(struct log_writer *writer, const struct op *op)
 {
     batch_flush(writer->ops);
-    database_run(&writer->database, "UPDATE op SET scope = ?, iteration = ? WHERE id = ?",
-                 sql_reference(op->scope ? op->scope->id : 0), sql_count(op->iteration), op->id);
+    database_run(&writer->database,
+                 "UPDATE op SET scope = ?, iteration = ?, test = coalesce(?, test) WHERE id = ?",
+                 sql_reference(op->scope ? op->scope->id : 0), sql_count(op->iteration),
+                 sql_reference(op->test ? op->test->id : 0), op->id);
     return sqlite3_changes(writer->database.handle);
 }

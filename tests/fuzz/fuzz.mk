@@ -14,6 +14,7 @@ $(FUZZ)/events: $(call decoders,$(addprefix user/ops/,assembler receiver gather 
 $(FUZZ)/events: FUZZ_LDFLAGS := -Wl,--wrap=log_writer_content
 $(FUZZ)/streams: $(call decoders,user/jvm/streams)
 $(FUZZ)/heap: $(call decoders,$(addprefix user/scopes/,heap java_classes locals models parameter_views) \
+	user/runners/frameworks \
 	user/jvm/streams user/process/memory store/model/parameter)
 $(FUZZ)/heap: FUZZ_LDFLAGS := -Wl,--wrap=process_vm_readv
 $(FUZZ)/perf_map: $(call decoders,user/jvm/perf_map)

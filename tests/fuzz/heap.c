@@ -3,6 +3,7 @@
  * memory, in which an offset is an address.
  */
 #include "tests/fuzz/fuzz.h"
+#include "user/runners/frameworks.h"
 #include "user/scopes/models.h"
 #include "user/scopes/parameter_views.h"
 #include "user/scopes/plan.h"
@@ -106,6 +107,18 @@ static void read_scopes(struct heap *heap, struct decoded *decoded)
     parameter_views_free(views);
 }
 
+static void read_tests(struct heap *heap)
+{
+    enum { ROWS = 16 }; /* more than there are */
+    for (int row = 0; row < ROWS; row++) {
+        heap_begin(heap);
+        uint64_t object = heap_local(heap, &(struct place){OBJECT_LOCAL, .kind = PLACE_REFERENCE});
+        g_auto(FoundTest) found = frameworks_read(heap, row, object);
+        heap_end(heap);
+        g_assert_true(g_utf8_validate(found.name ?: "", -1, NULL));
+    }
+}
+
 static void read_locals(const struct heap_layout *layout, struct decoded *decoded)
 {
     static struct stack_request request;
@@ -125,6 +138,7 @@ static struct decoded decode(struct cursor *input)
     struct decoded decoded = {0};
     struct heap *heap = heap_new(0, &layout);
     read_scopes(heap, &decoded);
+    read_tests(heap);
     heap_free(heap);
     read_locals(&layout, &decoded);
     return decoded;

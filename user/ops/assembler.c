@@ -49,10 +49,21 @@ static void set_scope(struct assembler *assembler, struct op *op, const struct o
     op->iteration = MAX(found->iteration, NO_ITERATION);
 }
 
+static void set_test(struct assembler *assembler, struct op *op, uint64_t number)
+{
+    const struct test *test = number ? catalog_test(assembler->catalog, number) : NULL;
+    op->test = test ? log_writer_test(assembler->writer, test) : NULL;
+}
+
 /* For an op whose thread has not come back for the recorder's answer, and may never do so. */
 static void adopt_scope(struct assembler *assembler, struct thread_state *thread_state)
 {
     struct op *op = thread_state->op;
+    if (op && !op->test) {
+        set_test(assembler, op,
+                 catalog_op_test(assembler->catalog, thread_state->thread.id, op->id));
+        thread_state->changed |= op->test != NULL;
+    }
     struct op_scope found;
     if (!op || !catalog_op_scope(assembler->catalog, thread_state->thread.id, op->id, &found))
         return;
@@ -171,6 +182,7 @@ static void on_begin(struct assembler *assembler, struct thread_state *thread_st
     memcpy(op->rng, begin->rng, sizeof op->rng);
     op->stack = catalog_stack(assembler->catalog, begin->stack);
     set_scope(assembler, op, &begin->scope);
+    set_test(assembler, op, begin->test);
     for (size_t i = 0; i < MAX_ENTRY_SCALARS && entry->scalars[i].name; i++) {
         const struct scalar_spec *scalar = &entry->scalars[i];
         const struct dtype *dtype = dtype_named(scalar->dtype);
@@ -197,6 +209,14 @@ static void on_scope(struct assembler *assembler, struct thread_state *thread_st
     const struct scope_event *settled = cursor_take(event, sizeof *settled);
     if (settled)
         set_scope(assembler, thread_state->op, &settled->scope);
+}
+
+static void on_test(struct assembler *assembler, struct thread_state *thread_state,
+                    struct cursor *event)
+{
+    const struct test_event *settled = cursor_take(event, sizeof *settled);
+    if (settled)
+        set_test(assembler, thread_state->op, settled->test);
 }
 
 static void on_start(struct assembler *assembler, struct thread_state *thread_state,
@@ -284,7 +304,7 @@ static const struct {
     [EVENT_DATA] = {on_data, true},     [EVENT_START] = {on_start, true},
     [EVENT_ERROR] = {on_error, true},   [EVENT_FAULT] = {.take = on_fault},
     [EVENT_END] = {on_end, true},       [EVENT_THREAD_EXIT] = {.take = on_thread_exit},
-    [EVENT_SCOPE] = {on_scope, true},
+    [EVENT_SCOPE] = {on_scope, true},   [EVENT_TEST] = {on_test, true},
 };
 
 void assembler_take(struct assembler *assembler, const void *event, size_t size)
@@ -350,6 +370,7 @@ static bool apply_late_scope(struct assembler *assembler, const struct late_scop
     if (running && running->id == ended.id)
         return false;
     set_scope(assembler, &ended, &late->scope);
+    set_test(assembler, &ended, late->test);
     return log_writer_set_scope(assembler->writer, &ended);
 }
 

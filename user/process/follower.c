@@ -151,9 +151,10 @@ static void report_unnamed_scopes(struct follower *follower)
         follower->shared->unnamed_scopes ||
         (follower->shared->late_scopes && !late_scopes_are_waiting(follower->late_scopes));
     if (is_short && !follower->said_unnamed)
-        messages_say(follower->recording->messages,
-                     "some ops lack their layer and iteration, because a garbage collection or the "
-                     "recorder took too long");
+        messages_say(
+            follower->recording->messages,
+            "some ops lack their layer, iteration or test, because a garbage collection or the "
+            "recorder took too long");
     follower->said_unnamed |= is_short;
 }
 
@@ -180,7 +181,7 @@ static int on_request(void *context, void *data, size_t size)
     }
     struct tracee *tracee =
         g_hash_table_lookup(follower->tracees, GUINT_TO_POINTER(request->image));
-    if (request->kind == REQUEST_SCOPE) {
+    if (request->kind == REQUEST_SCOPE || request->kind == REQUEST_TEST) {
         if (tracee && size >= sizeof(struct scope_request))
             tracee_name_scope(tracee, data);
         return 0;

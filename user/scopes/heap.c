@@ -79,6 +79,11 @@ enum heap_outcome heap_end(struct heap *heap)
     return outcome;
 }
 
+uint32_t heap_collections(const struct heap *heap)
+{
+    return (uint32_t)heap->collections;
+}
+
 static uint64_t read_reference(struct heap *heap, uint64_t address, bool compressed)
 {
     if (!compressed)

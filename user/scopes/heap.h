@@ -21,6 +21,8 @@ void heap_free(struct heap *heap);
 /* During a collection everything reads as 0. */
 void heap_begin(struct heap *heap);
 enum heap_outcome heap_end(struct heap *heap);
+/* How many there had been at heap_begin(). */
+uint32_t heap_collections(const struct heap *heap);
 
 /* A local whose place is an address. */
 uint64_t heap_local(struct heap *heap, const struct place *place);

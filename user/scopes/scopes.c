@@ -1,5 +1,6 @@
 #include "user/scopes/scopes.h"
 
+#include "user/runners/tests.h"
 #include "user/scopes/models.h"
 #include "user/scopes/parameter_views.h"
 #include "user/scopes/plan.h"
@@ -9,6 +10,7 @@ struct scopes {
     struct heap_layout layout;
     struct heap *heap;
     struct parameter_views *views;
+    struct tests *tests;
     bool said_missing;
 };
 
@@ -25,6 +27,7 @@ struct scopes *scopes_new(const struct scoped_jvm *jvm, const struct hotspot *ho
     *abi = scopes.layout.abi;
     scopes.heap = heap_new(jvm->pid, &scopes.layout);
     scopes.views = parameter_views_new();
+    scopes.tests = tests_new(jvm, &scopes.layout, tables);
     return g_memdup2(&scopes, sizeof scopes);
 }
 
@@ -32,6 +35,7 @@ void scopes_free(struct scopes *scopes)
 {
     heap_free(scopes->heap);
     parameter_views_free(scopes->views);
+    tests_free(scopes->tests);
     g_free(scopes);
 }
 
@@ -59,6 +63,7 @@ struct scope_plan scopes_plan(struct scopes *scopes, const struct stack_request 
         plan_scope(&scopes->layout, scopes->jvm.pid, request, frames, &is_whole);
     if (!is_whole)
         say_what_is_missing(scopes);
+    plan.test = tests_plan(scopes->tests, request, frames);
     return plan;
 }
 
@@ -104,7 +109,12 @@ bool scopes_answer(struct scopes *scopes, const struct scope_request *request)
 {
     volatile struct mailbox *mailbox =
         &scopes->jvm.shared->mailboxes[request->mailbox % MAX_GUARDS];
-    if (!is_awaited(mailbox, request))
+    uint32_t test = 0;
+    if (request->request.kind == REQUEST_TEST)
+        return tests_answer(scopes->tests, request, &test);
+    if (!is_awaited(mailbox, request) ||
+        (request->request.kind == REQUEST_LATE_SCOPE && request->lacks_test &&
+         !tests_answer(scopes->tests, request, &test)))
         return false;
     heap_begin(scopes->heap);
     struct found_scope found = models_read_scope(scopes->heap, &request->plan);
@@ -118,7 +128,7 @@ bool scopes_answer(struct scopes *scopes, const struct scope_request *request)
                                  .iteration = (int32_t)found.iteration};
         if (request->request.kind == REQUEST_LATE_SCOPE)
             catalog_add_late_scope(scopes->jvm.catalog,
-                                   &(struct late_scope){request->thread, request->op, scope});
+                                   &(struct late_scope){request->thread, request->op, scope, test});
         else
             catalog_note_op_scope(scopes->jvm.catalog, request->thread, request->op, scope);
         note_parameters(scopes, mailbox, request);

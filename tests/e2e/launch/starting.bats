@@ -56,6 +56,7 @@ await_classic_recorders() {
     assert_equal "$(ops it 'map([.outputs[0].values[], .caller.method, .caller.line])')" \
         "[[42,\"adds\",$(grep -n addi src/test/java/AddTest.java | cut -d: -f1)]]"
     assert_equal "$(ops it '.[].stack[-1].class')" org.apache.maven.surefire.booter.ForkedBooter
+    assert_equal "$(ops it '.[].scope.test')" AddTest.adds
 }
 
 @test "two JVMs at once, on one cold JavaCPP cache, into one log" {
