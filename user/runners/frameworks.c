@@ -176,7 +176,7 @@ struct runner frameworks_find(const GArray *frames)
         }
         return runner;
     }
-    return (struct runner){0};
+    return (struct runner){.innermost = innermost};
 }
 
 struct found_test frameworks_read(struct heap *heap, uint8_t row, uint64_t object)

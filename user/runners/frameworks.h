@@ -8,7 +8,7 @@
 struct runner {
     bool is_runner;                     /* a framework runs its tests on this thread */
     bool is_pooled;                     /* and on others at the same time */
-    const struct java_frame *innermost; /* of the framework's frames */
+    const struct java_frame *innermost; /* of a framework's frames, on any thread; or NULL */
     const struct java_frame *frame;     /* the one that may be running a test, or NULL */
     const char *local;                  /* of that frame */
     uint8_t row;                        /* for frameworks_read() */

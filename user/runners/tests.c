@@ -6,7 +6,7 @@
 #include "user/runners/runs.h"
 #include "user/scopes/locals.h"
 
-enum { WORD = 8, FIRST_LOOK_US = 20000 };
+enum { WORD = 8, FIRST_LOOK_US = 20000, MOST_LOOKS = 8 };
 
 /* How long a worker waits for the runner to leave Java code, and then goes without asking. */
 #define BUSY_WAIT_NS (50 * NS_PER_MS)
@@ -27,7 +27,8 @@ struct tests {
     struct other_threads *threads; /* or NULL */
     struct runs *runs;
     struct watch latest; /* where a test was last seen, since the next is often there too */
-    bool has_looked, has_tests, was_parallel;
+    int looks;           /* for a first runner */
+    bool has_tests, was_parallel;
     bool said_unreadable, said_busy;
 };
 
@@ -147,19 +148,27 @@ static void note_tests(struct tests *tests)
     tests->has_tests = true;
 }
 
+/* The first ops may be a worker's. A look that missed a thread is repeated with later stacks. */
+static bool other_thread_runs_tests(struct tests *tests)
+{
+    if (tests->has_tests || !tests->threads || tests->looks >= MOST_LOOKS)
+        return false;
+    struct survey survey = {.tests = tests};
+    int64_t deadline_us = tests->looks++ ? 0 : g_get_monotonic_time() + FIRST_LOOK_US;
+    bool saw_all;
+    while (!(saw_all = other_threads_visit(tests->threads, survey_thread, &survey)) &&
+           !survey.runners && g_get_monotonic_time() < deadline_us)
+        g_thread_yield();
+    if (saw_all)
+        tests->looks = MOST_LOOKS;
+    return survey.runners;
+}
+
 struct test_plan tests_plan(struct tests *tests, const struct stack_request *request,
                             const GArray *frames)
 {
     struct runner runner = frameworks_find(frames);
-    struct survey survey = {.tests = tests};
-    /* The first op may be a worker's, as it is if the first test has a timeout. */
-    int64_t deadline_us = g_get_monotonic_time() + FIRST_LOOK_US;
-    while (!tests->has_looked && !runner.is_runner && tests->threads &&
-           !other_threads_visit(tests->threads, survey_thread, &survey) && !survey.runners &&
-           g_get_monotonic_time() < deadline_us)
-        g_thread_yield();
-    tests->has_looked = true;
-    if (runner.is_runner || survey.runners)
+    if (runner.innermost || other_thread_runs_tests(tests))
         note_tests(tests);
     if (tests->layout.concurrent_collector || (runner.is_runner && !runner.frame))
         return (struct test_plan){.role = ROLE_NONE};
