@@ -8,7 +8,8 @@ FUZZ_TARGETS := $(filter-out fuzz,$(basename $(notdir $(FUZZ_SOURCES))))
 FUZZ_CFLAGS := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined \
 	-fno-sanitize-recover=all
 
-# Only the decoders are compiled again. The rest comes from the ordinary archive.
+# Only the decoders are compiled again, and base/memory.c, whose wrappers of malloc() ASan cannot
+# start with. The rest comes from the ordinary archive.
 decoders = $(patsubst %,$(FUZZ)/%.o,$(1))
 $(FUZZ)/events: $(call decoders,$(addprefix user/ops/,assembler receiver gather content_cache strided_copy) store/model/op)
 $(FUZZ)/events: FUZZ_LDFLAGS := -Wl,--wrap=log_writer_content
@@ -19,7 +20,7 @@ $(FUZZ)/heap: $(call decoders,$(addprefix user/scopes/,heap java_classes locals 
 $(FUZZ)/heap: FUZZ_LDFLAGS := -Wl,--wrap=process_vm_readv
 $(FUZZ)/perf_map: $(call decoders,user/jvm/perf_map)
 $(FUZZ)/arrays: $(call decoders,$(addprefix store/model/,dtype summary) store/arch/$(ARCH) store/values base/text)
-$(FUZZ)/npy: $(call decoders,$(addprefix reports/shell/find/,npy array_files) analysis/query/arrangement base/memory)
+$(FUZZ)/npy: $(call decoders,$(addprefix reports/shell/find/,npy array_files) analysis/query/arrangement)
 $(FUZZ)/agent_json: $(call decoders,$(addprefix reports/analyzer/,read_event json_array tokens))
 
 $(FUZZ)/%.o: %.c
@@ -27,7 +28,7 @@ $(FUZZ)/%.o: %.c
 	@$(CLANG) $(C_OPTIONS) $(FUZZ_CFLAGS) -fsanitize=fuzzer-no-link -MD -MP -c -o $@ $<
 
 $(FUZZ_TARGETS:%=$(FUZZ)/%): EXTRA_PACKAGES := $(RECORDER_PACKAGES)
-$(FUZZ_TARGETS:%=$(FUZZ)/%): $(FUZZ)/%: $(call decoders,tests/fuzz/% tests/fuzz/fuzz) $(ARCHIVE)
+$(FUZZ_TARGETS:%=$(FUZZ)/%): $(FUZZ)/%: $(call decoders,tests/fuzz/% tests/fuzz/fuzz base/memory) $(ARCHIVE)
 	@$(CLANG) $(FUZZ_CFLAGS) -fsanitize=fuzzer $(FUZZ_LDFLAGS) -o $@ $(filter %.o,$^) $(ARCHIVE) \
 		-Wl,--as-needed $(LIBRARIES)
 
