@@ -17,8 +17,8 @@ assert_releases() {
     for release in "${@:2}"; do
         echo "$release"
         use "$release" "$JDK_BIN/java"
-        # With OMP_NUM_THREADS=1, beta6 crashes if two threads run ops at once.
-        [[ $release == beta6 ]] && turns=(-Dturns) || turns=()
+        # With OMP_NUM_THREADS=1, the betas can crash if two threads run ops at once.
+        [[ $release == beta* ]] && turns=(-Dturns) || turns=()
         assert_models it "$ALL_MODELS" 14 "${HURRIED[@]}" "${MOVING_G1[@]}" -Dcollect=1 "${turns[@]}"
         assert_collections it 56
         assert_compiled "${LIST_LOOPS[@]}" "$GRAPH.calcBackpropGradients" "$SAMEDIFF/internal/AbstractSession.output"

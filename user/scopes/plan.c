@@ -47,6 +47,7 @@ static const struct row {
     {LIST, "computeGradientAndScore", "computeScore", PHASE_SCORE, LIST_OUTPUT, .object = "this"},
     {GRAPH, "computeGradientAndScore", "computeScore", PHASE_SCORE, GRAPH_OUTPUT, "this",
      .index = "outNum"},
+    {LIST, "scoreHelper", "computeScore", .meaning = LIST_OUTPUT, .object = "this"},
     {LIST, "scoreHelper", .phase = PHASE_SCORE},
     {LIST, "scoreExamplesHelper", .phase = PHASE_SCORE},
     {GRAPH, "scoreHelper", .phase = PHASE_SCORE},
