@@ -1,4 +1,4 @@
-# Scopes on each release and JDK. It takes a quarter of an hour, so CI has only the suite `scopes`.
+# Scopes on each release and JDK. It takes too long for CI, which has only the suite `scopes`.
 .PHONY: test-scopes
 
 test-scopes:
