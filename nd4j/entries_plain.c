@@ -12,14 +12,15 @@ static const struct {
     enum convention convention;
     struct operand_spec operands[MAX_ENTRY_OPERANDS];
     struct scalar_spec scalars[2];
+    unsigned sub_arrays;
 } known[] = {
     {"sort", EVERY_CONVENTION,
      {{FORM_POINTER, IN_PLACE, .data = 1, .shape = 2}},
-     {{"descending", 5, "bool"}}},
+     .scalars = {{"descending", 5, "bool"}}},
     {"sortTad", EVERY_CONVENTION,
      {{FORM_LIST, USE_DIMENSIONS, .data = 5, .count = 6, .flags = ARRAY_INT32},
       {FORM_POINTER, IN_PLACE, .data = 1, .shape = 2}},
-     {{"descending", 9, "bool"}}},
+     {{"descending", 9, "bool"}}, .sub_arrays = 7},
     {.name = "pullRows", .convention = CONVENTION_BUFFER,
      .operands = {{FORM_LIST, USE_INDEXES, .data = 8, .count = 7, .flags = ARRAY_INT64},
                   {FORM_BUFFER, USE_INPUT, .data = 1, .shape = 2},
@@ -40,7 +41,7 @@ static const struct {
     {"average", EVERY_CONVENTION,
      {{FORM_POINTER, USE_OUTPUT, .data = 5, .shape = 6},
       {FORM_ALIKE, IN_PLACE, .data = 1, .shape = 2, .count = 9}},
-     {{"propagate", 11, "bool"}}},
+     .scalars = {{"propagate", 11, "bool"}}},
     {.name = "accumulate", .convention = EVERY_CONVENTION,
      .operands = {{FORM_ALIKE, USE_INPUT, .data = 1, .shape = 2, .count = 9},
                   {FORM_POINTER, IN_PLACE, .data = 5, .shape = 6}}},
@@ -48,11 +49,11 @@ static const struct {
      {{FORM_POINTER, USE_INDEXES, .data = 15, .shape = 16},
       {FORM_PICKED_PARTS, IN_PLACE, .data = 3, .shape = 4, .count = 2, .other = 15},
       {FORM_PARTS, USE_INPUT, .data = 9, .shape = 10, .count = 2}},
-     {{"operation", 1, "int32"}}},
+     .scalars = {{"operation", 1, "int32"}}},
     {"convertTypes", EVERY_CONVENTION,
      {{FORM_CONVERTED, USE_INPUT, .data = 2, .count = 3, .other = 1},
       {FORM_CONVERTED, USE_OUTPUT, .data = 5, .count = 3, .other = 4}},
-     {{"from", 1, "int32"}, {"to", 4, "int32"}}},
+     .scalars = {{"from", 1, "int32"}, {"to", 4, "int32"}}},
     {.name = "inspectArray", .convention = EVERY_CONVENTION,
      .operands = {{FORM_POINTER, USE_INPUT, .data = 1, .shape = 2}}},
 };
@@ -75,7 +76,8 @@ void entries_add_plain(GArray *entries, enum convention convention)
             continue;
         struct entry entry = {.name = g_intern_string(known[i].name),
                               .convention = convention,
-                              .spec = {.kind = ENTRY_PLAIN}};
+                              .spec = {.kind = ENTRY_PLAIN},
+                              .sub_arrays = known[i].sub_arrays};
         memcpy(entry.spec.operands, known[i].operands, sizeof known[i].operands);
         memcpy(entry.scalars, known[i].scalars, sizeof known[i].scalars);
         g_array_append_val(entries, entry);

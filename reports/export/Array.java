@@ -43,6 +43,10 @@ final class Array {
                 .mapToLong(type::parse).toArray();
     }
 
+    static Array vector(Type type, String list) {
+        return new Array(type, "[" + parse(type, list).length + "]", "[1]", 'c').values(list);
+    }
+
     /** Where its first element was. Arrays that overlapped then will overlap now. */
     Array at(long recordedAddress) {
         address = recordedAddress;
@@ -109,7 +113,7 @@ final class Array {
 
     /** Puts the recorded values in its memory. */
     void write() {
-        if (recorded == null) return;
+        if (recorded == null || length == 0) return;
         if (type == Type.UTF8) view(0, high()).put(recorded.array());
         else copy(recorded, true);
     }

@@ -1,11 +1,13 @@
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.nd4j.linalg.api.ops.CustomOpDescriptor;
 import org.nd4j.linalg.factory.Nd4j;
 
-/** A recorded call of a custom op, and what came of it. */
+/** A recorded call of an op, and what came of it. */
 final class Call {
     enum Outcome { RETURNED, FAILED, CRASHED, UNFINISHED }
 
@@ -14,6 +16,11 @@ final class Call {
     private final List<Array> earlierOutputs = new ArrayList<>();
     long[] iArgs = {}, tArgs = {}, bArgs = {}, dArgs = {};
     long rngRoot, rngNode;
+    /** Of a legacy op or a sort, and otherwise null. */
+    String entry, parameters;
+    int number;
+    Array dimensions, extra;
+    boolean flag;
     private boolean shapesOnly;
     private Outcome recorded = Outcome.RETURNED;
     private String recordedError = "";
@@ -24,6 +31,17 @@ final class Call {
     void tArgs(String list) { tArgs = Array.parse(Type.FLOAT64, list); }
     void bArgs(String list) { bArgs = Array.parse(Type.BOOL, list); }
     void dArgs(String list) { dArgs = Array.parse(Type.INT64, list); }
+
+    /** The function of NativeOps, and what it takes, in the words that LegacyEntry knows. */
+    void entry(String function, String words) {
+        entry = function;
+        parameters = words;
+    }
+
+    void number(int opNum) { number = opNum; }
+    void dimensions(Type type, String list) { dimensions = Array.vector(type, list); }
+    void extra(Type type, String list) { extra = Array.vector(type, list); }
+    void flag(boolean value) { flag = value; }
 
     void rng(long root, long node) {
         rngRoot = root;
@@ -58,28 +76,44 @@ final class Call {
 
     /** Whether the op does what it did. What this throws is no fault of the op's. */
     boolean run() throws ReflectiveOperationException {
+        Libnd4j library = new Libnd4j();
+        List<Array> arrays = new ArrayList<>();
+        Stream.of(inputs, earlierOutputs).forEach(arrays::addAll);
+        Stream.of(dimensions, extra).filter(Objects::nonNull).forEach(arrays::add);
+        Array.place(Stream.concat(arrays.stream(), outputs.stream()).collect(Collectors.toList()));
+        arrays.forEach(Array::write);
+        if (outputs.isEmpty()) outputs.addAll(earlierOutputs);
+        if (entry == null) return runCustom(library);
+
+        LegacyEntry legacy = new LegacyEntry(library, this);
+        announce();
+        return judge(legacy.execute());
+    }
+
+    private boolean runCustom(Libnd4j library) throws ReflectiveOperationException {
         CustomOpDescriptor op = Nd4j.getExecutioner().getCustomOperations().get(name);
         if (op == null) return verdict(false, "this release has no op " + name);
-        List<Array> arrays = new ArrayList<>();
-        Stream.of(inputs, earlierOutputs, outputs).forEach(arrays::addAll);
-        Array.place(arrays);
-        inputs.forEach(Array::write);
-        earlierOutputs.forEach(Array::write);
-        if (outputs.isEmpty()) outputs.addAll(earlierOutputs);
-
-        Libnd4j library = new Libnd4j(this, op);
-        System.out.println(Launcher.RUNNING + name + " on ND4J " + Libnd4j.release());
+        CustomEntry custom = new CustomEntry(library, this, op);
+        announce();
         List<String> shapes = new ArrayList<>();
-        String error = shapesOnly ? library.calculateShapes(shapes) : library.execute();
-        if (error == null) return recorded == Outcome.RETURNED ? compare() : ended(Outcome.RETURNED, "");
-        if (recorded == Outcome.RETURNED && library.calculateShapes(shapes) == null)
+        String error = shapesOnly ? custom.calculateShapes(shapes) : custom.execute();
+        if (error != null && recorded == Outcome.RETURNED && custom.calculateShapes(shapes) == null)
             for (int i = 0; i < Math.min(shapes.size(), outputs.size()); i++) {
                 String shape = Arrays.toString(outputs.get(i).shape);
                 if (!shape.equals(shapes.get(i)))
                     return verdict(false, "output " + i + " had the shape " + shape + ", and now has "
                             + shapes.get(i));
             }
-        return ended(Outcome.FAILED, error);
+        return judge(error);
+    }
+
+    private void announce() {
+        System.out.println(Launcher.RUNNING + name + " on ND4J " + Libnd4j.release());
+    }
+
+    private boolean judge(String error) {
+        if (error != null) return ended(Outcome.FAILED, error);
+        return recorded == Outcome.RETURNED ? compare() : ended(Outcome.RETURNED, "");
     }
 
     /** The verdict where there are no values to compare. */

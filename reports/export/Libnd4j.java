@@ -3,58 +3,23 @@ import java.io.InputStream;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Properties;
-import org.bytedeco.javacpp.BooleanPointer;
-import org.bytedeco.javacpp.DoublePointer;
-import org.bytedeco.javacpp.IntPointer;
-import org.bytedeco.javacpp.LongPointer;
-import org.bytedeco.javacpp.Pointer;
-import org.bytedeco.javacpp.PointerPointer;
-import org.nd4j.linalg.api.ops.CustomOpDescriptor;
 import org.nd4j.linalg.factory.Nd4j;
 import org.nd4j.nativeblas.NativeOps;
 import org.nd4j.nativeblas.NativeOpsHolder;
-import org.nd4j.nativeblas.OpaqueContext;
-import org.nd4j.nativeblas.OpaqueShapeList;
 
 /**
- * Hands a call to the entry point at which it was recorded, so that nothing in Java can copy,
- * reorder or refuse an array. What 1.0.0-beta6 lacks is called by reflection.
+ * The native library. A call goes to the entry point at which it was recorded, so that nothing in
+ * Java can copy, reorder or refuse an array. What differs between releases is called by reflection.
  */
 final class Libnd4j {
-    private final NativeOps ops = NativeOpsHolder.getInstance().getDeviceNativeOps();
-    private final boolean isBeta6 = method("setGraphContextInputBuffer") == null;
-    private final OpaqueContext context = ops.createGraphContext(1);
-    private final Call call;
-    private final long hash;
-    private final LongPointer iArgs;
-    private final DoublePointer tArgs;
-    private final BooleanPointer bArgs;
-    private final IntPointer dArgs;
-    private final Object[] outputBuffers;
+    final NativeOps ops;
+    final boolean isBeta6 = method("setGraphContextInputBuffer") == null;
 
-    Libnd4j(Call call, CustomOpDescriptor op) throws ReflectiveOperationException {
+    Libnd4j() {
         if (!Nd4j.getExecutioner().type().name().equals("NATIVE_CPU"))
             throw new IllegalStateException("the arrays are in host memory, so use nd4j-native");
-        this.call = call;
-        hash = op.getHash();
-        iArgs = new LongPointer(call.iArgs);
-        tArgs = new DoublePointer(Arrays.stream(call.tArgs).mapToDouble(Type.FLOAT64::value).toArray());
-        dArgs = new IntPointer(Arrays.stream(call.dArgs).mapToInt(type -> (int) type).toArray());
-        bArgs = new BooleanPointer(call.bArgs.length);
-        for (int i = 0; i < call.bArgs.length; i++) bArgs.put(i, call.bArgs[i] != 0);
-
-        ops.setGraphContextIArguments(context, iArgs, call.iArgs.length);
-        ops.setGraphContextTArguments(context, tArgs, call.tArgs.length);
-        ops.setGraphContextBArguments(context, bArgs, call.bArgs.length);
-        if (!isBeta6) invoke("setGraphContextDArguments", context, dArgs, call.dArgs.length);
-        else if (call.dArgs.length > 0) System.out.println("This release takes no dArgs.");
-        ops.setRandomGeneratorStates(ops.getGraphContextRandomGenerator(context), call.rngRoot,
-                call.rngNode);
-        ops.markGraphContextInplace(context, isInPlace(op));
-        bind("Input", call.inputs);
-        outputBuffers = bind("Output", call.outputs);
+        ops = NativeOpsHolder.getInstance().getDeviceNativeOps();
     }
 
     static String release() {
@@ -68,41 +33,14 @@ final class Libnd4j {
         return build.getProperty("version", "of an unknown release");
     }
 
-    /** Returns libnd4j's error, or null. */
-    String execute() throws ReflectiveOperationException {
-        String error = attempt(() -> ops.execCustomOp2(null, hash, context));
-        // An op that writes strings moves them if it needs more room.
-        for (int i = 0; i < outputBuffers.length; i++)
-            if (outputBuffers[i] != null && call.outputs.get(i).type == Type.UTF8)
-                call.outputs.get(i).data = (Pointer) invoke("dbPrimaryBuffer", outputBuffers[i]);
-        return error;
+    /** An OpaqueDataBuffer on the array's memory. beta6 has none. */
+    Object buffer(Array array) throws ReflectiveOperationException {
+        long elements = array.data == null ? 0 : array.high() / array.type.size;
+        return invoke("dbCreateExternalDataBuffer", elements, array.type.number, array.data, null);
     }
 
-    /** Adds the shapes that the op wants for its outputs. Returns libnd4j's error, or null. */
-    String calculateShapes(List<String> shapes) throws ReflectiveOperationException {
-        int count = call.inputs.size();
-        PointerPointer<Pointer> data = new PointerPointer<>(count), infos = new PointerPointer<>(count);
-        for (int i = 0; i < count; i++) {
-            data.put(i, call.inputs.get(i).data);
-            infos.put(i, call.inputs.get(i).shapeInfo);
-        }
-        Object[] arguments = {null, hash, data, infos, count, tArgs, call.tArgs.length, iArgs,
-            call.iArgs.length, bArgs, call.bArgs.length, dArgs, call.dArgs.length};
-        return attempt(() -> {
-            OpaqueShapeList list = (OpaqueShapeList) invoke("calculateOutputShapes2",
-                    Arrays.copyOf(arguments, arguments.length - (isBeta6 ? 2 : 0)));
-            for (int i = 0; list != null && i < ops.getShapeListSize(list); i++) {
-                LongPointer info = ops.getShape(list, i);
-                long[] shape = new long[(int) info.get(0)];
-                Arrays.setAll(shape, axis -> info.get(1L + axis));
-                shapes.add(Arrays.toString(shape));
-            }
-            return 0;
-        });
-    }
-
-    /** A C++ exception that libnd4j does not catch arrives as a RuntimeException. */
-    private String attempt(Entry entry) throws ReflectiveOperationException {
+    /** Returns libnd4j's error, or null. An uncaught C++ exception arrives as a RuntimeException. */
+    String attempt(Entry entry) throws ReflectiveOperationException {
         try {
             int status = entry.call();
             if (ops.lastErrorCode() != 0) return ops.lastErrorMessage();
@@ -112,38 +50,11 @@ final class Libnd4j {
         }
     }
 
-    private interface Entry {
+    interface Entry {
         int call() throws ReflectiveOperationException;
     }
 
-    /** The log lists every input of an op in place as an output, even where the op has fewer. */
-    private boolean isInPlace(CustomOpDescriptor op) {
-        int count = call.outputs.size();
-        boolean inPlace = op.isAllowsInplace() && count == call.inputs.size()
-                && op.getNumOutputs() > 0 && count > op.getNumOutputs();
-        for (int i = 0; inPlace && i < count; i++)
-            inPlace = call.inputs.get(i).address == call.outputs.get(i).address;
-        return inPlace;
-    }
-
-    private Object[] bind(String side, List<Array> arrays) throws ReflectiveOperationException {
-        Object[] buffers = new Object[arrays.size()];
-        for (int i = 0; i < buffers.length; i++) {
-            Array array = arrays.get(i);
-            if (isBeta6) {
-                invoke("setGraphContext" + side + "Array", context, i, array.data, array.shapeInfo,
-                        null, null);
-                continue;
-            }
-            if (array.data != null)
-                buffers[i] = invoke("dbCreateExternalDataBuffer", array.high() / array.type.size,
-                        array.type.number, array.data, null);
-            invoke("setGraphContext" + side + "Buffer", context, i, buffers[i], array.shapeInfo, null);
-        }
-        return buffers;
-    }
-
-    private Object invoke(String name, Object... arguments) throws ReflectiveOperationException {
+    Object invoke(String name, Object... arguments) throws ReflectiveOperationException {
         Method method = method(name);
         if (method == null || method.getParameterCount() != arguments.length)
             throw new NoSuchMethodException("NativeOps." + name);
@@ -155,7 +66,7 @@ final class Libnd4j {
         }
     }
 
-    private static Method method(String name) {
+    static Method method(String name) {
         return Arrays.stream(NativeOps.class.getMethods()).filter(method -> method.getName().equals(name))
                 .findFirst().orElse(null);
     }

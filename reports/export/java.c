@@ -14,6 +14,10 @@ static const char *const support[] = {
     ,
 #include "reports/export/Libnd4j.java.inc"
     ,
+#include "reports/export/CustomEntry.java.inc"
+    ,
+#include "reports/export/LegacyEntry.java.inc"
+    ,
 #include "reports/export/Array.java.inc"
     ,
 #include "reports/export/Type.java.inc"

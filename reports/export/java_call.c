@@ -9,7 +9,6 @@
 #include <inttypes.h>
 #include <math.h>
 
-#define STATEMENT "        "
 #define CHAINED "\n                "
 
 enum {
@@ -178,6 +177,8 @@ void java_write_call(FILE *out, struct log_reader *reader, const struct op *op, 
         out);
     write_text(out, op->name);
     fputs(");\n", out);
+    if (!java_is_custom(op))
+        java_write_entry(out, op);
     write_arguments(out, op);
     struct call call = {out, reader, op, large, LITERAL_BUDGET};
     for (enum side side = INPUTS; side < SIDES; side++)

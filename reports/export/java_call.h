@@ -5,6 +5,8 @@
 
 #include <stdio.h>
 
+#define STATEMENT "        "
+
 /* Fails, with the remedy, unless the op is one that can be run again and fits in a Java file. */
 bool java_check(struct log_reader *reader, const struct op *op, GError **error);
 
@@ -13,6 +15,15 @@ bool java_needs_values(const struct op *op, enum side side, unsigned position);
 
 /* Whether the op is a failed request for the shapes of its outputs. */
 bool java_is_shapes_only(const struct op *op);
+
+/* Whether it is that, or a custom op. */
+bool java_is_custom(const struct op *op);
+
+/* For any other op: fails unless it is a legacy op or a sort, and the log has all that it takes. */
+bool java_check_entry(const struct op *op, GError **error);
+
+/* The statements that name such an op's entry point, and give it all but its arrays. */
+void java_write_entry(FILE *out, const struct op *op);
 
 /* The comment at the top. `file` is the name by which it says to run it. */
 void java_write_header(FILE *out, struct log_reader *reader, const struct op *op, const char *file);

@@ -19,6 +19,11 @@ bool java_is_shapes_only(const struct op *op)
     return g_str_equal(op->entry, "calculateOutputShapes2");
 }
 
+bool java_is_custom(const struct op *op)
+{
+    return g_str_equal(op->entry, "execCustomOp2") || java_is_shapes_only(op);
+}
+
 bool java_needs_values(const struct op *op, enum side side, unsigned position)
 {
     if (!op->arrays[side][position].layout->length)
@@ -29,19 +34,14 @@ bool java_needs_values(const struct op *op, enum side side, unsigned position)
 
 static bool check_kind(const struct op *op, GError **error)
 {
-    if (!g_str_equal(op->entry, "execCustomOp2") && !java_is_shapes_only(op))
-        return fail(error,
-                    "only custom ops can be, and this one ran through %s; choose another "
-                    "with --op or --from",
-                    op->entry);
-    if (g_str_has_prefix(op->name, "custom#"))
+    if (strchr(op->name, '#'))
         return fail(error, "libnd4j has no name for it");
     if (op->partial)
         return fail(error, "some of its arguments or arrays were lost; record it again");
     /* Only its name is known, and to call it with nothing would be another call. */
     if (java_is_shapes_only(op) && op->status != OP_FAILED)
         return fail(error, "its shape calculation never ended, so the log lacks its inputs");
-    return true;
+    return java_is_custom(op) || java_check_entry(op, error);
 }
 
 static bool check_counts(const struct op *op, GError **error)

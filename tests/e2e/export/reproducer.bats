@@ -5,7 +5,8 @@ load ../lib/common
 
 SUPPORT=$REPO/reports/export
 QUICK=(-XX:TieredStopAtLevel=1 -XX:+UseSerialGC)
-CUSTOM='map(select(.entry == "execCustomOp2"))'
+# The budget leaves out only the arrays of Awkward's last two ops.
+KEPT='.[:-2]'
 # shellcheck disable=SC1003 # the backslash ends a Java comment's line, and escapes nothing here
 HOSTILE='*/ "); \u000a \\u000a } größe 😀 \'
 
@@ -27,25 +28,46 @@ variant() {
     sed -e "s/class $2 /class $1 /; s/$2::/$1::/" -e "$3" "parts/$2.java" >"parts/$1.java"
 }
 
+# edited NAME SQL: a copy of legacy.db.
+edited() {
+    cp legacy.db "$1.db"
+    sqlite3 "$1.db" "$2"
+}
+
 awkward_ids() {
     sql awkward "SELECT op.id FROM op JOIN op_name n ON n.id = op.name WHERE $1 ORDER BY 1"
 }
 
 record_program() {
     case $1 in
-    # The budget leaves out only the large arrays of its last, legacy, ops.
     awkward) use M2.1 && record awkward --budget 1M -- "${QUICK[@]}" witness.Awkward awkward.seen ;;
     scenes) use beta7 && record scenes --source "$REPO/tests/java" -- "${QUICK[@]}" Reproducible ;;
+    legacy) use beta6 && record legacy -- "${QUICK[@]}" witness.Legacy legacy.seen ;;
     esac
 }
 
 export_all() {
     mkdir parts
     for name in "${SCENES[@]}"; do part "$name" scenes --op "$name"; done
-    for id in $(awkward_ids "entry = 'execCustomOp2'"); do
+    for id in $(ops awkward "${KEPT}[].id"); do
         part "Op$id" awkward --from "$id" --to "$id"
         AWKWARD+=("Op$id")
     done
+    # The last op of each entry point is the one that the program is about.
+    while read -r entry id; do
+        part "$entry" legacy --from "$id" --to "$id"
+        LEGACY+=("$entry")
+    done < <(ops legacy 'group_by(.entry)[][-1] | select(.entry != "execCustomOp2") | "\(.entry) \(.id)"')
+    # ND4J calls neither of these. On whole arrays they do what their twins do.
+    for entry in execReduce3 execSummaryStats; do
+        edited "$entry" "UPDATE op_name SET entry = '$entry' WHERE entry = '${entry}Scalar'"
+        id=$(ops "$entry" "map(select(.entry == \"$entry\"))[-1].id")
+        part "$entry" "$entry" --from "$id" --to "$id"
+        LEGACY+=("$entry")
+    done
+    variant ascending sort 's/flag(true)/flag(false)/'
+    edited unfinished 'UPDATE op SET status = 3; DELETE FROM operand WHERE output'
+    part unfinished unfinished --op sortTad
     variant rounded subtract 's/"3, 4"/"3.0000002, 4"/'
     variant changed subtract 's/"3, 4"/"3, 4.05"/'
     variant reshaped unique 's/"5, 5, 6"/"5, 6, 7"/'
@@ -70,32 +92,33 @@ try_release() {
     beta6)
         compile beta6 roll "any name.java"
         capture roll-beta6 "$JAVA" "${QUICK[@]}" -cp "roll:$JARS/*" Reproducer
-        capture beta6 "$JAVA" "${batch[@]}" space_to_depth random_exponential subtract
+        capture beta6 "$JAVA" "${batch[@]}" space_to_depth random_exponential subtract "${LEGACY[@]}"
         capture no-backend "$JAVA" "${QUICK[@]}" -cp "roll:$JARS/nd4j-api-1.0.0-beta6.jar" Reproducer
         ;;
     beta7)
         record beta7 -- "${batch[@]}" "${SCENES[@]}" rounded{,:rtol=0} changed{,:rtol=0.02,:atol=0.04} \
-            reshaped mended unknown hostile
+            reshaped mended unknown hostile "${LEGACY[@]}" ascending unfinished
         # $JAVA may be Java 8, which runs no source files.
         capture roll-beta7 java "${QUICK[@]}" -cp "$JARS/*" "any name.java"
         ;;
     M1.1)
         compile M1.1 hang Hang.java
         capture hung "$JAVA" "${QUICK[@]}" -Dtimeout=0.5 -cp "hang:$JARS/*" Reproducer
+        capture M1.1-legacy "$JAVA" "${batch[@]}" "${LEGACY[@]}"
         ;;
     M2)
         compile M2 crash Crash.java
         capture crashed "$JAVA" "${QUICK[@]}" -cp "crash:$JARS/*" Reproducer
         ;;
-    M2.1) record M2.1 -- "${batch[@]}" "${AWKWARD[@]}" ;;
+    M2.1) record M2.1 -- "${batch[@]}" "${LEGACY[@]}" "${AWKWARD[@]}" ;;
     esac
 }
 
 try_all() {
     SCENES=(space_to_depth random_exponential identity square subtract unique ones_as matrix_inverse matmul)
-    AWKWARD=()
+    AWKWARD=() LEGACY=()
     ulimit -c 0
-    in_pairs record_program awkward scenes
+    in_pairs record_program awkward scenes legacy
     export_all
     compile M2.1 batch parts/*.java "$SUPPORT"/*.java
     in_pairs try_release beta7 beta6 M1.1 M2 M2.1
@@ -147,12 +170,51 @@ MATCH: the result is identical, bit for bit"
 }
 
 @test "awkward ops match, and libnd4j is handed the arrays and arguments that it first had" {
-    local count same='{op, status, args, arrays: (.inputs + .outputs | map(
+    local count same='{op, entry, status, args, arrays: (.inputs + .outputs | map(
         select(.unread | not) | {dtype, shape, strides, order, length, hash}))}'
-    count=$(awkward_ids "entry = 'execCustomOp2'" | wc -l)
-    ((count > 50))
-    assert_equal "$(grep -c '^MATCH: ' M2.1.out)" "$count"
-    assert_equal "$(ops M2.1 "$CUSTOM | .[-$count:][] | $same")" "$(ops awkward "$CUSTOM | .[] | $same")"
+    count=$(ops awkward "$KEPT | length")
+    ((count > 200))
+    assert_equal "$(sed -n '/^== Op/,$p' M2.1.out | grep -c '^MATCH: ')" "$count"
+    assert_equal "$(ops M2.1 ".[-$count:][] | $same")" "$(ops awkward "${KEPT}[] | $same")"
+}
+
+@test "every legacy entry point and sort, recorded on beta6, matches there and on later releases" {
+    local entries entry run
+    entries=$(grep -oP '^ +\{"\Kexec\w+' "$REPO/nd4j/entries.c")
+    assert_equal "$(wc -l <<<"$entries")" 33
+    for entry in $entries sort sortTad; do
+        assert_contains "$(<"parts/$entry.java")" "call.entry(\"$entry\""
+        assert_contains "$entry $(said beta6 "$entry")" $'\nMATCH: the result is identical'
+        for run in beta7 M1.1-legacy M2.1; do
+            assert_contains "$entry $run $(said "$run" "$entry")" $'\nMATCH: the '
+        done
+    done
+    assert_contains "$(said beta7 ascending)" "MISMATCH: the result has changed"
+}
+
+@test "a legacy op that never returned is refused, and a sort, which works in place, is not" {
+    edited crashed 'UPDATE op SET status = 2; DELETE FROM operand WHERE output'
+    capture refused oplog-export --format java --op tanh -o Tanh.java crashed.db
+    assert_refused refused oplog-export "it crashed, so the log lacks the type, shape and strides of its output"
+    [[ ! -e Tanh.java ]]
+    assert_equal "$(said beta7 unfinished | tail -n 1)" "MISMATCH: the op returned, but did not return when recorded"
+}
+
+@test "a legacy op that the log does not describe whole is refused" {
+    local name change reason
+    while IFS='|' read -r name change reason; do
+        edited damaged "$change"
+        capture damaged oplog-export --format java --op "$name" damaged.db
+        assert_refused damaged oplog-export "$reason"
+    done <<'END'
+fmod|DELETE FROM operand WHERE position = 1|it has 1 inputs, and execPairwiseTransform takes 2
+fmod|DELETE FROM operand WHERE output|it has 0 outputs
+broadcastadd|UPDATE op SET arguments = NULL|lacks its argument dimensions
+var|UPDATE op SET arguments = NULL|lacks its argument bias_corrected
+dropout_inverted|UPDATE op SET rng_root = NULL, rng_node = NULL|random generator
+tanh|UPDATE op_name SET entry = 'execRandom2'|execRandom2 has no op of that name
+tanh|UPDATE op_name SET entry = 'pullRows'|ran through pullRows
+END
 }
 
 @test "NaN payloads, -0.0 and a stride of 0 arrive, and an unread input needs no values" {
@@ -204,13 +266,10 @@ MATCH: the result is identical, bit for bit"
     assert_contains "$(said beta7 hostile)" "recorded: failed: $HOSTILE"'\n\u000d\u001b'
 }
 
-@test "of several ops it takes the first and says so; a legacy op leaves no file" {
+@test "of several ops it takes the first and says so" {
     capture several oplog-export --format java --op identity awkward.db
     read -r first second _ < <(awkward_ids "n.name = 'identity'" | xargs)
     assert_exit several 0
     assert_contains "$(<several.err)" "the first, op $first (identity)"
     assert_contains "$(<several.err)" "--from $second --to $second"
-    capture legacy oplog-export --format java --op add_scalar -o Legacy.java awkward.db
-    assert_refused legacy oplog-export "only custom ops"
-    [[ ! -e Legacy.java ]]
 }

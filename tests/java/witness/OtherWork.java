@@ -56,7 +56,7 @@ public class OtherWork {
         return counting(shape).muli(7).fmodi(11);
     }
 
-    private static void sort() {
+    static void sort() {
         for (boolean ascending : new boolean[] {true, false}) {
             INDArray whole = jumbled(9).castTo(ascending ? DataType.FLOAT : DataType.LONG), cube = jumbled(2, 3, 4);
             at("sort").arg("descending", !ascending).reads(whole).writes(whole).exec(() -> Nd4j.sort(whole, ascending));
