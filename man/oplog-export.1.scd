@@ -52,7 +52,8 @@ are private, as logs are.
 	Folded stacks, weighted by nanoseconds.
 
 *java*
-	A program that runs one op again, and exits 0 if the result matches.
+	A program that runs one op again, and exits 0 if the result matches. The op
+	may be a custom op, a legacy op, *sort* or *sortTad*.
 
 *calls*
 	A line for each entry and exit of a traced function.

@@ -7,6 +7,7 @@ SUPPORT=$REPO/reports/export
 QUICK=(-XX:TieredStopAtLevel=1 -XX:+UseSerialGC)
 # The budget leaves out only the arrays of Awkward's last two ops.
 KEPT='.[:-2]'
+LAST_OF_EACH='group_by(.entry)[][-1] | select(.entry != "execCustomOp2")'
 # shellcheck disable=SC1003 # the backslash ends a Java comment's line, and escapes nothing here
 HOSTILE='*/ "); \u000a \\u000a } größe 😀 \'
 
@@ -53,11 +54,11 @@ export_all() {
         part "Op$id" awkward --from "$id" --to "$id"
         AWKWARD+=("Op$id")
     done
-    # The last op of each entry point is the one that the program is about.
+    mapfile -t LATER < <(ops awkward "$KEPT | $LAST_OF_EACH"' | "Op\(.id)"')
     while read -r entry id; do
         part "$entry" legacy --from "$id" --to "$id"
         LEGACY+=("$entry")
-    done < <(ops legacy 'group_by(.entry)[][-1] | select(.entry != "execCustomOp2") | "\(.entry) \(.id)"')
+    done < <(ops legacy "$LAST_OF_EACH"' | "\(.entry) \(.id)"')
     # ND4J calls neither of these. On whole arrays they do what their twins do.
     for entry in execReduce3 execSummaryStats; do
         edited "$entry" "UPDATE op_name SET entry = '$entry' WHERE entry = '${entry}Scalar'"
@@ -92,7 +93,8 @@ try_release() {
     beta6)
         compile beta6 roll "any name.java"
         capture roll-beta6 "$JAVA" "${QUICK[@]}" -cp "roll:$JARS/*" Reproducer
-        capture beta6 "$JAVA" "${batch[@]}" space_to_depth random_exponential subtract "${LEGACY[@]}"
+        capture beta6 "$JAVA" "${batch[@]}" space_to_depth random_exponential subtract "${LEGACY[@]}" \
+            "${LATER[@]}"
         capture no-backend "$JAVA" "${QUICK[@]}" -cp "roll:$JARS/nd4j-api-1.0.0-beta6.jar" Reproducer
         ;;
     beta7)
@@ -190,6 +192,10 @@ MATCH: the result is identical, bit for bit"
         done
     done
     assert_contains "$(said beta7 ascending)" "MISMATCH: the result has changed"
+}
+
+@test "legacy ops that were recorded on M2.1 match on beta6" {
+    assert_equal "$(sed -n '/^== Op/,$p' beta6.out | grep -c '^MATCH: the ')" 31
 }
 
 @test "a legacy op that never returned is refused, and a sort, which works in place, is not" {
