@@ -10,17 +10,17 @@
 static const struct {
     const char *name;
     enum convention convention;
+    unsigned sub_arrays;
     struct operand_spec operands[MAX_ENTRY_OPERANDS];
     struct scalar_spec scalars[2];
-    unsigned sub_arrays;
 } known[] = {
     {"sort", EVERY_CONVENTION,
-     {{FORM_POINTER, IN_PLACE, .data = 1, .shape = 2}},
+     .operands = {{FORM_POINTER, IN_PLACE, .data = 1, .shape = 2}},
      .scalars = {{"descending", 5, "bool"}}},
-    {"sortTad", EVERY_CONVENTION,
-     {{FORM_LIST, USE_DIMENSIONS, .data = 5, .count = 6, .flags = ARRAY_INT32},
-      {FORM_POINTER, IN_PLACE, .data = 1, .shape = 2}},
-     {{"descending", 9, "bool"}}, .sub_arrays = 7},
+    {"sortTad", EVERY_CONVENTION, .sub_arrays = 7,
+     .operands = {{FORM_LIST, USE_DIMENSIONS, .data = 5, .count = 6, .flags = ARRAY_INT32},
+                  {FORM_POINTER, IN_PLACE, .data = 1, .shape = 2}},
+     .scalars = {{"descending", 9, "bool"}}},
     {.name = "pullRows", .convention = CONVENTION_BUFFER,
      .operands = {{FORM_LIST, USE_INDEXES, .data = 8, .count = 7, .flags = ARRAY_INT64},
                   {FORM_BUFFER, USE_INPUT, .data = 1, .shape = 2},
@@ -39,20 +39,20 @@ static const struct {
      .operands = {{FORM_MAP, USE_MAP, .data = 10, .shape = 2, .other = 11},
                   {FORM_POINTERS, IN_PLACE, .data = 1, .shape = 2, .count = 9}}},
     {"average", EVERY_CONVENTION,
-     {{FORM_POINTER, USE_OUTPUT, .data = 5, .shape = 6},
-      {FORM_ALIKE, IN_PLACE, .data = 1, .shape = 2, .count = 9}},
+     .operands = {{FORM_POINTER, USE_OUTPUT, .data = 5, .shape = 6},
+                  {FORM_ALIKE, IN_PLACE, .data = 1, .shape = 2, .count = 9}},
      .scalars = {{"propagate", 11, "bool"}}},
     {.name = "accumulate", .convention = EVERY_CONVENTION,
      .operands = {{FORM_ALIKE, USE_INPUT, .data = 1, .shape = 2, .count = 9},
                   {FORM_POINTER, IN_PLACE, .data = 5, .shape = 6}}},
     {"scatterUpdate", EVERY_CONVENTION,
-     {{FORM_POINTER, USE_INDEXES, .data = 15, .shape = 16},
-      {FORM_PICKED_PARTS, IN_PLACE, .data = 3, .shape = 4, .count = 2, .other = 15},
-      {FORM_PARTS, USE_INPUT, .data = 9, .shape = 10, .count = 2}},
+     .operands = {{FORM_POINTER, USE_INDEXES, .data = 15, .shape = 16},
+                  {FORM_PICKED_PARTS, IN_PLACE, .data = 3, .shape = 4, .count = 2, .other = 15},
+                  {FORM_PARTS, USE_INPUT, .data = 9, .shape = 10, .count = 2}},
      .scalars = {{"operation", 1, "int32"}}},
     {"convertTypes", EVERY_CONVENTION,
-     {{FORM_CONVERTED, USE_INPUT, .data = 2, .count = 3, .other = 1},
-      {FORM_CONVERTED, USE_OUTPUT, .data = 5, .count = 3, .other = 4}},
+     .operands = {{FORM_CONVERTED, USE_INPUT, .data = 2, .count = 3, .other = 1},
+                  {FORM_CONVERTED, USE_OUTPUT, .data = 5, .count = 3, .other = 4}},
      .scalars = {{"from", 1, "int32"}, {"to", 4, "int32"}}},
     {.name = "inspectArray", .convention = EVERY_CONVENTION,
      .operands = {{FORM_POINTER, USE_INPUT, .data = 1, .shape = 2}}},
