@@ -11,7 +11,7 @@ FUZZ_CFLAGS := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined \
 # Only the decoders are compiled again, and base/memory.c, whose wrappers of malloc() ASan cannot
 # start with. The rest comes from the ordinary archive.
 decoders = $(patsubst %,$(FUZZ)/%.o,$(1))
-$(FUZZ)/events: $(call decoders,$(addprefix user/ops/,assembler receiver gather content_cache strided_copy) store/model/op)
+$(FUZZ)/events: $(call decoders,$(addprefix user/ops/,assembler receiver gather content_cache) store/model/op store/model/strided_copy)
 $(FUZZ)/events: FUZZ_LDFLAGS := -Wl,--wrap=log_writer_content
 $(FUZZ)/streams: $(call decoders,user/jvm/streams)
 $(FUZZ)/heap: $(call decoders,$(addprefix user/scopes/,heap java_classes locals models parameter_views) \

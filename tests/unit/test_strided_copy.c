@@ -1,6 +1,6 @@
+#include "store/model/strided_copy.h"
 #include "tests/unit/check.h"
 #include "user/ops/content_cache.h"
-#include "user/ops/strided_copy.h"
 
 enum { MOST_RANK = 5, TRIALS = 400 };
 

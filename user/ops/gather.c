@@ -3,8 +3,8 @@
 #include "base/cursor.h"
 #include "base/dtypes.h"
 #include "base/memory.h"
+#include "store/model/strided_copy.h"
 #include "user/ops/memory_limit.h"
-#include "user/ops/strided_copy.h"
 
 G_STATIC_ASSERT(MAX_RANK == LAYOUT_MAX_RANK);
 

@@ -1,4 +1,4 @@
-#include "user/ops/strided_copy.h"
+#include "store/model/strided_copy.h"
 
 #include <string.h>
 
