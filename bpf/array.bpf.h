@@ -23,7 +23,7 @@
 static __always_inline __u64 element_bytes(__u64 flags)
 {
     __u64 type = flags & ARRAY_TYPE_BITS & ~ARRAY_UNSIGNED;
-#define RETURN_BYTES(name, kind, bytes, epsilon, bits)                                             \
+#define RETURN_BYTES(name, kind, bytes, epsilon, bits, number)                                     \
     if (type == ((bits) & ~ARRAY_UNSIGNED))                                                        \
         return (bytes) ?: 1;
     EACH_DTYPE(RETURN_BYTES)

@@ -27,9 +27,9 @@ struct entry {
     struct entry_spec spec;
     struct scalar_spec scalars[MAX_ENTRY_SCALARS];
     unsigned
-        sub_arrays;    /* the position of the first description of sub-arrays; 0 if it takes none */
-    bool optional;     /* not every release has it */
-    bool takes_floats; /* by value, which no probe can see */
+        sub_arrays; /* the position of the first description of sub-arrays; 0 if it takes none */
+    bool optional;  /* not every release has it */
+    bool has_unseen_arguments; /* such as floats, which travel in registers that no probe sees */
 };
 
 /* Of struct entry. */

@@ -4,7 +4,7 @@
  * A signature lists the arguments that travel in integer registers. Alpha, beta and floating-point
  * results do not, and a probe cannot see them.
  *
- *   *           it takes such floating-point arguments too
+ *   *           it takes such arguments too, or others that are not recorded
  *   name        an int or a flag, kept as an argument of the op
  *   _           one that is not kept
  *   <[n]        a vector that is read, followed by its step; '>' is written, and '=' both
@@ -74,7 +74,7 @@ static const struct {
      "order jobu jobvt m n =[m,n] >(m&n) >[m," ALL(jobu, m) "]?jobu >[" ALL(jobvt, n) ",n]?jobvt"},
     {"LAPACKE_?syev", "order jobz uplo n =[n,n] >(n)"},
     /* ND4J calls this one only to ask how much room the real one needs. */
-    {"LAPACKE_?syev_work", "order jobz uplo n =[n,n] _ _ lwork"},
+    {"LAPACKE_?syev_work", "* order jobz uplo n =[n,n] _ _ lwork"},
 };
 
 static unsigned position_of(const struct entry *entry, const char *name)
@@ -142,7 +142,7 @@ static void add_routine(GArray *entries, const char *name, const char *signature
         if (strchr("<>=", **word))
             *operand++ = read_operand(&entry, *word, &position, flags);
         else if (**word == '*')
-            entry.takes_floats = true;
+            entry.has_unseen_arguments = true;
         else if (**word == '_')
             position++;
         else

@@ -19,7 +19,7 @@ static const struct legacy_op broadcast_ops[] = {
     [23] = {.name = "truncate_div"}, [26] = {.name = "atan2"}, [27] = {.name = "logical_or"},
     [28] = {.name = "logical_xor"}, [29] = {.name = "logical_not"}, [30] = {.name = "logical_and"},
     [31] = {.name = "divide_no_nan"}, [32] = {.name = "igamma"}, [33] = {.name = "igammac"},
-    [34] = {.name = "pow_derivative"},
+    [34] = {.name = "pow_derivative", .is_since_beta7 = true},
 };
 
 static const struct legacy_op broadcast_bool_ops[] = {
@@ -32,24 +32,25 @@ static const struct legacy_op broadcast_bool_ops[] = {
 
 static const struct legacy_op index_reduce_ops[] = {
     [0] = {.name = "imax"}, [1] = {.name = "imin"}, [2] = {.name = "iamax"},
-    [3] = {.name = "iamin"}, [4] = {"first_index", 3}, [5] = {"last_index", 3},
+    [3] = {.name = "iamin"}, [4] = {"first_index", .extras = 3}, [5] = {"last_index", .extras = 3},
 };
 
 static const struct legacy_op pairwise_bool_ops[] = {
     [0] = {.name = "equal_to"}, [1] = {.name = "greater_than"}, [2] = {.name = "less_than"},
     [3] = {.name = "eps"}, [4] = {.name = "greater_than_or_equal"},
-    [5] = {"match_condition_transform", 3}, [6] = {.name = "not_equal_to"}, [7] = {"and", 1},
-    [8] = {"or", 1}, [9] = {"xor", 1}, [10] = {"not", 1}, [11] = {.name = "less_than_or_equal"},
+    [5] = {"match_condition_transform", .extras = 3}, [6] = {.name = "not_equal_to"},
+    [7] = {"and", .extras = 1}, [8] = {"or", .extras = 1}, [9] = {"xor", .extras = 1},
+    [10] = {"not", .extras = 1}, [11] = {.name = "less_than_or_equal"},
 };
 
 static const struct legacy_op pairwise_transform_ops[] = {
     [0] = {.name = "add"}, [1] = {.name = "copy"}, [2] = {.name = "divide"},
     [3] = {.name = "multiply"}, [4] = {.name = "pow_pairwise"}, [5] = {.name = "reverse_subtract"},
     [6] = {.name = "subtract"}, [7] = {.name = "max_pairwise"}, [8] = {.name = "min_pairwise"},
-    [9] = {.name = "copy2"}, [10] = {"axpy", 1}, [11] = {.name = "reverse_divide"},
-    [12] = {"cas", 4}, [13] = {"car", 4}, [14] = {.name = "remainder"}, [15] = {.name = "fmod"},
-    [16] = {.name = "atan2"}, [17] = {.name = "truncate_div"}, [18] = {.name = "floor_div"},
-    [19] = {.name = "floor_mod"}, [20] = {.name = "squared_subtract"},
+    [9] = {.name = "copy2"}, [10] = {"axpy", .extras = 1}, [11] = {.name = "reverse_divide"},
+    [12] = {"cas", .extras = 4}, [13] = {"car", .extras = 4}, [14] = {.name = "remainder"},
+    [15] = {.name = "fmod"}, [16] = {.name = "atan2"}, [17] = {.name = "truncate_div"},
+    [18] = {.name = "floor_div"}, [19] = {.name = "floor_mod"}, [20] = {.name = "squared_subtract"},
     [21] = {.name = "reverse_mod"}, [22] = {.name = "safe_divide"}, [23] = {.name = "mod"},
     [24] = {.name = "relative_error"}, [25] = {.name = "binary_relative_error"},
     [26] = {.name = "binary_minimum_absolute_relative_error"}, [27] = {.name = "logical_or"},
@@ -62,19 +63,20 @@ static const struct legacy_op pairwise_transform_ops[] = {
 };
 
 static const struct legacy_op random_ops[] = {
-    [0] = {"distribution_uniform", 2}, [1] = {"dropout", 1}, [2] = {"dropout_inverted", 1},
-    [3] = {"probablistic_merge", 1}, [4] = {"linspace_random", 3}, [5] = {.name = "choice"},
-    [6] = {"distribution_gaussian", 2}, [7] = {"distribution_bernoulli", 1},
-    [8] = {"distribution_binomial", 2}, [9] = {"distribution_binomial_ex", 2},
-    [10] = {"distribution_lognormal", 2}, [11] = {"distribution_truncated", 2},
-    [12] = {"alpha_dropout", 4}, [13] = {.name = "exponential_distribution"},
+    [0] = {"distribution_uniform", .extras = 2}, [1] = {"dropout", .extras = 1},
+    [2] = {"dropout_inverted", .extras = 1}, [3] = {"probablistic_merge", .extras = 1},
+    [4] = {"linspace_random", .extras = 3}, [5] = {.name = "choice"},
+    [6] = {"distribution_gaussian", .extras = 2}, [7] = {"distribution_bernoulli", .extras = 1},
+    [8] = {"distribution_binomial", .extras = 2}, [9] = {"distribution_binomial_ex", .extras = 2},
+    [10] = {"distribution_lognormal", .extras = 2}, [11] = {"distribution_truncated", .extras = 2},
+    [12] = {"alpha_dropout", .extras = 4}, [13] = {.name = "exponential_distribution"},
     [14] = {.name = "exponential_distribution_inv"}, [15] = {.name = "poisson_distribution"},
     [16] = {.name = "gamma_distribution"},
 };
 
 static const struct legacy_op reduce3_ops[] = {
     [0] = {.name = "manhattan"}, [1] = {.name = "euclidean"}, [2] = {.name = "cosinesimilarity"},
-    [3] = {.name = "dot"}, [4] = {"equals_with_eps", 3}, [5] = {.name = "cosinedistance"},
+    [3] = {.name = "dot"}, [4] = {"equals_with_eps", .extras = 3}, [5] = {.name = "cosinedistance"},
     [6] = {.name = "jaccarddistance"}, [7] = {.name = "hammingdistance"},
 };
 
@@ -93,7 +95,8 @@ static const struct legacy_op reduce_float_ops[] = {
 };
 
 static const struct legacy_op reduce_long_ops[] = {
-    [0] = {.name = "countNonZero"}, [1] = {.name = "countZero"}, [2] = {"match_condition", 3},
+    [0] = {.name = "countNonZero"}, [1] = {.name = "countZero"},
+    [2] = {"match_condition", .extras = 3},
 };
 
 static const struct legacy_op reduce_same_ops[] = {
@@ -120,7 +123,7 @@ static const struct legacy_op scalar_ops[] = {
     [41] = {.name = "step"}, [42] = {.name = "lstm_clip"}, [43] = {.name = "truncate_mod"},
     [44] = {.name = "squared_reverse_subtract"}, [45] = {.name = "reverse_pow"},
     [46] = {.name = "divide_no_nan"}, [47] = {.name = "igamma"}, [48] = {.name = "igammac"},
-    [49] = {.name = "reluderivative"},
+    [49] = {.name = "reluderivative", .is_since_beta7 = true},
 };
 
 static const struct legacy_op scalar_bool_ops[] = {
@@ -142,7 +145,7 @@ static const struct legacy_op transform_any_ops[] = {
 
 static const struct legacy_op transform_bool_ops[] = {
     [1] = {.name = "isinf"}, [2] = {.name = "isnan"}, [3] = {.name = "isfinite"},
-    [4] = {.name = "is_inf_or_nan"}, [5] = {"match_condition_transform", 3},
+    [4] = {.name = "is_inf_or_nan"}, [5] = {"match_condition_transform", .extras = 3},
     [6] = {.name = "is_positive"}, [7] = {.name = "bool_not"}, [8] = {.name = "is_negative"},
 };
 
@@ -154,7 +157,7 @@ static const struct legacy_op transform_same_ops[] = {
     [0] = {.name = "abs"}, [1] = {.name = "sign"}, [2] = {.name = "ones"}, [3] = {.name = "neg"},
     [4] = {.name = "round"}, [5] = {.name = "timesoneminus"}, [6] = {.name = "cube"},
     [7] = {.name = "oneminus"}, [11] = {.name = "Reciprocal"}, [12] = {.name = "square"},
-    [13] = {"cas", 4}, [15] = {.name = "identity"}, [17] = {.name = "ceil"},
+    [13] = {"cas", .extras = 4}, [15] = {.name = "identity"}, [17] = {.name = "ceil"},
     [18] = {.name = "floor"}, [19] = {.name = "clip_by_value"}, [21] = {.name = "copy"},
 };
 
@@ -167,20 +170,20 @@ static const struct legacy_op transform_strict_ops[] = {
     [13] = {.name = "_swishderivative"}, [14] = {.name = "acosh_derivative"},
     [15] = {.name = "asinh_derivative"}, [16] = {.name = "sinh_derivative"},
     [17] = {.name = "log_sigmoid_derivative"}, [18] = {.name = "special_derivative"},
-    [19] = {"stabilize", 1}, [20] = {.name = "stabilize_fp16"}, [21] = {.name = "cubederivative"},
-    [22] = {.name = "cos"}, [23] = {.name = "exp"}, [24] = {.name = "log"}, [25] = {"setrange", 2},
-    [26] = {.name = "sigmoid"}, [27] = {.name = "sin"}, [28] = {.name = "softplus"},
-    [29] = {.name = "tanh"}, [30] = {.name = "acos"}, [31] = {.name = "asin"},
-    [32] = {.name = "atan"}, [33] = {.name = "hardtanh"}, [34] = {.name = "softsign"},
-    [36] = {.name = "hard_sigmoid"}, [37] = {.name = "rational_tanh"},
-    [38] = {.name = "rectified_tanh"}, [39] = {.name = "sinh"}, [40] = {.name = "cosh"},
-    [41] = {.name = "tan"}, [42] = {.name = "selu"}, [43] = {.name = "swish"},
-    [44] = {.name = "log1p"}, [45] = {.name = "erf"}, [46] = {.name = "acosh"},
-    [47] = {.name = "asinh"}, [48] = {.name = "rint"}, [49] = {.name = "logsigmoid"},
-    [50] = {.name = "erfc"}, [51] = {.name = "expm1"}, [52] = {.name = "atanh"},
-    [53] = {.name = "gelu"}, [54] = {.name = "_geluderivative"}, [55] = {.name = "precise_gelu"},
-    [56] = {.name = "_precise_geluderivative"}, [57] = {.name = "mish"},
-    [58] = {.name = "_mishderivative"},
+    [19] = {"stabilize", .extras = 1}, [20] = {.name = "stabilize_fp16"},
+    [21] = {.name = "cubederivative"}, [22] = {.name = "cos"}, [23] = {.name = "exp"},
+    [24] = {.name = "log"}, [25] = {"setrange", .extras = 2}, [26] = {.name = "sigmoid"},
+    [27] = {.name = "sin"}, [28] = {.name = "softplus"}, [29] = {.name = "tanh"},
+    [30] = {.name = "acos"}, [31] = {.name = "asin"}, [32] = {.name = "atan"},
+    [33] = {.name = "hardtanh"}, [34] = {.name = "softsign"}, [36] = {.name = "hard_sigmoid"},
+    [37] = {.name = "rational_tanh"}, [38] = {.name = "rectified_tanh"}, [39] = {.name = "sinh"},
+    [40] = {.name = "cosh"}, [41] = {.name = "tan"}, [42] = {.name = "selu"},
+    [43] = {.name = "swish"}, [44] = {.name = "log1p"}, [45] = {.name = "erf"},
+    [46] = {.name = "acosh"}, [47] = {.name = "asinh"}, [48] = {.name = "rint"},
+    [49] = {.name = "logsigmoid"}, [50] = {.name = "erfc"}, [51] = {.name = "expm1"},
+    [52] = {.name = "atanh"}, [53] = {.name = "gelu"}, [54] = {.name = "_geluderivative"},
+    [55] = {.name = "precise_gelu"}, [56] = {.name = "_precise_geluderivative"},
+    [57] = {.name = "mish"}, [58] = {.name = "_mishderivative"},
 };
 /* clang-format on */
 

@@ -29,6 +29,7 @@ enum family {
 struct legacy_op {
     const char *name; /* NULL if the number is unused */
     unsigned extras;
+    bool is_since_beta7; /* beta6 ignores its number, and reports no error */
 };
 
 struct legacy_family {

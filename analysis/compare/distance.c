@@ -127,14 +127,8 @@ static struct distance measure(const struct values *values, double norm, double 
 
 struct distance distance_of_values(const struct values *values)
 {
-    double norms[RUNS] = {0}, largest = 0;
-    for (size_t i = 0; i < values->length; i++) {
-        struct element element = values_at(values, i);
-        norms[A] = hypot(norms[A], isfinite(element.a) ? element.a : 0);
-        norms[B] = hypot(norms[B], isfinite(element.b) ? element.b : 0);
-        largest = MAX(largest, element.size);
-    }
-    return measure(values, fmax(norms[A], norms[B]), largest);
+    struct summary a = summary_of(&values->elements[A]), b = summary_of(&values->elements[B]);
+    return measure(values, fmax(a.l2, b.l2), fmax(fmax(-a.min, a.max), fmax(-b.min, b.max)));
 }
 
 double distance_trimmed_norm(const struct fingerprint *fingerprint, int64_t length)

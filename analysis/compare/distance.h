@@ -43,7 +43,7 @@ void distances_free(struct distances *distances);
 /* Arrays with equal hashes are never read. */
 struct distance distances_between(struct distances *distances, const struct array *a,
                                   const struct array *b);
-/* Of two lists of numbers, such as those of arrays that have been sorted. */
+/* Of two lists of elements that are in no log, such as those of arrays that have been sorted. */
 struct distance distance_of_values(const struct values *values);
 
 /* The larger of the plain and the trimmed relative error, as far as that is known. */

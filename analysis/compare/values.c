@@ -1,51 +1,27 @@
 #include "analysis/compare/values.h"
 
+#include "store/model/recent_values.h"
+
 #include <math.h>
 
-enum { SLOTS = 1024, MOST_BYTES = 96 << 20 };
-
-struct held {
-    int64_t content;
-    const struct dtype *dtype; /* of its array: contents are only bytes */
-    struct elements elements;
-    void *memory;
-};
+enum { MOST_BYTES = 48 << 20 }; /* for each run */
 
 struct value_cache {
     struct loaded_run *const *runs;
-    struct held *slots[RUNS][SLOTS];
-    size_t bytes;
-    unsigned next_evicted;
+    struct recent_values *recent[RUNS];
 };
-
-static void held_clear(gpointer held)
-{
-    g_free(((struct held *)held)->memory);
-}
-
-static void release(gpointer held)
-{
-    g_rc_box_release_full(held, held_clear);
-}
-
-static void evict(struct value_cache *cache, struct held **slot)
-{
-    cache->bytes -= *slot ? (*slot)->elements.bytes : 0;
-    g_clear_pointer(slot, release);
-}
 
 struct value_cache *value_cache_new(struct loaded_run *const runs[RUNS])
 {
-    struct value_cache *cache = g_new0(struct value_cache, 1);
-    cache->runs = runs;
-    return cache;
+    struct value_cache cache = {runs,
+                                {recent_values_new(MOST_BYTES), recent_values_new(MOST_BYTES)}};
+    return g_memdup2(&cache, sizeof cache);
 }
 
 void value_cache_free(struct value_cache *cache)
 {
-    for (int run = A; run < RUNS; run++)
-        for (int i = 0; i < SLOTS; i++)
-            evict(cache, &cache->slots[run][i]);
+    recent_values_free(cache->recent[A]);
+    recent_values_free(cache->recent[B]);
     g_free(cache);
 }
 
@@ -75,39 +51,35 @@ static void *read_sketch(const struct loaded_run *logged, const struct array *ar
     return memory;
 }
 
-static struct held *hold(struct value_cache *cache, int run, const struct array *array)
+static GBytes *hold(struct value_cache *cache, int run, const struct array *array,
+                    struct elements *elements)
 {
     const struct loaded_run *logged = cache->runs[run];
     const struct fingerprint *known = array->fingerprint;
     if (!known || !array->layout)
         return NULL;
-    struct held **slot = &cache->slots[run][array->content % SLOTS];
-    if (*slot && (*slot)->content == array->content && (*slot)->dtype == array->layout->dtype &&
-        (*slot)->elements.length == (size_t)array->layout->length)
-        return g_rc_box_acquire(*slot);
-    struct held read = {.content = array->content, .dtype = array->layout->dtype};
-    read.memory = known->offset ? read_kept(logged, array, known, &read.elements)
-                                : read_sketch(logged, array, &read.elements);
-    if (!read.memory)
-        return NULL;
-    struct held *held = g_rc_box_dup(sizeof read, &read);
-    if (read.elements.bytes > MOST_BYTES / 4)
-        return held;
-    evict(cache, slot);
-    for (cache->bytes += read.elements.bytes; cache->bytes > MOST_BYTES; cache->next_evicted++)
-        evict(cache, &cache->slots[cache->next_evicted % RUNS][cache->next_evicted / RUNS % SLOTS]);
-    return *slot = g_rc_box_acquire(held);
+    g_autoptr(GBytes) held = recent_values_get(cache->recent[run], array->content);
+    if (held) {
+        *elements = (struct elements){known->offset ? array->layout->dtype : dtype_named("float64"),
+                                      .length = array->layout->length};
+        elements->data = g_bytes_get_data(held, &elements->bytes);
+        if (elements_are_sound(elements))
+            return g_steal_pointer(&held);
+    }
+    void *memory = known->offset ? read_kept(logged, array, known, elements)
+                                 : read_sketch(logged, array, elements);
+    GBytes *read = memory ? g_bytes_new_take(memory, elements->bytes) : NULL;
+    if (read)
+        recent_values_put(cache->recent[run], array->content, read);
+    return read;
 }
 
 static bool load(struct value_cache *cache, const struct array *const arrays[RUNS],
                  struct values *values)
 {
-    for (int run = A; run < RUNS; run++) {
-        struct held *held = values->held[run] = hold(cache, run, arrays[run]);
-        if (!held)
+    for (int run = A; run < RUNS; run++)
+        if (!(values->held[run] = hold(cache, run, arrays[run], &values->elements[run])))
             return false;
-        values->elements[run] = held->elements;
-    }
     values->length = values->elements[A].length;
     return values->length == values->elements[B].length;
 }
@@ -128,8 +100,8 @@ bool values_load_kept(struct value_cache *cache, const struct array *a, const st
 
 void values_clear(struct values *values)
 {
-    g_clear_pointer(&values->held[A], release);
-    g_clear_pointer(&values->held[B], release);
+    g_clear_pointer(&values->held[A], g_bytes_unref);
+    g_clear_pointer(&values->held[B], g_bytes_unref);
 }
 
 struct element values_at(const struct values *values, size_t index)

@@ -1,4 +1,4 @@
-/* The elements of arrays of two runs. Most inputs were just some op's outputs, so some are kept. */
+/* The elements of arrays of two runs. */
 #pragma once
 
 #include "analysis/load/loaded_run.h"
@@ -12,7 +12,7 @@ void value_cache_free(struct value_cache *cache);
 struct values {
     struct elements elements[RUNS];
     size_t length;
-    void *held[RUNS];
+    GBytes *held[RUNS];
 };
 
 /*

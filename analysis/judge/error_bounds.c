@@ -224,3 +224,21 @@ struct error_bound error_bound_of(const struct op *op, const struct layout *outp
         bound.most += error_bound_of_flips(result, output->length, terms.totals.relative);
     return bound;
 }
+
+double error_bound_on_equal_inputs(struct log_reader *reader, const struct op *op,
+                                   const struct layout *output, double norm)
+{
+    g_autoptr(GArray) operands = g_array_new(FALSE, FALSE, sizeof(struct operand));
+    for (unsigned i = 0; i < op->counts[INPUTS]; i++) {
+        const struct array *input = &op->arrays[INPUTS][i];
+        if (!input->layout || semantics_reading(op, i) != READS)
+            continue;
+        struct fingerprint storage;
+        struct operand operand =
+            error_bound_operand(op, i, fingerprint_read(reader, input, &storage));
+        g_array_append_val(operands, operand);
+    }
+    return error_bound_of(op, output, &(struct fingerprint){.l2 = norm}, operands,
+                          &(struct tolerance){.rtol = DEFAULT_RTOL})
+        .likely;
+}

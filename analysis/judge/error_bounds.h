@@ -38,6 +38,10 @@ struct error_bound error_bound_of(const struct op *op, const struct layout *outp
                                   const struct fingerprint *result, const GArray *operands,
                                   const struct tolerance *tolerance);
 
+/* How far apart two runs of an op on the same inputs may put an output of that norm. */
+double error_bound_on_equal_inputs(struct log_reader *reader, const struct op *op,
+                                   const struct layout *output, double norm);
+
 /* The relative size of one rounding in an op. Half types compute in float32, and round once. */
 double error_bound_unit(const struct layout *output, const GArray *operands);
 /* The largest of an op's "t" or "extra" arguments, or 1: what it may scale an input by. */

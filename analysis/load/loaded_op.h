@@ -98,11 +98,6 @@ static inline struct taint *taint_of(struct operand_ref ref)
     return &loaded_array(ref)->taint;
 }
 
-static inline unsigned op_array_count(const struct op *op)
-{
-    return op->counts[INPUTS] + op->counts[OUTPUTS];
-}
-
 /* The latest first. An op that has been judged has none any more. */
 static inline const struct link *links_of(struct operand_ref input, guint *count)
 {

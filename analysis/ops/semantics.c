@@ -39,6 +39,14 @@ int semantics_beta_argument(const char *op_name)
     return semantics_of(g_intern_string(op_name))->traits & TRAIT_ADDS_TO_OUTPUT ? BETA_T_ARG : -1;
 }
 
+bool semantics_is_earlier_output(const struct op *op, unsigned position)
+{
+    struct elements t;
+    return semantics_of(op->name)->traits & TRAIT_ADDS_TO_OUTPUT && position > 1 &&
+           position + 1 == op->counts[INPUTS] && op_argument(op, "t", &t) &&
+           t.length > BETA_T_ARG && elements_number(&t, BETA_T_ARG) != 0;
+}
+
 enum reading semantics_reading(const struct op *op, unsigned position)
 {
     const struct semantics *known = semantics_of(op->name);

@@ -35,6 +35,8 @@ enum op_trait {
     TRAIT_IGNORES_OUTPUT = 1 << 4,  /* Java passes z again where the op needs no x or y */
     TRAIT_READS_ONLY_LAST = 1 << 5, /* its other inputs lend only their shape or their memory */
     TRAIT_COMMUTES = 1 << 6,        /* two inputs give the same in either order */
+    TRAIT_FOLLOWS_MEMORY = 1 << 7,  /* its result is meant to depend on the order in memory */
+    TRAIT_FOLLOWS_TYPE = 1 << 8,    /* and this one's on the type, by more than rounding */
 };
 
 /* How an op looks things up in its first input. */
@@ -71,6 +73,9 @@ bool semantics_is_elementwise(const struct op *op);
 
 /* The index of the tArg that, unless it is zero, makes the op read its output; or -1. */
 int semantics_beta_argument(const char *op_name);
+
+/* Whether an input is not one of the op's own, but what its output held before it added to it. */
+bool semantics_is_earlier_output(const struct op *op, unsigned position);
 
 enum reading {
     READS,

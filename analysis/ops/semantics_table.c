@@ -15,7 +15,9 @@ const struct semantics semantics_table[] = {
     {.names = "zeros_as ones_as fill_as ones", .op_class = CLASS_FILLS, .unread = ALL_INPUTS},
     {.names = "fill", .op_class = CLASS_FILLS, .numbers = "value"},
     {.names = "create", .op_class = CLASS_FILLS, .traits = TRAIT_ONLY_ALLOCATES},
-    {.names = "shape_of shapes_of rank size size_at order", .unread = ALL_INPUTS},
+    {.names = "shape_of shapes_of rank size size_at", .unread = ALL_INPUTS},
+    {.names = "order", .traits = TRAIT_FOLLOWS_MEMORY},
+    {.names = "bitcast hashcode convertTypes", .traits = TRAIT_FOLLOWS_TYPE | TRAIT_FOLLOWS_MEMORY},
 
     {.names = "distribution_gaussian distribution_lognormal distribution_truncated",
      .op_class = CLASS_DRAWS, .traits = TRAIT_IGNORES_OUTPUT, .numbers = "mean, standard deviation"},
@@ -100,14 +102,15 @@ const struct semantics semantics_table[] = {
      .traits = TRAIT_STEPS},
     {.names = "match_condition", .traits = TRAIT_STEPS, .numbers = "compared value, epsilon, condition"},
 
-    {.names = "transpose permute reshape squeeze expand_dims flatten flatten_2d stack unstack "
+    {.names = "transpose permute squeeze expand_dims stack unstack "
               "parallel_stack split split_v slice strided_slice tile repeat broadcast_to pad "
               "mirror_pad reverse reverse_sequence space_to_depth depth_to_space space_to_batch "
-              "batch_to_space upsampling2d upsampling3d diag diag_part triu select identity_n sort "
+              "batch_to_space upsampling2d upsampling3d diag diag_part triu select identity_n "
               "sortTad shuffle tear reduce_max reduce_min amax amin reduce_normmax reduce_norm_max "
               "maxpool3dnew",
      .op_class = CLASS_MOVES},
-    {.names = "reshapeas", .op_class = CLASS_MOVES, .unread = 1 << 1},
+    {.names = "reshape flatten flatten_2d sort", .op_class = CLASS_MOVES, .traits = TRAIT_FOLLOWS_MEMORY},
+    {.names = "reshapeas", .op_class = CLASS_MOVES, .traits = TRAIT_FOLLOWS_MEMORY, .unread = 1 << 1},
     {.names = "concat", .op_class = CLASS_MOVES, .integers = "axis"},
     {.names = "roll", .op_class = CLASS_MOVES, .integers = "shift"},
     {.names = "im2col", .op_class = CLASS_MOVES, .integers = WINDOW ", same mode"},
@@ -155,7 +158,7 @@ const struct semantics semantics_table[] = {
     {.names = "clipbynorm clipbyavgnorm clip_by_global_norm", .numbers = "norm"},
     {.names = "onehot", .integers = "axis, depth", .numbers = "on value, off value"},
     {.names = "cumsum cumprod", .integers = "exclusive, reverse"},
-    {.names = "linspace_random", .numbers = "from, to, step"},
+    {.names = "linspace_random", .traits = TRAIT_FOLLOWS_MEMORY, .numbers = "from, to, step"},
     {0},
 };
 /* clang-format on */

@@ -38,3 +38,12 @@ void terminal_heading(const char *text)
     terminal_print(STYLE_HEADING, "%s", text);
     terminal_newline();
 }
+
+void terminal_progress(const char *doing, double share)
+{
+    if (!isatty(STDERR_FILENO))
+        return;
+    fputs("\r\033[K", stderr);
+    if (share < 1)
+        fprintf(stderr, "%s: %d%%", doing, (int)(100 * MAX(0, share)));
+}

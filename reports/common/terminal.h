@@ -14,3 +14,7 @@ void terminal_newline(void);
 void terminal_indent(int spaces);
 /* On a line of its own, after an empty one. */
 void terminal_heading(const char *text);
+
+/* A line that says how far some work has come, if standard error is a terminal. A share of 1 wipes
+ * it. */
+void terminal_progress(const char *doing, double share);

@@ -2,10 +2,9 @@
 #include "reports/compare/command_line.h"
 
 #include "reports/common/filter_options.h"
+#include "reports/common/terminal.h"
 
 #include <math.h>
-#include <stdio.h>
-#include <unistd.h>
 
 static bool parse_limit(const char *option, const char *text, double *limit, GError **error)
 {
@@ -61,10 +60,5 @@ double tolerance_passing(double error)
 
 void progress_of_comparison(double share)
 {
-    if (!isatty(STDERR_FILENO))
-        return;
-    if (share < 1)
-        fprintf(stderr, "\r\033[Kcomparing: %.0f%%", floor(100 * share));
-    else
-        fputs("\r\033[K", stderr);
+    terminal_progress("comparing", share);
 }

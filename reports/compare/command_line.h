@@ -15,5 +15,5 @@ double tolerance_passing(double error);
 
 int verdict_exit_status(enum verdict verdict);
 
-/* A line that says how far it has come, if standard error is a terminal. A share of 1 wipes it. */
+/* For a comparison's options. */
 void progress_of_comparison(double share);

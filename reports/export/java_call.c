@@ -98,20 +98,9 @@ static void write_rounding(struct call *call, unsigned position)
 {
     const struct op *op = call->op;
     struct fingerprint storage;
-    g_autoptr(GArray) operands = g_array_new(FALSE, FALSE, sizeof(struct operand));
-    for (unsigned i = 0; i < op->counts[INPUTS]; i++) {
-        const struct array *input = &op->arrays[INPUTS][i];
-        if (!input->layout || semantics_reading(op, i) != READS)
-            continue;
-        struct operand operand =
-            error_bound_operand(op, i, fingerprint_read(call->reader, input, &storage));
-        g_array_append_val(operands, operand);
-    }
     const struct array *output = &op->arrays[OUTPUTS][position];
     double allowed = fingerprint_read(call->reader, output, &storage)
-                         ? error_bound_of(op, output->layout, &storage, operands,
-                                          &(struct tolerance){.rtol = DEFAULT_RTOL})
-                               .likely
+                         ? error_bound_on_equal_inputs(call->reader, op, output->layout, storage.l2)
                          : 0;
     if (allowed > 0 && isfinite(allowed))
         fprintf(call->out, CHAINED ".rounding(%.2e)", allowed);
@@ -137,22 +126,14 @@ static void write_layout(FILE *out, const char *method, const struct array *arra
         fprintf(out, ".at(0x%" PRIx64 "L)", address_of(array));
 }
 
-/* The log has the output that an op adds to as one more input, after x and y. */
-static bool is_earlier_output(const struct op *op, enum side side, unsigned position)
-{
-    int beta = semantics_beta_argument(op->name);
-    struct elements t;
-    return side == INPUTS && position > 1 && position + 1 == op->counts[INPUTS] && beta >= 0 &&
-           op_argument(op, "t", &t) && t.length > (size_t)beta && elements_number(&t, beta) != 0;
-}
-
 static void write_array(struct call *call, enum side side, unsigned position)
 {
     const struct op *op = call->op;
     struct array *array = &op->arrays[side][position];
-    const char *method = is_earlier_output(op, side, position) ? "earlierOutput"
-                         : side == INPUTS                      ? "input"
-                                                               : "output";
+    const char *method = side == INPUTS && semantics_is_earlier_output(op, position)
+                             ? "earlierOutput"
+                         : side == INPUTS ? "input"
+                                          : "output";
     write_layout(call->out, method, array);
     if (!java_needs_values(op, side, position)) {
         fputs(array->layout->length ? "; // its values do not matter\n" : ";\n", call->out);

@@ -52,11 +52,11 @@ DEFINE_WIDEN(bool, uint8_t, element != 0)
 
 #define widen_utf8 NULL
 
-#define PLAIN_ROW(name, kind, bytes, epsilon, flags) {#name, kind, bytes, epsilon, widen_##name},
+#define PLAIN_ROW(name, kind, bytes, epsilon, ...) {#name, kind, bytes, epsilon, widen_##name},
 static const struct dtype dtypes[] = {EACH_DTYPE(PLAIN_ROW)};
 
 /* Row for row, each type held in 64 bits. Only those that dtype_widened() returns are used. */
-#define WIDENED_ROW(name, kind, bytes, epsilon, flags)                                             \
+#define WIDENED_ROW(name, kind, bytes, epsilon, ...)                                               \
     {#name "+", kind, sizeof(uint64_t), epsilon,                                                   \
      (kind) == DTYPE_FLOAT    ? widen_float64                                                      \
      : (kind) == DTYPE_SIGNED ? widen_int64                                                        \

@@ -86,6 +86,11 @@ void op_free(struct op *op);
 typedef struct op Op;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Op, op_free)
 
+static inline unsigned op_array_count(const struct op *op)
+{
+    return op->counts[INPUTS] + op->counts[OUTPUTS];
+}
+
 void op_add_array(struct op *op, enum side side, const struct array *array);
 void op_add_argument(struct op *op, const char *name, const struct elements *elements);
 /* False if the op has no argument of that name. */

@@ -126,3 +126,58 @@ void strided_copy_copy(const struct strided_copy *strided_copy, const uint8_t *f
     else
         copy(strided_copy, from, to, sizeof(uint8_t));
 }
+
+/* Splits a copy in two: from row-major order to that of the places, and from there into them. */
+static void split_by_places(const struct strided_copy *whole, size_t size,
+                            struct strided_copy *reorder, struct strided_copy *spread)
+{
+    int64_t row_steps[LAYOUT_MAX_RANK], step = (int64_t)size;
+    for (int i = 0; i < whole->rank; step *= whole->sizes[i++])
+        row_steps[i] = step;
+    *reorder = (struct strided_copy){0};
+    *spread = (struct strided_copy){.first = whole->first};
+    for (uint64_t taken = 0; taken + 1 != 1ULL << whole->rank;) {
+        int nearest = -1;
+        for (int i = 0; i < whole->rank; i++)
+            if (!(taken >> i & 1) &&
+                (nearest < 0 || ABS(whole->steps[i]) < ABS(whole->steps[nearest])))
+                nearest = i;
+        taken |= 1ULL << nearest;
+        strided_copy_add(reorder, whole->sizes[nearest], row_steps[nearest]);
+        strided_copy_add(spread, whole->sizes[nearest], whole->steps[nearest]);
+    }
+}
+
+static void spread_rows(const struct strided_copy *spread, const uint8_t *from, uint8_t *to,
+                        size_t size)
+{
+    int64_t index[LAYOUT_MAX_RANK] = {0}, offset = spread->first;
+    int64_t count = spread->rank ? spread->sizes[0] : 1, step = spread->steps[0];
+    do {
+        if (step == (int64_t)size)
+            memcpy(to + offset, from, count * size);
+        else
+            for (int64_t i = 0; i < count; i++)
+                memcpy(to + offset + i * step, from + i * size, size);
+        from += count * size;
+    } while (strided_copy_advance(spread, 1, index, &offset));
+}
+
+void strided_copy_scatter(const struct strided_copy *strided_copy, const uint8_t *from, uint8_t *to,
+                          size_t size)
+{
+    struct strided_copy reorder, spread;
+    split_by_places(strided_copy, size, &reorder, &spread);
+    if (strided_copy_is_straight(&reorder, size)) {
+        spread_rows(&spread, from, to, size);
+    } else if (strided_copy_is_straight(&spread, size)) {
+        strided_copy_copy(&reorder, from, to + spread.first, size);
+    } else {
+        size_t bytes = size;
+        for (int i = 0; i < spread.rank; i++)
+            bytes *= spread.sizes[i];
+        g_autofree uint8_t *ordered = g_malloc(bytes);
+        strided_copy_copy(&reorder, from, ordered, size);
+        spread_rows(&spread, ordered, to, size);
+    }
+}

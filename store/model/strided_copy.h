@@ -23,3 +23,6 @@ bool strided_copy_is_straight(const struct strided_copy *strided_copy, size_t si
 /* Copies the elements of a copy that is not contiguous. Its steps are in bytes. */
 void strided_copy_copy(const struct strided_copy *strided_copy, const uint8_t *from, uint8_t *to,
                        size_t size);
+/* The other way: from elements in row-major order to their places. It may be contiguous. */
+void strided_copy_scatter(const struct strided_copy *strided_copy, const uint8_t *from, uint8_t *to,
+                          size_t size);

@@ -1,8 +1,8 @@
 #include "user/ops/gather.h"
 
 #include "base/cursor.h"
-#include "base/dtypes.h"
 #include "base/memory.h"
+#include "nd4j/data_types.h"
 #include "store/model/strided_copy.h"
 #include "user/ops/memory_limit.h"
 
@@ -11,20 +11,12 @@ G_STATIC_ASSERT(MAX_RANK == LAYOUT_MAX_RANK);
 /* With strides of 0, or that overlap, a few bytes can stand for billions of elements. */
 enum { MAX_REPEATED_BYTES = 256 << 20 };
 
-#define TYPE_ROW(name, kind, bytes, epsilon, flags) {flags, #name},
-static const struct {
-    uint64_t flags;
-    const char *name;
-} types[] = {EACH_DTYPE(TYPE_ROW)};
-
 bool gather_layout(const struct array_event *header, struct layout *layout)
 {
-    *layout = (struct layout){.length = !(header->flags & ARRAY_EMPTY),
+    *layout = (struct layout){.dtype = data_type_flagged(header->flags),
+                              .length = !(header->flags & ARRAY_EMPTY),
                               .order = header->order == 'f' ? 'f' : 'c',
                               .rank = header->rank};
-    for (size_t i = 0; i < G_N_ELEMENTS(types) && !layout->dtype; i++)
-        if (types[i].flags == (header->flags & ARRAY_TYPE_BITS))
-            layout->dtype = dtype_named(types[i].name);
     if (!layout->dtype || header->rank > MAX_RANK)
         return false;
     for (int i = 0; i < layout->rank; i++) {

@@ -2,17 +2,14 @@
 
 #include "base/fd.h"
 #include "base/memory.h"
+#include "base/zip.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
-#include <zip.h>
 
 #define MOST_BYTES (2LL << 30)
 #define TOO_MANY_BYTES "the arrays come to more than 2 GiB; give fewer at a time"
 enum { MOST_ARRAYS = 10000, LONGEST_MAGIC = 8 };
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(zip_t, zip_discard)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(zip_file_t, zip_fclose)
 
 struct array_files array_files_new(void)
 {

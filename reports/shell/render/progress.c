@@ -1,14 +1,12 @@
 #include "reports/shell/render/progress.h"
 
+#include "reports/common/terminal.h"
 #include "reports/shell/interrupt.h"
 #include "store/read/scan.h"
 
-#include <stdio.h>
 #include <unistd.h>
 
 enum { PERIOD_US = 100000 };
-
-#define WIPE "\r\033[K"
 
 struct progress {
     struct log_reader *reader;
@@ -22,7 +20,7 @@ static bool report(void *data)
     struct progress *progress = data;
     if (g_get_monotonic_time() >= progress->due_us) {
         double share = (double)scan_position(progress->reader) / (double)progress->last_op;
-        fprintf(stderr, WIPE "%s: %.0f%%", progress->doing, 100 * CLAMP(share, 0, 1));
+        terminal_progress(progress->doing, share);
         progress->due_us = g_get_monotonic_time() + PERIOD_US;
         progress->is_shown = true;
     }
@@ -46,6 +44,6 @@ void progress_end(struct progress *progress)
 {
     log_reader_watch(progress->reader, interrupt_allows, NULL);
     if (progress->is_shown)
-        fputs(WIPE, stderr);
+        terminal_progress(progress->doing, 1);
     g_free(progress);
 }
