@@ -100,7 +100,8 @@ print(dtype, shape, list(memoryview(data).cast('i')) == list(range(20000)))")" "
     cp one.db mixed/new.db
     sqlite3 mixed/new.db 'DELETE FROM op'
     javac -J-XX:TieredStopAtLevel=1 -proc:none -cp "$CLASS_PATH" -d classes "$REPO/tests/logs/Specimen.java"
-    record mixed/new -- -cp "$CLASS_PATH:classes" -XX:-CreateCoredumpOnCrash Specimen
+    ulimit -c 0
+    record mixed/new -- -cp "$CLASS_PATH:classes" Specimen
     rm mixed/new.{out,err,status}
     assert_equal "$(sql mixed/new 'PRAGMA user_version; SELECT count(*) FROM OpScope' | xargs)" "2 7"
     assert_equal "$(ops mixed/new '.[0].site.text')" "$(ops one '.[0].site.text')"
