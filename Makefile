@@ -9,7 +9,7 @@ BUILD ?= build
 PKG_CONFIG ?= pkg-config
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 $(if $(WERROR),-Werror)
 
-# The recorder is for x86-64. Any other processor gets the four programs that read logs.
+# Recording and replaying are for x86-64. Any other processor gets the four programs that read logs.
 MACHINE := $(or $(firstword $(subst -, ,$(shell $(CC) -dumpmachine 2>/dev/null))),$(shell uname -m))
 ARCH := $(if $(wildcard store/arch/$(MACHINE).c),$(MACHINE),portable)
 RECORDS := $(filter x86_64,$(MACHINE))
@@ -27,19 +27,20 @@ LIBRARIES = $(shell $(PKG_CONFIG) --libs $(PACKAGES) $(EXTRA_PACKAGES)) -liberty
 # A fused multiply-add would make summaries depend on the CPU.
 C_OPTIONS = -std=gnu17 -D_GNU_SOURCE -DOPLOG_VERSION='"$(VERSION)"' -ffp-contract=off -fsigned-char \
 	-I. -isystem $(BUILD) $(INCLUDES) $(WARNINGS) $(CPPFLAGS)
-CXX_OPTIONS = -std=c++17 -fno-exceptions -ffp-contract=off -I. $(WARNINGS) $(CPPFLAGS)
+CXX_OPTIONS = -std=c++17 -ffp-contract=off -I. $(WARNINGS) $(CPPFLAGS)
 BPF_OPTIONS := -target bpf -mcpu=v3 -D__TARGET_ARCH_x86 -O2 -g -I. -Ivmlinux/x86_64 $(WARNINGS)\
 	-Wno-unused-parameter
 
-SOURCES := $(wildcard $(foreach layer,base nd4j store indexer analysis $(if $(RECORDS),user) reports,\
+SOURCES := $(wildcard $(foreach layer,base nd4j store indexer analysis $(if $(RECORDS),user) replay reports,\
 	$(layer)/*.c $(layer)/*/*.c $(layer)/*/*/*.c))
+SOURCES := $(filter-out $(if $(RECORDS),,replay/worker/% reports/replay/main.c),$(SOURCES))
 SOURCES := $(filter-out store/arch/%,$(SOURCES)) store/arch/$(ARCH).c
-CXX_SOURCES := $(wildcard base/*.cc)
+CXX_SOURCES := $(wildcard base/*.cc $(if $(RECORDS),replay/worker/*.cc))
 UNIT_SOURCES := $(wildcard tests/unit/*.c)
 FUZZ_SOURCES := $(wildcard tests/fuzz/*.c)
 BENCH_SOURCES := $(wildcard tests/bench/*.c)
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
-PROGRAMS := $(addprefix $(BUILD)/,oplog $(if $(RECORDS),oplog-bpf) oplog-index oplog-export oplog-compare)
+PROGRAMS := $(addprefix $(BUILD)/,oplog $(if $(RECORDS),oplog-bpf oplog-replay) oplog-index oplog-export oplog-compare)
 PAGE := reports/page
 PAGE_SCRIPTS := $(patsubst %,$(PAGE)/%.js,dom steps findings plot list stacks heat times main)
 PAGE_TEXTS := $(patsubst %,$(BUILD)/$(PAGE)/page.%.inc,html css js)
@@ -71,6 +72,7 @@ $(BUILD)/oplog: $(BUILD)/reports/shell/main.o $(ARCHIVE)
 $(BUILD)/oplog-index: $(BUILD)/indexer/main.o $(ARCHIVE)
 	$(LINK)
 
+$(BUILD)/oplog-replay: EXTRA_PACKAGES := libelf libdw
 $(BUILD)/oplog-%: $(BUILD)/reports/%/main.o $(ARCHIVE)
 	$(LINK)
 
@@ -138,6 +140,7 @@ include tests/kernel/kernel.mk
 include tests/package/package.mk
 include tests/scopes/scopes.mk
 include tests/spark/spark.mk
+include tests/suite/suite.mk
 include tests/cuda/cuda.mk
 include tests/arm64/arm64.mk
 include tests/bench/bench.mk

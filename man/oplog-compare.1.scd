@@ -39,6 +39,10 @@ folders of them, or the ND4J Log Analyzer's folders of JSON.
 	Compare only the ops of A, or of B, that pass these filters of *oplog*(1),
 	given as one argument: '--iteration 5'. A and B may be the same log.
 
+*--replay*
+	Settle the ops that drift or an earlier cause leaves unverified, by running
+	each run's on the other's libnd4j, as *oplog-replay*(1) does.
+
 *--rtol* _X_, *--atol* _X_
 	Let rounding noise grow to this share of an array's L2 norm (1e-3), and by
 	this much an element, as a root mean square (0). They excuse no cause.

@@ -1,4 +1,4 @@
-# Completion for oplog's five programs. Options and commands come from their own help.
+# Completion for oplog's programs. Options and commands come from their own help.
 # shellcheck shell=bash
 
 _oplog_offer() {
@@ -11,6 +11,7 @@ _oplog_value() {
     --values) _oplog_offer "full summary none" "$3" ;;
     --phase) _oplog_offer "forward backward updater score inference" "$3" ;;
     --format) _oplog_offer "$("$1" --help | sed -n '/^Formats:/,/^$/s/^  \([a-z]*\) .*/\1/p')" "$3" ;;
+    --check) [[ $1 == *oplog-replay ]] && _oplog_offer "repeat layout precision threads unwritten" "$3" ;;
     -p | --pid) _oplog_offer "$(ps -C java -o pid=)" "$3" ;;
     *) return 1 ;;
     esac
@@ -54,4 +55,4 @@ _oplog() {
     fi
 }
 
-complete -o default -F _oplog oplog oplog-bpf oplog-index oplog-export oplog-compare
+complete -o default -F _oplog oplog oplog-bpf oplog-index oplog-export oplog-compare oplog-replay

@@ -1,4 +1,4 @@
-#compdef oplog oplog-bpf oplog-index oplog-export oplog-compare
+#compdef oplog oplog-bpf oplog-index oplog-export oplog-compare oplog-replay
 # Completion for oplog's five programs. Options and commands come from their own help.
 
 local program=${~words[1]} line word help

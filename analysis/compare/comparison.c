@@ -114,6 +114,7 @@ struct comparison *comparison_new(char *const paths[RUNS], const struct comparis
         .runs = {a, b},
         .only = {g_intern_string(options->only[A].text), g_intern_string(options->only[B].text)},
         .tolerance = options->tolerance,
+        .has_verifier = options->verifier,
         .tests = g_array_new(FALSE, FALSE, sizeof(struct test_result)),
         .overview = overview_new(options->most_rows),
     };

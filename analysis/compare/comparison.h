@@ -38,8 +38,9 @@ struct selection {
 struct comparison_options {
     struct tolerance tolerance;
     struct selection only[RUNS];
-    guint most_rows;         /* of the overview: an even number */
-    guint window;            /* how many ops of each run are aligned at once; 0 for the default */
+    struct verifier *verifier; /* or NULL */
+    guint most_rows;           /* of the overview: an even number */
+    guint window;              /* how many ops of each run are aligned at once; 0 for the default */
     bool (*goes_on)(void *); /* NULL, or the comparison fails at its first no. Any thread may ask */
     void (*shows_progress)(double share); /* or NULL. It is last given 1 */
 };
@@ -48,6 +49,7 @@ struct comparison {
     struct loaded_run *runs[RUNS];
     const char *only[RUNS]; /* the texts of its selections; interned */
     struct tolerance tolerance;
+    bool has_verifier;
     enum verdict verdict;
     struct judgement judgement;
     const struct cause *first_cause; /* that is not accepted, or NULL */

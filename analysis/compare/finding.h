@@ -17,6 +17,13 @@ enum finding_kind {
     FINDING_KINDS,
 };
 
+/* What came of giving both releases of an op the same inputs. */
+struct verification {
+    enum { VERIFIED_NOTHING, VERIFIED_SAME, VERIFIED_OTHER } result;
+    int run;      /* whose op was run on the other's library */
+    double error; /* relative */
+};
+
 struct finding {
     enum finding_kind kind;
     const struct op *ops[RUNS]; /* NULL for a side that has none */
@@ -25,6 +32,8 @@ struct finding {
     struct operand_ref slots[RUNS];
     struct distance distance;
     double input_error; /* the largest relative error that the op was handed */
+
+    struct verification replay; /* if that showed it, and not the arrays in the logs */
 
     const struct op *origins[RUNS]; /* with FINDING_SOURCE: what made the input; NULL for Java */
 

@@ -114,7 +114,7 @@ void windows_compare(struct comparison *comparison, const struct comparison_opti
     struct pass pass = {
         .comparison = comparison, .options = options, .alignment = alignment_new(comparison->runs)};
     pass.window = pass.first_window = window;
-    pass.judge = judge_new(pass.alignment, &options->tolerance);
+    pass.judge = judge_new(pass.alignment, &options->tolerance, options->verifier);
     compare_parts(&pass, parts);
     loaded_run_stop(comparison->runs[A]);
     loaded_run_stop(comparison->runs[B]);

@@ -68,7 +68,9 @@ cause_set judge_blame(struct judge *judge, const struct finding *finding, const 
     bool is_measured =
         distance_differs(&finding->distance) && finding->distance.evidence != EVIDENCE_HASHES;
     causes_blame(judge->causes, cause, (struct culprit){finding_op(finding), argument},
-                 is_measured ? distance_relative(&finding->distance) : INFINITY);
+                 is_measured              ? distance_relative(&finding->distance)
+                 : finding->replay.result ? finding->replay.error
+                                          : INFINITY);
     if (finding->kind == FINDING_FAILURE || finding->kind == FINDING_SHAPES) {
         judge->structural |= cause->bit;
         judge->used |= cause->bit;
@@ -112,6 +114,27 @@ static bool works_in_place(const struct op *op)
     return output && input && view_range(input).low == view_range(output).low;
 }
 
+static void verify(struct judge *judge, struct pair *pair)
+{
+    const struct op *const *ops = pair->step->ops;
+    struct finding finding = {FINDING_OUTPUTS,
+                              {ops[A], ops[B]},
+                              .replay = judge->verifier->verify(judge->verifier, judge->runs, ops)};
+    if (finding.replay.result == VERIFIED_NOTHING)
+        return;
+    pair->doubt = DOUBT_NONE;
+    judge->judgement.replayed++;
+    if (finding.replay.result == VERIFIED_SAME)
+        return;
+    cause_set cause = judge_blame(judge, &finding, NULL);
+    pair->causes |= cause;
+    judge->used |= cause;
+    for (int run = A; run < RUNS; run++)
+        for (struct operand_ref result = {ops[run], OUTPUTS, 0};
+             result.position < ops[run]->counts[OUTPUTS]; result.position++)
+            taint_of(result)->causes |= taint_of(result)->differs ? cause : 0;
+}
+
 static void judge_pair(struct judge *judge, struct step *step)
 {
     struct judgement *judgement = &judge->judgement;
@@ -131,13 +154,18 @@ static void judge_pair(struct judge *judge, struct step *step)
     if (pair.causes && !works_in_place(a))
         judge->used |= pair.causes;
 
+    enum doubt of_inputs = pair.doubt;
+    pair.doubt = pair.doubt == DOUBT_UNVERIFIED ? DOUBT_NONE : pair.doubt;
     if (a->status != b->status && (structure_has_failed(a) || structure_has_failed(b)))
         judge_failure(judge, &pair);
     else
         judge_results(judge, &pair);
+    if (pair.doubt == DOUBT_UNVERIFIED && judge->verifier)
+        verify(judge, &pair);
+    judgement->unverified_pairs += pair.doubt != DOUBT_NONE;
     judge->latest[A] = judge->latest[B] = pair.causes;
     judge->last_pairs[judgement->pairs++ % LAST_PAIRS] = a;
-    judge_count_doubt(judge, pair.doubt);
+    judge_count_doubt(judge, MAX(pair.doubt, of_inputs));
 }
 
 static void judge_exit(struct judge *judge)
@@ -161,13 +189,15 @@ static void judge_exit(struct judge *judge)
     cause->ancestors = (a ? judge->latest[A] : 0) | (b ? judge->latest[B] : 0);
 }
 
-struct judge *judge_new(struct alignment *alignment, const struct tolerance *tolerance)
+struct judge *judge_new(struct alignment *alignment, const struct tolerance *tolerance,
+                        struct verifier *verifier)
 {
     struct judge *judge = g_new(struct judge, 1);
     *judge = (struct judge){
         .runs = alignment->runs,
         .alignment = alignment,
         .tolerance = *tolerance,
+        .verifier = verifier,
         .values = value_cache_new(alignment->runs),
         .causes = causes_new(),
         .links = links_new(),

@@ -18,9 +18,12 @@ struct judgement {
     int64_t pairs;
     int64_t same_pairs,
         agreeing_pairs; /* with the same bits; and within the tolerance, those too */
-    int64_t unverified; /* ops that could have changed unseen; the two below are among them */
-    int64_t lacking;    /* ops with values that are not in a log */
-    int64_t unshown;    /* ops with a difference that summaries can neither excuse nor blame */
+    int64_t unverified; /* ops that could have changed unseen; the last two are among them */
+    int64_t
+        unverified_pairs; /* those that both runs have, not counting where their inputs came from */
+    int64_t replayed;     /* pairs that a verifier settled */
+    int64_t lacking;      /* ops with values that are not in a log */
+    int64_t unshown;      /* ops with a difference that summaries can neither excuse nor blame */
 
     double worst_error, worst_noise; /* relative: of any array, and of those with no cause */
     bool estimated;                  /* some arrays were compared by their summaries */
@@ -32,9 +35,17 @@ struct part_judgement {
     bool has_jump, has_noise, is_incomplete;
 };
 
+/* Settles whether the ops of a pair behave alike, where their inputs are too far apart to tell. */
+struct verifier {
+    struct verification (*verify)(struct verifier *verifier, struct loaded_run *const runs[RUNS],
+                                  const struct op *const ops[RUNS]);
+};
+
 struct judge;
 
-struct judge *judge_new(struct alignment *alignment, const struct tolerance *tolerance);
+/* The verifier may be NULL. */
+struct judge *judge_new(struct alignment *alignment, const struct tolerance *tolerance,
+                        struct verifier *verifier);
 /* Judges the alignment's settled steps, and sets their errors. */
 void judge_steps(struct judge *judge);
 struct part_judgement judge_end_part(struct judge *judge);

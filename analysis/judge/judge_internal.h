@@ -12,6 +12,7 @@ struct judge {
     struct loaded_run *const *runs;
     struct alignment *alignment;
     struct tolerance tolerance;
+    struct verifier *verifier;
     struct judgement judgement;
     guint now;                               /* the index of the step */
     int64_t steps_before;                    /* in earlier windows */

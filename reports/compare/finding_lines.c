@@ -196,6 +196,12 @@ static void add_distance(GArray *lines, const struct comparison *comparison,
                          const struct finding *finding)
 {
     const struct distance *distance = &finding->distance;
+    if (finding->replay.result)
+        lines_add_once(
+            lines, "error",
+            g_strdup_printf(
+                "%.2g relative, on the inputs of %s; oplog-replay --on shows the elements",
+                finding->replay.error, finding->replay.run == A ? "A" : "B"));
     if (distance->evidence == EVIDENCE_HASHES)
         lines_add_once(lines, "error",
                        g_strdup("unknown: the hashes differ, but not the summaries"));

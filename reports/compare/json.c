@@ -92,6 +92,10 @@ static void add_members(struct json *out, const struct comparison *comparison,
     json_add_flag(out, "caller_source_differs", source_differs(comparison, finding, stack_caller));
     if (finding->slots[A].op)
         add_array(out, comparison, finding);
+    if (finding->replay.result) {
+        json_add_text(out, "replayed", run_names[finding->replay.run]);
+        number_append_json(json_member(out, "error"), finding->replay.error);
+    }
     if (finding->has_clock_seed)
         json_add_flag(out, "seeded_from_clock", true);
     if (finding->argument)
@@ -141,6 +145,8 @@ static void add_causes(struct json *out, const struct comparison *comparison)
     json_add_integer(out, "same_bits", judgement->same_pairs);
     json_add_integer(out, "agreeing", judgement->agreeing_pairs);
     json_add_integer(out, "unverified", judgement->unverified);
+    json_add_integer(out, "unverified_pairs", judgement->unverified_pairs);
+    json_add_integer(out, "replayed", judgement->replayed);
     for (int run = A; run < RUNS; run++) {
         json_add_count(out, run == A ? "a_exit_status" : "b_exit_status",
                        log_reader_run(comparison->runs[run]->reader)->exit_status);

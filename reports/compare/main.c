@@ -5,6 +5,7 @@
 #include "reports/compare/report_file.h"
 #include "reports/compare/views.h"
 #include "reports/page/html.h"
+#include "reports/replay/replaying.h"
 
 #include <sys/stat.h>
 
@@ -66,7 +67,7 @@ static bool check_folders(char *const paths[RUNS], const char *reports, GError *
 
 static bool compare(char **argv, enum verdict *verdict, GError **error)
 {
-    gboolean json = FALSE;
+    gboolean json = FALSE, replay = FALSE;
     g_autofree char *html = NULL;
     g_autofree char *junit = NULL;
     g_autofree char *reports = NULL;
@@ -92,6 +93,8 @@ static bool compare(char **argv, enum verdict *verdict, GError **error)
          "Compare only these ops of A, as in '--iteration 5'. See oplog help ls", "FILTERS"},
         {"b-only", 0, 0, G_OPTION_ARG_FILENAME, &b_only,
          "Compare only these ops of B, which may be the same log", "FILTERS"},
+        {"replay", 0, 0, G_OPTION_ARG_NONE, &replay,
+         "Settle unverified ops by running each run's on the other's libnd4j", NULL},
         {"rtol", 0, 0, G_OPTION_ARG_STRING, &rtol,
          "Let rounding noise grow to this share of an array's L2 norm (1e-3)", "X"},
         {"atol", 0, 0, G_OPTION_ARG_STRING, &atol,
@@ -135,9 +138,10 @@ static bool compare(char **argv, enum verdict *verdict, GError **error)
         !check_apart("--junit", junit, "--write-accept", write_accept, error))
         return false;
     how.most_rows = reports ? G_MAXUINT - 1 : html ? HTML_ROWS : 0;
+    g_autoptr(Replaying) replaying = how.verifier = replay ? replaying_new() : NULL;
     g_autoptr(Comparison) comparison =
         (folders ? folders_compare : comparison_new)(logs, &how, error);
-    if (!comparison)
+    if (!comparison || (replaying && !replaying_check(replaying, error)))
         return false;
     comparison_accept(comparison, g_steal_pointer(&accepted));
     if (!report_file_write(entries, write_as_accept_file, comparison, error) ||

@@ -210,6 +210,9 @@ char *sentence_of_cause(const struct comparison *comparison, const struct cause 
         break;
     default:
         g_string_append(text, " gives other results from the same inputs and arguments");
+        if (finding->replay.result)
+            g_string_append_printf(text, ", when %s's is replayed on %s's libnd4j",
+                                   run_names[finding->replay.run], run_names[!finding->replay.run]);
     }
     return g_string_free(text, FALSE);
 }
@@ -265,6 +268,12 @@ static void append_drift(GString *text, const struct judgement *judgement)
     g_string_append(text, " grew past the tolerance in ");
     sentence_append_op(text, finding_op(&judgement->jump));
     g_autofree char *ops = text_count(judgement->unverified, "op");
+    if (judgement->replayed && !judgement->unverified_pairs) {
+        g_string_append(text, "; replay shows that no op of both runs changed its behaviour");
+        if (judgement->unverified)
+            g_string_append_printf(text, ", but %s that only one has could not be verified", ops);
+        return;
+    }
     g_string_append(text, "; no op was seen to change its behaviour");
     if (judgement->unverified)
         g_string_append_printf(text, ", but %s could not be verified", ops);

@@ -227,6 +227,29 @@ static void add_streams(GArray *sections, const struct comparison *comparison)
             g_strdup_printf("and %u more, which --json lists", streams->len - SHOWN_STREAMS));
 }
 
+/* NULL unless it could settle something. */
+static char *replay_command(const struct comparison *comparison)
+{
+    if (comparison->has_verifier || !comparison->judgement.unverified ||
+        comparison->runs[A]->is_imported)
+        return NULL;
+    GString *command = g_string_new("oplog-compare --replay");
+    for (int run = A; run < RUNS; run++) {
+        g_autofree char *only =
+            comparison->only[run] ? text_for_shell(comparison->only[run]) : NULL;
+        if (only)
+            g_string_append_printf(command, " --%s-only %s", run == A ? "a" : "b", only);
+    }
+    for (int run = A; run < RUNS; run++) {
+        g_autofree char *name = text_for_shell(comparison->runs[run]->name);
+        g_string_append_printf(command, " %s", name);
+    }
+    bool has_values = run_may_have_values(log_reader_run(comparison->runs[A]->reader)) ||
+                      run_may_have_values(log_reader_run(comparison->runs[B]->reader));
+    return g_string_free(g_string_append(command, has_values ? "" : ", on logs with values"),
+                         FALSE);
+}
+
 static void add_gaps(GArray *sections, const struct comparison *comparison)
 {
     char *a = wording_capture(comparison, A), *b = wording_capture(comparison, B);
@@ -241,6 +264,7 @@ static void add_gaps(GArray *sections, const struct comparison *comparison)
             g_strdup_printf(
                 "%s, in which a change could hide: behind a cause, in drift, or for want of values",
                 unverified));
+    lines_add_once(lines, "to settle", replay_command(comparison));
     for (guint i = 0; i < comparison->gaps->len; i++)
         lines_add_once(lines, "missing",
                        gap_text(&g_array_index(comparison->gaps, struct data_gap, i)));
@@ -293,6 +317,10 @@ static void add_runs(GArray *sections, const struct comparison *comparison)
         lines_add_once(lines, "masked",
                        g_strdup_printf("%s may differ where it is stored as " MASK,
                                        (const char *)masked->pdata[i]));
+    g_autofree char *replayed = text_count(comparison->judgement.replayed, "op");
+    if (comparison->has_verifier)
+        lines_add_once(lines, "replayed",
+                       g_strconcat(replayed, ", each on the other run's libnd4j", NULL));
     if (comparison->verdict != VERDICT_IDENTICAL)
         lines_add_once(lines, "mind", g_strdup(comparison->caveat));
     if (comparison->verdict == VERDICT_DRIFT && isfinite(comparison->judgement.worst_noise))

@@ -26,13 +26,16 @@ bench-blame:
 
 BENCH_CLASS_PATH = $(CLASSES)/M2.1:$(JARS)/M2.1/*
 
-.PHONY: bench bench-programs bench-export bench-shell
+.PHONY: bench bench-programs bench-export bench-replay bench-shell
 bench-programs:
 	@scripts/install-packages build java bench
 	@$(MAKE) -s $(SUBMAKE_OPTIONS) $(PROGRAMS) $(CLASSES)/M2.1/.compiled
 
 bench-export: bench-programs
 	@tests/bench/export $(BUILD) '$(BENCH_CLASS_PATH)'
+
+bench-replay: bench-programs
+	@tests/bench/replay $(BUILD) '$(BENCH_CLASS_PATH)'
 
 bench-shell: bench-programs
 	@tests/bench/shell $(BUILD) '$(BENCH_CLASS_PATH)'

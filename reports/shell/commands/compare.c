@@ -1,5 +1,6 @@
 #include "reports/compare/command_line.h"
 #include "reports/compare/views.h"
+#include "reports/replay/replaying.h"
 #include "reports/shell/commands.h"
 #include "reports/shell/interrupt.h"
 
@@ -37,8 +38,10 @@ static bool compare(struct request *request, GError **error)
     g_autoptr(AcceptFile) accepted = accept ? accept_file_read(accept, error) : NULL;
     if (accept && !accepted)
         return false;
+    g_autoptr(Replaying) replaying = how.verifier =
+        request_flag(request, "replay") ? replaying_new() : NULL;
     g_autoptr(Comparison) comparison = comparison_new(paths, &how, error);
-    if (!comparison)
+    if (!comparison || (replaying && !replaying_check(replaying, error)))
         return false;
     comparison_accept(comparison, g_steal_pointer(&accepted));
     (request->json ? print_as_json : print_as_text)(comparison);
@@ -59,6 +62,7 @@ const struct command command_compare = {
             {.name = "accept", .value = "FILE", .help = "Let the causes that this file names pass"},
             {.name = "a-only", .value = "FILTERS", .help = "Compare only these ops of A"},
             {.name = "b-only", .value = "FILTERS", .help = "Compare only these ops of B"},
+            {.name = "replay", .help = "Settle unverified ops by running them again"},
             {.name = "rtol",
              .value = "X",
              .help = "Let rounding noise grow to this share of an array's L2 norm (1e-3)"},

@@ -3,7 +3,7 @@
 
 load ../lib/common
 
-NAMES=(oplog oplog-bpf oplog-index oplog-export oplog-compare)
+NAMES=(oplog oplog-bpf oplog-index oplog-export oplog-compare oplog-replay)
 
 in_tree() {
     MAKEFLAGS='' make -s -C "$REPO" BUILD="${PROGRAMS#"$(realpath "$REPO")/"}" "$@"
