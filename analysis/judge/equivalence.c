@@ -19,8 +19,10 @@ static struct operand expect_input(struct operand_ref input, struct taint *all)
     const struct taint *own = taint_of(input);
     const struct taint *taint = own->differs ? own : &heritage.taint;
     struct operand operand = judge_operand(input);
-    operand.absolute = taint->absolute;
-    operand.rounding = taint->rounding;
+    /* A number from Java that lies where an array did would get all of that array's error. */
+    bool is_new_number = heritage.may_be_stale && operand.layout->length == 1;
+    operand.absolute = is_new_number ? 0 : taint->absolute;
+    operand.rounding = is_new_number ? 0 : taint->rounding;
     all->causes |= taint->causes;
     all->is_estimated |= taint->is_estimated;
     all->epsilon = fmaxf(all->epsilon, taint->epsilon);
@@ -111,12 +113,12 @@ static bool may_be_flips(struct judge *judge, const struct finding *arrays, doub
 
 /* Two ways to one result pass on the same errors, so a loose bound for one yields to the other's.
  */
-static double expected_error(const struct taint taints[RUNS])
+static float expected_error(const struct taint taints[RUNS])
 {
-    double a = taints[A].absolute, b = taints[B].absolute;
+    float a = taints[A].absolute, b = taints[B].absolute;
     if (!taints[A].maker || !taints[B].maker)
         return a + b;
-    return fmin(a + b, 2 * CONCENTRATION * fmin(a, b) + taints[A].rounding + taints[B].rounding);
+    return fminf(a + b, 2 * CONCENTRATION * fminf(a, b) + taints[A].rounding + taints[B].rounding);
 }
 
 enum equivalence equivalence_of(struct judge *judge, const struct finding *arrays,

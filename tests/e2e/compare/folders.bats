@@ -43,7 +43,7 @@ counts() {
     capture it oplog-compare --json --html page.html --reports out a b
     assert_exit it 1
     assert_equal "$(jq -c '.cause | [.kind, .a.id, .a.op, .a.site.line, .b.site.text, .worst]' it.out)" \
-        '["outputs",2,"add",11,"INDArray c = a.add(b);",{"index":[1,0],"a":4,"b":4.25}]'
+        '["outputs",2,"add",11,"INDArray c = a.add(b);",{"index":[1,0],"parameter":null,"a":4,"b":4.25}]'
     assert_equal "$(jq -c '[.differenceType, .opDifference, .differenceValue1, .differenceValue2,
         .earliestEventTime, (.opLog2.outputs["0"] | fromjson)]' out/earliest_difference_0.001.json)" \
         '["outputs",0,"4","4.25",2,[[2,3],[4.25,5]]]'
