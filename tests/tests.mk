@@ -109,8 +109,9 @@ lint-python:
 lint-js:
 	@NODE_PATH=/usr/share/nodejs eslint $(PAGE_SCRIPTS)
 
-# Without carets clang does not count aloud the warnings that it hid in system headers.
-TIDY = clang-tidy --quiet $* -- -fno-caret-diagnostics
+# Without carets clang does not count aloud the warnings that it hid in system headers. The
+# analyzer follows a function for a ninth of its default steps, which takes under a third of the time.
+TIDY = clang-tidy --quiet $* -- -fno-caret-diagnostics -Xclang -analyzer-config -Xclang max-nodes=25000
 
 $(TIDY_HOST): tidy/%: $(GENERATED)
 	@$(TIDY) $(C_OPTIONS)

@@ -71,10 +71,10 @@ static const struct match *match_at(const struct aligner *aligner, guint index)
     return &g_array_index(aligner->matches, struct match, index);
 }
 
-static bool agrees(const struct aligner *aligner, const struct match *match)
+static bool agrees_within(const struct aligner *aligner, const struct match *match, double limit)
 {
-    return match->apart <= near(aligner) && loaded(op_at(aligner, A, match->at[A]))->key ==
-                                                loaded(op_at(aligner, B, match->at[B]))->key;
+    return match->apart <= limit && loaded(op_at(aligner, A, match->at[A]))->key ==
+                                        loaded(op_at(aligner, B, match->at[B]))->key;
 }
 
 /* Takes the first `count` matches of the block, and leaves the rest of the ops before `end` alone.
@@ -82,12 +82,16 @@ static bool agrees(const struct aligner *aligner, const struct match *match)
 static void take_matches(struct aligner *aligner, guint count, const guint end[RUNS])
 {
     for (guint first = 0, next; first <= count; first = next + 1) {
-        for (next = first; next < count && !agrees(aligner, match_at(aligner, next));)
+        for (next = first;
+             next < count && !agrees_within(aligner, match_at(aligner, next), near(aligner));)
             next++;
         const guint *until = next < count ? match_at(aligner, next)->at : end;
         struct span between = span_to(aligner, until);
-        for (guint i = first < next && rewrites_span(&between, near(aligner)) ? next : first;
-             i < next; i++) {
+        bool is_rewritten = first < next && rewrites_span(&between, near(aligner));
+        for (guint i = first; i < next; i++) {
+            if (is_rewritten &&
+                !agrees_within(aligner, match_at(aligner, i), NOISE_MARGIN * SURELY_NEAR))
+                continue;
             skip_to(aligner, match_at(aligner, i)->at);
             pair_next(aligner, match_at(aligner, i)->apart);
         }
@@ -128,7 +132,7 @@ static const struct match *find_meeting(const struct aligner *aligner, guint siz
     const struct match *meeting = NULL;
     for (guint i = aligner->matches->len; i-- > 0;) {
         const struct match *match = match_at(aligner, i);
-        if (!agrees(aligner, match))
+        if (!agrees_within(aligner, match, near(aligner)))
             continue;
         guint left = MIN(MIN(aligner->end[A], aligner->at[A] + size) - match->at[A],
                          MIN(aligner->end[B], aligner->at[B] + size) - match->at[B]);

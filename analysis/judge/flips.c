@@ -112,9 +112,11 @@ bool flips_explain_routes(const struct values *input, const struct values *resul
     g_array_sort(flipped, by_low);
     const struct interval *all = (const struct interval *)flipped->data;
     double reached = -1;
-    for (guint i = 0; i < flipped->len; reached = fmax(reached, all[i++].high))
+    for (guint i = 0; i < flipped->len; i++) {
         if (all[i].low > reached && (i + 1 == flipped->len || all[i + 1].low > all[i].high))
             return false;
+        reached = fmax(reached, all[i].high);
+    }
     return has_noise || !flipped->len;
 }
 

@@ -478,7 +478,7 @@ guint unmatched_judge(struct unmatched *unmatched, guint index)
     for (guint i = stretch->first; i < end; i++) {
         int run = step_at(unmatched, i)->ops[A] ? A : B;
         ends[run].doubt = DOUBT_NONE;
-        if (is_unreached(unmatched, stretch, run, first.ops[run]))
+        if (first.ops[run] && is_unreached(unmatched, stretch, run, first.ops[run]))
             ends[run].doubt = DOUBT_UNVERIFIED;
         else if (first.ops[!run] ||
                  !exemption_lends_shape(judge->alignment, run, step_op(step_at(unmatched, i))))

@@ -76,7 +76,7 @@ struct loaded_op {
 /* Takes what the op owns. Its fingerprints are for the caller to fill in. */
 struct loaded_op *loaded_op_new(struct op *op);
 /* Once its arrays have their fingerprints. */
-void loaded_op_finish(struct loaded_op *op);
+void loaded_op_finish(struct loaded_op *made);
 void loaded_op_free(struct loaded_op *op);
 /* Saves a judged op from the next sweep, with its partner and the makers of its arrays. It may be
  * NULL. */

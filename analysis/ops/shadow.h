@@ -12,7 +12,7 @@ struct shadow *shadow_new(void);
 void shadow_free(struct shadow *shadow);
 
 /* Keeps a copy, and forgets what that overwrites. */
-void shadow_put(struct shadow *shadow, const struct sighting *write);
+void shadow_put(struct shadow *shadow, const struct sighting *sighting);
 void shadow_forget(struct shadow *shadow, struct range range);
 /* Forgets the writes that it does not keep. It may ask about one several times. */
 void shadow_filter(struct shadow *shadow, source_filter *keeps, void *data);

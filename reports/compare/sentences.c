@@ -177,7 +177,8 @@ char *sentence_of_cause(const struct comparison *comparison, const struct cause 
     GString *text = g_string_new(NULL);
     int failed = a && structure_has_failed(a) ? A : B;
     if (finding->kind != FINDING_EXIT && finding->kind != FINDING_SEQUENCE)
-        append_subject(text, finding->kind == FINDING_FAILURE ? finding->ops[failed] : a);
+        append_subject(text, finding->kind == FINDING_FAILURE ? finding->ops[failed]
+                                                              : finding_op(finding));
     switch (finding->kind) {
     case FINDING_EXIT:
         append_exit(text, comparison, finding);

@@ -45,7 +45,7 @@ const char *phase_name(enum phase phase);
 enum phase phase_named(const char *name);
 
 /* By all but their ids, for hash tables. */
-guint scope_hash(gconstpointer scope);
-gboolean scope_equal(gconstpointer a, gconstpointer b);
-guint test_hash(gconstpointer test);
-gboolean test_equal(gconstpointer a, gconstpointer b);
+guint scope_hash(gconstpointer key);
+gboolean scope_equal(gconstpointer first, gconstpointer second);
+guint test_hash(gconstpointer key);
+gboolean test_equal(gconstpointer first, gconstpointer second);

@@ -137,10 +137,9 @@ static void split_by_places(const struct strided_copy *whole, size_t size,
     *reorder = (struct strided_copy){0};
     *spread = (struct strided_copy){.first = whole->first};
     for (uint64_t taken = 0; taken + 1 != 1ULL << whole->rank;) {
-        int nearest = -1;
-        for (int i = 0; i < whole->rank; i++)
-            if (!(taken >> i & 1) &&
-                (nearest < 0 || ABS(whole->steps[i]) < ABS(whole->steps[nearest])))
+        int nearest = __builtin_ctzll(~taken);
+        for (int i = nearest; i < whole->rank; i++)
+            if (!(taken >> i & 1) && ABS(whole->steps[i]) < ABS(whole->steps[nearest]))
                 nearest = i;
         taken |= 1ULL << nearest;
         strided_copy_add(reorder, whole->sizes[nearest], row_steps[nearest]);

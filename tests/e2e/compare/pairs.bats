@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# shellcheck disable=SC2030,SC2031 # each test reads only what its own `run` set
 # Pairs of runs with a known verdict. pairs.tsv lists them, and its answers are model-labelled.
 # The verdict is one of `verdict`; the first cause names one of `cause`, an op on either side or
 # kind:KIND; and a later cause names one of `also`.
@@ -125,8 +126,7 @@ first_line() {
 @test "an input that lends only its shape is no difference" {
     assert_exit M2.1:-:ShapeOnly:1 0
     assert_equal "$(<M2.1:-:ShapeOnly:1.out)" "$(<M2.1:-:ShapeOnly:2.out)"
-    run -0 oplog-compare M2.1:-:ShapeOnly:{1,2}.db
-    assert_contains "${lines[0]}" identical
+    assert_equal "$(oplog-compare --json M2.1:-:ShapeOnly:{1,2}.db | jq -r .verdict)" identical
 }
 
 # accepts_only BASE HARMLESS FAULTY: the runs of a program on M2.1, as PROGRAM:ARGUMENTS.
