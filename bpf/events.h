@@ -103,8 +103,8 @@ struct target {
 
 /* A process of the run. The probes add children, and remove a process when it ends. */
 struct followed {
-    __u32 image; /* counts from 1; a process gets a new one at each exec */
-    __u32 unused;
+    __u32 image;               /* counts from 1; a process gets a new one at each exec */
+    __u32 awaited_collections; /* how many there had been when frees last waited for all threads */
     __u64 threaded_ns; /* when it started a thread, as every JVM does before it runs any Java */
 };
 

@@ -109,6 +109,15 @@ static __always_inline bool ask_to_park(const struct frees_wait *frees)
     return hold(&park->request) == HOLD_STOPS;
 }
 
+/* How many collections the JVM has begun, or 0 if that is not known. */
+static __always_inline __u32 collections_of(__u32 image)
+{
+    const struct target *target = bpf_map_lookup_elem(&targets, &image);
+    return target && target->heap.collector
+               ? read_value(__u32, target->heap.collector + target->heap.collections)
+               : 0;
+}
+
 /* The cookie is an enum frees_point. */
 SEC("uprobe.s")
 int on_frees(struct pt_regs *ctx)
@@ -121,10 +130,16 @@ int on_frees(struct pt_regs *ctx)
     struct followed *process = followed_process(task);
     if (!process)
         return 0;
-    struct frees_wait frees = {begin_wait(), .image = process->image, .point = point};
+    /* The first frees after a collection stand in for the handing over. */
+    __u32 collections = point == FREES_ONE ? collections_of(process->image) : 0;
+    bool is_first = collections && collections != process->awaited_collections;
+    struct frees_wait frees = {begin_wait(), .image = process->image,
+                               .point = is_first ? FREES_FOUND : point};
     frees.since_ns = frees.wait.last_ns;
     if (!await_guards(&frees, PARK_AFTER_NS) && !ask_to_park(&frees) &&
         !await_guards(&frees, FREES_WAIT_LIMIT_NS))
         shared.frees_gave_up = true;
+    if (is_first)
+        process->awaited_collections = collections;
     return 0;
 }

@@ -2,6 +2,7 @@
 
 #include "user/jvm/java.h"
 #include "user/jvm/perf_stacks.h"
+#include "user/scopes/heap_layout.h"
 #include "user/scopes/scopes.h"
 
 struct namer {
@@ -67,8 +68,11 @@ const char *namer_start(struct namer *namer, const struct proc *proc, int64_t pr
     }
     target->jvm = hotspot.abi;
     struct scoped_jvm jvm = {proc->pid, process, namer->catalog, namer->messages, namer->shared};
+    struct heap_layout layout;
     if (!options->no_scopes)
         namer->scopes = scopes_new(&jvm, &hotspot, tables, &target->heap);
+    else if (heap_layout_read(&layout, proc->pid, &hotspot, tables, NULL))
+        target->heap = layout.abi; /* frees go by its count of collections */
     namer->java = java_names_new(proc->pid, &hotspot);
     return hotspot.version;
 }
