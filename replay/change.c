@@ -9,6 +9,7 @@
 /* A change of the inputs moves a result in one direction, and rounding may take any. */
 #define NUDGE_MARGIN 32
 
+#define NEARLY_ALL 0.99
 #define FLOAT16_MOST 65520.0
 #define FLOAT16_LEAST 0x1p-14
 
@@ -27,12 +28,20 @@ static struct distance distance_between(const struct elements *a, const struct e
     return distance_of_values(&(struct values){{*a, *b}, .length = a->length});
 }
 
-/* What is too large for a type has rightly become infinite in it. */
-static void overflow_as(const struct dtype *dtype, double *numbers, size_t count)
+/*
+ * What is too large for a type has rightly become infinite in it. And an op that writes the largest
+ * number of its type, as a maximum of nothing does, means the same by that in any type.
+ */
+static void narrow_extremes(const struct elements *narrow, double *numbers)
 {
-    double most = is_float16(dtype) ? FLOAT16_MOST : FLT_MAX;
-    for (size_t i = 0; i < count; i++)
-        numbers[i] = fabs(numbers[i]) > most ? copysign(INFINITY, numbers[i]) : numbers[i];
+    double most = is_float16(narrow->dtype) ? FLOAT16_MOST : FLT_MAX;
+    for (size_t i = 0; i < narrow->length; i++) {
+        double own = elements_number(narrow, i);
+        if (fabs(numbers[i]) == DBL_MAX && own / copysign(most, numbers[i]) > NEARLY_ALL)
+            numbers[i] = own;
+        else if (fabs(numbers[i]) > most)
+            numbers[i] = copysign(INFINITY, numbers[i]);
+    }
 }
 
 static double allowed_for(const struct specimen *specimen, unsigned position, double norm)
@@ -71,7 +80,7 @@ struct change change_between(const struct specimen *specimen, const struct eleme
                                       ? g_memdup2(other.data, other.bytes)
                                       : NULL;
         if (wide) {
-            overflow_as(before[i].dtype, wide, other.length);
+            narrow_extremes(&before[i], wide);
             other.data = (const uint8_t *)wide;
         }
         struct distance distance = distance_between(&before[i], &other);

@@ -79,9 +79,11 @@ static bool unpack_entry(zip_t *zip, const zip_stat_t *entry, const char *path, 
 
 static bool is_wanted(const char *entry)
 {
-    const char *folder = strstr(entry, "/" PLATFORM "/lib");
-    const char *name = folder ? folder + strlen("/" PLATFORM "/") : NULL;
-    return name && !strchr(name, '/') && strstr(name, ".so") && !g_str_has_prefix(name, "libjni");
+    /* The folder of another build has a suffix, such as -avx2. */
+    const char *folder = strstr(entry, "/" PLATFORM);
+    const char *name = folder ? strchr(folder + 1, '/') : NULL;
+    return name && g_str_has_prefix(name, "/lib") && !strchr(name + 1, '/') &&
+           strstr(name, ".so") && !g_str_has_prefix(name, "/libjni");
 }
 
 static bool unpack(struct native_library *library, zip_t *zip, GError **error)

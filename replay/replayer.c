@@ -256,8 +256,9 @@ bool replayer_vary(struct replayer *replayer, const struct specimen *specimen,
     struct session session = begin(replayer, specimen, library, replayed);
     g_autoptr(Trial) plain = run_as_recorded(&session, CHECK_REPEAT);
     unsigned repeated = replayed->count;
+    /* An op that ignores strides reads other memory in another type, too. */
     for (enum check check = CHECK_LAYOUT; plain && check < CHECK_RELEASE; check++)
-        if (checks & 1U << check)
+        if (checks & 1U << check && !(check == CHECK_PRECISION && replayed->count > repeated))
             run_varied(&session, check, plain);
     /* What the op leaves unwritten was not zero when it was recorded. */
     bool is_explained =

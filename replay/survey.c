@@ -103,10 +103,11 @@ static struct native_library *own_library(struct pass *pass, const struct proces
     struct survey *survey = pass->survey;
     gpointer library;
     if (!g_hash_table_lookup_extended(pass->libraries, process, NULL, &library)) {
+        bool is_needed = !survey->is_on_others;
         library = replayer_library_of(survey->replayer, log_reader_run(pass->reader), process,
-                                      survey->missing ? NULL : &survey->missing);
+                                      survey->missing || !is_needed ? NULL : &survey->missing);
         g_hash_table_insert(pass->libraries, (gpointer)process, library);
-        if (library && !g_ptr_array_find(survey->libraries, library, NULL))
+        if (library && is_needed && !g_ptr_array_find(survey->libraries, library, NULL))
             g_ptr_array_add(survey->libraries, library);
     }
     return library;
@@ -171,6 +172,32 @@ static void add_times(struct pass *pass, const struct op *op, const struct repla
                           : time->ns[i] + MIN(all[i].duration_ns, INT64_MAX - time->ns[i]);
 }
 
+/* No release is to blame for an op that does not repeat itself on its own. */
+static bool add_changes(struct pass *pass, const struct specimen *specimen,
+                        const struct replayed *all, GError **error)
+{
+    struct survey *survey = pass->survey;
+    const struct op *op = specimen->op;
+    bool deviates = false;
+    for (guint i = 0; i < survey->libraries->len; i++)
+        deviates |= all[i].count && all[i].deviations[0].reply.outcome != OUTCOME_ABSENT;
+    struct native_library *own =
+        deviates && op->status == OP_OK ? own_library(pass, op->thread->process) : NULL;
+    struct replayed again = {0};
+    if (own && !replayer_vary(survey->replayer, specimen, own, 1U << CHECK_REPEAT, &again, error))
+        return false;
+    if (again.count)
+        add_finding(pass, op, (struct replay_finding){op->id, .library = own, again.deviations[0]});
+    const struct known_release *recorded = known_release_named(op->thread->process->release);
+    for (guint i = 0; i < survey->libraries->len && !again.count; i++)
+        if (all[i].count)
+            add_finding(pass, op,
+                        (struct replay_finding){op->id, .library = survey->libraries->pdata[i],
+                                                all[i].deviations[0],
+                                                find_change(survey, all, i, recorded)});
+    return true;
+}
+
 static bool try_on_others(struct pass *pass, const struct specimen *specimen, GError **error)
 {
     struct survey *survey = pass->survey;
@@ -191,14 +218,7 @@ static bool try_on_others(struct pass *pass, const struct specimen *specimen, GE
     note_replayed(pass, op, all, count);
     if (op->status == OP_OK)
         add_times(pass, op, all);
-    const struct known_release *recorded = known_release_named(op->thread->process->release);
-    for (guint i = 0; i < count; i++)
-        if (all[i].count)
-            add_finding(pass, op,
-                        (struct replay_finding){op->id, .library = survey->libraries->pdata[i],
-                                                all[i].deviations[0],
-                                                find_change(survey, all, i, recorded)});
-    return true;
+    return add_changes(pass, specimen, all, error);
 }
 
 static bool take_op(struct pass *pass, const struct op *op, GError **error)

@@ -9,7 +9,7 @@
 
 /* Every byte: a moderate number in each type of float, and no valid index. */
 enum { FILLER = 0x42 };
-enum { NUDGE_UNITS = 2 };
+enum { NUDGE_UNITS = 2, TIE_SPREAD = 4 };
 /* Addresses have 47 bits. Those above keep apart the arrays that must not meet. */
 enum { SPACE_SHIFT = 52 };
 
@@ -148,13 +148,17 @@ static struct elements widen(struct elements elements, GPtrArray *memory)
                              elements.length * sizeof *wide};
 }
 
-/* Whole numbers are exact, as exponents and labels are, unless it is ties that are looked for. */
-static struct elements nudge(const struct op *op, struct elements elements, GRand *random,
-                             GPtrArray *memory)
+/*
+ * Whole numbers are exact, as exponents and labels are, unless it is ties that are looked for. In
+ * the first input of an op that the table does not know, they may be a singular matrix.
+ */
+static struct elements nudge(const struct op *op, bool is_first, struct elements elements,
+                             GRand *random, GPtrArray *memory)
 {
     size_t size = elements.dtype->size;
     uint8_t *data = memcpy(allocate(memory, elements.bytes), elements.data, elements.bytes);
-    bool breaks_ties = error_bound_flips(op);
+    bool breaks_ties =
+        error_bound_flips(op) || (is_first && semantics_of(op->name)->op_class == CLASS_OTHER);
     for (size_t i = 0; i < elements.length; i++) {
         double number = elements_number(&elements, i);
         if (!isfinite(number) || (number == floor(number) && !breaks_ties))
@@ -164,6 +168,29 @@ static struct elements nudge(const struct op *op, struct elements elements, GRan
         int units = g_rand_int_range(random, -NUDGE_UNITS, NUDGE_UNITS + 1);
         bits = (bits & ~sign) >= NUDGE_UNITS ? bits + units : (units < 0 ? sign : 0) | ABS(units);
         memcpy(data + i * size, &bits, size);
+    }
+    elements.data = data;
+    return elements;
+}
+
+static bool picks_among_integers(const struct op *op, const struct dtype *dtype)
+{
+    enum op_class op_class = semantics_of(op->name)->op_class;
+    return (op_class == CLASS_PICKS || op_class == CLASS_ROUTES) && dtype->widen &&
+           dtype->kind != DTYPE_BOOL;
+}
+
+/* Spreads integers apart, in their order, so that equal ones can differ. */
+static struct elements part_ties(struct elements elements, GRand *random, GPtrArray *memory)
+{
+    size_t size = elements.dtype->size;
+    uint8_t *data = memcpy(allocate(memory, elements.bytes), elements.data, elements.bytes);
+    for (size_t i = 0; i < elements.length; i++) {
+        double number = elements_number(&elements, i);
+        if (fabs(number) >= ldexp(1, 8 * (int)size - 1) / TIE_SPREAD - 1)
+            return elements;
+        int64_t spread = TIE_SPREAD * (int64_t)number + g_rand_int_range(random, 0, TIE_SPREAD);
+        memcpy(data + i * size, &spread, size);
     }
     elements.data = data;
     return elements;
@@ -184,9 +211,12 @@ struct elements variation_of_values(const struct specimen *specimen, struct vari
         return (struct elements){layout->dtype, layout->length,
                                  memset(allocate(memory, bytes), filler, bytes), bytes};
     }
-    if (values.data && variation.nudge && layout->dtype->kind == DTYPE_FLOAT) {
+    if (values.data && variation.nudge) {
         g_autoptr(GRand) random = g_rand_new_with_seed(variation.nudge * 7919 + position);
-        values = nudge(op, values, random, memory);
+        if (layout->dtype->kind == DTYPE_FLOAT)
+            values = nudge(op, position == 0, values, random, memory);
+        else if (position == 0 && picks_among_integers(op, layout->dtype))
+            values = part_ties(values, random, memory);
     }
     return values.data && variation.is_float64 && is_narrow(layout->dtype) ? widen(values, memory)
                                                                            : values;
@@ -209,7 +239,7 @@ static struct elements vary_numbers(const struct op *op, struct variation variat
                                     numbers.length * sizeof *narrow};
     }
     g_autoptr(GRand) random = variation.nudge ? g_rand_new_with_seed(variation.nudge) : NULL;
-    return widen(random ? nudge(op, numbers, random, memory) : numbers, memory);
+    return widen(random ? nudge(op, false, numbers, random, memory) : numbers, memory);
 }
 
 static struct elements widen_types(struct elements numbers, GPtrArray *memory)

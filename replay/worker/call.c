@@ -6,17 +6,20 @@
 
 #include <time.h>
 
-/* A shapeInfo's element-wise stride, which lets an op ignore the others. */
-static bool is_dense(const struct layout *layout)
+/* The step between elements that are evenly spaced, which lets an op ignore the strides; or 0. */
+static int64_t elementwise_stride(const struct layout *layout)
 {
-    int64_t stride = 1;
-    for (int step = 0; step < layout->rank; step++) {
-        int i = layout->order == 'f' ? step : layout->rank - 1 - step;
-        if (layout->shape[i] > 1 && layout->strides[i] != stride)
-            return false;
-        stride *= layout->shape[i];
+    int64_t step = 0, elements = 1;
+    for (int axis = 0; axis < layout->rank && layout->length; axis++) {
+        int i = layout->order == 'f' ? axis : layout->rank - 1 - axis;
+        if (layout->shape[i] <= 1)
+            continue;
+        step = elements == 1 ? layout->strides[i] : step;
+        if (step <= 0 || layout->strides[i] % elements || layout->strides[i] / elements != step)
+            return 0;
+        elements *= layout->shape[i];
     }
-    return true;
+    return elements == 1 ? 1 : step;
 }
 
 static void describe(struct native_array *array)
@@ -27,7 +30,7 @@ static void describe(struct native_array *array)
     word = mempcpy(word, layout->shape, layout->rank * sizeof *word);
     word = mempcpy(word, layout->strides, layout->rank * sizeof *word);
     *word++ = data_type_flags(layout->dtype) | (layout->length ? 0 : ARRAY_EMPTY);
-    *word++ = is_dense(layout);
+    *word++ = elementwise_stride(layout);
     *word = (unsigned char)layout->order;
 }
 

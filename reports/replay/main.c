@@ -7,6 +7,7 @@
 #include "store/read/open.h"
 
 enum { EXIT_FOUND = 1, EXIT_NOTHING_REPLAYED = 3 };
+enum { LEAST_MEMORY_LIMIT = 64 << 20 };
 
 static const char examples[] =
     "Checks, with no --on:\n"
@@ -97,14 +98,18 @@ static bool replay(char **argv, int *status, GError **error)
         return false;
     if (g_strv_length(logs) != 1)
         return fail(error, "give one log, as in oplog-replay oplog.db");
+    if (memory && how.limits.memory_bytes < LEAST_MEMORY_LIMIT)
+        return fail(error, "--memory-limit must be at least 64M, or libnd4j cannot be loaded");
     if (checks && libraries)
         return fail(error, "--on runs each op as it was recorded, so it takes no --check");
     g_autoptr(LogReader) reader = log_reader_open(logs[0], error);
     g_autoptr(Survey) survey = reader ? survey_new(reader, &how, error) : NULL;
     if (!survey)
         return false;
+    /* Without values, only ops that read no array can run, and they vouch for nothing. */
+    bool has_checked = survey->replayed && run_may_have_values(log_reader_run(reader));
     *status = survey->findings->len ? EXIT_FOUND
-              : survey->replayed    ? EXIT_SUCCESS
+              : has_checked         ? EXIT_SUCCESS
                                     : EXIT_NOTHING_REPLAYED;
     return report(survey, reader, json, error);
 }

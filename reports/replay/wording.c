@@ -84,8 +84,9 @@ char *replay_element_text(struct log_reader *reader, const struct op *op,
         g_string_append_printf(text, ", %s,", parameter);
     g_autofree char *when = condition_of(op, deviation, library);
     number_append_text(g_string_append(text, " is "), change->values[0], output->layout->dtype);
-    number_append_text(g_string_append(text, " as recorded and "), change->values[1],
-                       output->layout->dtype);
+    g_string_append(text,
+                    deviation->check == CHECK_UNWRITTEN ? " over zeros and " : " as recorded and ");
+    number_append_text(text, change->values[1], output->layout->dtype);
     g_string_append_printf(text, " %s", conditions[deviation->check] ?: when);
     return g_string_free(text, FALSE);
 }

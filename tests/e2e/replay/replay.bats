@@ -53,8 +53,9 @@ FOUND='([.findings[] | "\(.check) \(.op.op) \(.op.caller.line)"] | join(", "))'
 }
 
 @test "an output that is left unwritten is found, and ties and ill-conditioned inputs are not" {
+    assert_exit suspects 0
     assert_equal "$(replayed 1 "$FOUND" --all suspects.db)" \
-        "unwritten distribution_gaussian $(line_of Suspects '// unwritten')"
+        "unwritten dynamic_stitch $(line_of Suspects '// unwritten')"
 }
 
 @test "the release in which an op changed is named, with each release's time" {
@@ -65,6 +66,10 @@ FOUND='([.findings[] | "\(.check) \(.op.op) \(.op.caller.line)"] | join(", "))'
     assert_equal "$(jq -c '[.time[].ns | map(select(. >= 0)) | length]' it.out)" "[5,5,5]"
     run -1 oplog-replay --on M2 roll.db
     assert_contains "${lines[0]}" "it changed after 1.0.0-beta6, by 1.0.0-M2."
+}
+
+@test "another build's jar serves too" {
+    assert_equal "$(replayed 1 '.findings[].op.op' --on "$ALL_JARS/M2.1-avx2" roll.db)" roll
 }
 
 @test "an op that a release lacks is a result, and the rest goes on" {

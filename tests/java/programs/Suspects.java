@@ -14,14 +14,19 @@ public class Suspects {
     public static void main(String[] args) {
         Nd4j.getRandom().setSeed(1);
         INDArray column = Nd4j.zeros(DataType.FLOAT, 6, 2).getColumn(0);
-        Nd4j.getExecutioner().exec(new GaussianDistribution(column, 0, 1)); // unwritten
+        Nd4j.getExecutioner().exec(new GaussianDistribution(column, 0, 1));
+        INDArray sparse = Nd4j.createFromArray(0, 3), pair = Nd4j.createFromArray(1f, 2f);
+        run("dynamic_stitch", new int[0], sparse, pair); // unwritten
+        run("unsorted_segment_max", new int[] {4}, pair, sparse);
 
         INDArray ties = Nd4j.createFromArray(new float[][] {{0, 7, 1}, {7, 2, 7}}).transpose();
         ties.argMax();
         run("ismax", new int[0], ties);
+        ties.castTo(DataType.INT).transpose().dup('f').argMax();
+        run("svd", new int[] {1, 1, 16}, Nd4j.ones(DataType.FLOAT, 4, 4));
 
         INDArray hilbert = Nd4j.zeros(DataType.FLOAT, 5, 5);
-        for (int i = 0; i < 25; i++) hilbert.putScalar(i / 5, i % 5, 1.0 / (i / 5 + i % 5 + 1));
+        for (int i = 0; i < 25; i++) hilbert.putScalar(i / 5, i % 5, 1000.0 / (i / 5 + i % 5 + 1));
         run("matrix_inverse", new int[0], hilbert);
         run("matrix_determinant", new int[0], hilbert);
 
