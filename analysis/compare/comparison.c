@@ -25,6 +25,14 @@ static void choose_cause(struct comparison *comparison)
     comparison->first_cause = first;
 }
 
+int64_t comparison_count_tests(const struct comparison *comparison, enum verdict verdict)
+{
+    int64_t count = 0;
+    for (guint i = 0; i < comparison->tests->len; i++)
+        count += g_array_index(comparison->tests, struct test_result, i).verdict == verdict;
+    return count;
+}
+
 static enum verdict decide(const struct comparison *comparison)
 {
     const struct judgement *judgement = &comparison->judgement;
@@ -32,7 +40,7 @@ static enum verdict decide(const struct comparison *comparison)
         return VERDICT_DIFFERENT;
     if (judgement->jump.kind)
         return VERDICT_DRIFT;
-    if (comparison->gaps->len)
+    if (comparison->gaps->len || comparison_count_tests(comparison, VERDICT_INCOMPLETE))
         return VERDICT_INCOMPLETE;
     if (comparison->accepted)
         return VERDICT_ACCEPTED;
@@ -61,12 +69,12 @@ void comparison_accept(struct comparison *comparison, struct accept_file *file)
         comparison->accepted += cause->is_accepted = accept_file_accepts(file, cause);
     }
     choose_cause(comparison);
-    comparison->verdict = decide(comparison);
     for (guint i = 0; i < comparison->tests->len; i++) {
         struct test_result *test = &g_array_index(comparison->tests, struct test_result, i);
         if (test->judgement.causes)
             test->verdict = decide_test(&test->judgement);
     }
+    comparison->verdict = decide(comparison);
 }
 
 static void test_clear(gpointer test)

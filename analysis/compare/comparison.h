@@ -73,6 +73,7 @@ struct comparison *comparison_new(char *const paths[RUNS], const struct comparis
                                   GError **error);
 /* Takes the file, which may be NULL, and decides again. */
 void comparison_accept(struct comparison *comparison, struct accept_file *file);
+int64_t comparison_count_tests(const struct comparison *comparison, enum verdict verdict);
 void comparison_free(struct comparison *comparison);
 typedef struct comparison Comparison;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Comparison, comparison_free)

@@ -9,7 +9,8 @@ static void list_losses(const struct loaded_run *logged, GArray *gaps)
 {
     const struct run *run = log_reader_run(logged->reader);
     if (logged->ops == 0)
-        add_gap(gaps, (struct data_gap){GAP_NO_OPS, .logged = logged});
+        add_gap(gaps, (struct data_gap){logged->last_id < 0 ? GAP_NO_OPS : GAP_NO_COMMON_TEST,
+                                        .logged = logged});
     if (run_cut_short(run))
         add_gap(gaps, (struct data_gap){GAP_CUT_SHORT, .logged = logged});
     if (logged->first_lost != NO_OP)

@@ -5,6 +5,7 @@
 
 enum data_gap_kind {
     GAP_NO_OPS,
+    GAP_NO_COMMON_TEST,
     GAP_CUT_SHORT,
     GAP_MISSING_OP,     /* the run's `first_lost` */
     GAP_LOSS,           /* `loss` */

@@ -41,3 +41,11 @@ bool structure_same_but_for_ones(const struct array *first, const struct array *
             return false;
     }
 }
+
+bool structure_other_part(const struct array *a, const struct array *b)
+{
+    return a->layout && b->layout && a->layout->length && a->buffer_bytes &&
+           a->buffer_bytes == b->buffer_bytes && a->start != b->start &&
+           layout_same_shape(a->layout, b->layout) && a->layout->dtype == b->layout->dtype &&
+           memcmp(a->layout->strides, b->layout->strides, a->layout->rank * sizeof(int64_t)) == 0;
+}

@@ -8,3 +8,5 @@ bool structure_has_failed(const struct op *op);
 bool structure_same_but_for_ones(const struct array *a, const struct array *b);
 /* The first array on one side that has another type or shape, even by a size of 1; or none. */
 struct finding structure_other_shapes(const struct op *const ops[RUNS], enum side side);
+/* Whether two views are alike but for where they start in buffers of one size. */
+bool structure_other_part(const struct array *a, const struct array *b);

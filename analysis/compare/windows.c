@@ -8,6 +8,8 @@ enum { WINDOW_OPS = 16384 };
 enum { MOST_GROWTH = 8 };
 /* A window doubles if less than this share of it is settled. */
 enum { LEAST_SHARE = 8 };
+/* As in a shell, a status above it tells of a signal. */
+enum { SIGNAL_STATUS = 128 };
 
 struct pass {
     struct comparison *comparison;
@@ -48,9 +50,40 @@ static void show_progress(struct pass *pass)
     pass->shown = done;
 }
 
-static struct part_judgement compare_part(struct pass *pass)
+static int exit_status_of(const struct pass *pass, int run)
+{
+    return log_reader_run(pass->comparison->runs[run]->reader)->exit_status;
+}
+
+/* A suite's status says only that some test failed, and chosen ops may end long before a run. */
+static bool dies_in(const struct pass *pass, const struct part *part, bool is_suite, int run)
+{
+    int own = exit_status_of(pass, run), other = exit_status_of(pass, !run);
+    if (pass->options->only[A].filter || pass->options->only[B].filter)
+        return false;
+    if (!is_suite)
+        return own > 0 && other != NO_EXIT_STATUS && own != other;
+    const GArray *ranges = part->ranges[run];
+    return own > SIGNAL_STATUS &&
+           (!part->test || g_array_index(ranges, struct id_range, ranges->len - 1).last ==
+                               pass->comparison->runs[run]->last_id);
+}
+
+/* For a test that a run lacks: it may have been due after the end of that run's log. */
+static enum verdict verdict_without(const struct pass *pass, int run)
+{
+    return exit_status_of(pass, run) > SIGNAL_STATUS ||
+                   loaded_run_may_lack_its_end(pass->comparison->runs[run])
+               ? VERDICT_INCOMPLETE
+           : run == A ? VERDICT_ADDED
+                      : VERDICT_REMOVED;
+}
+
+static struct part_judgement compare_part(struct pass *pass, const struct part *part, bool is_suite)
 {
     struct loaded_run *const *runs = pass->comparison->runs;
+    judge_begin_part(pass->judge,
+                     (bool[]){dies_in(pass, part, is_suite, A), dies_in(pass, part, is_suite, B)});
     loaded_run_next_part(runs[A]);
     loaded_run_next_part(runs[B]);
     do {
@@ -81,10 +114,9 @@ static void compare_parts(struct pass *pass, const GArray *parts)
         const struct part *part = &g_array_index(parts, struct part, i);
         struct test_result test = {.name = part->test,
                                    .repetition = part->repetition,
-                                   .verdict =
-                                       part->ranges[A]->len ? VERDICT_REMOVED : VERDICT_ADDED};
+                                   .verdict = verdict_without(pass, part->ranges[A]->len ? B : A)};
         if (part_is_compared(part))
-            test.judgement = compare_part(pass);
+            test.judgement = compare_part(pass, part, parts->len > 1);
         if (!part->test) {
             g_ptr_array_unref(test.judgement.causes);
             continue;

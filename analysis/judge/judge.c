@@ -3,6 +3,7 @@
 #include "analysis/compare/arguments.h"
 #include "analysis/compare/structure.h"
 #include "analysis/judge/java_values.h"
+#include "analysis/judge/placement.h"
 #include "analysis/judge/unmatched.h"
 #include "analysis/ops/semantics.h"
 
@@ -201,6 +202,7 @@ struct judge *judge_new(struct alignment *alignment, const struct tolerance *tol
         .values = value_cache_new(alignment->runs),
         .causes = causes_new(),
         .links = links_new(),
+        .placements = placements_new(),
         .operands = g_array_new(FALSE, FALSE, sizeof(struct operand)),
         .arguments = g_array_new(FALSE, FALSE, sizeof(struct argument_place)),
         .harmless = g_hash_table_new(NULL, NULL),
@@ -211,10 +213,16 @@ struct judge *judge_new(struct alignment *alignment, const struct tolerance *tol
     return judge;
 }
 
+void judge_begin_part(struct judge *judge, const bool dies[RUNS])
+{
+    memcpy(judge->dies, dies, sizeof judge->dies);
+}
+
 void judge_steps(struct judge *judge)
 {
     const struct alignment *alignment = judge->alignment;
     links_update(judge->links, alignment);
+    placements_reset(judge->placements);
     unmatched_update(judge->unmatched);
     for (judge->now = 0; judge->now < alignment->settled;) {
         struct step *step = alignment_step(alignment, judge->now);
@@ -272,6 +280,7 @@ struct judgement judge_finish(struct judge *judge, bool compares_exits)
     distances_free(judge->distances);
     value_cache_free(judge->values);
     links_free(judge->links);
+    placements_free(judge->placements);
     g_array_unref(judge->operands);
     g_array_unref(judge->arguments);
     g_hash_table_unref(judge->harmless);

@@ -46,6 +46,8 @@ struct judge;
 /* The verifier may be NULL. */
 struct judge *judge_new(struct alignment *alignment, const struct tolerance *tolerance,
                         struct verifier *verifier);
+/* A run that dies in a part need not have the other's last ops there. */
+void judge_begin_part(struct judge *judge, const bool dies[RUNS]);
 /* Judges the alignment's settled steps, and sets their errors. */
 void judge_steps(struct judge *judge);
 struct part_judgement judge_end_part(struct judge *judge);

@@ -18,6 +18,7 @@ struct judge {
     int64_t steps_before;                    /* in earlier windows */
     const struct op *last_pairs[LAST_PAIRS]; /* A's op of each, by its count */
     struct part_judgement part;
+    bool dies[RUNS]; /* in this part */
     cause_set part_causes;
 
     struct value_cache *values;
@@ -29,6 +30,7 @@ struct judge {
 
     struct links *links;
     struct java_values *java_values;
+    struct placements *placements;
     struct unmatched *unmatched;
     GArray *operands, *arguments; /* scratch, for one op */
     GHashTable *harmless;         /* differences in arguments that were seen to change nothing */

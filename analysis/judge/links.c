@@ -1,5 +1,6 @@
 #include "analysis/judge/links.h"
 
+#include "analysis/compare/structure.h"
 #include "analysis/judge/exemptions.h"
 
 /* The latest ops of a run that are remembered whatever they did, so that a copy is still known. */
@@ -127,7 +128,7 @@ static gpointer update_run(gpointer data)
     return NULL;
 }
 
-static bool has_same_bits(const struct step *step)
+static bool does_the_same(const struct step *step)
 {
     const struct op *a = step->ops[A], *b = step->ops[B];
     if (!a || !b || memcmp(a->counts, b->counts, sizeof a->counts) != 0 || a->status != b->status)
@@ -136,13 +137,16 @@ static bool has_same_bits(const struct step *step)
         if (!hash_equal(&loaded(a)->arrays[i].fingerprint.hash,
                         &loaded(b)->arrays[i].fingerprint.hash))
             return false;
+    for (unsigned i = 0; i < a->counts[OUTPUTS]; i++)
+        if (structure_other_part(&a->arrays[OUTPUTS][i], &b->arrays[OUTPUTS][i]))
+            return false;
     return true;
 }
 
 void links_update(struct links *links, const struct alignment *alignment)
 {
     for (guint i = 0; i < alignment->steps->len && !links->has_begun; i++)
-        links->has_begun = !has_same_bits(alignment_step(alignment, i)) && i < alignment->settled;
+        links->has_begun = !does_the_same(alignment_step(alignment, i)) && i < alignment->settled;
     if (!links->has_begun)
         return;
     struct job jobs[RUNS] = {{links->flows[A], alignment, A}, {links->flows[B], alignment, B}};

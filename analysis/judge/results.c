@@ -4,6 +4,7 @@
 #include "analysis/judge/element_bounds.h"
 #include "analysis/judge/exemptions.h"
 #include "analysis/judge/java_values.h"
+#include "analysis/judge/placement.h"
 #include "analysis/ops/semantics.h"
 
 #include <float.h>
@@ -271,6 +272,17 @@ static void judge_difference(struct judge *judge, struct pair *pair, struct find
         java_values_offer(judge->java_values, output, pair->causes);
 }
 
+/* Another release may lay out its own arrays in another way. */
+static void judge_placement(struct judge *judge, struct pair *pair, struct finding output)
+{
+    if (pair->causes || exemption_is_library_work(judge->alignment, output.ops[A]) ||
+        !placements_differ(judge->placements, judge->runs, output.slots))
+        return;
+    output.kind = FINDING_SHAPES;
+    output.distance = (struct distance){.evidence = EVIDENCE_NONE};
+    pair->causes |= judge_blame(judge, &output, NULL);
+}
+
 /* Other arguments are harmless only where the results show that they are. */
 static void judge_unseen_results(struct judge *judge, struct pair *pair)
 {
@@ -314,6 +326,7 @@ void judge_results(struct judge *judge, struct pair *pair)
             step->error = fmaxf(step->error, (float)distance_relative(&output.distance));
             if (distance_differs(&output.distance))
                 judge_difference(judge, pair, &output, &saw_arguments);
+            judge_placement(judge, pair, output);
             all_same &= !distance_differs(&output.distance);
             all_agree &=
                 !judge_is_past_tolerance(judge, &output) || taint_of(output.slots[A])->is_residue;

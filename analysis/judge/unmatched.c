@@ -57,13 +57,6 @@ void unmatched_update(struct unmatched *unmatched)
                 MAX(unmatched->last_paired[run], step_at(unmatched, i)->ops[run]->id);
 }
 
-static bool has_died(const struct judge *judge, int run)
-{
-    int own = log_reader_run(judge->runs[run]->reader)->exit_status;
-    int other = log_reader_run(judge->runs[!run]->reader)->exit_status;
-    return judge->runs[run]->has_crashed || (own > 0 && other != NO_EXIT_STATUS && own != other);
-}
-
 static gpointer path_of(const struct unmatched *unmatched, const struct op *op)
 {
     return GSIZE_TO_POINTER(causes_call_path(unmatched->judge->causes, op));
@@ -436,7 +429,8 @@ static void judge_failures(struct unmatched *unmatched, const struct stretch *st
 static bool is_unreached(const struct unmatched *unmatched, const struct stretch *stretch, int run,
                          const struct op *first)
 {
-    return stretch->last && has_died(unmatched->judge, !run) &&
+    const struct judge *judge = unmatched->judge;
+    return stretch->last && (judge->dies[!run] || judge->runs[!run]->has_crashed) &&
            (!stretch->is_alone || first->id > unmatched->last_paired[run]);
 }
 
@@ -478,11 +472,13 @@ guint unmatched_judge(struct unmatched *unmatched, guint index)
     for (guint i = stretch->first; i < end; i++) {
         int run = step_at(unmatched, i)->ops[A] ? A : B;
         ends[run].doubt = DOUBT_NONE;
-        if (first.ops[run] && is_unreached(unmatched, stretch, run, first.ops[run]))
+        if (first.ops[run] && is_unreached(unmatched, stretch, run, first.ops[run])) {
             ends[run].doubt = DOUBT_UNVERIFIED;
-        else if (first.ops[!run] ||
-                 !exemption_lends_shape(judge->alignment, run, step_op(step_at(unmatched, i))))
+            judge->part.is_incomplete = true;
+        } else if (first.ops[!run] ||
+                   !exemption_lends_shape(judge->alignment, run, step_op(step_at(unmatched, i)))) {
             check_op(unmatched, run, step_op(step_at(unmatched, i)), is_surely_extra, &ends[run]);
+        }
         judge_count_doubt(judge, ends[run].doubt);
     }
     if (a->len || b->len)

@@ -63,7 +63,7 @@ void loaded_run_stop(struct loaded_run *run)
 
 void loaded_run_next_part(struct loaded_run *run)
 {
-    run->part_has_ended = false;
+    run->part_has_ended = run->has_crashed = false;
     g_array_set_size(run->lost, 0);
 }
 
@@ -136,8 +136,9 @@ void loaded_run_sweep(struct loaded_run *run)
     g_ptr_array_set_size(run->judged, (gint)left);
 }
 
-static bool may_lack_its_end(const struct run *run)
+bool loaded_run_may_lack_its_end(const struct loaded_run *loaded)
 {
+    const struct run *run = log_reader_run(loaded->reader);
     for (guint i = 0; i < run->losses->len; i++) {
         const char *kind = g_array_index(run->losses, struct loss, i).kind;
         if (g_str_equal(kind, LOSS_OPS) || g_str_equal(kind, LOSS_PROCESS))
@@ -155,7 +156,7 @@ bool loaded_run_lacks(const struct loaded_run *run, int64_t after, int64_t befor
         if (lost->first < before)
             return true;
     }
-    return before == INT64_MAX && may_lack_its_end(log_reader_run(run->reader));
+    return before == INT64_MAX && loaded_run_may_lack_its_end(run);
 }
 
 bool loaded_run_ends_in_nan(const struct loaded_run *run)

@@ -20,10 +20,10 @@ struct loaded_run {
 
     /* Of all that has been loaded. */
     int64_t ops;
-    GArray *lost;       /* of struct id_range, in the current part */
-    int64_t first_lost; /* in any, or NO_OP */
-    GArray *troubled;   /* of struct op_header: the ops that crashed or did not return */
-    bool has_crashed;
+    GArray *lost;              /* of struct id_range, in the current part */
+    int64_t first_lost;        /* in any, or NO_OP */
+    GArray *troubled;          /* of struct op_header: the ops that crashed or did not return */
+    bool has_crashed;          /* in the current part */
     int64_t results_since_nan; /* of floats; negative if there has been none */
 
     struct loader *loader;
@@ -45,6 +45,7 @@ void loaded_run_retire(struct loaded_run *run);
 /* Frees those of them that are not marked `is_kept`, and clears that mark. */
 void loaded_run_sweep(struct loaded_run *run);
 
+bool loaded_run_may_lack_its_end(const struct loaded_run *run);
 /* Whether the log lacks an op between two ids. With INT64_MAX, also whether it may lack its end. */
 bool loaded_run_lacks(const struct loaded_run *run, int64_t after, int64_t before);
 bool loaded_run_ends_in_nan(const struct loaded_run *run);

@@ -22,6 +22,8 @@ char *gap_text(const struct data_gap *gap)
     switch (gap->kind) {
     case GAP_NO_OPS:
         return g_strdup_printf("%s holds no ops", logged->name);
+    case GAP_NO_COMMON_TEST:
+        return g_strdup_printf("%s has no test that the other run has too", logged->name);
     case GAP_CUT_SHORT:
         return g_strdup_printf("%s: %s", logged->name,
                                run_cut_short(log_reader_run(logged->reader)));

@@ -121,8 +121,28 @@ static void append_shapes(GString *text, const struct finding *finding)
     }
 }
 
+/* False unless the arrays differ only in where they start. */
+static bool append_places(GString *text, const struct finding *finding)
+{
+    const struct array *a = finding_array(finding, A), *b = finding_array(finding, B);
+    if (!a || !b || !structure_other_part(a, b))
+        return false;
+    int64_t size = MAX(1, (int64_t)a->layout->dtype->size);
+    g_string_append_printf(
+        text, " writes to another part of its array: from element %" PRId64 " against %" PRId64,
+        a->start / size, b->start / size);
+    return true;
+}
+
 static void append_origins(GString *text, const struct finding *finding)
 {
+    const struct op *a = finding->origins[A], *b = finding->origins[B];
+    if (a && b && a->id == b->id && a->name == b->name) {
+        g_string_append_printf(text, " is given the result of op %" PRId64 ", ", a->id);
+        sentence_append_op(text, a);
+        g_string_append(text, ", which does other work in each run");
+        return;
+    }
     g_string_append(text, " is given ");
     for (int run = A; run < RUNS; run++) {
         const struct op *origin = finding->origins[run];
@@ -195,6 +215,8 @@ char *sentence_of_cause(const struct comparison *comparison, const struct cause 
         append_argument(text, finding);
         break;
     case FINDING_SHAPES:
+        if (append_places(text, finding))
+            break;
         g_string_append(text, finding->slots[A].side == INPUTS ? " is given an array"
                                                                : " is asked for a result");
         g_string_append(text, " of another shape or type: ");
@@ -237,12 +259,11 @@ static void append_agreement(GString *text, const struct judgement *judgement)
                                                                                       : "are");
 }
 
-static void append_tests(GString *text, const GArray *tests)
+static void append_tests(GString *text, const struct comparison *comparison)
 {
-    int64_t different = 0;
-    for (guint i = 0; i < tests->len; i++)
-        different += g_array_index(tests, struct test_result, i).verdict == VERDICT_DIFFERENT;
-    g_autofree char *some = text_count(different, NULL), *all = text_count(tests->len, "test");
+    int64_t different = comparison_count_tests(comparison, VERDICT_DIFFERENT);
+    g_autofree char *some = text_count(different, NULL);
+    g_autofree char *all = text_count(comparison->tests->len, "test");
     if (different)
         g_string_append_printf(text, "%s of %s %s; ", some, all,
                                different == 1 ? "differs" : "differ");
@@ -257,7 +278,7 @@ static void append_different(GString *text, const struct comparison *comparison)
     if (others)
         g_string_append_printf(text, " (and %s)", more);
     g_string_append(text, "; ");
-    append_tests(text, comparison->tests);
+    append_tests(text, comparison);
     append_agreement(text, &comparison->judgement);
 }
 
@@ -318,6 +339,10 @@ char *sentence_of_verdict(const struct comparison *comparison)
         g_string_append(text, " Both runs end in NaN.");
     else if (comparison->ends_in_nan[A] || comparison->ends_in_nan[B])
         g_string_append_printf(text, " %s ends in NaN.", run_names[comparison->ends_in_nan[B]]);
+    int64_t removed = comparison_count_tests(comparison, VERDICT_REMOVED);
+    g_autofree char *tests = text_count(removed, "test");
+    if (removed)
+        g_string_append_printf(text, " %s ran in A only.", tests);
     if (judgement->estimated)
         g_string_append(text, " This is an estimate from summaries.");
     return g_string_free(text, FALSE);

@@ -36,13 +36,11 @@ char *test_result_sentence(const struct comparison *comparison, const struct tes
 
 static char *describe_counts(const struct comparison *comparison)
 {
-    int64_t counts[VERDICTS] = {0};
-    for (guint i = 0; i < comparison->tests->len; i++)
-        counts[g_array_index(comparison->tests, struct test_result, i).verdict]++;
     GString *text = g_string_new(NULL);
     for (enum verdict verdict = 0; verdict < VERDICTS; verdict++) {
-        g_autofree char *count = text_count(counts[verdict], NULL);
-        if (counts[verdict])
+        int64_t tests = comparison_count_tests(comparison, verdict);
+        g_autofree char *count = text_count(tests, NULL);
+        if (tests)
             g_string_append_printf(text, "%s%s %s", text->len ? ", " : "", count,
                                    verdict_name(verdict));
     }

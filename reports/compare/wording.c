@@ -230,7 +230,7 @@ static void add_streams(GArray *sections, const struct comparison *comparison)
 /* NULL unless it could settle something. */
 static char *replay_command(const struct comparison *comparison)
 {
-    if (comparison->has_verifier || !comparison->judgement.unverified ||
+    if (comparison->has_verifier || !comparison->judgement.unverified_pairs ||
         comparison->runs[A]->is_imported)
         return NULL;
     GString *command = g_string_new("oplog-compare --replay");

@@ -163,6 +163,76 @@ TEST(each_test_has_its_verdict_and_a_shared_cause_is_listed_once)
     assert_int_equal(comparison->first_cause->count, 6);
 }
 
+static void set_exit_status(int run, int status)
+{
+    g_autofree char *sql = g_strdup_printf("UPDATE run SET exit_status = %d", status);
+    g_free(sample_sql(machine_log(run), sql));
+}
+
+/* B's first two tests each lack their last step, and it has no third. */
+static char *compare_short_suite(int b_status)
+{
+    for (int run = A; run < RUNS; run++) {
+        struct machine *machine = machine_new(run, exact);
+        const char *names[] = {"T.one", "T.two", "T.three"};
+        for (int i = 0; i < (run == A ? 3 : 2); i++) {
+            machine->test = &(struct test){.name = g_intern_string(names[i])};
+            steps(machine, run == A ? 3 : 2, 100 * i, 0.5F);
+        }
+        machine_finish(machine);
+    }
+    set_exit_status(A, 0);
+    set_exit_status(B, b_status);
+    g_autoptr(Comparison) comparison = machine_compare(NULL);
+    return list_tests(comparison);
+}
+
+TEST(a_test_that_stops_early_differs_unless_the_run_was_killed_in_it)
+{
+    g_autofree char *failed = compare_short_suite(1), *killed = compare_short_suite(137);
+    assert_string_equal(failed, "T.one#0 different; T.two#0 different; T.three#0 removed; ");
+    assert_string_equal(killed, "T.one#0 different; T.two#0 incomplete; T.three#0 incomplete; ");
+}
+
+TEST(chosen_ops_that_a_dead_run_lacks_are_a_difference)
+{
+    for (int run = A; run < RUNS; run++) {
+        struct machine *machine = machine_new(run, exact);
+        steps(machine, run == A ? 3 : 2, 0, 0.5F);
+        machine_finish(machine);
+        set_exit_status(run, run == A ? 0 : 137);
+    }
+    struct filter all = FILTER_ALL;
+    g_autoptr(Comparison) comparison =
+        machine_compare_with((struct comparison_options){.only = {{&all, "all"}}});
+    assert_finding(comparison->cause, "sequence", 4, NO_OP);
+}
+
+/* Fills the rows of a matrix, which only Java reads: in B from the last to the first. */
+static struct comparison *compare_rows(bool are_equal)
+{
+    for (int run = A; run < RUNS; run++) {
+        struct machine *machine = machine_new(run, exact);
+        struct matrix row = machine_zeros(machine, 2, SIZE);
+        row.rows = 1;
+        for (int i = 0; i < 2; i++) {
+            row.offset = (run == A ? i : 1 - i) * SIZE;
+            RUN(machine, SCALE, machine_data(machine, 1, SIZE, are_equal ? 0 : i), .t = 2,
+                .z = row);
+        }
+        machine_finish(machine);
+    }
+    return machine_compare(NULL);
+}
+
+TEST(a_result_in_another_row_is_a_cause_unless_the_rows_are_equal)
+{
+    g_autoptr(Comparison) other = compare_rows(false);
+    assert_finding(other->cause, "shapes", 0, 0);
+    g_autoptr(Comparison) equal = compare_rows(true);
+    assert_verdict(equal, "identical");
+}
+
 TEST(chosen_ops_are_compared_alone)
 {
     for (int run = A; run < RUNS; run++) {
@@ -189,6 +259,9 @@ int main(void)
         folder_test(a_lost_op_costs_only_what_depends_on_it),
         folder_test(added_removed_and_reordered_tests_are_no_differences),
         folder_test(each_test_has_its_verdict_and_a_shared_cause_is_listed_once),
+        folder_test(a_test_that_stops_early_differs_unless_the_run_was_killed_in_it),
+        folder_test(chosen_ops_that_a_dead_run_lacks_are_a_difference),
+        folder_test(a_result_in_another_row_is_a_cause_unless_the_rows_are_equal),
         folder_test(chosen_ops_are_compared_alone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
