@@ -26,12 +26,37 @@ static __always_inline bool end_walk(struct walk *walk, enum walk_end end)
     return false;
 }
 
-static __always_inline bool step_interpreted(struct walk *walk, const struct jvm_abi *jvm)
+/*
+ * Some words of the stack, or NULL. A read costs far more than its bytes do, so each takes the next
+ * frames too, as far as they are on its page.
+ */
+static __always_inline const __u64 *stack_words(struct thread *thread, __u64 address, __u64 count)
 {
-    __u64 slots[SLOT_RETURN_PC - SLOT_LOWEST + 1];
-    const __u64 *fp = slots - SLOT_LOWEST;
-    if (read_user(slots, sizeof slots, walk->fp + SLOT_LOWEST * WORD))
+    struct walk *walk = &thread->walk;
+    __u64 bytes = count * WORD;
+    if (address < walk->read_from || address + bytes > walk->read_to) {
+        walk->read_from = address;
+        __u64 page_end = ((address + bytes - 1) | (STACK_PAGE_BYTES - 1)) + 1;
+        __u64 size = at_most(page_end - address, sizeof thread->stack_words);
+        walk->read_to = address + size;
+        if (read_user(thread->stack_words, size, address)) {
+            walk->read_to = 0;
+            return 0;
+        }
+    }
+    return thread->stack_words +
+           at_most((address - walk->read_from) / WORD, sizeof thread->stack_words / WORD - count);
+}
+
+static __always_inline bool step_interpreted(struct thread *thread)
+{
+    struct walk *walk = &thread->walk;
+    const struct jvm_abi *jvm = &thread->target.jvm;
+    const __u64 *slots =
+        stack_words(thread, walk->fp + SLOT_LOWEST * WORD, SLOT_RETURN_PC - SLOT_LOWEST + 1);
+    if (!slots)
         return end_walk(walk, WALK_UNREADABLE);
+    const __u64 *fp = slots - SLOT_LOWEST;
     walk->frame = (struct raw_frame){
         .owner = fp[SLOT_METHOD],
         .position = slots[at_most(jvm->bcp_slot - SLOT_LOWEST, 1)],
@@ -129,8 +154,12 @@ static __always_inline __s32 recall_pc(struct thread *thread)
     const struct jvm_abi *jvm = &thread->target.jvm;
     union known_pc known = {*slot_of_pc(thread)};
     __u64 blob = thread->walk.pc - known.from_blob;
-    if (!known.word || read_value(__u32, blob + jvm->nmethod_compile_id) != known.compile_id ||
-        read_value(__u8, blob - jvm->heap_block_size + jvm->heap_block_used) != true)
+    __u8 *header = thread->code_header;
+    __u64 id_at = at_most(jvm->heap_block_size + jvm->nmethod_compile_id,
+                          sizeof thread->code_header - sizeof(__u32));
+    if (!known.word || read_user(header, id_at + sizeof(__u32), blob - jvm->heap_block_size) ||
+        *(__u32 *)(header + id_at) != known.compile_id ||
+        header[at_most(jvm->heap_block_used, sizeof thread->code_header - 1)] != true)
         return 0;
     thread->walk.frame = (struct raw_frame){
         .owner = blob, .position = thread->walk.pc, .compile_id = known.compile_id};
@@ -172,14 +201,12 @@ static __always_inline bool step_compiled(struct thread *thread)
     if (!frame_words)
         return end_walk(walk, WALK_UNKNOWN_FRAME);
 
-    struct {
-        __u64 fp, pc;
-    } saved;
     walk->sp += frame_words * WORD;
-    if (read_user(&saved, sizeof saved, walk->sp - sizeof saved))
+    const __u64 *saved = stack_words(thread, walk->sp - 2 * WORD, 2);
+    if (!saved)
         return end_walk(walk, WALK_UNREADABLE);
-    walk->pc = saved.pc;
-    walk->fp = saved.fp;
+    walk->pc = saved[SLOT_RETURN_PC];
+    walk->fp = saved[SLOT_SAVED_FP];
     return true;
 }
 
@@ -217,7 +244,7 @@ GLOBAL int next_frame(struct thread *thread)
     thread->frame_bases[at_most(walk->count, SCOPE_FRAMES)] =
         (interpreted ? walk->fp : walk->sp) - thread->java_sp;
     if (!(!jvm->call_stub_return ? step_by_frame_pointer(walk)
-          : interpreted          ? step_interpreted(walk, jvm)
+          : interpreted          ? step_interpreted(thread)
                                  : step_compiled(thread)))
         return false;
     walk->count++;

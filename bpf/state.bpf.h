@@ -29,6 +29,7 @@ volatile struct shared shared;
 
 struct walk {
     __u64 pc, sp, fp;
+    __u64 read_from, read_to; /* what thread.stack_words holds */
     __u64 hash;
     __u32 count, end;
     struct raw_frame frame;
@@ -49,7 +50,7 @@ enum scope_state { SCOPE_SETTLED, SCOPE_UNREAD, SCOPE_ASKED };
 
 /*
  * A sleepable probe can be preempted, so its scratch memory is here and not per CPU. So is the
- * state of every loop, of which the verifier then has nothing to track.
+ * state of every loop, of which the verifier then has nothing to track. It must stay under 8 KiB.
  */
 struct thread {
     struct target target;
@@ -76,6 +77,8 @@ struct thread {
     struct error_event error;
 
     struct walk walk;
+    __u64 stack_words[128];
+    __u8 code_header[384]; /* from a code heap's block to the compile id of the method in it */
     __u32 frame_bases[SCOPE_FRAMES + 1]; /* from java_sp; the last takes all deeper frames' */
 
     struct scope_plan plan;
