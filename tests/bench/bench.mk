@@ -43,3 +43,7 @@ bench-shell: bench-programs
 # BENCH takes the script's options, as in BENCH='--parts one-thread --models lstm --rounds 5'.
 bench: bench-programs
 	@python3 tests/bench/recording.py $(BUILD) '$(BENCH_CLASS_PATH)' $(BENCH)
+
+.PHONY: bench-steps
+bench-steps: bench-programs
+	@python3 tests/bench/steps.py $(BUILD) '$(BENCH_CLASS_PATH)' $(BENCH)
