@@ -224,10 +224,16 @@ struct op_rule {
 struct capture {
     __u64 first_op, last_op; /* whose elements are copied */
     __u32 copy_elements;
+    __u32 every; /* if not 0, only in the iterations that it divides */
     __u32 only_selected;
     __u32 trace_calls;
     __u32 pid_namespace; /* the inode of the recorder's, in which pids are reported */
 };
+
+static inline int is_sampled(__u32 every, __s32 iteration)
+{
+    return !every || (iteration >= 0 && (__u32)iteration % every == 0);
+}
 
 enum ring_id { RING_EVENTS, RING_REQUESTS, RINGS };
 

@@ -117,11 +117,14 @@ static __always_inline void open_op(struct thread *thread)
     thread->partial = false;
     bool chosen = begin->op >= capture.first_op && begin->op <= capture.last_op &&
                   (thread->rule.selected || !capture.only_selected);
-    thread->copying = chosen && capture.copy_elements;
     begin->traced = chosen && capture.trace_calls;
     begin->stack = identify_stack(thread);
     begin_scope(thread);
     begin_test(thread);
+    /* An op is not held for its iteration. The recorder drops what proves to be unwanted. */
+    thread->copying =
+        chosen && capture.copy_elements &&
+        (thread->scope_state != SCOPE_SETTLED || is_sampled(capture.every, begin->scope.iteration));
     thread->open = send(thread, EVENT_BEGIN, &begin->event, sizeof *begin);
     if (thread->open)
         send_operands(thread, USE_INPUT);

@@ -41,7 +41,14 @@ Sizes take K, M, G or T, and times ms, s, m or h.
 	or only its type and shape.
 
 *--budget* _SIZE_
-	Past this many bytes of values (2G), keep summaries.
+	Keep at most this many bytes of values (2G), and summaries of the rest.
+
+*--keep* *both*|*first*|*last*
+	Spend the budget on the run's start, on its end and the ops before its
+	first NaN, failure, crash or hang, or on both (the default).
+
+*--every* _N_
+	Copy elements only in every Nth iteration. The other ops are still listed.
 
 *--op* _GLOB_, *--from* _N_, *--to* _N_
 	Keep values and calls only for ops of that name, and with ids in that

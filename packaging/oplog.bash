@@ -8,6 +8,7 @@ _oplog_offer() {
 # Succeeds if the option is one with a fixed or a known set of values.
 _oplog_value() {
     case $2 in
+    --keep) _oplog_offer "both first last" "$3" ;;
     --values) _oplog_offer "full summary none" "$3" ;;
     --phase) _oplog_offer "forward backward updater score inference" "$3" ;;
     --format) _oplog_offer "$("$1" --help | sed -n '/^Formats:/,/^$/s/^  \([a-z]*\) .*/\1/p')" "$3" ;;

@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
-const char *const log_parts[LOG_PARTS] = {"", "-wal", "-shm", "-journal"};
+const char *const log_parts[LOG_PARTS] = {"", "-wal", "-shm", "-journal", SPOOL_SUFFIX};
 
 /*
  * Both locks belong to an open file, not to the process as SQLite's own do. The mark is on a byte

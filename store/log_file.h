@@ -4,7 +4,8 @@
 #include "base/error.h"
 
 /* The endings of a log's files, its own first. A killed recorder leaves commits in the others. */
-enum { LOG_PARTS = 4 };
+enum { LOG_PARTS = 5 };
+#define SPOOL_SUFFIX "-spool"
 extern const char *const log_parts[LOG_PARTS];
 
 /*

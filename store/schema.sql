@@ -109,9 +109,21 @@ CREATE TABLE content (
     sketch BLOB
 );
 
--- The kept elements of all contents, end to end. Every chunk but the last has 65,280 bytes, and
--- place p is byte p % 65280 of the chunk whose id is p / 65280.
+-- The kept elements of all contents. Place p is byte p % 65280 of the chunk whose id is p / 65280.
+-- Where no content lies, a chunk may be short or missing.
 CREATE TABLE chunk (id INTEGER PRIMARY KEY, data BLOB NOT NULL);
+
+-- Empty in a closed log. Until then these blocks lie in FILE-spool, and not among the chunks. Block
+-- b is the 16 chunks from id 16 * b on, and starts at byte 16 * 65280 * slot of that file.
+CREATE TABLE spooled (block INTEGER PRIMARY KEY, slot INTEGER NOT NULL);
+
+-- Empty unless the budget was spent. Then these are the stretches of ops that kept all their values.
+CREATE TABLE kept (
+    reason   TEXT NOT NULL,         -- 'start' or 'end'; or for the ops up to the first of its kind,
+                                    -- 'inf', 'nan', 'failure', 'crash' or 'hang'
+    first_op INTEGER NOT NULL,
+    last_op  INTEGER                -- NULL for the run's last
+);
 
 -- ## Scopes
 

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "reports/common/incident_text.h"
+#include "reports/common/kept_text.h"
 #include "reports/common/warning_text.h"
 #include "store/read/open.h"
 #include "user/launch/sudo_user.h"
@@ -29,11 +30,16 @@ static void print_totals(const struct options *options, const struct log_totals 
                 "close it and run: sqlite3 %s 'PRAGMA journal_mode = DELETE'",
                 options->log, log);
     if (totals->out_of_room)
-        cli_say("the log is whole, but there is no room to make it one file; keep %s-wal with it",
+        cli_say("the log is whole, but there is no room to make it one file; keep any %s-wal and "
+                "-spool with it",
                 options->log);
+    g_autofree char *kept = kept_text(run);
     if (totals->over_budget)
-        cli_say("later arrays have only summaries; raise --budget, or pick ops with --op, --from "
-                "and --to");
+        cli_say("%s; other arrays have only summaries, so for those raise --budget, or pick ops "
+                "with --op, --from and --to",
+                kept);
+    if (options->every && totals->ops && !totals->contents)
+        cli_say("no op ran in an iteration that --every picks, so no array has even a summary");
 }
 
 /* A crash comes with all that is known of it, and so does a hang that was not reported at once. */

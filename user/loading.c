@@ -12,6 +12,7 @@ struct probes *loading_probes(const struct options *options, const GArray *entri
         .capture = {.first_op = options->first_op,
                     .last_op = options->last_op,
                     .copy_elements = options->values != VALUES_NONE,
+                    .every = (uint32_t)options->every,
                     .only_selected = options->op_globs != NULL,
                     .trace_calls = options->call_globs != NULL},
         .entries = specs,

@@ -1,14 +1,26 @@
 #include "user/messages.h"
 
 #include "base/cli.h"
+#include "reports/common/terminal.h"
 
 struct messages {
     GThreadPool *printer;
 };
 
-static void print(gpointer message, G_GNUC_UNUSED gpointer unused)
+struct message {
+    char *text; /* NULL for progress */
+    const char *doing;
+    double share;
+};
+
+static void print(gpointer data, G_GNUC_UNUSED gpointer unused)
 {
-    cli_say("%s", (char *)message);
+    struct message *message = data;
+    if (message->text)
+        cli_say("%s", message->text);
+    else
+        terminal_progress(message->doing, message->share);
+    g_free(message->text);
     g_free(message);
 }
 
@@ -28,6 +40,13 @@ void messages_say(struct messages *messages, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
-    g_thread_pool_push(messages->printer, g_strdup_vprintf(format, args), NULL);
+    struct message message = {.text = g_strdup_vprintf(format, args)};
     va_end(args);
+    g_thread_pool_push(messages->printer, g_memdup2(&message, sizeof message), NULL);
+}
+
+void messages_show_progress(struct messages *messages, const char *doing, double share)
+{
+    struct message message = {.doing = doing, .share = share};
+    g_thread_pool_push(messages->printer, g_memdup2(&message, sizeof message), NULL);
 }

@@ -13,3 +13,5 @@ struct messages *messages_new(void);
 void messages_free(struct messages *messages);
 
 void messages_say(struct messages *messages, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* On a terminal only. `doing` must last, and a share of 1 clears the line. */
+void messages_show_progress(struct messages *messages, const char *doing, double share);

@@ -13,6 +13,7 @@ static const char examples[] =
     "Examples:\n"
     "  oplog-bpf -- java -jar app.jar                 record into oplog.db, using sudo by itself\n"
     "  oplog-bpf -o b.db --values summary -- mvn test keep summaries only\n"
+    "  oplog-bpf --every 20 -- java Train             copy one iteration in twenty\n"
     "  oplog-bpf --source src -- java -jar app.jar    keep the sources in the log\n"
     "  sudo oplog-bpf -p 4711 --duration 30s          attach for half a minute\n"
     "  oplog-bpf --hang-after 10s -- java Train       say where an op is stuck\n"
@@ -30,6 +31,29 @@ static bool parse_values(const char *text, enum values *values, GError **error)
         if (strcmp(text, values_name(*values)) == 0)
             return true;
     return fail(error, "--values takes full, summary or none, not '%s'", text);
+}
+
+const char *keep_name(enum keep keep)
+{
+    static const char *const names[KEEPS] = {"both", "first", "last"};
+    return names[keep];
+}
+
+static bool parse_keep(const char *text, enum keep *keep, GError **error)
+{
+    for (*keep = 0; *keep < KEEPS; ++*keep)
+        if (strcmp(text, keep_name(*keep)) == 0)
+            return true;
+    return fail(error, "--keep takes both, first or last, not '%s'", text);
+}
+
+static bool parse_every(struct options *options, const char *text, GError **error)
+{
+    if (text && (options->no_scopes || options->perf_map))
+        return fail(error, "--every needs each op's iteration, which %s leaves out",
+                    options->no_scopes ? "--no-scopes" : "--perf-map");
+    return !text || g_ascii_string_to_signed(text, 10, 1, INT32_MAX, &options->every, NULL) ||
+           fail(error, "--every takes a whole number from 1, not '%s'", text);
 }
 
 static bool parse_span(const char *option, const char *text, int64_t *ns, GError **error)
@@ -72,6 +96,8 @@ bool options_parse(struct options *options, char **argv, GError **error)
     g_autofree char *pid = NULL;
     g_autofree char *values = NULL;
     g_autofree char *budget = NULL;
+    g_autofree char *keep = NULL;
+    g_autofree char *every = NULL;
     g_autofree char *duration = NULL;
     g_autofree char *hang_after = NULL;
     g_autofree char *most_calls = NULL;
@@ -86,7 +112,12 @@ bool options_parse(struct options *options, char **argv, GError **error)
         {"values", 0, 0, G_OPTION_ARG_STRING, &values, "What to keep of each array (full)",
          "full|summary|none"},
         {"budget", 0, 0, G_OPTION_ARG_STRING, &budget,
-         "Past this many bytes of values, keep summaries (2G)", "SIZE"},
+         "Keep this many bytes of values, and summaries of the rest (2G)", "SIZE"},
+        {"keep", 0, 0, G_OPTION_ARG_STRING, &keep,
+         "Spend that on the run's start, on its end and first troubles, or on both (both)",
+         "both|first|last"},
+        {"every", 0, 0, G_OPTION_ARG_STRING, &every, "Copy elements only in every Nth iteration",
+         "N"},
         {"op", 0, 0, G_OPTION_ARG_STRING_ARRAY, &options->op_globs,
          "Keep values and calls only for ops of this name; can be repeated", "GLOB"},
         {"from", 0, 0, G_OPTION_ARG_STRING, &from, "Keep them only from this op id on", "N"},
@@ -149,6 +180,8 @@ bool options_parse(struct options *options, char **argv, GError **error)
            parse_span("--hang-after", hang_after, &options->hang_after_ns, error) &&
            parse_values(values ?: "full", &options->values, error) &&
            units_parse_size(budget ?: "2G", &options->budget, error) &&
+           parse_keep(keep ?: "both", &options->keep, error) &&
+           parse_every(options, every, error) &&
            cli_parse_op_range(from, to, &options->first_op, &options->last_op, error) &&
            parse_tracing(options, most_calls, error) && check_target(options, pid, error);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "store/model/run.h"
 
 #include <stdint.h>
 #include <sys/types.h>
@@ -15,6 +16,8 @@ struct options {
     char *log;
     enum values values;
     int64_t budget;
+    enum keep keep;
+    int64_t every;  /* 0 for all ops */
     GStrv op_globs; /* NULL for every op */
     int64_t first_op, last_op;
     GStrv call_globs; /* NULL for no tracing */
@@ -34,3 +37,4 @@ typedef struct options Options;
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
 
 const char *values_name(enum values values);
+const char *keep_name(enum keep keep);

@@ -1,4 +1,4 @@
-#include "reports/common/spool.h"
+#include "reports/common/spill.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -16,7 +16,7 @@ struct group {
     int64_t first, last;
 };
 
-struct spool {
+struct spill {
     int fd;
     int64_t end;
     size_t held;
@@ -30,18 +30,18 @@ static void group_clear(gpointer data)
         g_string_free(g_steal_pointer(&group->held), TRUE);
 }
 
-struct spool *spool_new(int fd)
+struct spill *spill_new(int fd)
 {
-    struct spool spool = {fd, .groups = g_array_new(FALSE, FALSE, sizeof(struct group))};
-    g_array_set_clear_func(spool.groups, group_clear);
-    return g_memdup2(&spool, sizeof spool);
+    struct spill spill = {fd, .groups = g_array_new(FALSE, FALSE, sizeof(struct group))};
+    g_array_set_clear_func(spill.groups, group_clear);
+    return g_memdup2(&spill, sizeof spill);
 }
 
-void spool_free(struct spool *spool)
+void spill_free(struct spill *spill)
 {
-    close(spool->fd);
-    g_array_unref(spool->groups);
-    g_free(spool);
+    close(spill->fd);
+    g_array_unref(spill->groups);
+    g_free(spill);
 }
 
 static bool write_at(int fd, const void *data, size_t size, int64_t at)
@@ -50,28 +50,28 @@ static bool write_at(int fd, const void *data, size_t size, int64_t at)
     return pwrite(fd, data, size, at) == (ssize_t)size;
 }
 
-static bool write_block(struct spool *spool, struct group *group)
+static bool write_block(struct spill *spill, struct group *group)
 {
-    int64_t at = spool->end;
+    int64_t at = spill->end;
     struct block_head head = {NO_BLOCK, (int64_t)group->held->len};
-    if (!write_at(spool->fd, &head, sizeof head, at) ||
-        !write_at(spool->fd, group->held->str, head.size, at + (int64_t)sizeof head) ||
-        (group->last != NO_BLOCK && !write_at(spool->fd, &at, sizeof at, group->last)))
+    if (!write_at(spill->fd, &head, sizeof head, at) ||
+        !write_at(spill->fd, group->held->str, head.size, at + (int64_t)sizeof head) ||
+        (group->last != NO_BLOCK && !write_at(spill->fd, &at, sizeof at, group->last)))
         return false;
-    spool->end += (int64_t)sizeof head + head.size;
-    spool->held -= head.size;
+    spill->end += (int64_t)sizeof head + head.size;
+    spill->held -= head.size;
     group->first = group->first == NO_BLOCK ? at : group->first;
     group->last = at;
     return true;
 }
 
-static bool write_blocks(struct spool *spool)
+static bool write_blocks(struct spill *spill)
 {
-    for (guint i = 0; i < spool->groups->len; i++) {
-        struct group *group = &g_array_index(spool->groups, struct group, i);
+    for (guint i = 0; i < spill->groups->len; i++) {
+        struct group *group = &g_array_index(spill->groups, struct group, i);
         if (!group->held)
             continue;
-        if (group->held->len && !write_block(spool, group))
+        if (group->held->len && !write_block(spill, group))
             return false;
         /* A group that filled its room is likely to again, and fresh memory is slow. */
         if (group->held->len > group->held->allocated_len / 4)
@@ -82,28 +82,28 @@ static bool write_blocks(struct spool *spool)
     return true;
 }
 
-bool spool_add(struct spool *spool, guint index, const GString *piece)
+bool spill_add(struct spill *spill, guint index, const GString *piece)
 {
-    while (spool->groups->len <= index)
-        g_array_append_vals(spool->groups, &(struct group){NULL, NO_BLOCK, NO_BLOCK}, 1);
-    struct group *groups = (struct group *)spool->groups->data;
+    while (spill->groups->len <= index)
+        g_array_append_vals(spill->groups, &(struct group){NULL, NO_BLOCK, NO_BLOCK}, 1);
+    struct group *groups = (struct group *)spill->groups->data;
     groups[index].held = g_string_append_len(groups[index].held ?: g_string_new(NULL), piece->str,
                                              (gssize)piece->len);
-    return (spool->held += piece->len) <= HELD_BYTES || write_blocks(spool);
+    return (spill->held += piece->len) <= HELD_BYTES || write_blocks(spill);
 }
 
-bool spool_drain(struct spool *spool, guint index, spool_taker *take, void *context)
+bool spill_drain(struct spill *spill, guint index, spill_taker *take, void *context)
 {
-    struct group *group = &g_array_index(spool->groups, struct group, index);
+    struct group *group = &g_array_index(spill->groups, struct group, index);
     g_autoptr(GString) text = g_string_new(NULL);
     struct block_head head;
     for (int64_t at = group->first; at != NO_BLOCK; at = head.next) {
-        if (pread(spool->fd, &head, sizeof head, at) != sizeof head ||
-            pread(spool->fd, g_string_set_size(text, head.size)->str, head.size,
+        if (pread(spill->fd, &head, sizeof head, at) != sizeof head ||
+            pread(spill->fd, g_string_set_size(text, head.size)->str, head.size,
                   at + (int64_t)sizeof head) != head.size)
             return false;
         /* So that the disk never holds the text twice. */
-        fallocate(spool->fd, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, at, head.size);
+        fallocate(spill->fd, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, at, head.size);
         take(text->str, text->len, context);
     }
     if (group->held)

@@ -8,17 +8,17 @@
 
 #include <stdint.h>
 
-struct spool;
+struct spill;
 
 /* Takes the descriptor of an empty file. */
-struct spool *spool_new(int fd);
-void spool_free(struct spool *spool);
-typedef struct spool Spool;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Spool, spool_free)
+struct spill *spill_new(int fd);
+void spill_free(struct spill *spill);
+typedef struct spill Spill;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Spill, spill_free)
 
 /* Groups count from 0. A piece is never split. False, with errno, if the file takes no more. */
-bool spool_add(struct spool *spool, guint group, const GString *piece);
+bool spill_add(struct spill *spill, guint group, const GString *piece);
 
-typedef void spool_taker(const char *text, size_t size, void *context);
+typedef void spill_taker(const char *text, size_t size, void *context);
 /* Hands over a group's text, some pieces at a time, and forgets it. False, with errno. */
-bool spool_drain(struct spool *spool, guint group, spool_taker *take, void *context);
+bool spill_drain(struct spill *spill, guint group, spill_taker *take, void *context);

@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "reports/analyzer/event.h"
 #include "reports/common/json.h"
-#include "reports/common/spool.h"
+#include "reports/common/spill.h"
 #include "reports/export/export.h"
 
 #include <errno.h>
@@ -16,10 +16,10 @@ struct group {
 
 struct filing {
     struct event_writer *events;
-    struct spool *spool;
+    struct spill *spill;
     GHashTable *groups;
-    const struct group *group; /* of the event being spooled */
-    int spool_errno;
+    const struct group *group; /* of the event being spilled */
+    int spill_errno;
     FILE *file;
     int64_t count;
 };
@@ -42,11 +42,11 @@ static gint by_name_and_first_op(gconstpointer first, gconstpointer second)
     return strcmp(a->name, b->name) ?: (a->number > b->number) - (a->number < b->number);
 }
 
-static void to_spool(const GString *text, void *context)
+static void to_spill(const GString *text, void *context)
 {
     struct filing *filing = context;
-    if (!filing->spool_errno && !spool_add(filing->spool, filing->group->number, text))
-        filing->spool_errno = errno;
+    if (!filing->spill_errno && !spill_add(filing->spill, filing->group->number, text))
+        filing->spill_errno = errno;
 }
 
 static void to_file(const char *text, size_t size, void *context)
@@ -55,7 +55,7 @@ static void to_file(const char *text, size_t size, void *context)
     event_writer_expand(filing->events, filing->file, text, size);
 }
 
-static void spool_op(struct filing *filing, const struct op *op)
+static void spill_op(struct filing *filing, const struct op *op)
 {
     const struct group key = {op->name, event_writer_line(filing->events, op),
                               g_hash_table_size(filing->groups)};
@@ -64,7 +64,7 @@ static void spool_op(struct filing *filing, const struct op *op)
     if (!group)
         g_hash_table_add(filing->groups, group = g_memdup2(&key, sizeof key));
     filing->group = group;
-    event_writer_abridge(filing->events, before, op, to_spool, filing);
+    event_writer_abridge(filing->events, before, op, to_spill, filing);
     filing->count++;
 }
 
@@ -87,7 +87,7 @@ static bool write_files(struct filing *filing, struct export_dir *folder, const 
     g_autoptr(GList) groups =
         g_list_sort(g_hash_table_get_keys(filing->groups), by_name_and_first_op);
     g_autoptr(Json) out = json_new();
-    for (const GList *link = groups; link && !filing->spool_errno; link = link->next) {
+    for (const GList *link = groups; link && !filing->spill_errno; link = link->next) {
         const struct group *group = link->data;
         if (!filing->file) {
             filing->file = export_dir_add(folder, group->name, ".json", error);
@@ -101,8 +101,8 @@ static bool write_files(struct filing *filing, struct export_dir *folder, const 
         json_newline(out);
         json_member(out, NULL);
         json_flush(out, filing->file);
-        if (!spool_drain(filing->spool, group->number, to_file, filing))
-            filing->spool_errno = errno;
+        if (!spill_drain(filing->spill, group->number, to_file, filing))
+            filing->spill_errno = errno;
         json_newline(out);
         json_end(out);
         if (!link->next || ((const struct group *)link->next->data)->name != group->name)
@@ -118,18 +118,18 @@ bool export_agent(const struct export_request *request, GError **error)
     int scratch = folder ? export_dir_scratch(folder, error) : -1;
     if (scratch < 0)
         return false;
-    g_autoptr(Spool) spool = spool_new(scratch);
+    g_autoptr(Spill) spill = spill_new(scratch);
     g_autoptr(EventWriter) events = event_writer_new(request->reader, EVENT_IN_FOLDER);
     g_autoptr(GHashTable) groups = g_hash_table_new_full(group_hash, group_equal, g_free, NULL);
-    struct filing filing = {.events = events, .spool = spool, .groups = groups};
-    for (const struct op *op; !filing.spool_errno && (op = export_next(request));)
-        spool_op(&filing, op);
+    struct filing filing = {.events = events, .spill = spill, .groups = groups};
+    for (const struct op *op; !filing.spill_errno && (op = export_next(request));)
+        spill_op(&filing, op);
 
     g_autoptr(GPtrArray) gaps = export_gaps(request->run, true);
     if (!export_check(request, error) || !write_files(&filing, folder, gaps, error))
         return false;
-    if (filing.spool_errno)
-        return fail(error, "cannot write in %s: %s", path, g_strerror(filing.spool_errno));
+    if (filing.spill_errno)
+        return fail(error, "cannot write in %s: %s", path, g_strerror(filing.spill_errno));
     if (!filing.count)
         return export_refuse_no_ops(request, error);
     if (!export_dir_commit(folder, error))

@@ -8,6 +8,13 @@ const char *run_ending_name(enum ending ending)
     return names[ending];
 }
 
+const char *kept_reason_name(enum kept_reason reason)
+{
+    static const char *const names[KEPT_REASONS] = {"start", "inf",  "nan", "failure",
+                                                    "crash", "hang", "end"};
+    return names[reason];
+}
+
 char *process_text(const struct process *process)
 {
     return process->executor

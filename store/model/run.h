@@ -48,6 +48,10 @@ struct setting {
 /* Only in a temporary log that stands for a folder of JSON: that folder. */
 #define SETTING_IMPORTED_FROM "folder"
 
+/* Only in a log whose budget did not hold all values. */
+#define SETTING_BUDGET_SPENT "budget"
+#define SETTING_EVERY "--every"
+
 #define LOSS_OPS "ops"
 #define LOSS_ARRAYS "arrays"
 #define LOSS_STACKS "stacks"
@@ -66,6 +70,29 @@ bool loss_takes_data(const struct loss *loss);
 /* As one line. */
 char *loss_text(const struct loss *loss);
 
+/* Which values a budget keeps, if it cannot keep all. */
+enum keep { KEEP_BOTH, KEEP_FIRST, KEEP_LAST, KEEPS };
+
+/* The numbers are not stored; kept_reason_name() is. */
+enum kept_reason {
+    KEPT_START,
+    KEPT_INF, /* this and the next four: they lead up to the first of its kind */
+    KEPT_NAN,
+    KEPT_FAILURE,
+    KEPT_CRASH,
+    KEPT_HANG,
+    KEPT_END,
+    KEPT_REASONS,
+};
+
+const char *kept_reason_name(enum kept_reason reason);
+
+/* Ops that have all their values, in a log that does not have every op's. */
+struct kept_ops {
+    enum kept_reason reason;
+    int64_t first_op, last_op;
+};
+
 struct run {
     int64_t started_ns;
     enum ending ending;
@@ -74,6 +101,7 @@ struct run {
     GPtrArray *processes; /* of struct process, by id */
     GArray *environment;  /* of struct setting */
     GArray *losses;       /* of struct loss */
+    GArray *kept;         /* of struct kept_ops, in order */
 };
 
 /* Why the log may stop before the run did, or NULL if it does not. */

@@ -6,6 +6,8 @@ static const char format_1[] =
     " SELECT NULL, NULL, NULL, NULL, NULL, NULL, NULL WHERE 0;"
     "CREATE TEMP VIEW parameter (process, first_op, layer, name, gradient, layout, buffer,"
     " buffer_bytes, start) AS SELECT NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL WHERE 0;"
+    "CREATE TEMP VIEW spooled (block, slot) AS SELECT NULL, NULL WHERE 0;"
+    "CREATE TEMP VIEW kept (reason, first_op, last_op) AS SELECT NULL, NULL, NULL WHERE 0;"
     "CREATE TEMP VIEW test (id, name, repetition) AS SELECT NULL, NULL, NULL WHERE 0";
 
 bool old_format_present(struct database *database)

@@ -51,24 +51,49 @@ static void load_run(struct log_reader *reader)
                             sqlite3_column_int64(row, 2), database_integer_or(row, 3, NO_OP)};
         g_array_append_val(run->losses, loss);
     }
+    const struct loss unspooled = {LOSS_ARRAYS, "the values in its -spool file, which is missing",
+                                   0, NO_OP};
+    if (reader->values.has_spooled_blocks && reader->values.spool < 0)
+        g_array_append_val(run->losses, unspooled);
 }
 
-/* Takes over a database in which a transaction has begun. */
-static struct log_reader *reader_of(const struct database *opened, bool locked, GError **error)
+static void load_kept(struct log_reader *reader)
+{
+    int64_t last = log_reader_last_op(reader);
+    sqlite3_stmt *row =
+        database_query(&reader->database, "SELECT reason, first_op, last_op FROM kept ORDER BY 2");
+    while (database_row(&reader->database, row)) {
+        struct kept_ops kept = {KEPT_START, sqlite3_column_int64(row, 1),
+                                MIN(last, database_integer_or(row, 2, last))};
+        while (kept.reason < KEPT_END &&
+               !g_str_equal(kept_reason_name(kept.reason), database_text(row, 0)))
+            kept.reason++;
+        if (kept.first_op <= kept.last_op)
+            g_array_append_val(reader->run.kept, kept);
+    }
+}
+
+/* Takes over a database in which a transaction has begun, and its spool. */
+static struct log_reader *reader_of(const struct database *opened, int spool, bool locked,
+                                    GError **error)
 {
     g_autoptr(LogReader) reader = g_new0(struct log_reader, 1);
     reader->database = *opened;
+    reader->values.spool = spool;
     log_reader_prepare_shared(reader);
     reader->source_overrides = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     reader->run.processes = g_ptr_array_new_with_free_func(g_free);
     reader->run.environment = g_array_new(FALSE, FALSE, sizeof(struct setting));
     reader->run.losses = g_array_new(FALSE, FALSE, sizeof(struct loss));
+    reader->run.kept = g_array_new(FALSE, FALSE, sizeof(struct kept_ops));
 
     struct database *database = &reader->database;
     if (!validate_log(database, error))
         return NULL;
     reader->is_old_format = old_format_present(database);
+    values_reader_start(&reader->values, database);
     load_run(reader);
+    load_kept(reader);
     reader->run.is_live = locked && reader->run.ending == ENDING_NONE;
     scan_prepare(reader);
     return database_check(database, error) ? g_steal_pointer(&reader) : NULL;
@@ -77,8 +102,9 @@ static struct log_reader *reader_of(const struct database *opened, bool locked, 
 struct log_reader *log_reader_open_file(const char *path, GError **error)
 {
     struct database database = {0};
+    int spool = values_open_spool(path);
     database_open_to_read(&database, path);
-    return reader_of(&database, database.file->is_being_written, error);
+    return reader_of(&database, spool, database.file->is_being_written, error);
 }
 
 struct log_reader *log_reader_open_log_set(struct log_set *log_set, GError **error)
@@ -116,9 +142,10 @@ struct log_reader *log_reader_open_again(const struct log_reader *reader)
 struct log_reader *log_reader_open_beside(const char *path)
 {
     struct database database = {0};
+    int spool = values_open_spool(path);
     database_open(&database, path, SQLITE_OPEN_READONLY);
     database_script(&database, "BEGIN");
-    return reader_of(&database, true, NULL);
+    return reader_of(&database, spool, true, NULL);
 }
 
 void log_reader_free(struct log_reader *reader)
@@ -136,6 +163,7 @@ void log_reader_free(struct log_reader *reader)
     g_ptr_array_unref(reader->run.processes);
     g_array_unref(reader->run.environment);
     g_array_unref(reader->run.losses);
+    g_array_unref(reader->run.kept);
     g_free(reader);
 }
 

@@ -17,7 +17,7 @@ static bool copy_blob(sqlite3_stmt *row, int column, void *to, size_t size)
     return true;
 }
 
-static bool read_content(sqlite3_stmt *row, struct content *content)
+static bool read_content(struct log_reader *reader, sqlite3_stmt *row, struct content *content)
 {
     *content = (struct content){
         .summary = {.nan = sqlite3_column_int64(row, 3),
@@ -29,6 +29,8 @@ static bool read_content(sqlite3_stmt *row, struct content *content)
         .bytes = sqlite3_column_int64(row, 1),
         .offset = sqlite3_column_int64(row, 2),
     };
+    if (values_are_absent(&reader->values, &reader->database, content->offset, content->bytes))
+        content->offset = 0;
     struct summary *summary = &content->summary;
     summary->has_numbers = copy_blob(row, 9, summary->sketch, sizeof summary->sketch);
     return copy_blob(row, 0, &content->hash, sizeof content->hash);
@@ -49,7 +51,7 @@ bool log_reader_next_content(struct log_reader *reader, struct content *content)
         return false;
     }
     if (sqlite3_column_int64(reader->contents, 10) == ++reader->contents_read &&
-        read_content(reader->contents, content))
+        read_content(reader, reader->contents, content))
         return true;
     database_damaged(database, "an array's summary");
     return false;
@@ -62,7 +64,7 @@ bool log_reader_content(struct log_reader *reader, const struct array *array,
         return false;
     struct database *database = &reader->database;
     sqlite3_stmt *row = database_query(database, CONTENT_COLUMNS " WHERE id = ?", array->content);
-    if (database_row(database, row) && read_content(row, content))
+    if (database_row(database, row) && read_content(reader, row, content))
         return true;
     database_damaged(database, "an array's summary");
     return false;
@@ -75,7 +77,6 @@ static struct log_reader *part_of(struct log_reader *reader, uint64_t index)
     struct log_reader *part = g_hash_table_lookup(reader->parts, GSIZE_TO_POINTER(index));
     if (part || reader->database.failure || index >= g_strv_length(reader->log_set->logs))
         return part;
-    /* Values are only ever added, so a later state of the same recording has them all. */
     part = log_reader_open_member(reader->log_set, index, &reader->database.failure);
     if (part)
         g_hash_table_insert(reader->parts, GSIZE_TO_POINTER(index), part);
@@ -111,6 +112,17 @@ static uint8_t *allocate(struct log_reader *reader, const struct content *conten
     return data;
 }
 
+/*
+ * A spool is not synced with each commit, and a copy of it is not taken at one moment. The logs of
+ * a folder are opened again for their values, which a budget may have dropped by then.
+ */
+static bool may_be_gone(const struct log_reader *reader)
+{
+    return reader->values.has_spooled_blocks ||
+           (reader->parts && reader->run.ending != ENDING_FINISHED &&
+            reader->run.ending != ENDING_STOPPED);
+}
+
 void *log_reader_elements(struct log_reader *reader, const struct layout *layout,
                           const struct content *content, struct elements *elements)
 {
@@ -124,7 +136,8 @@ void *log_reader_elements(struct log_reader *reader, const struct layout *layout
         if (hash_equal(&hash, &content->hash))
             return g_steal_pointer(&data);
     }
-    database_damaged(&reader->database, "the content of an array");
+    if (!may_be_gone(reader))
+        database_damaged(&reader->database, "the content of an array");
     return NULL;
 }
 

@@ -20,7 +20,7 @@ enum {
 struct checkpointer {
     struct database *writer;
     struct database database, guard;
-    int log, wal;
+    int log, wal, spool;
     int64_t page_bytes;
     GThread *thread;
 
@@ -95,7 +95,9 @@ static void do_round(struct checkpointer *checkpointer)
     g_mutex_unlock(&checkpointer->mutex);
 
     int pages = 0, copied = 0;
-    int failure = fdatasync(checkpointer->wal) == 0 ? 0 : errno;
+    bool is_synced = (checkpointer->spool < 0 || fdatasync(checkpointer->spool) == 0) &&
+                     fdatasync(checkpointer->wal) == 0;
+    int failure = is_synced ? 0 : errno;
     int status = copies && !failure ? checkpoint(checkpointer, &pages, &copied) : SQLITE_OK;
     /* SQLite syncs the log only when it has caught up, and would then have all of it to do. */
     if (copies && !failure && fdatasync(checkpointer->log) != 0)
@@ -140,11 +142,12 @@ static void connect_to(struct database *database, struct database *writer)
         database_check(database, &writer->failure);
 }
 
-struct checkpointer *checkpointer_new(struct database *writer, int log, int wal)
+struct checkpointer *checkpointer_new(struct database *writer, int log, int wal, int spool)
 {
     struct checkpointer *checkpointer = g_new(struct checkpointer, 1);
-    *checkpointer = (struct checkpointer){
-        writer, .log = log, .wal = wal, .page_bytes = database_number(writer, "PRAGMA page_size")};
+    *checkpointer =
+        (struct checkpointer){writer, .log = log, .wal = wal, .spool = spool,
+                              .page_bytes = database_number(writer, "PRAGMA page_size")};
     g_mutex_init(&checkpointer->mutex);
     g_cond_init(&checkpointer->changed);
     connect_to(&checkpointer->database, writer);
@@ -190,5 +193,6 @@ struct wal_state checkpointer_state(struct checkpointer *checkpointer)
 {
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&checkpointer->mutex);
     return (struct wal_state){checkpointer->wal_bytes - checkpointer->copied_bytes,
-                              checkpointer->is_pinned, checkpointer->sync_errno};
+                              checkpointer->is_pinned, checkpointer->sync_errno,
+                              checkpointer->commits, checkpointer->synced_commits};
 }

@@ -15,8 +15,11 @@ enum { COMMIT_BYTES = 8 << 20 };
 
 struct checkpointer;
 
-/* The writer's database is in WAL mode. It and the descriptors of its files must outlive this. */
-struct checkpointer *checkpointer_new(struct database *writer, int log, int wal);
+/*
+ * The writer's database is in WAL mode. It and the descriptors of its files must outlive this. That
+ * of the spool may be -1.
+ */
+struct checkpointer *checkpointer_new(struct database *writer, int log, int wal, int spool);
 /* Returns the errno of the first sync that failed, or 0. */
 int checkpointer_free(struct checkpointer *checkpointer);
 
@@ -27,6 +30,7 @@ struct wal_state {
     int64_t backlog_bytes; /* that have not been copied */
     bool is_pinned;        /* a reader of an earlier state keeps them from being copied */
     int sync_errno;
+    int64_t commits, synced_commits;
 };
 
 struct wal_state checkpointer_state(struct checkpointer *checkpointer);

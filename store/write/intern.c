@@ -63,3 +63,10 @@ bool intern_add(struct interned *interned, const void *key, size_t size, int64_t
     g_hash_table_add(interned->recent, g_memdup2(&entry, sizeof entry));
     return !found;
 }
+
+int64_t intern_renew(struct interned *interned, const void *key, size_t size)
+{
+    struct entry *entry =
+        g_hash_table_lookup(interned->recent, &(struct entry){.key = XXH3_128bits(key, size)});
+    return entry->id = ++interned->count;
+}

@@ -17,3 +17,5 @@ void intern_free(struct interned *interned);
 
 /* Sets *id. True if the key is new, so that its row has yet to be written. */
 bool intern_add(struct interned *interned, const void *key, size_t size, int64_t *id);
+/* Gives a key that has just been added a new id, and returns that. */
+int64_t intern_renew(struct interned *interned, const void *key, size_t size);

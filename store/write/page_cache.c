@@ -13,7 +13,7 @@ enum {
 };
 
 struct page_cache {
-    int log;
+    int files[2];
     GThread *thread;
     GAsyncQueue *stop;
 };
@@ -24,16 +24,18 @@ static gpointer sweep(gpointer data)
     const struct page_cache *page_cache = data;
     struct stat file;
     while (!g_async_queue_timeout_pop(page_cache->stop, SWEEP_EVERY_US))
-        if (fstat(page_cache->log, &file) == 0 && file.st_size > SPARED_BYTES + FRESH_BYTES)
-            posix_fadvise(page_cache->log, SPARED_BYTES, file.st_size - SPARED_BYTES - FRESH_BYTES,
-                          POSIX_FADV_DONTNEED);
+        for (size_t i = 0; i < G_N_ELEMENTS(page_cache->files); i++)
+            if (fstat(page_cache->files[i], &file) == 0 &&
+                file.st_size > SPARED_BYTES + FRESH_BYTES)
+                posix_fadvise(page_cache->files[i], SPARED_BYTES,
+                              file.st_size - SPARED_BYTES - FRESH_BYTES, POSIX_FADV_DONTNEED);
     return NULL;
 }
 
-struct page_cache *page_cache_new(int log)
+struct page_cache *page_cache_new(int log, int spool)
 {
     struct page_cache *page_cache = g_new(struct page_cache, 1);
-    *page_cache = (struct page_cache){log, .stop = g_async_queue_new()};
+    *page_cache = (struct page_cache){{log, spool}, .stop = g_async_queue_new()};
     page_cache->thread = g_thread_new("oplog-sweep", sweep, page_cache);
     return page_cache;
 }

@@ -9,6 +9,6 @@
 
 struct page_cache;
 
-/* The descriptor must outlive it. */
-struct page_cache *page_cache_new(int log);
+/* The descriptors must outlive it. */
+struct page_cache *page_cache_new(int log, int spool);
 void page_cache_free(struct page_cache *page_cache);

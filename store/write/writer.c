@@ -57,6 +57,18 @@ static void write_header(struct log_writer *writer, bool reused)
     database_script(database, "COMMIT; PRAGMA journal_mode = WAL; PRAGMA wal_checkpoint(PASSIVE)");
 }
 
+static void start_values(struct log_writer *writer)
+{
+    const struct log_options *options = &writer->options;
+    if (!options->keep_values || writer->database.failure)
+        return;
+    writer->spool =
+        spool_new(&writer->database, sqlite3_db_filename(writer->database.handle, "main"));
+    writer->budget = budget_new(&writer->database, writer->spool, options->budget, options->keep);
+    if (options->uncached)
+        writer->page_cache = page_cache_new(writer->lock, spool_fd(writer->spool));
+}
+
 static void start_syncing(struct log_writer *writer)
 {
     struct database *database = &writer->database;
@@ -65,7 +77,8 @@ static void start_syncing(struct log_writer *writer)
     if (!writer->options.durable)
         sqlite3_wal_autocheckpoint(database->handle, COMMIT_BYTES / VALUES_PAGE_BYTES);
     else if (log_file_sync(writer->lock, writer->file.path, &database->failure))
-        writer->checkpointer = checkpointer_new(database, writer->lock, writer->file.wal);
+        writer->checkpointer = checkpointer_new(database, writer->lock, writer->file.wal,
+                                                writer->spool ? spool_fd(writer->spool) : -1);
 }
 
 static void note_sync(struct log_writer *writer, int code)
@@ -92,11 +105,11 @@ struct log_writer *log_writer_create(const char *path, const struct log_options 
     *writer = (struct log_writer){
         .lock = lock,
         .file = {.wal = -1, .shm = -1},
-        .page_cache = options->uncached ? page_cache_new(lock) : NULL,
         .options = *options,
     };
     log_writer_prepare_rows(writer);
     database_open(&writer->database, path, SQLITE_OPEN_READWRITE);
+    start_values(writer);
     write_header(writer, reused);
     log_writer_retain_file(writer);
     start_syncing(writer);
@@ -121,20 +134,31 @@ static void check_file(struct log_writer *writer)
               writer->database.path);
 }
 
-bool log_writer_commit(struct log_writer *writer, GError **error)
+static struct wal_state wal_state_of(const struct log_writer *writer)
+{
+    return writer->checkpointer ? checkpointer_state(writer->checkpointer) : (struct wal_state){0};
+}
+
+static bool commit(struct log_writer *writer, bool is_closing)
 {
     log_writer_flush_rows(writer);
     check_file(writer);
-    writer->committed_bytes = writer->totals.value_bytes;
     database_script(&writer->database, "COMMIT; BEGIN");
-    if (writer->checkpointer)
-        note_sync(writer, checkpointer_state(writer->checkpointer).sync_errno);
-    return database_check(&writer->database, error);
+    struct wal_state state = wal_state_of(writer);
+    if (writer->spool && !writer->database.failure)
+        spool_note_commit(writer->spool, state.commits, state.synced_commits, is_closing);
+    note_sync(writer, state.sync_errno);
+    return !writer->database.failure;
+}
+
+bool log_writer_commit(struct log_writer *writer, GError **error)
+{
+    return commit(writer, false) || database_check(&writer->database, error);
 }
 
 bool log_writer_is_full(const struct log_writer *writer)
 {
-    return writer->totals.value_bytes - writer->committed_bytes >= COMMIT_BYTES;
+    return writer->spool && spool_is_due(writer->spool);
 }
 
 bool log_writer_await_disk(struct log_writer *writer)
@@ -144,8 +168,7 @@ bool log_writer_await_disk(struct log_writer *writer)
 
 int64_t log_writer_backlog(const struct log_writer *writer, bool *is_pinned)
 {
-    struct wal_state state =
-        writer->checkpointer ? checkpointer_state(writer->checkpointer) : (struct wal_state){0};
+    struct wal_state state = wal_state_of(writer);
     *is_pinned = state.is_pinned;
     return state.backlog_bytes;
 }
@@ -162,23 +185,54 @@ static bool sync_file(const struct log_writer *writer, int fd, GError **error)
     return !writer->options.durable || log_file_sync(fd, writer->file.path, error);
 }
 
+static void show_packing(const struct log_writer *writer, int64_t bytes)
+{
+    if (writer->options.shows_packing)
+        writer->options.shows_packing(bytes, writer->options.data);
+}
+
+/* Each commit leaves the log whole, so one that finds no room costs only its being one file. */
+static void pack_spool(struct log_writer *writer)
+{
+    struct database *database = &writer->database;
+    spool_end_block(writer->spool);
+    for (int64_t block;
+         !database->failure && (block = spool_next_block(writer->spool, 0)) != NO_BLOCK;) {
+        spool_pack(writer->spool, block);
+        if (spool_bytes(writer->spool) && !spool_is_due(writer->spool))
+            continue;
+        show_packing(writer, MAX(1, spool_bytes(writer->spool)));
+        for (bool waits = commit(writer, true); waits;)
+            waits = log_writer_await_disk(writer);
+    }
+    show_packing(writer, 0);
+    if (!database->failure || writer->totals.lost || wal_state_of(writer).sync_errno)
+        return;
+    sqlite3_exec(database->handle, "ROLLBACK", NULL, NULL, NULL);
+    g_clear_error(&database->failure);
+    writer->totals.out_of_room = true;
+}
+
 bool log_writer_finish(struct log_writer *writer, enum ending ending, int exit_status,
                        GError **error)
 {
     struct database *database = &writer->database;
-    log_writer_flush_rows(writer);
-    check_file(writer);
     database_run(database, "UPDATE run SET ending = ?, exit_status = ?", run_ending_name(ending),
                  sql_count(exit_status));
-    database_script(database, "COMMIT");
+    if (commit(writer, true) && writer->spool)
+        pack_spool(writer);
+    if (!sqlite3_get_autocommit(database->handle))
+        database_script(database, "COMMIT");
     stop_syncing(writer);
+    if (writer->totals.out_of_room && !sync_file(writer, spool_fd(writer->spool), error))
+        return false;
     if (!database_check(database, error) || !sync_file(writer, writer->file.wal, error))
         return false;
     /* Leaving WAL mode deletes files by their names, which must still be this log's. */
     if (!log_writer_is_in_place(writer))
         return put_back(writer, error);
     int merged = database_leave_wal(database);
-    writer->totals.out_of_room = merged == SQLITE_FULL || merged == SQLITE_IOERR;
+    writer->totals.out_of_room |= merged == SQLITE_FULL || merged == SQLITE_IOERR;
     writer->totals.still_read = merged != SQLITE_OK && !writer->totals.out_of_room;
     writer->file.is_closed = true;
     return sync_file(writer, writer->lock, error) &&
@@ -191,6 +245,8 @@ bool log_writer_abandon(struct log_writer *writer, const char *reason, GError **
     struct database *database = &writer->database;
     sqlite3_exec(database->handle, "ROLLBACK", NULL, NULL, NULL);
     stop_syncing(writer);
+    if (writer->spool)
+        spool_roll_back(writer->spool);
     check_file(writer);
     if (writer->totals.lost)
         return database->failure ? database_check(database, error) : fail(error, "%s", reason);
@@ -206,6 +262,8 @@ void log_writer_free(struct log_writer *writer)
 {
     stop_syncing(writer);
     g_clear_pointer(&writer->page_cache, page_cache_free);
+    g_clear_pointer(&writer->budget, budget_free);
+    g_clear_pointer(&writer->spool, spool_free);
     database_close(&writer->database);
     log_writer_release_file(writer);
     fd_clear(&writer->lock);
@@ -215,7 +273,12 @@ void log_writer_free(struct log_writer *writer)
 
 struct log_totals log_writer_totals(const struct log_writer *writer)
 {
-    return writer->totals;
+    struct log_totals totals = writer->totals;
+    if (writer->budget) {
+        totals.value_bytes = writer->tiny_bytes + budget_kept_bytes(writer->budget);
+        totals.over_budget = budget_is_spent(writer->budget);
+    }
+    return totals;
 }
 
 struct log_reader *log_writer_read(const struct log_writer *writer)

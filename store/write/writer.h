@@ -9,7 +9,7 @@
 #include "base/error.h"
 #include "store/read/reader.h"
 
-/* Past the budget, the values of arrays up to this size are still kept. */
+/* The values of arrays up to this size are always kept, and do not count towards the budget. */
 enum { TINY_ARRAY_BYTES = 256 };
 
 struct log_writer;
@@ -18,17 +18,23 @@ struct log_options {
     int64_t started_ns;
     bool keep_values; /* and not only summaries */
     int64_t budget;   /* bytes of values */
+    enum keep keep;
     const char *const *skipped_prefixes;
     bool durable;  /* against a power cut, which a temporary log need not be */
     bool uncached; /* let the values leave memory once they are on disk */
+    /* Told how many bytes are left to pack into the log as it is finished; last of all 0. Or NULL.
+     */
+    void (*shows_packing)(int64_t bytes, void *data);
+    void *data;
 };
 
 struct log_totals {
     int64_t ops;
-    int64_t value_bytes;
+    int64_t value_bytes; /* that are kept */
+    int64_t contents, nonfinite_contents;
     bool over_budget;
     bool still_read;  /* when it was finished, so that part of it stays in FILE-wal */
-    bool out_of_room; /* with the same effect */
+    bool out_of_room; /* with the same effect, and for FILE-spool too */
     bool put_back;    /* after it was deleted or moved */
     bool lost;        /* what has its name is not this log */
 };
@@ -74,6 +80,18 @@ const struct test *log_writer_test(struct log_writer *writer, const struct test 
 void log_writer_add_parameter(struct log_writer *writer, const struct parameter *parameter);
 /* The id of the content, which is summarised and stored unless the log has it. */
 int64_t log_writer_content(struct log_writer *writer, const struct elements *elements);
+
+/* Whether an id that it gave will do for the same elements again. Their values may be gone. */
+bool log_writer_reuse(struct log_writer *writer, int64_t content, int64_t bytes);
+/* Counts an op's values as just used, so that the budget drops others first. Adding it does too. */
+void log_writer_use_values(struct log_writer *writer, const struct op *op);
+/* Has the budget keep the values up to an op that was added. It sees to failures and hangs itself.
+ */
+void log_writer_note_trouble(struct log_writer *writer, enum kept_reason reason, int64_t op);
+/* False if that would change nothing. */
+bool log_writer_awaits_trouble(const struct log_writer *writer, enum kept_reason reason);
+/* Lists the arrays of an op that was added as omitted. */
+void log_writer_omit_values(struct log_writer *writer, int64_t op);
 
 /* The worst that an array's content holds, if it has one. */
 enum finiteness log_writer_finiteness(struct log_writer *writer, const struct array *array);

@@ -68,6 +68,9 @@ void log_writer_remove_parts(const struct log_writer *writer)
         unlink(wal);
     if (fd_is_at(writer->file.shm, shm))
         unlink(shm);
+    g_autofree char *spool = g_strconcat(writer->file.path, SPOOL_SUFFIX, NULL);
+    if (writer->spool && fd_is_at(spool_fd(writer->spool), spool))
+        unlink(spool);
 }
 
 static bool copy_into(struct log_writer *writer, const char *path, int fd, GError **error)

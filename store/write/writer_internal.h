@@ -3,6 +3,7 @@
 
 #include "store/values.h"
 #include "store/write/batch.h"
+#include "store/write/budget.h"
 #include "store/write/checkpointer.h"
 #include "store/write/intern.h"
 #include "store/write/page_cache.h"
@@ -32,9 +33,11 @@ struct log_writer {
     struct interned *frames, *names, *argument_lists, *contents;
     GHashTable *layouts, *scopes, *tests;
     struct batch *ops, *operands, *calls;
-    struct values_writer values;
-    int64_t committed_bytes; /* of values */
-    GByteArray *key;         /* scratch */
+    struct values_writer values; /* of tiny arrays */
+    int64_t tiny_bytes;
+    struct spool *spool; /* these two are NULL unless values are kept */
+    struct budget *budget;
+    GByteArray *key; /* scratch */
 };
 
 void log_writer_prepare_rows(struct log_writer *writer);
@@ -48,7 +51,7 @@ void log_writer_retain_file(struct log_writer *writer);
 void log_writer_release_file(struct log_writer *writer);
 /* Whether another program has written into the file, or cut it short. */
 bool log_writer_is_overwritten(struct log_writer *writer);
-/* Removes the writer's own FILE-wal and FILE-shm, which SQLite would apply to any file there. */
+/* Removes the writer's own other files, which would be taken for those of any file there. */
 void log_writer_remove_parts(const struct log_writer *writer);
 /* Copies what was committed to a new file under the log's name or, failing, under another. */
 bool log_writer_put_back(struct log_writer *writer, GError **error);

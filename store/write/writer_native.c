@@ -16,6 +16,8 @@ void log_writer_add_call(struct log_writer *writer, const struct traced_call *ca
 
 void log_writer_add_snapshot(struct log_writer *writer, const struct snapshot *snapshot)
 {
+    if (snapshot->kind == SNAPSHOT_HANG)
+        log_writer_note_trouble(writer, KEPT_HANG, snapshot->op);
     struct database *database = &writer->database;
     database_run(database, "INSERT INTO snapshot VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                  snapshot_kind_name(snapshot->kind), snapshot->process, sql_count(snapshot->op),

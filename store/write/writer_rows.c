@@ -1,7 +1,6 @@
 /* The writer's rows: ops, their arrays, and what they share. */
 #include "store/write/writer_internal.h"
 
-#include <math.h>
 #include <string.h>
 #include <xxhash.h>
 
@@ -47,6 +46,10 @@ void log_writer_flush_rows(struct log_writer *writer)
     batch_flush(writer->operands);
     batch_flush(writer->calls);
     values_flush(&writer->values, &writer->database);
+    if (writer->budget) {
+        budget_flush(writer->budget);
+        spool_flush(writer->spool);
+    }
 }
 
 void log_writer_free_rows(struct log_writer *writer)
@@ -180,54 +183,6 @@ void log_writer_add_parameter(struct log_writer *writer, const struct parameter 
                  parameter->start);
 }
 
-/* Returns their place, or 0 if they are not kept. */
-static int64_t add_values(struct log_writer *writer, const struct elements *elements)
-{
-    struct log_totals *totals = &writer->totals;
-    int64_t bytes = (int64_t)elements->bytes;
-    if (!writer->options.keep_values)
-        return 0;
-    if (bytes > writer->options.budget - totals->value_bytes)
-        totals->over_budget = true;
-    if (totals->over_budget && bytes > TINY_ARRAY_BYTES)
-        return 0;
-    totals->value_bytes += bytes;
-    return values_append(&writer->values, &writer->database, elements->data, elements->bytes);
-}
-
-int64_t log_writer_content(struct log_writer *writer, const struct elements *elements)
-{
-    struct {
-        struct hash hash;
-        const struct dtype *dtype;
-    } key = {hash_of(elements), elements->dtype};
-    int64_t id;
-    if (!intern_add(writer->contents, &key, sizeof key, &id))
-        return id;
-
-    struct summary summary = summary_of(elements);
-    if (!summary.has_numbers)
-        summary.min = summary.max = summary.mean = summary.l2 = NAN;
-    int64_t offset = add_values(writer, elements);
-    database_run(&writer->database, "INSERT INTO content VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                 id, sql_blob(key.hash.bytes, sizeof key.hash.bytes), elements->bytes,
-                 sql_reference(offset), summary.nan, summary.inf, summary.min, summary.max,
-                 summary.mean, summary.l2,
-                 sql_blob(summary.has_numbers ? summary.sketch : NULL, sizeof summary.sketch));
-    return id;
-}
-
-enum finiteness log_writer_finiteness(struct log_writer *writer, const struct array *array)
-{
-    sqlite3_stmt *row = database_query(
-        &writer->database, "SELECT nan FROM content WHERE id = ? AND nan + inf", array->content);
-    enum finiteness worst = !database_row(&writer->database, row) ? ALL_FINITE
-                            : sqlite3_column_int64(row, 0)        ? HAS_NAN
-                                                                  : HAS_INF;
-    sqlite3_reset(row);
-    return worst;
-}
-
 static int64_t name_id(struct log_writer *writer, const struct op *op)
 {
     const char *key[] = {op->name, op->entry};
@@ -293,6 +248,10 @@ void log_writer_add_op(struct log_writer *writer, const struct op *op, bool agai
         }
     }
     writer->totals.ops += !again;
+    log_writer_use_values(writer, op);
+    if (op->status == OP_FAILED || op->status == OP_CRASHED)
+        log_writer_note_trouble(writer, op->status == OP_FAILED ? KEPT_FAILURE : KEPT_CRASH,
+                                op->id);
 }
 
 bool log_writer_set_scope(struct log_writer *writer, const struct op *op)

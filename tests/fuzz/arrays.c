@@ -52,7 +52,7 @@ static void store_and_read(const struct head *head, const struct elements *eleme
     int64_t offset = values_append(writer, &database, elements->data, elements->bytes);
     values_flush(writer, &database);
 
-    struct values_reader reader = {0};
+    struct values_reader reader = {.spool = -1};
     g_autofree uint8_t *anything = g_malloc(head->size);
     values_read(&reader, &database, head->offset, anything, head->size);
     g_autofree uint8_t *back = g_malloc(elements->bytes);

@@ -99,7 +99,7 @@ void fuzz_one(struct cursor *input)
         g_clear_pointer(&writer, log_writer_free);
         writer = log_writer_create("events.db", &(struct log_options){0}, NULL);
     }
-    struct assembler *assembler = assembler_new(writer, catalog, entries, 0);
+    struct assembler *assembler = assembler_new(writer, catalog, entries, 0, 0);
     while (cursor_left(input)) {
         size_t size = cursor_uint(input, sizeof(uint16_t));
         /* By itself, so that a read past its end is seen. */

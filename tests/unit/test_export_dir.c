@@ -1,5 +1,5 @@
 #include "reports/common/export_dir.h"
-#include "reports/common/spool.h"
+#include "reports/common/spill.h"
 #include "tests/unit/sample_log.h"
 
 #include <unistd.h>
@@ -84,19 +84,19 @@ static void gather(const char *text, size_t size, void *all)
     g_string_append_len(all, text, (gssize)size);
 }
 
-TEST(a_spool_gives_each_group_its_pieces_in_order)
+TEST(a_spill_gives_each_group_its_pieces_in_order)
 {
     enum { GROUPS = 7, PIECES = 100000 };
     g_autoptr(ExportDir) folder = export_dir_open("out", NULL);
-    g_autoptr(Spool) spool = spool_new(export_dir_scratch(folder, NULL));
+    g_autoptr(Spill) spill = spill_new(export_dir_scratch(folder, NULL));
     g_autoptr(GString) piece = g_string_new(NULL);
     for (int i = 0; i < PIECES; i++) {
         g_string_printf(piece, "%200d", i);
-        assert_true(spool_add(spool, i % GROUPS, piece));
+        assert_true(spill_add(spill, i % GROUPS, piece));
     }
     for (int group = GROUPS; group-- > 0;) {
         g_autoptr(GString) all = g_string_new(NULL);
-        assert_true(spool_drain(spool, group, gather, all));
+        assert_true(spill_drain(spill, group, gather, all));
         g_string_truncate(piece, 0);
         for (int i = group; i < PIECES; i += GROUPS)
             g_string_append_printf(piece, "%200d", i);
@@ -111,7 +111,7 @@ int main(void)
         folder_test(a_changed_file_is_no_longer_oplogs),
         folder_test(links_and_the_list_lead_nowhere_outside),
         folder_test(two_exports_do_not_share_a_folder),
-        folder_test(a_spool_gives_each_group_its_pieces_in_order),
+        folder_test(a_spill_gives_each_group_its_pieces_in_order),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

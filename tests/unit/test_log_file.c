@@ -106,14 +106,14 @@ static struct rlimit limit_file_size(rlim_t bytes)
 TEST(a_failed_write_is_reported_and_leaves_the_last_commit)
 {
     struct log_writer *writer = writer_with_ops("log.db", 2);
-    struct rlimit before = limit_file_size(sizeof megabyte);
+    struct rlimit before = limit_file_size(sizeof megabyte / 2);
     sample_add(writer, 2, ELEMENTS_OF("uint8", megabyte));
     GError *error = NULL;
     bool committed = log_writer_commit(writer, &error);
     setrlimit(RLIMIT_FSIZE, &before);
 
     assert_false(committed);
-    assert_error(error, "log.db: ");
+    assert_error(error, "log.db-spool: File too large");
     assert_false(log_writer_finish(writer, ENDING_FINISHED, 0, NULL));
     log_writer_free(writer);
     assert_log("log.db", 2, ENDING_NONE);
@@ -125,6 +125,7 @@ TEST(an_abandoned_log_says_why_although_it_cannot_grow)
     struct rlimit before = limit_file_size(2 * sizeof megabyte);
     sample_add(writer, 2, ELEMENTS_OF("uint8", megabyte));
     sample_add(writer, 3, ELEMENTS_OF("int8", megabyte));
+    sample_add(writer, 4, ELEMENTS_OF("bool", megabyte));
     bool committed = log_writer_commit(writer, NULL);
     log_writer_abandon(writer, "log.db: too large", NULL);
     log_writer_free(writer);
@@ -142,21 +143,21 @@ TEST(an_abandoned_log_says_why_although_it_cannot_grow)
 TEST(a_log_with_no_room_to_become_one_file_is_still_whole)
 {
     struct log_writer *writer = writer_with_ops("log.db", 2);
-    /* So much is moved out of the WAL at once, which leaves room there and none in the log. */
     static uint8_t large[12 << 20];
     sample_add(writer, 2, ELEMENTS_OF("uint8", large));
     assert_true(log_writer_commit(writer, NULL));
-    struct stat log;
-    assert_int_equal(stat("log.db", &log), 0);
-    struct rlimit before = limit_file_size(log.st_size);
-    sample_add(writer, 3, ELEMENTS_OF("uint8", megabyte));
+    struct rlimit before = limit_file_size(sizeof large / 2);
     bool finished = log_writer_finish(writer, ENDING_FINISHED, 0, NULL);
     struct log_totals totals = log_writer_totals(writer);
     log_writer_free(writer);
     setrlimit(RLIMIT_FSIZE, &before);
 
     assert_true(finished && totals.out_of_room && !totals.still_read);
-    assert_log("log.db", 4, ENDING_FINISHED);
+    assert_log("log.db", 3, ENDING_FINISHED);
+    g_autoptr(LogReader) reader = sample_reader("log.db");
+    g_autoptr(Op) op = log_reader_op(reader, 2);
+    g_autofree void *values = log_reader_values(reader, op->arrays[OUTPUTS], &(struct elements){0});
+    assert_non_null(values);
 }
 
 TEST(a_log_being_written_is_not_replaced)
@@ -185,8 +186,9 @@ static void assert_untouched(const char *victim)
 
 TEST(links_planted_around_a_log_are_not_written_through)
 {
-    const char *const names[] = {"log.db-wal",     "log.db-shm",     "log.db-journal",
-                                 "log.db.old-wal", "log.db.old-shm", "log.db.old-journal"};
+    const char *const names[] = {"log.db-wal",     "log.db-shm",      "log.db-journal",
+                                 "log.db.old-wal", "log.db.old-shm",  "log.db.old-journal",
+                                 "log.db-spool",   "log.db.old-spool"};
     int (*const planters[])(const char *, const char *) = {symlink, link};
     assert_true(g_file_set_contents("victim", "precious", -1, NULL));
     for (size_t way = 0; way < G_N_ELEMENTS(planters); way++) {
@@ -242,8 +244,8 @@ static pid_t start_writer(const char *path)
     if (child == 0) {
         struct log_writer *writer = writer_with_ops(path, 2);
         /* So much moves the ops out of the WAL, into pages that later ones will change. */
-        static uint8_t large[12 << 20];
-        sample_vector(writer, ELEMENTS_OF("uint8", large));
+        for (int32_t i = 0; i < 24000; i++)
+            sample_vector(writer, ELEMENTS_OF("int32", ((int32_t[64]){i})));
         assert_true(log_writer_commit(writer, NULL));
         raise(SIGSTOP);
         for (int id = 2; id < 602; id++)
@@ -326,7 +328,7 @@ static int count_files(const char *path)
 
 TEST(a_log_is_put_back_whichever_of_its_files_are_deleted)
 {
-    const char *const names[] = {"log.db", "log.db-wal", "log.db-shm"};
+    const char *const names[] = {"log.db", "log.db-wal", "log.db-shm", "log.db-spool"};
     for (unsigned deleted = 1; deleted < 1U << G_N_ELEMENTS(names); deleted++) {
         struct log_writer *writer = writer_with_ops("log.db", 2);
         for (size_t i = 0; i < G_N_ELEMENTS(names); i++)

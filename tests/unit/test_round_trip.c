@@ -198,7 +198,7 @@ TEST(values_of_any_size_come_back_from_their_chunks)
     sample_finish(writer);
 
     assert_text(sample_sql(path, "SELECT length(data) FROM chunk"),
-                "65280\n65280\n65280\n65280\n4");
+                "3\n65280\n65280\n65280\n65280\n1");
     g_autoptr(LogReader) reader = sample_reader(path);
     for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++)
         assert_next_output(reader, bytes(data, sizes[i]), true);
@@ -223,8 +223,8 @@ TEST(past_the_budget_only_tiny_arrays_keep_values)
         bool kept;
     } arrays[] = {{1000, true}, {2000, true}, {257, false}, {256, true}, {1000, true}};
     const uint8_t zeros[2000] = {0};
-    struct log_writer *writer =
-        sample_writer(path, &(struct log_options){.keep_values = true, .budget = 3000});
+    struct log_writer *writer = sample_writer(
+        path, &(struct log_options){.keep_values = true, .budget = 3000, .keep = KEEP_FIRST});
     for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++) {
         sample_add(writer, (int64_t)i, bytes(zeros, arrays[i].size));
         assert_int_equal(log_writer_totals(writer).over_budget, i >= 2);

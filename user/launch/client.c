@@ -89,7 +89,7 @@ static void on_message(struct client *client)
             cli_say("the recorder died, and the log is lost: %s is not there", client->log);
         else
             cli_say("the recorder died; the log holds what it had written by then. Keep its "
-                    "-wal file with it");
+                    "-wal and -spool files with it");
         fd_clear(&client->control);
     } else if (control_number(message, "lost") > 0) {
         client->is_log_lost = true;

@@ -1,5 +1,6 @@
 #include "user/ops/assembler.h"
 
+#include "analysis/ops/finiteness.h"
 #include "base/cursor.h"
 #include "base/units.h"
 #include "nd4j/entries.h"
@@ -17,6 +18,8 @@ struct thread_state {
     bool started; /* its arguments and inputs are all here */
     bool held;    /* but it may stand at a breakpoint */
     bool stored, changed;
+    bool is_unsampled;          /* as it turned out once its elements were being copied */
+    int64_t nonfinite_contents; /* in the log, when it began */
     uint64_t entry_sp;
     struct arrival arrival;
 };
@@ -26,6 +29,7 @@ struct assembler {
     struct catalog *catalog;
     const GArray *entries;
     int64_t origin_ns;
+    uint32_t every;
     GHashTable *thread_states; /* by thread number */
     GPtrArray *late_scopes;    /* whose ops have yet to arrive */
     struct receiver *receiver;
@@ -88,12 +92,35 @@ static void store_op(struct assembler *assembler, struct thread_state *thread_st
     thread_state->changed = false;
 }
 
+static enum finiteness as_written(const struct array *array, void *writer)
+{
+    return log_writer_finiteness(writer, array);
+}
+
+static void note_nonfinite(struct assembler *assembler, const struct thread_state *thread_state)
+{
+    struct log_writer *writer = assembler->writer;
+    const struct op *op = thread_state->op;
+    if (log_writer_totals(writer).nonfinite_contents == thread_state->nonfinite_contents ||
+        !log_writer_awaits_trouble(writer, KEPT_NAN))
+        return;
+    const struct finiteness_source source = {.of = as_written, .data = writer};
+    int made = finiteness_first_new(op, &source);
+    enum finiteness worst = made == NO_OUTPUT ? finiteness_read(op, &source)
+                                              : as_written(&op->arrays[OUTPUTS][made], writer);
+    if (worst != ALL_FINITE)
+        log_writer_note_trouble(writer, worst == HAS_NAN ? KEPT_NAN : KEPT_INF, op->id);
+}
+
 static void end_op(struct assembler *assembler, struct thread_state *thread_state)
 {
     if (!thread_state->op)
         return;
     receiver_abandon(assembler->receiver, &thread_state->arrival);
     store_op(assembler, thread_state);
+    note_nonfinite(assembler, thread_state);
+    if (thread_state->is_unsampled)
+        log_writer_omit_values(assembler->writer, thread_state->op->id);
     crashes_end_op(assembler->crashes, thread_state->op->id,
                    thread_state->op->status == OP_UNFINISHED);
     if (!thread_state->op->stack)
@@ -164,11 +191,13 @@ static void on_begin(struct assembler *assembler, struct thread_state *thread_st
     }
     const struct entry *entry = &g_array_index(assembler->entries, struct entry, begin->entry);
     struct op *op = op_new();
-    *thread_state = (struct thread_state){.thread = thread_state->thread,
-                                          .op = op,
-                                          .stored = again && thread_state->stored,
-                                          .changed = true,
-                                          .entry_sp = begin->entry_sp};
+    *thread_state = (struct thread_state){
+        .thread = thread_state->thread,
+        .op = op,
+        .stored = again && thread_state->stored,
+        .changed = true,
+        .nonfinite_contents = log_writer_totals(assembler->writer).nonfinite_contents,
+        .entry_sp = begin->entry_sp};
     assembler->begun += !again;
 
     op->id = (int64_t)begin->op;
@@ -207,8 +236,10 @@ static void on_scope(struct assembler *assembler, struct thread_state *thread_st
                      struct cursor *event)
 {
     const struct scope_event *settled = cursor_take(event, sizeof *settled);
-    if (settled)
-        set_scope(assembler, thread_state->op, &settled->scope);
+    if (!settled)
+        return;
+    set_scope(assembler, thread_state->op, &settled->scope);
+    thread_state->is_unsampled = !is_sampled(assembler->every, settled->scope.iteration);
 }
 
 static void on_test(struct assembler *assembler, struct thread_state *thread_state,
@@ -331,12 +362,13 @@ static void thread_state_free(gpointer data)
 }
 
 struct assembler *assembler_new(struct log_writer *writer, struct catalog *catalog,
-                                const GArray *entries, int64_t origin_ns)
+                                const GArray *entries, int64_t origin_ns, uint32_t every)
 {
     struct assembler assembler = {.writer = writer,
                                   .catalog = catalog,
                                   .entries = entries,
                                   .origin_ns = origin_ns,
+                                  .every = every,
                                   .thread_states =
                                       g_hash_table_new_full(NULL, NULL, NULL, thread_state_free),
                                   .late_scopes = g_ptr_array_new_with_free_func(g_free),
@@ -354,12 +386,15 @@ void assembler_free(struct assembler *assembler)
     g_free(assembler);
 }
 
-static void flush_thread_state(G_GNUC_UNUSED gpointer key, gpointer data, gpointer assembler)
+static void flush_thread_state(G_GNUC_UNUSED gpointer key, gpointer state, gpointer data)
 {
-    struct thread_state *thread_state = data;
+    struct assembler *assembler = data;
+    struct thread_state *thread_state = state;
     adopt_scope(assembler, thread_state);
     if (thread_state->op && thread_state->changed)
         store_op(assembler, thread_state);
+    else if (thread_state->op) /* it may hang, while other threads go on */
+        log_writer_use_values(assembler->writer, thread_state->op);
 }
 
 /* False until its op has ended. */
@@ -371,6 +406,8 @@ static bool apply_late_scope(struct assembler *assembler, const struct late_scop
         return false;
     set_scope(assembler, &ended, &late->scope);
     set_test(assembler, &ended, late->test);
+    if (!is_sampled(assembler->every, late->scope.iteration))
+        log_writer_omit_values(assembler->writer, ended.id);
     return log_writer_set_scope(assembler->writer, &ended);
 }
 

@@ -7,7 +7,7 @@ struct assembler;
 
 /* `origin_ns` is the time on the probes' clock from which ops' start times count. */
 struct assembler *assembler_new(struct log_writer *writer, struct catalog *catalog,
-                                const GArray *entries, int64_t origin_ns);
+                                const GArray *entries, int64_t origin_ns, uint32_t every);
 void assembler_free(struct assembler *assembler);
 
 void assembler_take(struct assembler *assembler, const void *event, size_t size);

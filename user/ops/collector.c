@@ -21,6 +21,7 @@ enum {
     RARE_COMMITS_US = 4000000,
     /* How long ops that are running when the recording stops get to end. */
     LINGER_US = 1000000,
+    NOTABLE_PACKING_BYTES = 256 << 20,
 };
 
 struct collector {
@@ -39,6 +40,7 @@ struct collector {
     bool said_gone, said_held;
     gint64 next_commit_us;
     struct log_totals totals;
+    int64_t packing_bytes; /* in all, if progress is shown */
     GError *failure;
     char *folder; /* the current one, by name */
 
@@ -53,13 +55,18 @@ static void note_totals(struct collector *collector)
 {
     struct log_totals totals = log_writer_totals(collector->writer);
     if (totals.over_budget && !collector->totals.over_budget) {
-        g_autofree char *budget = units_format_size(collector->recording->options->budget);
-        messages_say(
-            collector->recording->messages,
-            "the budget of %s of values is spent; from here on only summaries are kept, and "
-            "the values of arrays up to %d bytes",
-            budget, TINY_ARRAY_BYTES);
-        catalog_add_setting(collector->recording->catalog, WHOLE_RUN, "budget", "spent");
+        static const char *const outcomes[KEEPS] = {
+            [KEEP_BOTH] = "the middle of the run keeps only summaries",
+            [KEEP_FIRST] = "from here on only summaries are kept",
+            [KEEP_LAST] = "the earliest ops keep only summaries"};
+        const struct options *options = collector->recording->options;
+        g_autofree char *budget = units_format_size(options->budget);
+        messages_say(collector->recording->messages,
+                     "the budget of %s of values is spent; %s, and the values of arrays up to %d "
+                     "bytes",
+                     budget, outcomes[options->keep], TINY_ARRAY_BYTES);
+        catalog_add_setting(collector->recording->catalog, WHOLE_RUN, SETTING_BUDGET_SPENT,
+                            "spent");
     }
     collector->totals = totals;
     catalog_flush(collector->recording->catalog, collector->writer);
@@ -207,7 +214,8 @@ static void close_log(struct collector *collector)
     if (log_writer_abandon(collector->writer, cause->message, &collector->failure))
         error_set(
             &collector->failure,
-            "the recording is cut short, and the program runs on: %s; keep any %s-wal with "
+            "the recording is cut short, and the program runs on: %s; keep any %s-wal and -spool "
+            "with "
             "it. Next time give -o more room, or record less with --budget or --values summary",
             cause->message, collector->recording->options->log);
 }
@@ -235,14 +243,32 @@ static gpointer collect(gpointer data)
     return NULL;
 }
 
-static struct log_writer *create_log(const struct options *options, GError **error)
+static void show_packing(int64_t bytes, void *data)
 {
+    struct collector *collector = data;
+    struct messages *messages = collector->recording->messages;
+    if (!collector->packing_bytes && bytes >= NOTABLE_PACKING_BYTES) {
+        g_autofree char *size = units_format_size(collector->packing_bytes = bytes);
+        messages_say(messages, "packing %s of values into %s", size,
+                     collector->recording->options->log);
+    }
+    if (collector->packing_bytes)
+        messages_show_progress(messages, "packing",
+                               1 - (double)bytes / (double)collector->packing_bytes);
+}
+
+static struct log_writer *create_log(struct collector *collector, GError **error)
+{
+    const struct options *options = collector->recording->options;
     struct log_options log = {
         .started_ns = g_get_real_time() * 1000,
         .keep_values = options->values == VALUES_FULL,
         .durable = true,
         .uncached = options->values == VALUES_FULL,
         .budget = options->budget,
+        .keep = options->keep,
+        .shows_packing = show_packing,
+        .data = collector,
         .skipped_prefixes = (const char *const *)options->skipped_prefixes,
     };
     g_autoptr(GError) cause = NULL;
@@ -270,14 +296,14 @@ struct collector *collector_start(const struct recording *recording, GError **er
     }
     /* The probes' clock is CLOCK_MONOTONIC, as GLib's is. */
     int64_t origin_ns = collector->origin_ns = g_get_monotonic_time() * 1000;
-    collector->writer = create_log(recording->options, error);
+    collector->writer = create_log(collector, error);
     if (!collector->writer) {
         ring_buffer__free(collector->events);
         return NULL;
     }
     collector->folder = g_get_current_dir();
-    collector->assembler =
-        assembler_new(collector->writer, recording->catalog, recording->entries, origin_ns);
+    collector->assembler = assembler_new(collector->writer, recording->catalog, recording->entries,
+                                         origin_ns, (uint32_t)recording->options->every);
     if (recording->tracer)
         collector->call_nesting =
             call_nesting_new(collector->writer,

@@ -98,6 +98,10 @@ void environment_add_run(struct catalog *catalog, const struct options *options)
 
     catalog_add_setting(catalog, WHOLE_RUN, "--values", "%s", values_name(options->values));
     catalog_add_setting(catalog, WHOLE_RUN, "--budget", "%" PRId64, options->budget);
+    if (options->keep != KEEP_BOTH)
+        catalog_add_setting(catalog, WHOLE_RUN, "--keep", "%s", keep_name(options->keep));
+    if (options->every)
+        catalog_add_setting(catalog, WHOLE_RUN, SETTING_EVERY, "%" PRId64, options->every);
     if (options->perf_map)
         catalog_add_setting(catalog, WHOLE_RUN, "--perf-map", "on");
     if (options->op_globs) {

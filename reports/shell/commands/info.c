@@ -1,6 +1,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "reports/common/json.h"
+#include "reports/common/kept_text.h"
 #include "reports/common/op_json.h"
 #include "reports/shell/commands.h"
 #include "reports/shell/render/show.h"
@@ -80,6 +81,16 @@ static void add_run(struct json *out, const struct run *run)
         json_add_text(out, "release", process->release);
         json_add_text(out, "jdk", process->jdk);
         add_settings(out, run, process->id);
+        json_end(out);
+    }
+    json_end(out);
+    json_begin_array(out, "values_kept");
+    for (guint i = 0; i < run->kept->len; i++) {
+        const struct kept_ops *kept = &g_array_index(run->kept, struct kept_ops, i);
+        json_begin_object(out, NULL);
+        json_add_text(out, "reason", kept_reason_name(kept->reason));
+        json_add_integer(out, "first_id", kept->first_op);
+        json_add_integer(out, "last_id", kept->last_op);
         json_end(out);
     }
     json_end(out);
@@ -182,6 +193,9 @@ static void print_totals(const struct facts *facts)
     terminal_heading("Totals");
     terminal_line("  %s of %s, at %s, on %s", ops, names, sites, threads);
     terminal_line("  %s, which share %s", arrays, contents);
+    g_autofree char *kept = kept_text(facts->run);
+    if (kept)
+        terminal_line("  %s", kept);
     if (facts->all.ops)
         terminal_line("  %s in ops; the last began %s into the recording", time, span);
     g_autofree char *troubled = text_count(facts->all.troubled, "op");

@@ -124,7 +124,7 @@ scene_signals() {
 
 scene_disks() {
     start_load disks
-    start limited "${AS_ROOT[@]}" prlimit --fsize=$((12 << 20)) \
+    start limited "${AS_ROOT[@]}" prlimit --fsize=$((24 << 20)) \
         "$PROGRAMS/oplog-bpf" -o limited.db -p "${PIDS[disks]}"
     await limited.err recording
     work limited "$FLOOD"
@@ -208,7 +208,7 @@ scene_full() {
     mkdir disk
     # shellcheck disable=SC2016 # the inner shell expands them
     WRAPPER=("${AS_ROOT[@]}" unshare --mount --propagation private sh -c '
-        mount -t tmpfs -o size=20m tmpfs disk && cd disk || exit
+        mount -t tmpfs -o size=30m tmpfs disk && cd disk || exit
         "$@"
         status=$?
         "${1%-bpf}" full.db info >../full.info 2>&1

@@ -147,7 +147,8 @@ assert_counted_loss() {
     need_namespaces
     assert_unharmed full
     assert_exit full 7
-    assert_contains "$(<full.err)" "the program runs on: full.db: database or disk is full"
+    assert_contains "$(<full.err)" "the program runs on: "
+    grep -q 'full.db: database or disk is full\|full.db-spool: No space left' full.err
     assert_contains "$(<full.info)" "cut short"
     assert_sound full
     assert_warns full "cut short"

@@ -37,14 +37,15 @@ assert_counts_to() {
 }
 
 @test "a stalled export keeps its view to the end, and the recorder says that the WAL grows" {
-    launch stalled
+    # Half of the budget is packed into the log while it is read.
+    launch stalled --budget 160M --keep first
     work stalled.first "add 1 1 1024 1500"
     eventually has_logged stalled 1500
     start slow sh -c 'oplog-export --format jsonl stalled.db |
                       { read -r line && echo reading >&2 && read -r _ <&4; echo "$line"; cat; }' \
         4<>"$(mkfifo go && echo go)"
     await slow.err reading
-    work stalled.flood "$FLOOD"
+    work stalled.flood "add 1 1 $MEBIBYTE 160"
     await stalled.err "stalled.db-wal grows until it is done"
     finish stalled
     echo >go
@@ -52,7 +53,7 @@ assert_counts_to() {
     jq -se 'map(.outputs[0].values | unique) == [range(1500) | [. + 1]]' slow.out
     assert_equal "$(grep -c damaged slow.err)" 0
     assert_complete stalled
-    assert_equal "$(logged_ops stalled)" 1600
+    assert_equal "$(logged_ops stalled)" 1660
 }
 
 @test "a log deleted with its folder, even the current one, is put back whole" {
@@ -111,7 +112,7 @@ assert_counts_to() {
 @test "a power cut while recording costs only the tail" {
     start cut-load "${JVM[@]}" Load
     await cut-load.out ready
-    # The arrays go round the WAL several times, and the small ones after them stay in it.
+    # The large arrays are in the spool, and the small ones after them in the WAL.
     power_cut cut bash -c '
         oplog-bpf -o run.db -p "$1" 2>../cut.err &
         until grep -q recording ../cut.err; do sleep 0.1; done

@@ -45,9 +45,9 @@ assert_all_listed() {
         '[["omitted",null,null]]'
 }
 
-@test "past --budget only tiny arrays keep their values, and the recorder says so" {
+@test "with --keep first, past --budget only tiny arrays keep their values, and the recorder says so" {
     # Room for three arrays of 4,000 bytes: the zeros, and round 0's two results.
-    record budget --budget 13000 -- Counter
+    record budget --budget 13000 --keep first -- Counter
     assert_all_listed budget
     assert_contains "$(<budget.err)" budget
     assert_equal "$(ops budget 'map(select(.outputs[0].values) | .id)')" '[0,1,2,5,8,11]'
