@@ -21,6 +21,7 @@
 #define MAX_ERROR_TEXT 512
 #define MAX_ERROR_PIECE 512
 #define MAX_SYMBOL_BYTES 256
+#define THREAD_NAME_BYTES 16
 #define HOLD_SLOTS 1024
 #define MAX_GUARDS 16384
 /* A wait ends if the recorder shows no pulse for this long. */
@@ -226,7 +227,7 @@ struct capture {
     __u32 copy_elements;
     __u32 every; /* if not 0, only in the iterations that it divides */
     __u32 only_selected;
-    __u32 trace_calls;
+    __u32 trace_calls, follow_memory;
     __u32 pid_namespace; /* the inode of the recorder's, in which pids are reported */
 };
 
@@ -276,6 +277,7 @@ struct shared {
     __u32 holds;
     __u32 calls_off;
     __u64 lost_call_events;
+    __u32 lost_memory_events;
     __u32 last_thread, last_image, last_ticket;
     __u32 failed_holds;
     __u32 unnamed_scopes;      /* of ops that gave up waiting for them */
@@ -358,7 +360,8 @@ struct stack_request {
  * outputs, and END. An argument or array is an ARRAY and as many DATA as it needs. If there is no
  * room for BEGIN nothing of the op is sent; if there is none later, START and END say `partial`.
  * A BEGIN with the id of the op that is open replaces that op. CALLs come between START and END.
- * A SCOPE or TEST, at any time before END, replaces the one in BEGIN.
+ * A SCOPE or TEST, at any time before END, replaces the one in BEGIN. REFERENCES come just before
+ * END.
  */
 
 enum event_kind {
@@ -373,6 +376,8 @@ enum event_kind {
     EVENT_CALL,
     EVENT_SCOPE,
     EVENT_TEST,
+    EVENT_REFERENCES,
+    EVENT_MEMORY,
     EVENT_KINDS,
 };
 
@@ -381,16 +386,19 @@ struct event {
     __u32 thread; /* counts from 1, and is never reused */
 };
 
+#include "bpf/memory_events.h"
+
 struct begin_event {
     struct event event;
     __u64 op, key, time_ns;
+    __s64 gap_ns; /* since its thread left the probes of its last op, or -1 */
     __u64 rng[2];
     __u64 entry_sp;
     __u32 has_rng;
     __u32 entry, image, tid;
     __u32 stack;  /* 0 if the recorder did not answer */
     __u32 traced; /* its calls are wanted */
-    char thread_name[16];
+    char thread_name[THREAD_NAME_BYTES];
     __u64 args[MAX_CALL_ARGS];
     struct op_scope scope;
     __u64 test; /* the recorder's number for it, or 0 */
@@ -428,6 +436,7 @@ struct array_event {
     __u32 inner; /* a bit for each dimension */
     __u64 flags;
     __u64 buffer, buffer_bytes;
+    __u64 identity; /* the address of its DataBuffer, or 0 */
     __s64 start;
     __u64 runs, run_bytes, run_lead;
     __u64 bits; /* if its bytes are packed flags, how many are in use */

@@ -136,6 +136,10 @@ int on_frees(struct pt_regs *ctx)
     struct frees_wait frees = {begin_wait(), .image = process->image,
                                .point = is_first ? FREES_FOUND : point};
     frees.since_ns = frees.wait.last_ns;
+    if (capture.follow_memory && frees.point != FREES_ONE)
+        send_memory_event(&(struct memory_event){
+            .change = frees.point == FREES_FOUND ? MEMORY_COLLECTED : MEMORY_AT_LIMIT,
+            .image = frees.image});
     if (!await_guards(&frees, PARK_AFTER_NS) && !ask_to_park(&frees) &&
         !await_guards(&frees, FREES_WAIT_LIMIT_NS))
         shared.frees_gave_up = true;

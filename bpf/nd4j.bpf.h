@@ -31,6 +31,7 @@ static __always_inline void locate_in_buffer(struct thread *thread, __u64 data_b
 {
     const struct nd4j_abi *abi = &thread->target.nd4j;
     read_object(thread, data_buffer, abi->buffer_bytes);
+    thread->array.identity = data_buffer;
     thread->array.buffer = field(thread, abi->buffer_data);
     if (!abi->buffer_bytes_unreliable)
         thread->array.buffer_bytes = field(thread, abi->buffer_bytes);

@@ -8,61 +8,20 @@
 #include "bpf/failures.bpf.h"
 #include "bpf/faults.bpf.h"
 #include "bpf/frees.bpf.h"
+#include "bpf/memory.bpf.h"
 #include "bpf/native_calls.bpf.h"
 #include "bpf/operands.bpf.h"
 #include "bpf/processes.bpf.h"
+#include "bpf/references.bpf.h"
 #include "bpf/scope.bpf.h"
 #include "bpf/stack.bpf.h"
 #include "bpf/test.bpf.h"
+#include "bpf/threads.bpf.h"
 
 #define REGISTER_ARGS 6
 
 /* The kernel lends its helpers only to GPL-compatible programs. */
 char LICENSE[] SEC("license") = "GPL";
-
-/* The java launcher runs main() on the first thread that it starts, and never names that one. */
-static __always_inline bool is_launchers_thread(struct task_struct *task, const char *name)
-{
-    struct task_struct *leader = BPF_CORE_READ(task, group_leader);
-    __u64 process_name[2] = {0};
-    bpf_core_read_str(process_name, sizeof process_name, &leader->comm);
-    const __u64 *words = (const __u64 *)name;
-    return words[0] == process_name[0] && words[1] == process_name[1] &&
-           (void *)BPF_CORE_READ(task, thread_node.prev) ==
-               (char *)leader + bpf_core_field_offset(leader->thread_node);
-}
-
-/* The current thread's state, which is made here if its process is being recorded. */
-static __always_inline struct thread *recorded_thread(void)
-{
-    struct task_struct *task = bpf_get_current_task_btf();
-    struct thread *thread = thread_of(task);
-    if (thread)
-        return thread;
-    struct followed *process = followed_process(task);
-    __u32 image = process ? process->image : 0;
-    struct target *target = bpf_map_lookup_elem(&targets, &image);
-    if (!target)
-        return 0;
-    __u32 guard = claim_guard(image);
-    if (guard < MAX_GUARDS)
-        thread = bpf_task_storage_get(&threads, task, 0, BPF_LOCAL_STORAGE_GET_F_CREATE);
-    if (!thread) {
-        if (guard < MAX_GUARDS)
-            return_guard(guard);
-        __sync_fetch_and_add(&shared.unfollowed, 1);
-        return 0;
-    }
-    thread->guard = guard;
-    bpf_probe_read_kernel(&thread->target, sizeof thread->target, target);
-    thread->serial = __sync_fetch_and_add(&shared.last_thread, 1) + 1;
-    thread->begin.image = image;
-    thread->begin.tid = visible_id(task);
-    bpf_get_current_comm(thread->begin.thread_name, sizeof thread->begin.thread_name);
-    if (is_launchers_thread(task, thread->begin.thread_name))
-        __builtin_memcpy(thread->begin.thread_name, "main", sizeof "main");
-    return thread;
-}
 
 /* Here the return address still leads to Java; the uretprobe is about to replace it. */
 SEC("uprobe.s")
@@ -73,10 +32,7 @@ int on_stub_entry(struct pt_regs *ctx)
         return 0;
     thread->stub_entry_ns = bpf_ktime_get_ns();
     guard_for(thread, LONGEST_GUARD_NS);
-    thread->java_pc = read_value(__u64, ctx->sp);
-    thread->java_sp = ctx->sp + WORD;
-    thread->java_fp = ctx->bp;
-    thread->stub = bpf_get_attach_cookie(ctx);
+    note_java_frame(thread, ctx, bpf_get_attach_cookie(ctx));
     thread->in_stub = thread->seen = true;
     return 0;
 }
@@ -112,9 +68,12 @@ static __always_inline void open_op(struct thread *thread)
     struct begin_event *begin = &thread->begin;
     if (!thread->open)
         begin->op = take_op_id();
-    if (!await_room())
+    if (!await_room()) {
+        thread->left_ns = 0;
         return;
+    }
     thread->partial = false;
+    begin->gap_ns = thread->left_ns ? (__s64)(thread->stub_entry_ns - thread->left_ns) : -1;
     bool chosen = begin->op >= capture.first_op && begin->op <= capture.last_op &&
                   (thread->rule.selected || !capture.only_selected);
     begin->traced = chosen && capture.trace_calls;
@@ -162,6 +121,10 @@ int on_op_entry(struct pt_regs *ctx)
     thread->begin.time_ns = bpf_ktime_get_ns();
     if (entry_of(thread)->kind != ENTRY_SHAPES)
         open_op(thread);
+    thread->counts_references =
+        thread->open && entry_of(thread)->kind == ENTRY_CUSTOM && entry_of(thread)->rng;
+    if (thread->counts_references)
+        note_references(thread);
 
     /* A breakpoint may ask for the scope, and delays the op anyway. */
     bool is_held = thread->open && shared.holds & HOLD_BEFORE;
@@ -211,15 +174,19 @@ int on_stub_return(struct pt_regs *ctx)
         send_error_text(thread);
     if (thread->open)
         send_operands(thread, USE_OUTPUT);
+    if (thread->open && thread->counts_references)
+        send_references(thread);
     end_guard(thread);
     settle_test_and_scope(thread, thread->open && !shared.holds);
     if (!thread->open)
         return 0;
+    bool stops = false;
     if (shared.holds & HOLD_AFTER)
-        hold_op(thread, EVENT_END, now, status);
+        stops = hold_op(thread, EVENT_END, now, status);
     else
         send_clock(thread, EVENT_END, now, status);
     thread->open = false;
     await(RING_EVENTS, 0, EVENTS_SLACK + INPUTS_SLACK);
+    thread->left_ns = stops ? 0 : bpf_ktime_get_ns();
     return 0;
 }

@@ -82,7 +82,7 @@ static __always_inline struct scope_request *reserve_scope_request(const struct 
     request->request = (struct request){.kind = kind, .image = thread->begin.image};
     request->request.tid = thread->begin.tid;
     request->op = thread->begin.op;
-    request->thread = thread->serial;
+    request->thread = thread->asks_for_memory ? 0 : thread->serial;
     request->mailbox = thread->guard;
     request->plan = thread->plan;
 #pragma unroll

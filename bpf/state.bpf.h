@@ -46,6 +46,14 @@ struct scope_key {
     __u64 model, node;
 };
 
+/* How many of an op's inputs, and of its outputs, have the references to their buffers counted. */
+#define COUNTED_ARRAYS 4
+
+struct counted {
+    __u64 address; /* of the count; or 0 */
+    __s64 count;
+};
+
 enum scope_state { SCOPE_SETTLED, SCOPE_UNREAD, SCOPE_ASKED };
 
 /*
@@ -58,6 +66,7 @@ struct thread {
 
     __u32 guard; /* its slot */
     __u64 stub_entry_ns, guard_left_ns;
+    __u64 left_ns; /* when its last op went back to Java; 0 if that is not known */
 
     /* The top Java frame, from the JNI stub's entry to its return. */
     __u64 java_pc, java_sp, java_fp;
@@ -75,6 +84,12 @@ struct thread {
     struct begin_event begin;
     __u64 error_bytes;
     struct error_event error;
+    bool counts_references;
+    struct counted counted[2 * COUNTED_ARRAYS];
+
+    __u64 allocating; /* between an allocator's entry and its return: a DataBuffer, or a size */
+    bool is_growing;
+    bool asks_for_memory; /* a scope, and not an op's */
 
     struct walk walk;
     __u64 stack_words[128];

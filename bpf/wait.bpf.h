@@ -153,3 +153,12 @@ static __always_inline bool send(const struct thread *thread, enum event_kind ki
     event->thread = thread->serial;
     return bpf_ringbuf_output(&events, event, size, event_flags()) == 0;
 }
+
+static __always_inline void send_memory_event(struct memory_event *event)
+{
+    event->event.kind = EVENT_MEMORY;
+    event->time_ns = bpf_ktime_get_ns();
+    event->lost = shared.lost_memory_events;
+    if (bpf_ringbuf_output(&events, event, sizeof *event, event_flags()))
+        __sync_fetch_and_add(&shared.lost_memory_events, 1);
+}

@@ -41,7 +41,7 @@ CREATE TABLE environment (
 
 -- What should be in the log and is not. What an option left out is not a loss.
 CREATE TABLE loss (
-    kind    TEXT NOT NULL,          -- 'ops', 'arrays', 'stacks', 'calls' or 'process'
+    kind    TEXT NOT NULL,          -- 'ops', 'arrays', 'stacks', 'calls', 'memory' or 'process'
     message TEXT NOT NULL,
     count   INTEGER NOT NULL,       -- 0 where it cannot be counted
     op      INTEGER,                -- the first one affected, if that is known
@@ -196,7 +196,8 @@ CREATE TABLE op (
     error       TEXT,                   -- libnd4j's text, or the signal
     scope       INTEGER REFERENCES scope,
     iteration   INTEGER,                -- the model's own count, from 0
-    test        INTEGER REFERENCES test
+    test        INTEGER REFERENCES test,
+    gap_ns      INTEGER                 -- since its thread's last op, without oplog's own time
 );
 
 -- An input as it was before its op, or an output as it was after.
@@ -212,6 +213,51 @@ CREATE TABLE operand (
     buffer       INTEGER NOT NULL,  -- the address of the memory that it views
     buffer_bytes INTEGER NOT NULL,  -- 0 if unknown
     start        INTEGER NOT NULL,  -- of its first element, in bytes from the buffer's
+    identity     INTEGER,           -- the address of libnd4j's DataBuffer, which its views share
+    PRIMARY KEY (op, output, position)
+) WITHOUT ROWID;
+
+-- References to an array's buffer that a custom op added, and did not take back. Only its first four
+-- inputs and outputs are looked at.
+CREATE TABLE reference (
+    op       INTEGER NOT NULL REFERENCES op,
+    output   INTEGER NOT NULL,
+    position INTEGER NOT NULL,
+    added    INTEGER NOT NULL,
+    PRIMARY KEY (op, output, position)
+) WITHOUT ROWID;
+
+-- ## Off-heap memory. These tables are empty without --memory.
+
+CREATE TABLE allocation (
+    id        INTEGER PRIMARY KEY,  -- in order
+    thread    INTEGER NOT NULL REFERENCES thread,
+    kind      TEXT NOT NULL,        -- 'array', 'workspace', 'javacpp' or 'cache'
+    bytes     INTEGER NOT NULL,
+    at_ns     INTEGER NOT NULL,     -- counts as an op's start_ns does
+    freed_ns  INTEGER,              -- NULL if it never was
+    op        INTEGER NOT NULL,     -- that its thread was running, or else the next of any thread
+    stack     INTEGER REFERENCES stack,
+    scope     INTEGER REFERENCES scope,
+    iteration INTEGER
+);
+
+CREATE TABLE memory_sample (
+    process INTEGER NOT NULL REFERENCES process,
+    at_ns   INTEGER NOT NULL,
+    kind    TEXT NOT NULL,          -- 'resident'; 'collection', when a garbage collection has found
+                                    -- what is dead; 'limit', when JavaCPP has run into its own
+    bytes   INTEGER                 -- of 'resident'
+);
+
+-- An array that an op was given after its memory had been freed, or handed out again.
+CREATE TABLE stale (
+    op          INTEGER NOT NULL REFERENCES op,
+    output      INTEGER NOT NULL,
+    position    INTEGER NOT NULL,
+    reused      INTEGER NOT NULL,   -- 0 if it was freed
+    made_stack  INTEGER REFERENCES stack,
+    ended_stack INTEGER REFERENCES stack,   -- NULL where a deallocator's thread freed it
     PRIMARY KEY (op, output, position)
 ) WITHOUT ROWID;
 

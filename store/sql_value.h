@@ -73,6 +73,7 @@ struct sql_values {
     unsigned long: sql_integer, long long: sql_integer)(x)
 /* clang-format on */
 
+#define SQL_EACH_17(x, ...) SQL_VALUE(x) __VA_OPT__(, SQL_EACH_16(__VA_ARGS__))
 #define SQL_EACH_16(x, ...) SQL_VALUE(x) __VA_OPT__(, SQL_EACH_15(__VA_ARGS__))
 #define SQL_EACH_15(x, ...) SQL_VALUE(x) __VA_OPT__(, SQL_EACH_14(__VA_ARGS__))
 #define SQL_EACH_14(x, ...) SQL_VALUE(x) __VA_OPT__(, SQL_EACH_13(__VA_ARGS__))
@@ -89,9 +90,9 @@ struct sql_values {
 #define SQL_EACH_3(x, ...) SQL_VALUE(x) __VA_OPT__(, SQL_EACH_2(__VA_ARGS__))
 #define SQL_EACH_2(x, ...) SQL_VALUE(x) __VA_OPT__(, SQL_EACH_1(__VA_ARGS__))
 #define SQL_EACH_1(x) SQL_VALUE(x)
-#define SQL_ARRAY(...) ((const struct sql_value[]){SQL_EACH_16(__VA_ARGS__)})
+#define SQL_ARRAY(...) ((const struct sql_value[]){SQL_EACH_17(__VA_ARGS__)})
 
-/* Up to 16 integers, doubles, strings and struct sql_value. Any other type does not compile. */
+/* Up to 17 integers, doubles, strings and struct sql_value. Any other type does not compile. */
 #define SQL_VALUES(...)                                                                            \
     ((struct sql_values){                                                                          \
         __VA_OPT__(.items = SQL_ARRAY(__VA_ARGS__),                                                \

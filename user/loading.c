@@ -14,6 +14,7 @@ struct probes *loading_probes(const struct options *options, const GArray *entri
                     .copy_elements = options->values != VALUES_NONE,
                     .every = (uint32_t)options->every,
                     .only_selected = options->op_globs != NULL,
+                    .follow_memory = options->memory,
                     .trace_calls = options->call_globs != NULL},
         .entries = specs,
         .entry_count = entries->len,

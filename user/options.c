@@ -16,6 +16,7 @@ static const char examples[] =
     "  oplog-bpf --every 20 -- java Train             copy one iteration in twenty\n"
     "  oplog-bpf --source src -- java -jar app.jar    keep the sources in the log\n"
     "  sudo oplog-bpf -p 4711 --duration 30s          attach for half a minute\n"
+    "  oplog-bpf --memory -- java Server              find leaks and stale arrays\n"
     "  oplog-bpf --hang-after 10s -- java Train       say where an op is stuck\n"
     "  oplog-bpf --trace-calls '*im2col*' -- java App see inside the ops\n";
 
@@ -122,6 +123,8 @@ bool options_parse(struct options *options, char **argv, GError **error)
          "Keep values and calls only for ops of this name; can be repeated", "GLOB"},
         {"from", 0, 0, G_OPTION_ARG_STRING, &from, "Keep them only from this op id on", "N"},
         {"to", 0, 0, G_OPTION_ARG_STRING, &to, "Keep them only up to this op id", "N"},
+        {"memory", 0, 0, G_OPTION_ARG_NONE, &options->memory,
+         "Also follow off-heap allocations, and the lives of arrays", NULL},
         {"duration", 0, 0, G_OPTION_ARG_STRING, &duration, "Stop after this long", "TIME"},
         {"hang-after", 0, 0, G_OPTION_ARG_STRING, &hang_after,
          "Report an op that has run this long, with its stacks. SIGUSR1 reports all at once",

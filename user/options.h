@@ -26,7 +26,7 @@ struct options {
     GStrv sources;                      /* NULL for none */
     GStrv skipped_prefixes;
     GStrv packages; /* the user's own; NULL if none are named */
-    gboolean keep_command, perf_map, no_scopes, classic_uprobes, check, dry_run;
+    gboolean memory, keep_command, perf_map, no_scopes, classic_uprobes, check, dry_run;
     char *shell;   /* the socket of the shell that started it, or NULL */
     char *control; /* set only in a recorder that sudo started: the socket to call back */
 };

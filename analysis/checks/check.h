@@ -23,6 +23,13 @@ bool check_is_repeat(struct check *check, const struct op *op, const char *key);
 /* Adds the first warning for such an op and key. */
 void check_report(struct check *check, const struct op *op, const char *key,
                   struct warning warning);
+/* Adds the first warning with a key of its own, and counts the later ones as its repeats. */
+void check_report_once(struct check *check, const char *key, struct warning warning);
+/* The same for a layer, whose training and inference get one warning between them. */
+void check_report_layer(struct check *check, const struct model *model, guint layer,
+                        struct warning warning);
+/* A text that is the same for ops of one name, stack and key. */
+char *check_key_of(const struct op *op, const char *key);
 /* Adds one that has no repeats. */
 void check_add(struct check *check, struct warning warning);
 
@@ -30,6 +37,8 @@ void check_add(struct check *check, struct warning warning);
 
 void check_endings(struct check *check);
 void check_indexes(struct check *check);
+void check_stale(struct check *check);
+void check_leaks(struct check *check);
 
 bool view_is_past_buffer(const struct array *array);
 void check_views(struct check *check, const struct op *op);
@@ -41,3 +50,27 @@ bool nonfinite_is_in(struct nonfinite *nonfinite, const struct array *array);
 void check_nonfinite(struct nonfinite *nonfinite, const struct op *op);
 /* For an array that has none, of an op that has not been checked. */
 void nonfinite_pass_over(struct nonfinite *nonfinite, const struct array *array);
+
+/* ## Those that are shown every op, or every model */
+
+struct constants;
+struct constants *constants_new(struct check *check);
+void check_constant(struct constants *constants, const struct op_header *op);
+/* Reports, and frees them. */
+void constants_finish(struct constants *constants);
+
+struct leftovers;
+struct leftovers *leftovers_new(struct check *check);
+void check_leftovers(struct leftovers *leftovers, const struct op_header *op);
+void leftovers_finish(struct leftovers *leftovers);
+
+struct races;
+struct races *races_new(struct check *check);
+void check_races(struct races *races, const struct op_header *op);
+void races_free(struct races *races);
+
+void check_divergence(struct check *check, const struct model *model);
+void check_vanishing(struct check *check, const struct model *model);
+void check_dead(struct check *check, const struct model *model);
+void check_saturation(struct check *check, const GPtrArray *models, const struct model *model);
+void check_labels(struct check *check, const struct model *model);

@@ -20,6 +20,7 @@ struct nonfinite {
     GHashTable *explained; /* some of those */
     struct dataflow *flow; /* of the ops that have any */
     bool was_made;         /* by some op so far */
+    bool has_nan;          /* made or received so far */
     bool has_gaps;         /* an op that could have made one is missing, or its arrays are */
 };
 
@@ -121,7 +122,11 @@ static void check_input(struct nonfinite *nonfinite, const struct op *op, unsign
     if (is_explained(nonfinite, input))
         return;
     explain(nonfinite, input);
-    if (has_source(nonfinite, op, position))
+    /* Nothing in an array of NaNs alone can tell which earlier one it is a copy of. */
+    struct summary summary = summary_in(nonfinite, input);
+    bool is_copy = nonfinite->has_nan && summary.nan == input->layout->length;
+    nonfinite->has_nan |= summary.nan;
+    if (has_source(nonfinite, op, position) || is_copy)
         return;
     if (!*reported && !check_is_repeat(nonfinite->check, op, RECEIVED)) {
         struct warning warning = {.kind = WARNING_NONFINITE, .trouble = TROUBLE_RECEIVED};
@@ -161,6 +166,7 @@ static void check_outputs(struct nonfinite *nonfinite, const struct op *op)
             check_report(check, op, MADE, warning);
             nonfinite->was_made = true;
         }
+        nonfinite->has_nan |= finiteness_of(output, nonfinite) == HAS_NAN;
         heritage = is_new ? HAS_NAN : heritage;
         explain(nonfinite, output);
     }
@@ -168,7 +174,6 @@ static void check_outputs(struct nonfinite *nonfinite, const struct op *op)
 
 void check_nonfinite(struct nonfinite *nonfinite, const struct op *op)
 {
-
     bool reported = false;
     for (unsigned i = 0; i < op->counts[INPUTS]; i++) {
         enum reading reading = semantics_reading(op, i);

@@ -1,7 +1,8 @@
 /* What the checks find, as data. reports/common/warning_text.h puts it into words. */
 #pragma once
 
-#include "store/model/op.h"
+#include "analysis/training/models.h"
+#include "store/model/allocation.h"
 
 enum warning_kind {
     WARNING_NONFINITE,
@@ -10,6 +11,15 @@ enum warning_kind {
     WARNING_CRASH,
     WARNING_HANG,
     WARNING_LOST,
+    WARNING_DIVERGING,
+    WARNING_VANISHING,
+    WARNING_DEAD,
+    WARNING_SATURATED,
+    WARNING_LABELS,
+    WARNING_CONSTANT,
+    WARNING_LEAK,
+    WARNING_STALE,
+    WARNING_RACE,
     WARNING_KINDS,
 };
 
@@ -22,10 +32,20 @@ enum trouble {
     TROUBLE_ENDING,      /* the op failed or crashed */
     TROUBLE_STRAY_CRASH, /* `index` is among the snapshots of no op */
     TROUBLE_HANG,
-    TROUBLE_VIEW,     /* `overrun` */
-    TROUBLE_INDEX,    /* `bad_index` */
-    TROUBLE_MADE,     /* `origin`, in an output */
-    TROUBLE_RECEIVED, /* `origin`, in an input */
+    TROUBLE_VIEW,      /* `overrun` */
+    TROUBLE_INDEX,     /* `bad_index` */
+    TROUBLE_MADE,      /* `origin`, in an output */
+    TROUBLE_RECEIVED,  /* `origin`, in an input */
+    TROUBLE_GROWTH,    /* `growth` */
+    TROUBLE_SHRINKING, /* `shrinking` */
+    TROUBLE_ZEROS,
+    TROUBLE_ENDS,   /* `network_input` */
+    TROUBLE_MISFIT, /* `misfit` */
+    TROUBLE_LONE_AXIS,
+    TROUBLE_REFERENCES, /* `references` */
+    TROUBLE_SURVIVORS,  /* `survivors` */
+    TROUBLE_STALE,      /* `staleness` */
+    TROUBLE_CONFLICT,   /* `conflict`; the op is the one that writes */
 };
 
 /* A view that leaves its buffer. */
@@ -57,6 +77,50 @@ struct nonfinite_origin {
     enum sender sender; /* of an input */
 };
 
+enum growing { GROWING_LOSS, GROWING_GRADIENT, GROWING_WEIGHTS, GROWINGS };
+
+struct growth {
+    enum growing what;
+    int64_t since, steps; /* the first is an iteration */
+    double from, to;
+};
+
+/* The norms of the gradients of the last layer, and of the first. */
+struct shrinking {
+    int64_t from_op, layers;
+    double from, to;
+};
+
+struct network_input {
+    bool is_known;
+    double min, max;
+};
+
+struct misfit {
+    struct labels labels;
+    double min, max, row_sum; /* the last is 1 unless it is at fault */
+};
+
+/* Here and below, a stack goes by its id, or 0. */
+struct survivors {
+    enum allocation_kind kind;
+    int64_t stack, count, bytes;
+};
+
+struct staleness {
+    enum side side;
+    unsigned position;
+    bool is_reused;
+    int64_t made, ended;
+};
+
+struct conflict {
+    int64_t other_op;
+    unsigned written; /* the position of the output */
+    enum side side;   /* these two of the other op's array */
+    unsigned position;
+};
+
 /* It points into no reader, and so can outlive the one that found it. */
 struct warning {
     enum warning_kind kind;
@@ -68,6 +132,14 @@ struct warning {
         struct overrun overrun;
         struct bad_index bad_index;
         struct nonfinite_origin origin;
+        struct growth growth;
+        struct shrinking shrinking;
+        struct network_input network_input;
+        struct misfit misfit;
+        struct references references;
+        struct survivors survivors;
+        struct staleness staleness;
+        struct conflict conflict;
     };
 };
 

@@ -54,6 +54,47 @@ static void check_arrays(struct check *check)
     nonfinite_free(pass.nonfinite);
 }
 
+struct op_pass {
+    struct check *check;
+    struct model_finder *finder;
+    struct constants *constants;
+    struct leftovers *leftovers;
+    struct races *races;
+};
+
+static bool check_op(const struct op_header *op, void *data)
+{
+    struct op_pass *pass = data;
+    model_finder_add(pass->finder, op);
+    check_constant(pass->constants, op);
+    check_leftovers(pass->leftovers, op);
+    check_races(pass->races, op);
+    return check_has_time(pass->check);
+}
+
+static void check_models(struct check *check, const GPtrArray *models)
+{
+    for (guint i = 0; i < models->len && check_has_time(check); i++) {
+        check_divergence(check, models->pdata[i]);
+        check_vanishing(check, models->pdata[i]);
+        check_dead(check, models->pdata[i]);
+        check_saturation(check, models, models->pdata[i]);
+        check_labels(check, models->pdata[i]);
+    }
+}
+
+static void check_ops(struct check *check)
+{
+    struct op_pass pass = {check, model_finder_new(check->reader), constants_new(check),
+                           leftovers_new(check), races_new(check)};
+    scan_ops(check->reader, 0, INT64_MAX, check_op, &pass);
+    constants_finish(pass.constants);
+    leftovers_finish(pass.leftovers);
+    races_free(pass.races);
+    g_autoptr(GPtrArray) models = model_finder_finish(pass.finder);
+    check_models(check, models);
+}
+
 static gint losses_then_by_op(gconstpointer first, gconstpointer second)
 {
     const struct warning *a = first, *b = second;
@@ -73,8 +114,11 @@ struct warnings warnings_find(struct log_reader *reader, int64_t time_ns)
     };
     check_losses(&check);
     check_endings(&check);
+    check_stale(&check);
     check_indexes(&check);
     check_arrays(&check);
+    check_ops(&check);
+    check_leaks(&check);
     g_array_sort(check.warnings.found, losses_then_by_op);
     return check.warnings;
 }

@@ -82,6 +82,14 @@ static void test_clear(gpointer test)
     g_clear_pointer(&((struct test_result *)test)->judgement.causes, g_ptr_array_unref);
 }
 
+static GArray *compare_between(const struct comparison *comparison, const struct selection *only)
+{
+    g_autoptr(GArray) a = between_ops(comparison->runs[A]->reader, only[A].filter ?: &FILTER_ALL);
+    g_autoptr(GArray) b = between_ops(comparison->runs[B]->reader, only[B].filter ?: &FILTER_ALL);
+    GArray *times = times_between((GArray *[]){a, b}, comparison->overview->totals);
+    return a->len && b->len ? times : g_array_set_size(times, 0);
+}
+
 static void sum_up(struct comparison *comparison)
 {
     struct loaded_run *const *runs = comparison->runs;
@@ -133,6 +141,7 @@ struct comparison *comparison_new(char *const paths[RUNS], const struct comparis
     }
     windows_compare(comparison, options);
     sum_up(comparison);
+    comparison->between = compare_between(comparison, options->only);
     return check_run(comparison, A, error) && check_run(comparison, B, error)
                ? g_steal_pointer(&comparison)
                : NULL;
@@ -147,6 +156,7 @@ void comparison_free(struct comparison *comparison)
     for (enum time_grouping grouping = 0; grouping < TIME_GROUPINGS; grouping++)
         g_array_unref(comparison->times[grouping]);
     overview_free(comparison->overview);
+    g_array_unref(comparison->between);
     g_array_unref(comparison->changes);
     for (int run = A; run < RUNS; run++) {
         passes_free(comparison->passes[run]);

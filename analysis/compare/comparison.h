@@ -66,6 +66,7 @@ struct comparison {
     GArray *gaps;                  /* of struct data_gap */
     const char *caveat;            /* what the verdict must be read with, or NULL */
     GArray *times[TIME_GROUPINGS]; /* of struct time_row */
+    GArray *between;               /* the same; empty unless both logs have such times */
     GArray *changes;               /* of struct change */
 };
 

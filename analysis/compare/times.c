@@ -85,3 +85,29 @@ GArray *times_by(enum time_grouping grouping, GHashTable *const totals[RUNS])
     g_array_sort(times, largest_change_first);
     return times;
 }
+
+GArray *times_between(GArray *const between[RUNS], GHashTable *const totals[RUNS])
+{
+    GArray *times = g_array_new(FALSE, FALSE, sizeof(struct time_row));
+    g_autoptr(GHashTable) rows = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) moved = find_moved_lines(totals[B]);
+    for (int run = A; run < RUNS; run++) {
+        for (guint i = 0; i < between[run]->len; i++) {
+            const struct between *own = &g_array_index(between[run], struct between, i);
+            struct time_row named = {line_name(own->after.stack, run == B ? moved : NULL),
+                                     .next = line_name(own->before.stack, run == B ? moved : NULL),
+                                     .is_between_iterations = between_is_of_iterations(own)};
+            g_autofree char *key = g_strdup_printf("%p %p", named.name, named.next);
+            guint row = GPOINTER_TO_UINT(g_hash_table_lookup(rows, key));
+            if (!row) {
+                row = g_array_append_val(times, named)->len;
+                g_hash_table_insert(rows, g_steal_pointer(&key), GUINT_TO_POINTER(row));
+            }
+            struct time_row *time = &g_array_index(times, struct time_row, row - 1);
+            time->calls[run] += own->count;
+            time->cpu_ns[run] += MIN(own->duration_ns, INT64_MAX - time->cpu_ns[run]);
+        }
+    }
+    g_array_sort(times, largest_change_first);
+    return times;
+}

@@ -2,10 +2,14 @@
 #pragma once
 
 #include "analysis/compare/op_totals.h"
+#include "analysis/query/between.h"
 
 struct time_row {
     const char *name; /* interned */
     int64_t cpu_ns[RUNS], calls[RUNS];
+    /* Of the time between ops, which is wall time: the line after it. `name` is the one before. */
+    const char *next;
+    bool is_between_iterations;
 };
 
 enum time_grouping {
@@ -21,3 +25,5 @@ enum time_grouping {
 
 /* Of struct time_row, the largest change first. */
 GArray *times_by(enum time_grouping grouping, GHashTable *const totals[RUNS]);
+/* The same for each run's list of struct between, by lines as for BY_LINE. */
+GArray *times_between(GArray *const between[RUNS], GHashTable *const totals[RUNS]);

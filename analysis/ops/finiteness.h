@@ -13,7 +13,8 @@ struct finiteness_source {
     void *data;
 };
 
-/* The worst that an op reads. What BLAS may not have read counts only if it `is_known`. */
+/* The worst that an op reads or is told. What BLAS may not have read counts only if it `is_known`.
+ */
 enum finiteness finiteness_read(const struct op *op, const struct finiteness_source *source);
 
 /* An input explains its like and what is less: a NaN out of Infs is new. */

@@ -37,6 +37,11 @@ enum op_trait {
     TRAIT_COMMUTES = 1 << 6,        /* two inputs give the same in either order */
     TRAIT_FOLLOWS_MEMORY = 1 << 7,  /* its result is meant to depend on the order in memory */
     TRAIT_FOLLOWS_TYPE = 1 << 8,    /* and this one's on the type, by more than rounding */
+    TRAIT_ACTIVATES = 1 << 9,       /* it is an activation function */
+    TRAIT_UPDATES = 1 << 10,        /* it turns a gradient, its first input, into an update */
+    TRAIT_NORMALISES = 1 << 11,     /* along the axis that its first integer names */
+    TRAIT_SPREADS = 1 << 12,        /* it measures how far elements are apart */
+    TRAIT_SHARES = 1 << 13,         /* threads are meant to run it on the same arrays at once */
 };
 
 /* How an op looks things up in its first input. */

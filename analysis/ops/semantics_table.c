@@ -47,10 +47,12 @@ const struct semantics semantics_table[] = {
      .op_class = CLASS_ADDS, .traits = TRAIT_COMMUTES},
     {.names = "subtract reverse_subtract reversesubtract add_scalar sub_scalar rsub_scalar "
               "broadcastadd broadcastsub broadcastrsub biasadd neg oneminus abs max_scalar scalar_min "
-              "broadcast_max broadcast_min relu relu6 leakyrelu hardtanh hardsigmoid hard_sigmoid "
-              "clip_by_value",
+              "broadcast_max broadcast_min clip_by_value",
      .op_class = CLASS_ADDS},
-    {.names = "axpy lrelu", .op_class = CLASS_ADDS, .numbers = "alpha"},
+    {.names = "relu relu6 leakyrelu hardtanh hardsigmoid hard_sigmoid",
+     .op_class = CLASS_ADDS, .traits = TRAIT_ACTIVATES},
+    {.names = "axpy", .op_class = CLASS_ADDS, .numbers = "alpha"},
+    {.names = "lrelu", .op_class = CLASS_ADDS, .traits = TRAIT_ACTIVATES, .numbers = "alpha"},
     {.names = "clipbyvalue", .op_class = CLASS_ADDS, .numbers = "lower limit, upper limit"},
     {.names = "cas car",
      .op_class = CLASS_ADDS, .traits = TRAIT_STEPS, .numbers = "compared value, new value, epsilon, condition"},
@@ -60,11 +62,14 @@ const struct semantics semantics_table[] = {
     {.names = "divide realdiv reverse_divide reversedivide mul_scalar div_scalar "
               "rdiv_scalar broadcastmul broadcastdiv broadcastrdiv square cube sqrt rsqrt Reciprocal",
      .op_class = CLASS_MULTIPLIES},
-    {.names = "sgd_updater", .op_class = CLASS_MULTIPLIES, .numbers = "learning rate"},
+    {.names = "sgd_updater", .op_class = CLASS_MULTIPLIES, .traits = TRAIT_UPDATES,
+     .numbers = "learning rate"},
 
-    {.names = "tanh sigmoid softplus softsign logsigmoid exp expm1 sin cos sinh cosh atan asinh erf "
-              "erfc elu selu gelu precise_gelu swish mish rational_tanh rationaltanh rectified_tanh "
-              "rectifiedtanh _tanhderivative _sigmoidderivative _swishderivative _geluderivative "
+    {.names = "tanh sigmoid softplus softsign elu selu gelu precise_gelu swish mish rational_tanh "
+              "rationaltanh rectified_tanh rectifiedtanh",
+     .op_class = CLASS_SMOOTH, .traits = TRAIT_ACTIVATES},
+    {.names = "logsigmoid exp expm1 sin cos sinh cosh atan asinh erf erfc "
+              "_tanhderivative _sigmoidderivative _swishderivative _geluderivative "
               "_precise_geluderivative _mishderivative softsignderivative",
      .op_class = CLASS_SMOOTH},
     {.names = "log", .op_class = CLASS_LOGS},
@@ -77,11 +82,16 @@ const struct semantics semantics_table[] = {
     {.names = "lrelu_bp elu_bp", .op_class = CLASS_GRADIENT, .traits = TRAIT_STEPS, .numbers = "alpha"},
 
     {.names = "adam_updater nadam_updater ams_grad_updater ada_max_updater adabelief_updater",
-     .op_class = CLASS_UPDATES, .integers = "iteration", .numbers = "learning rate, beta1, beta2, epsilon"},
-    {.names = "nesterovs_updater", .op_class = CLASS_UPDATES, .numbers = "learning rate, momentum"},
-    {.names = "rms_prop_updater", .op_class = CLASS_UPDATES, .numbers = "learning rate, decay, epsilon"},
-    {.names = "ada_grad_updater", .op_class = CLASS_UPDATES, .numbers = "learning rate, epsilon"},
-    {.names = "ada_delta_updater", .op_class = CLASS_UPDATES, .numbers = "rho, epsilon"},
+     .op_class = CLASS_UPDATES, .traits = TRAIT_UPDATES,
+     .integers = "iteration", .numbers = "learning rate, beta1, beta2, epsilon"},
+    {.names = "nesterovs_updater", .op_class = CLASS_UPDATES, .traits = TRAIT_UPDATES,
+     .numbers = "learning rate, momentum"},
+    {.names = "rms_prop_updater", .op_class = CLASS_UPDATES, .traits = TRAIT_UPDATES,
+     .numbers = "learning rate, decay, epsilon"},
+    {.names = "ada_grad_updater", .op_class = CLASS_UPDATES, .traits = TRAIT_UPDATES,
+     .numbers = "learning rate, epsilon"},
+    {.names = "ada_delta_updater", .op_class = CLASS_UPDATES, .traits = TRAIT_UPDATES,
+     .numbers = "rho, epsilon"},
 
     {.names = "equals not_equals greater greater_equal less less_equal equal_to not_equal_to "
               "greater_than greater_than_or_equal less_than less_than_or_equal equals_scalar "
@@ -152,11 +162,14 @@ const struct semantics semantics_table[] = {
      .integers = WINDOW ", same mode, data format, weight format"},
     {.names = "avgpool2d pnormpool2d pnormpool2d_bp", .integers = POOLING},
     {.names = "col2im", .integers = "row stride, column stride, " PADDING ", height, width, " DILATION},
-    {.names = "softmax softmax_bp log_softmax log_softmax_bp", .integers = "axis"},
+    {.names = "softmax log_softmax", .traits = TRAIT_ACTIVATES | TRAIT_NORMALISES, .integers = "axis"},
+    {.names = "softmax_bp log_softmax_bp", .integers = "axis"},
+    {.names = "var std reduce_variance reduce_stdev", .traits = TRAIT_SPREADS},
     {.names = "batchnorm batchnorm_bp", .integers = "has gamma, has beta, axis", .numbers = "epsilon"},
     {.names = "lrn lrn_bp", .integers = "depth", .numbers = "bias, alpha, beta"},
     {.names = "clipbynorm clipbyavgnorm clip_by_global_norm", .numbers = "norm"},
     {.names = "onehot", .integers = "axis, depth", .numbers = "on value, off value"},
+    {.names = "skipgram cbow", .traits = TRAIT_SHARES},
     {.names = "cumsum cumprod", .integers = "exclusive, reverse"},
     {.names = "linspace_random", .traits = TRAIT_FOLLOWS_MEMORY, .numbers = "from, to, step"},
     {0},

@@ -3,7 +3,9 @@
 #include "analysis/ops/broadcast.h"
 #include "analysis/ops/semantics.h"
 #include "base/text.h"
+#include "reports/common/health_text.h"
 #include "reports/common/incident_text.h"
+#include "reports/common/memory_text.h"
 #include "reports/common/parameter_text.h"
 
 #include <inttypes.h>
@@ -148,13 +150,15 @@ static void word_index(GString *out, const struct op *op, const struct bad_index
         g_string_append_printf(out, "; %zu of the %zu indexes are wrong", bad->wrong, bad->count);
 }
 
-static char *message_of_ending(const struct op *op, const GPtrArray *snapshots)
+static char *message_of_ending(struct log_reader *reader, const struct op *op)
 {
+    const GPtrArray *snapshots = log_reader_snapshots(reader, op->id);
+    g_autofree char *stale = memory_stale_note(reader, op);
     g_autofree char *function =
         snapshots && op->status == OP_CRASHED
             ? incident_function_text(snapshots->pdata[snapshots_latest(snapshots)])
             : NULL;
-    return g_strconcat(op->error ?: "libnd4j gave no reason", function, NULL);
+    return g_strconcat(op->error ?: "libnd4j gave no reason", function ?: "", stale, NULL);
 }
 
 static char *message_of_stray_crash(const struct snapshot *crash)
@@ -170,9 +174,12 @@ static char *message_of_op(struct log_reader *reader, const struct op *op,
                            const struct warning *warning)
 {
     if (warning->trouble == TROUBLE_ENDING)
-        return message_of_ending(op, log_reader_snapshots(reader, op->id));
+        return message_of_ending(reader, op);
     if (warning->trouble == TROUBLE_HANG)
         return incident_hang_text(op, log_reader_snapshots(reader, op->id));
+    char *message = health_message(reader, op, warning);
+    if (message)
+        return message;
     GString *out = g_string_new(NULL);
     if (warning->trouble == TROUBLE_VIEW)
         word_view(out, op, &warning->overrun);
@@ -195,7 +202,9 @@ char *warning_message(struct log_reader *reader, const struct warning *warning)
     if (warning->trouble == TROUBLE_STRAY_CRASH)
         return message_of_stray_crash(log_reader_snapshots(reader, NO_OP)->pdata[warning->index]);
     g_autoptr(Op) op = log_reader_op(reader, warning->op);
-    return op ? message_of_op(reader, op, warning) : g_strdup("its op cannot be read from the log");
+    return memory_message(reader, op, warning)
+               ?: op ? message_of_op(reader, op, warning)
+                     : g_strdup("its op cannot be read from the log");
 }
 
 char *warning_text(struct log_reader *reader, const struct warning *warning)

@@ -179,6 +179,8 @@ static void add_times(struct json *out, const char *name, const char *label, con
         const struct time_row *time = &g_array_index(times, struct time_row, i);
         json_begin_object(out, NULL);
         json_add_text(out, label, time->name);
+        if (time->next)
+            json_add_text(out, "before", time->next);
         json_add_integer(out, "a_ns", time->cpu_ns[A]);
         json_add_integer(out, "b_ns", time->cpu_ns[B]);
         json_add_integer(out, "a_calls", time->calls[A]);
@@ -295,6 +297,7 @@ void print_as_json(const struct comparison *comparison)
     add_times(out, "time", "op", comparison->times[BY_OP]);
     add_times(out, "line_time", "line", comparison->times[BY_LINE]);
     add_times(out, "layer_time", "layer", comparison->times[BY_LAYER]);
+    add_times(out, "between", "after", comparison->between);
     number_append_json(json_member(out, "rtol"),
                        tolerance_passing(comparison->verdict == VERDICT_DRIFT
                                              ? comparison->judgement.worst_noise

@@ -28,7 +28,7 @@ static void print_times(const char *heading, const GArray *times)
     guint count = MIN(times->len, TIME_ROWS);
     int width = LEAST_NAME_WIDTH;
     for (guint i = 0; i < count; i++)
-        width = MAX(width, (int)strlen(rows[i].name));
+        width = MAX(width, (int)(strlen(rows[i].name) + (rows[i].next ? strlen("after ") : 0)));
     if (!count)
         return;
     terminal_newline();
@@ -40,9 +40,14 @@ static void print_times(const char *heading, const GArray *times)
         g_autofree char *b = units_format_time(rows[i].cpu_ns[B]);
         g_autofree char *size = units_format_time(ABS(change));
         g_autofree char *signed_size = g_strconcat(change < 0 ? "-" : "+", size, NULL);
-        terminal_print(STYLE_NAME, "  %-*s", width, rows[i].name);
+        g_autofree char *name = g_strconcat(rows[i].next ? "after " : "", rows[i].name, NULL);
+        terminal_print(STYLE_NAME, "  %-*s", width, name);
         terminal_line(" %10s %10s %10s %8" PRId64 " %8" PRId64, a, b, signed_size, rows[i].calls[A],
                       rows[i].calls[B]);
+        if (rows[i].next)
+            terminal_line(
+                "    before %s%s", rows[i].next,
+                rows[i].is_between_iterations ? ": between iterations, where data is loaded" : "");
     }
 }
 
@@ -59,4 +64,5 @@ void print_as_text(const struct comparison *comparison)
     print_times("CPU time by op", comparison->times[BY_OP]);
     print_times("CPU time by line", comparison->times[BY_LINE]);
     print_times("CPU time by layer", comparison->times[BY_LAYER]);
+    print_times("Time between ops", comparison->between);
 }

@@ -18,7 +18,7 @@ const struct command *const commands[] = {
     &command_tree,
     &command_calls,
     &command_list,
-    &command_warning,
+    &command_warning, &command_memory,
     &command_compare,
     &command_find,
     &command_sql,

@@ -7,9 +7,9 @@ extern const struct command *const commands[]; /* ends with NULL */
 
 extern const struct command command_load, command_use, command_clean, command_exit, command_help,
     command_info, command_ls, command_describe, command_print, command_tree, command_calls,
-    command_list, command_warning, command_compare, command_find, command_sql, command_run,
-    command_attach, command_break, command_enable, command_disable, command_delete, command_ignore,
-    command_continue, command_step, command_where, command_detach, command_kill;
+    command_list, command_warning, command_memory, command_compare, command_find, command_sql,
+    command_run, command_attach, command_break, command_enable, command_disable, command_delete,
+    command_ignore, command_continue, command_step, command_where, command_detach, command_kill;
 
 /* The name of a command that is near the word, or NULL. */
 const char *commands_nearest(const char *word);

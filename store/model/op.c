@@ -7,7 +7,7 @@
 struct op *op_new(void)
 {
     struct op *op = g_new0(struct op, 1);
-    op->duration_ns = op->cpu_ns = op->wait_ns = NO_TIME;
+    op->duration_ns = op->cpu_ns = op->wait_ns = op->gap_ns = NO_TIME;
     op->iteration = NO_ITERATION;
     return op;
 }

@@ -38,6 +38,7 @@ struct array {
     uint64_t buffer, buffer_bytes;         /* the memory that it views; 0 bytes if unknown */
     int64_t start;                         /* of its first element, in bytes from `buffer` */
     const struct fingerprint *fingerprint; /* of its content, where a comparison has loaded it */
+    uint64_t identity;                     /* the address of its DataBuffer, or 0 */
 };
 
 struct content {
@@ -71,11 +72,12 @@ struct op {
     int64_t rng[2]; /* root and node state */
     int64_t start_ns;
     int64_t duration_ns, cpu_ns, wait_ns; /* NO_TIME if it did not end */
-    const struct stack *stack;            /* NULL if lost */
-    const struct scope *scope;            /* NULL if none */
-    int64_t iteration;                    /* the model's own count, or NO_ITERATION */
-    const struct test *test;              /* NULL if none */
-    GArray *arguments;                    /* of struct argument; NULL if none */
+    int64_t gap_ns;            /* that its thread spent outside ops before it, or NO_TIME */
+    const struct stack *stack; /* NULL if lost */
+    const struct scope *scope; /* NULL if none */
+    int64_t iteration;         /* the model's own count, or NO_ITERATION */
+    const struct test *test;   /* NULL if none */
+    GArray *arguments;         /* of struct argument; NULL if none */
     char *error;
     struct array *arrays[SIDES];
     unsigned counts[SIDES];

@@ -24,7 +24,8 @@ char *process_text(const struct process *process)
 
 bool loss_takes_data(const struct loss *loss)
 {
-    return !g_str_equal(loss->kind, LOSS_STACKS) && !g_str_equal(loss->kind, LOSS_CALLS);
+    return !g_str_equal(loss->kind, LOSS_STACKS) && !g_str_equal(loss->kind, LOSS_CALLS) &&
+           !g_str_equal(loss->kind, LOSS_MEMORY);
 }
 
 char *loss_text(const struct loss *loss)

@@ -51,11 +51,13 @@ struct setting {
 /* Only in a log whose budget did not hold all values. */
 #define SETTING_BUDGET_SPENT "budget"
 #define SETTING_EVERY "--every"
+#define SETTING_MEMORY "--memory"
 
 #define LOSS_OPS "ops"
 #define LOSS_ARRAYS "arrays"
 #define LOSS_STACKS "stacks"
 #define LOSS_CALLS "calls"
+#define LOSS_MEMORY "memory"
 #define LOSS_PROCESS "process"
 
 struct loss {

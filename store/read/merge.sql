@@ -69,13 +69,27 @@ FROM up, part.argument a;
 INSERT INTO main.op
 SELECT new, o.thread + up.thread, o.name + up.name, status, partial, start_ns + ns, duration_ns,
        cpu_ns, wait_ns, o.stack + up.stack, arguments + up.list, rng_root, rng_node, error,
-       o.scope + up.scope, iteration, o.test + up.test
+       o.scope + up.scope, iteration, o.test + up.test, gap_ns
 FROM up CROSS JOIN part.op o JOIN ids ON ids.part = up.part AND old = id;
 
 INSERT INTO main.operand
 SELECT new, output, position, o.layout + up.layout, o.content + up.content, missing, buffer,
-       buffer_bytes, start
+       buffer_bytes, start, identity
 FROM up CROSS JOIN part.operand o JOIN ids ON ids.part = up.part AND old = op;
+INSERT INTO main.reference SELECT new, output, position, added
+FROM up CROSS JOIN part.reference JOIN ids ON ids.part = up.part AND old = op;
+
+INSERT INTO main.allocation
+SELECT NULL, a.thread + up.thread, kind, bytes, at_ns + ns, freed_ns + ns,
+       coalesce((SELECT new FROM ids WHERE ids.part = up.part AND old >= op ORDER BY old),
+                (SELECT max(new) + 1 FROM ids), 0),
+       a.stack + up.stack, a.scope + up.scope, iteration
+FROM up, part.allocation a ORDER BY id;
+INSERT INTO main.memory_sample SELECT s.process + up.process, at_ns + ns, kind, bytes
+FROM up, part.memory_sample s;
+INSERT INTO main.stale
+SELECT new, output, position, reused, made_stack + up.stack, ended_stack + up.stack
+FROM up CROSS JOIN part.stale JOIN ids ON ids.part = up.part AND old = op;
 
 INSERT INTO main.snapshot
 SELECT id + up.snapshot, kind, s.process + up.process, new, at_ns + ns, tid, worker, state, signal,

@@ -20,12 +20,13 @@ void log_reader_scan(struct log_reader *reader, int64_t first, int64_t last)
     reader->ops = database_query(
         &reader->database,
         "SELECT id, thread, name, status, partial, start_ns, duration_ns, cpu_ns, stack, arguments,"
-        " rng_root, rng_node, error, wait_ns, scope, iteration, test FROM op"
+        " rng_root, rng_node, error, wait_ns, scope, iteration, test, gap_ns FROM op"
         " WHERE id BETWEEN ? AND ? ORDER BY id",
         first, last);
     reader->operands = database_query(
         &reader->database,
-        "SELECT op, output, layout, content, missing, buffer, buffer_bytes, start FROM operand"
+        "SELECT op, output, layout, content, missing, buffer, buffer_bytes, start, identity"
+        " FROM operand"
         " WHERE op BETWEEN ? AND ? ORDER BY op, output, position",
         first, last);
     advance(reader, &reader->operands);
@@ -44,6 +45,7 @@ static void read_operands(struct log_reader *reader, struct op *op)
             .buffer = sqlite3_column_int64(row, 5),
             .buffer_bytes = sqlite3_column_int64(row, 6),
             .start = sqlite3_column_int64(row, 7),
+            .identity = sqlite3_column_int64(row, 8),
         };
         if (owner != op->id || array.missing >= MISSING_KINDS ||
             (array.missing ? array.content != 0 : !array.content || !array.layout))
@@ -72,6 +74,7 @@ struct op *log_reader_next(struct log_reader *reader)
         .duration_ns = database_integer_or(row, 6, NO_TIME),
         .cpu_ns = database_integer_or(row, 7, NO_TIME),
         .wait_ns = database_integer_or(row, 13, NO_TIME),
+        .gap_ns = database_integer_or(row, 17, NO_TIME),
         .stack = referent(reader, STACKS, row, 8),
         .scope = referent(reader, SCOPES, row, 14),
         .iteration = database_integer_or(row, 15, NO_ITERATION),

@@ -14,8 +14,9 @@ struct scan {
 
 struct op_header op_header_of(const struct op *op)
 {
-    return (struct op_header){op->id,          op->name,  op->thread,    op->stack, op->status,
-                              op->duration_ns, op->scope, op->iteration, op->test};
+    return (struct op_header){op->id,     op->name,        op->thread, op->stack,
+                              op->status, op->duration_ns, op->scope,  op->iteration,
+                              op->test,   op->start_ns,    op->gap_ns};
 }
 
 static gpointer referent(struct log_reader *reader, enum table table, sqlite3_value *id)
@@ -53,6 +54,8 @@ static void visit_op(sqlite3_context *context, G_GNUC_UNUSED int count, sqlite3_
         .scope = is_null(values[6]) ? NULL : referent(reader, SCOPES, values[6]),
         .iteration = is_null(values[7]) ? NO_ITERATION : sqlite3_value_int64(values[7]),
         .test = is_null(values[8]) ? NULL : referent(reader, TESTS, values[8]),
+        .start_ns = sqlite3_value_int64(values[9]),
+        .gap_ns = is_null(values[10]) ? NO_TIME : sqlite3_value_int64(values[10]),
     };
     if (op.status >= OP_STATUSES || op.iteration < NO_ITERATION)
         database_damaged(&reader->database, "an op");
@@ -105,7 +108,8 @@ static void run(struct log_reader *reader, const char *sql, int64_t first, int64
 
 #define OPS "SELECT 1 FROM op WHERE id BETWEEN ? AND ? AND "
 #define VISIT_OP                                                                                   \
-    "visit_op(id, name, thread, status, duration_ns, stack, scope, iteration, test) ORDER BY id"
+    "visit_op(id, name, thread, status, duration_ns, stack, scope, iteration, test, start_ns,"     \
+    " gap_ns) ORDER BY id"
 
 void scan_ops(struct log_reader *reader, int64_t first, int64_t last, op_header_visitor *visit,
               void *data)
@@ -134,6 +138,31 @@ void scan_operands(struct log_reader *reader, enum operand_scan kind, int64_t fi
     };
     run(reader, statements[kind], first, last,
         &(struct scan){.visit_operand = visit, .data = data});
+}
+
+bool scan_operand(struct log_reader *reader, int64_t op, enum side side, unsigned position,
+                  struct array *array, struct summary *summary)
+{
+    sqlite3_stmt *row = database_query(
+        &reader->database,
+        "SELECT layout, content, buffer, start, nan, inf, min, max, mean, l2 FROM operand"
+        " LEFT JOIN content ON content.id = content"
+        " WHERE op = ? AND output = ? AND position = ? AND layout NOT NULL",
+        op, side, position);
+    if (!database_row(&reader->database, row))
+        return false;
+    *array = (struct array){.layout = referent(reader, LAYOUTS, sqlite3_column_value(row, 0)),
+                            .content = sqlite3_column_int64(row, 1),
+                            .buffer = sqlite3_column_int64(row, 2),
+                            .start = sqlite3_column_int64(row, 3)};
+    *summary = (struct summary){.nan = sqlite3_column_int64(row, 4),
+                                .inf = sqlite3_column_int64(row, 5),
+                                .has_numbers = sqlite3_column_type(row, 6) != SQLITE_NULL,
+                                .min = sqlite3_column_double(row, 6),
+                                .max = sqlite3_column_double(row, 7),
+                                .mean = sqlite3_column_double(row, 8),
+                                .l2 = sqlite3_column_double(row, 9)};
+    return array->layout;
 }
 
 void scan_nonfinite_contents(struct log_reader *reader, int64_t first, int64_t last,

@@ -20,6 +20,7 @@ struct op_header {
     const struct scope *scope; /* NULL if none */
     int64_t iteration;         /* or NO_ITERATION */
     const struct test *test;   /* NULL if none */
+    int64_t start_ns, gap_ns;
 };
 
 struct op_header op_header_of(const struct op *op);
@@ -45,6 +46,10 @@ typedef bool operand_visitor(int64_t op, const struct array *array, void *data);
 /* The arrays that have a layout, of the ops from `first` to `last`. */
 void scan_operands(struct log_reader *reader, enum operand_scan kind, int64_t first, int64_t last,
                    operand_visitor *visit, void *data);
+
+/* One array, and its summary without the sketch if it has one. False if it has no layout. */
+bool scan_operand(struct log_reader *reader, int64_t op, enum side side, unsigned position,
+                  struct array *array, struct summary *summary);
 
 /* Adds to a set the ids, from `first` to `last`, of the contents that hold a NaN or an Inf. */
 void scan_nonfinite_contents(struct log_reader *reader, int64_t first, int64_t last,

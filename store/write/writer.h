@@ -7,6 +7,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "store/model/allocation.h"
 #include "store/read/reader.h"
 
 /* The values of arrays up to this size are always kept, and do not count towards the budget. */
@@ -107,6 +108,13 @@ bool log_writer_set_scope(struct log_writer *writer, const struct op *op);
 
 void log_writer_add_snapshot(struct log_writer *writer, const struct snapshot *snapshot);
 bool log_writer_has_snapshot(struct log_writer *writer, int64_t op);
+
+void log_writer_add_references(struct log_writer *writer, const struct references *references);
+/* Returns its id. */
+int64_t log_writer_add_allocation(struct log_writer *writer, const struct allocation *allocation);
+void log_writer_free_allocation(struct log_writer *writer, int64_t id, int64_t at_ns);
+void log_writer_add_memory_sample(struct log_writer *writer, const struct memory_sample *sample);
+void log_writer_add_stale(struct log_writer *writer, const struct stale *stale);
 
 /* It takes the id that it is given. */
 void log_writer_add_function(struct log_writer *writer, const struct function *function);

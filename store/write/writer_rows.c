@@ -6,10 +6,11 @@
 
 #define OP_ROW                                                                                     \
     "op (id, thread, name, status, partial, start_ns, duration_ns, cpu_ns, wait_ns, stack,"        \
-    " arguments, rng_root, rng_node, scope, iteration, test)"
+    " arguments, rng_root, rng_node, scope, iteration, test, gap_ns)"
 #define OPERAND_ROW                                                                                \
-    "operand (op, output, position, layout, content, missing, buffer, buffer_bytes, start)"
-enum { OP_COLUMNS = 16, OPERAND_COLUMNS = 9 };
+    "operand (op, output, position, layout, content, missing, buffer, buffer_bytes, start,"        \
+    " identity)"
+enum { OP_COLUMNS = 17, OPERAND_COLUMNS = 10 };
 
 static guint layout_hash(gconstpointer key)
 {
@@ -232,7 +233,7 @@ void log_writer_add_op(struct log_writer *writer, const struct op *op, bool agai
                          sql_integer_if(op->has_rng, op->rng[0]),
                          sql_integer_if(op->has_rng, op->rng[1]),
                          sql_reference(op->scope ? op->scope->id : 0), sql_count(op->iteration),
-                         sql_reference(op->test ? op->test->id : 0)));
+                         sql_reference(op->test ? op->test->id : 0), sql_count(op->gap_ns)));
     if (op->error) {
         batch_flush(writer->ops);
         database_run(&writer->database, "UPDATE op SET error = ? WHERE id = ?", op->error, op->id);
@@ -244,7 +245,8 @@ void log_writer_add_op(struct log_writer *writer, const struct op *op, bool agai
                       SQL_VALUES(op->id, side, position,
                                  sql_reference(array->layout ? array->layout->id : 0),
                                  sql_reference(array->content), array->missing, array->buffer,
-                                 array->buffer_bytes, array->start));
+                                 array->buffer_bytes, array->start,
+                                 sql_reference((int64_t)array->identity)));
         }
     }
     writer->totals.ops += !again;

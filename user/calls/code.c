@@ -100,3 +100,24 @@ bool code_find_probe_points(const uint8_t *code, size_t size, size_t *entry, GAr
     g_array_set_size(returns, before);
     return false;
 }
+
+GArray *code_find_calls(const uint8_t *code, size_t size)
+{
+    GArray *calls = g_array_new(FALSE, FALSE, sizeof(struct direct_call));
+    g_autoptr(GArray) returns = g_array_new(FALSE, FALSE, sizeof(size_t));
+    if (!code_find_probe_points(code, size, &(size_t){0}, returns))
+        return calls;
+    ZydisDecoder decoder;
+    ZydisDecoderInit(&decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
+    ZydisDecodedInstruction instruction;
+    struct direct_call call = {0};
+    for (size_t at = 0; at < size; at += instruction.length) {
+        ZydisDecoderDecodeInstruction(&decoder, NULL, code + at, size - at, &instruction);
+        if (at && call.next == at && takes_a_probe(&instruction))
+            g_array_append_val(calls, call);
+        size_t next = at + instruction.length;
+        if (instruction.mnemonic == ZYDIS_MNEMONIC_CALL && instruction.raw.imm[0].is_relative)
+            call = (struct direct_call){(int64_t)next + instruction.raw.imm[0].value.s, next};
+    }
+    return calls;
+}

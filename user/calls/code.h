@@ -12,3 +12,12 @@
  * corrupt the process.
  */
 bool code_find_probe_points(const uint8_t *code, size_t size, size_t *entry, GArray *returns);
+
+/* A direct call. Both are offsets from the function's start. */
+struct direct_call {
+    int64_t target;
+    size_t next; /* to which it returns, and where a probe can go */
+};
+
+/* Of struct direct_call. None, unless all the bytes are sure to be instructions. */
+GArray *code_find_calls(const uint8_t *code, size_t size);

@@ -1,21 +1,11 @@
 #include "user/libnd4j/instrument.h"
 
 #include "base/text.h"
+#include "user/libnd4j/memory_points.h"
+#include "user/libnd4j/points.h"
 #include "user/libnd4j/release.h"
 
 #include <string.h>
-
-#define JAVACPP_POINTER "Java_org_bytedeco_javacpp_Pointer_"
-
-static GArray *points_new(void)
-{
-    return g_array_new(FALSE, FALSE, sizeof(struct probe_point));
-}
-
-static void add_point(GArray *points, uint64_t offset, uint64_t cookie, const char *method)
-{
-    g_array_append_vals(points, &(struct probe_point){offset, cookie, g_intern_string(method)}, 1);
-}
 
 static uint64_t cookie_of(enum probe probe)
 {
@@ -29,36 +19,8 @@ static bool attach_to_symbol(const struct instrumenting *work, enum probe probe,
     if (!symbol)
         return fail(error, "its %s does not export %s", library->name, name);
     g_autoptr(GArray) points = points_new();
-    add_point(points, symbol->offset, cookie_of(probe), NULL);
+    points_add(points, symbol->offset, cookie_of(probe), NULL);
     return placer_add(work->placer, probe, library, points, error);
-}
-
-/*
- * The kernel emulates a probed `push`, but single-steps most else, which costs four times as much.
- * So step over a leading `test reg, reg`: the stack is still as it was on entry.
- */
-static uint64_t cheap_offset(const struct library *library, const struct symbol *function)
-{
-    enum { REX_W = 0x48, REX_B = 0x41, TEST = 0x85, REGISTERS = 0xc0, PUSH = 0x50, TEST_BYTES = 3 };
-    uint8_t code[TEST_BYTES + 2];
-    if (!library_read_code(library, function, code, sizeof code) || code[0] != REX_W ||
-        code[1] != TEST || code[2] < REGISTERS)
-        return function->offset;
-    uint8_t next = code[TEST_BYTES] == REX_B ? code[TEST_BYTES + 1] : code[TEST_BYTES];
-    return function->offset + ((next & ~7) == PUSH ? TEST_BYTES : 0);
-}
-
-/* JNI spells a method Java_package_Class_method, with "_1" for '_', and "__" before any types. */
-static char *java_method_of(const char *symbol)
-{
-    if (!g_str_has_prefix(symbol, "Java_"))
-        return NULL;
-    const char *end = strstr(symbol, "__") ?: symbol + strlen(symbol), *start = end;
-    while (start > symbol && (start[-1] != '_' || start[0] == '1'))
-        start--;
-    GString *method = g_string_new_len(start, end - start);
-    g_string_replace(method, "_1", "_", 0);
-    return g_string_free(method, FALSE);
 }
 
 /* ND4J uses no such overload, and each frees its copies before the results can be read. */
@@ -84,10 +46,10 @@ static bool attach_stubs(const struct instrumenting *work, const struct library 
     g_autoptr(GArray) stubs = points_new();
     for (guint i = 0; i < jni->symbols->len; i++) {
         const struct symbol *symbol = &g_array_index(jni->symbols, struct symbol, i);
-        g_autofree char *method = java_method_of(symbol->name);
+        g_autofree char *method = points_java_method(symbol->name);
         if (method && g_hash_table_contains(names, method) && !takes_java_arrays(symbol->name))
-            add_point(stubs, cheap_offset(jni, symbol),
-                      native_names_add(work->names, symbol->name, jni->name), method);
+            points_add(stubs, points_cheap_offset(jni, symbol),
+                       native_names_add(work->names, symbol->name, jni->name), method);
     }
     if (stubs->len == 0)
         return fail(error, "its %s has no JNI stubs for the entry points", jni->name);
@@ -107,9 +69,9 @@ static bool attach_entries(const struct instrumenting *work, const struct librar
             continue;
         const struct symbol *symbol = library_symbol(library, entry->name);
         if (symbol)
-            add_point(points, symbol->offset,
-                      entry_cookie(row, native_names_add(work->names, entry->name, library->name)),
-                      entry->name);
+            points_add(points, symbol->offset,
+                       entry_cookie(row, native_names_add(work->names, entry->name, library->name)),
+                       entry->name);
         else if (!entry->optional)
             return fail(error, "its %s does not export %s", library->name, entry->name);
     }
@@ -129,7 +91,8 @@ static bool on_libnd4j(const struct instrumenting *work, const struct library *l
                             "_ZN2sd14ErrorReference12setErrorCodeEi", error) &&
            attach_to_symbol(work, PROBE_ERROR_MESSAGE, library,
                             "_ZN2sd14ErrorReference15setErrorMessageEPKc", error) &&
-           attach_entries(work, library, work->convention, error);
+           attach_entries(work, library, work->convention, error) &&
+           (!work->follows_memory || memory_points_in_libnd4j(work, library, error));
 }
 
 static bool on_libnd4j_jni(const struct instrumenting *work, const struct library *library,
@@ -157,17 +120,18 @@ static bool on_javacpp(const struct instrumenting *work, const struct library *j
     g_autoptr(GArray) points = points_new();
     for (guint i = 0; i < jni->symbols->len; i++) {
         const struct symbol *symbol = &g_array_index(jni->symbols, struct symbol, i);
-        g_autofree char *method = java_method_of(symbol->name);
+        g_autofree char *method = points_java_method(symbol->name);
         if (g_str_equal(symbol->name, JAVACPP_POINTER "trimMemory"))
-            add_point(points, symbol->offset, FREES_NEEDED, method);
+            points_add(points, symbol->offset, FREES_NEEDED, method);
         else if (work->holds_references)
             continue;
-        else if (g_str_equal(symbol->name, JAVACPP_POINTER "00024NativeDeallocator_deallocate"))
-            add_point(points, cheap_offset(jni, symbol), FREES_ONE, NULL);
+        else if (g_str_equal(symbol->name, JAVACPP_DEALLOCATE))
+            points_add(points, points_cheap_offset(jni, symbol), FREES_ONE, NULL);
         else if (is_nd4j && method && text_matches_any(nd4j_frees, method))
-            add_point(points, cheap_offset(jni, symbol), FREES_ONE, method);
+            points_add(points, points_cheap_offset(jni, symbol), FREES_ONE, method);
     }
-    return placer_add(work->placer, PROBE_FREES, jni, points, error);
+    return placer_add(work->placer, PROBE_FREES, jni, points, error) &&
+           (!work->follows_memory || memory_points_in_jni(work, jni, is_nd4j, error));
 }
 
 static bool on_cxx_runtime(const struct instrumenting *work, const struct library *library,
@@ -232,6 +196,6 @@ void instrument_on_demand(const struct instrumenting *work, const GPtrArray *map
 
 bool instrument_binding(struct placer *placer, const char *symbol, GError **error)
 {
-    g_autofree char *method = symbol ? java_method_of(symbol) : NULL;
+    g_autofree char *method = symbol ? points_java_method(symbol) : NULL;
     return (symbol && !method) || placer_release(placer, method, error);
 }

@@ -16,7 +16,8 @@ struct instrumenting {
     const struct proc *proc;
     enum convention convention; /* of the process's libnd4j */
     struct native_names *names; /* gets the functions that are probed */
-    bool holds_references;      /* as instrument_references() returned */
+    bool follows_memory;
+    bool holds_references; /* as instrument_references() returned */
 };
 
 /* Whether a library is one of those that get probes. */

@@ -6,6 +6,7 @@
 #include "nd4j/entries.h"
 #include "user/crashes/crash.h"
 #include "user/libnd4j/op_names.h"
+#include "user/memory/lifetimes.h"
 #include "user/ops/receiver.h"
 
 /* An op that is left after this long, and twice as long as any other took, is taken to hang. */
@@ -34,6 +35,7 @@ struct assembler {
     GPtrArray *late_scopes;    /* whose ops have yet to arrive */
     struct receiver *receiver;
     struct crashes *crashes;
+    struct lifetimes *lifetimes;
     uint64_t begun, ended;
     int64_t latest_ns, longest_ns;
 };
@@ -43,13 +45,18 @@ static void lose(struct assembler *assembler, const char *kind, const char *mess
     log_writer_add_loss(assembler->writer, &(struct loss){kind, message, 1, op});
 }
 
-static void set_scope(struct assembler *assembler, struct op *op, const struct op_scope *found)
+static const struct scope *scope_of(struct assembler *assembler, const struct op_scope *found)
 {
     const struct scope *names = catalog_scope(assembler->catalog, found->names);
     struct scope scope = names ? *names : (struct scope){.layer_index = NO_LAYER};
     if (found->phase != PHASE_UNKNOWN && found->phase < PHASES)
         scope.phase = found->phase;
-    op->scope = names || scope.phase ? log_writer_scope(assembler->writer, &scope) : NULL;
+    return names || scope.phase ? log_writer_scope(assembler->writer, &scope) : NULL;
+}
+
+static void set_scope(struct assembler *assembler, struct op *op, const struct op_scope *found)
+{
+    op->scope = scope_of(assembler, found);
     op->iteration = MAX(found->iteration, NO_ITERATION);
 }
 
@@ -158,20 +165,20 @@ static void leave_op(struct assembler *assembler, struct thread_state *thread_st
     end_op(assembler, thread_state);
 }
 
-static struct thread_state *add_thread_state(struct assembler *assembler,
-                                             const struct begin_event *begin)
+static struct thread_state *add_thread_state(struct assembler *assembler, uint32_t thread,
+                                             uint32_t image, uint32_t tid,
+                                             const char raw_name[THREAD_NAME_BYTES])
 {
-    const struct process *process = catalog_process(assembler->catalog, begin->image);
+    const struct process *process = catalog_process(assembler->catalog, image);
     if (!process)
         return NULL;
-    g_autofree char *bytes = g_strndup(begin->thread_name, sizeof begin->thread_name);
+    g_autofree char *bytes = g_strndup(raw_name, THREAD_NAME_BYTES);
     g_autofree char *name = g_utf8_make_valid(bytes, -1);
     struct thread_state *thread_state = g_new0(struct thread_state, 1);
-    thread_state->thread = (struct thread){begin->event.thread, process, begin->tid, name};
+    thread_state->thread = (struct thread){thread, process, tid, name};
     log_writer_add_thread(assembler->writer, &thread_state->thread);
     thread_state->thread.name = NULL;
-    g_hash_table_insert(assembler->thread_states, GUINT_TO_POINTER(begin->event.thread),
-                        thread_state);
+    g_hash_table_insert(assembler->thread_states, GUINT_TO_POINTER(thread), thread_state);
     return thread_state;
 }
 
@@ -180,7 +187,9 @@ static void on_begin(struct assembler *assembler, struct thread_state *thread_st
 {
     const struct begin_event *begin = cursor_take(event, sizeof *begin);
     if (!begin || begin->entry >= assembler->entries->len ||
-        !(thread_state = thread_state ?: add_thread_state(assembler, begin)))
+        !(thread_state = thread_state
+                             ?: add_thread_state(assembler, begin->event.thread, begin->image,
+                                                 begin->tid, begin->thread_name)))
         return;
     bool again = thread_state->op && thread_state->op->id == (int64_t)begin->op;
     if (again) {
@@ -207,6 +216,7 @@ static void on_begin(struct assembler *assembler, struct thread_state *thread_st
     op->entry = entry->name;
     op->status = OP_UNFINISHED;
     op->start_ns = (int64_t)(begin->time_ns - assembler->origin_ns);
+    op->gap_ns = MAX(begin->gap_ns, NO_TIME);
     op->has_rng = begin->has_rng;
     memcpy(op->rng, begin->rng, sizeof op->rng);
     op->stack = catalog_stack(assembler->catalog, begin->stack);
@@ -223,6 +233,16 @@ static void on_begin(struct assembler *assembler, struct thread_state *thread_st
 static void on_array(struct assembler *assembler, struct thread_state *thread_state,
                      struct cursor *event)
 {
+    const struct op *op = thread_state->op;
+    receiver_abandon(assembler->receiver, &thread_state->arrival);
+    const unsigned positions[SIDES] = {op->counts[INPUTS], op->counts[OUTPUTS]};
+    struct cursor ahead = *event;
+    const struct array_event *header =
+        cursor_take(&ahead, offsetof(struct array_event, dimensions));
+    if (header && (header->use == USE_INPUT || header->use == USE_OUTPUT)) {
+        enum side side = header->use == USE_INPUT ? INPUTS : OUTPUTS;
+        lifetimes_check(assembler->lifetimes, op, side, positions[side], header);
+    }
     receiver_take_header(assembler->receiver, &thread_state->arrival, thread_state->op, event);
 }
 
@@ -307,6 +327,37 @@ static void on_end(struct assembler *assembler, struct thread_state *thread_stat
     end_op(assembler, thread_state);
 }
 
+static void on_references(struct assembler *assembler, struct thread_state *thread_state,
+                          struct cursor *event)
+{
+    const struct references_event *left = cursor_take(event, sizeof *left);
+    if (left)
+        log_writer_add_references(assembler->writer,
+                                  &(struct references){thread_state->op->id,
+                                                       left->is_output ? OUTPUTS : INPUTS,
+                                                       left->position, left->added});
+}
+
+static void on_memory(struct assembler *assembler, struct thread_state *thread_state,
+                      struct cursor *event)
+{
+    const struct memory_event *change = cursor_take(event, sizeof *change);
+    if (!change)
+        return;
+    if (!thread_state && change->event.thread)
+        thread_state = add_thread_state(assembler, change->event.thread, change->image, change->tid,
+                                        change->thread_name);
+    struct allocation origin = {.thread = thread_state ? &thread_state->thread : NULL,
+                                .at_ns = (int64_t)(change->time_ns - assembler->origin_ns),
+                                .op = (int64_t)change->op,
+                                .stack = catalog_stack(assembler->catalog, change->stack),
+                                .scope = scope_of(assembler, &change->scope),
+                                .iteration = MAX(change->scope.iteration, NO_ITERATION)};
+    const struct process *process = catalog_process(assembler->catalog, change->image);
+    if (process)
+        lifetimes_take(assembler->lifetimes, process, change, origin);
+}
+
 static void on_thread_exit(struct assembler *assembler, struct thread_state *thread_state,
                            struct cursor *event)
 {
@@ -331,11 +382,18 @@ static const struct {
                  struct cursor *event);
     bool needs_op;
 } handlers[EVENT_KINDS] = {
-    [EVENT_BEGIN] = {.take = on_begin}, [EVENT_ARRAY] = {on_array, true},
-    [EVENT_DATA] = {on_data, true},     [EVENT_START] = {on_start, true},
-    [EVENT_ERROR] = {on_error, true},   [EVENT_FAULT] = {.take = on_fault},
-    [EVENT_END] = {on_end, true},       [EVENT_THREAD_EXIT] = {.take = on_thread_exit},
-    [EVENT_SCOPE] = {on_scope, true},   [EVENT_TEST] = {on_test, true},
+    [EVENT_BEGIN] = {.take = on_begin},
+    [EVENT_ARRAY] = {on_array, true},
+    [EVENT_DATA] = {on_data, true},
+    [EVENT_START] = {on_start, true},
+    [EVENT_ERROR] = {on_error, true},
+    [EVENT_FAULT] = {.take = on_fault},
+    [EVENT_END] = {on_end, true},
+    [EVENT_THREAD_EXIT] = {.take = on_thread_exit},
+    [EVENT_SCOPE] = {on_scope, true},
+    [EVENT_TEST] = {on_test, true},
+    [EVENT_REFERENCES] = {on_references, true},
+    [EVENT_MEMORY] = {.take = on_memory},
 };
 
 void assembler_take(struct assembler *assembler, const void *event, size_t size)
@@ -373,6 +431,7 @@ struct assembler *assembler_new(struct log_writer *writer, struct catalog *catal
                                       g_hash_table_new_full(NULL, NULL, NULL, thread_state_free),
                                   .late_scopes = g_ptr_array_new_with_free_func(g_free),
                                   .receiver = receiver_new(writer),
+                                  .lifetimes = lifetimes_new(writer),
                                   .crashes = crashes_new(writer, catalog, origin_ns)};
     return g_memdup2(&assembler, sizeof assembler);
 }
@@ -382,6 +441,7 @@ void assembler_free(struct assembler *assembler)
     g_hash_table_unref(assembler->thread_states);
     g_ptr_array_unref(assembler->late_scopes);
     crashes_free(assembler->crashes);
+    lifetimes_free(assembler->lifetimes);
     receiver_free(assembler->receiver);
     g_free(assembler);
 }
@@ -451,6 +511,11 @@ const struct op *assembler_op(const struct assembler *assembler, uint32_t thread
 int64_t assembler_latest_ns(const struct assembler *assembler)
 {
     return assembler->latest_ns;
+}
+
+GPtrArray *assembler_allocating_processes(const struct assembler *assembler)
+{
+    return lifetimes_processes(assembler->lifetimes);
 }
 
 bool assembler_is_settled(const struct assembler *assembler, uint64_t next_op)

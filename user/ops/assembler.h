@@ -24,3 +24,6 @@ int64_t assembler_latest_ns(const struct assembler *assembler);
 bool assembler_is_settled(const struct assembler *assembler, uint64_t next_op);
 /* Ends the ops that are still running, and counts those before `next_op` that never arrived. */
 void assembler_finish(struct assembler *assembler, uint64_t next_op);
+
+/* Of struct process: those that have been seen to allocate, so far. The list is the assembler's. */
+GPtrArray *assembler_allocating_processes(const struct assembler *assembler);

@@ -5,6 +5,7 @@
 #include "user/calls/call_nesting.h"
 #include "user/crashes/hangs.h"
 #include "user/launch/sudo_user.h"
+#include "user/memory/resident.h"
 #include "user/ops/assembler.h"
 #include "user/ops/watchdog.h"
 
@@ -32,6 +33,7 @@ struct collector {
     struct call_nesting *call_nesting; /* NULL unless calls are traced */
     struct controller *controller;     /* NULL unless a shell steers */
     struct hangs *hangs;
+    struct resident *resident;     /* NULL unless memory is followed */
     int64_t origin_ns, drained_ns; /* the latter counts from the former */
     struct ring_buffer *events;
     GThread *thread;
@@ -139,6 +141,9 @@ static void say_what_befell_the_log(struct collector *collector, bool is_pinned)
 static bool commit_if_due(struct collector *collector)
 {
     watchdog_feed(collector->watchdog);
+    if (collector->resident)
+        resident_sample(collector->resident, assembler_allocating_processes(collector->assembler),
+                        now_ns(collector));
     if (collector->failure || (!log_writer_is_full(collector->writer) &&
                                g_get_monotonic_time() < collector->next_commit_us))
         return !collector->failure;
@@ -202,6 +207,13 @@ static void finish(struct collector *collector)
     assembler_finish(collector->assembler, collector->shared->next_op);
     if (collector->call_nesting)
         call_nesting_finish(collector->call_nesting, (int64_t)collector->shared->lost_call_events);
+    if (collector->shared->lost_memory_events)
+        log_writer_add_loss(collector->writer,
+                            &(struct loss){LOSS_MEMORY,
+                                           "allocations and frees that are not in the log",
+                                           collector->shared->lost_memory_events, NO_OP});
+    if (collector->resident)
+        resident_finish(collector->resident);
     note_totals(collector);
 }
 
@@ -234,6 +246,7 @@ static gpointer collect(gpointer data)
     collector->shared->gave_up[RING_EVENTS] = true;
     watchdog_free(collector->watchdog);
     g_clear_pointer(&collector->controller, controller_free);
+    g_clear_pointer(&collector->resident, resident_free);
     g_clear_pointer(&collector->call_nesting, call_nesting_free);
     close_log(collector);
     collector->totals = log_writer_totals(collector->writer);
@@ -310,6 +323,8 @@ struct collector *collector_start(const struct recording *recording, GError **er
                              call_limit_new(recording->tracer, collector->writer,
                                             recording->messages, recording->options->most_calls),
                              origin_ns);
+    if (recording->options->memory)
+        collector->resident = resident_new(collector->writer);
     if (recording->shell >= 0)
         collector->controller = controller_new(recording, collector->writer, collector->assembler);
     collector->hangs = hangs_new(collector->writer, recording->catalog, recording->messages,

@@ -104,6 +104,7 @@ static void end_array(struct receiver *receiver, struct arrival *arrival, const 
             .buffer = header->buffer,
             .buffer_bytes = header->buffer_bytes,
             .start = header->start,
+            .identity = header->identity,
         };
         array.missing = missing ?: store_content(receiver, header, copied, &array);
         op_add_array(arrival->op, header->use == USE_INPUT ? INPUTS : OUTPUTS, &array);

@@ -77,6 +77,8 @@ static bool configure(struct probes *probes, const struct probes_options *option
     programs[PROBE_CALL] = bpf->progs.on_call;
     programs[PROBE_TASK] = bpf->progs.on_task;
     programs[PROBE_REFERENCES] = programs[PROBE_FREES] = bpf->progs.on_frees;
+    programs[PROBE_MEMORY] = bpf->progs.on_memory;
+    bpf_program__set_autoload(bpf->progs.on_memory, options->capture.follow_memory);
     bpf_program__set_autoload(bpf->progs.on_call, options->capture.trace_calls);
     bpf_program__set_autoload(bpf->progs.on_task, options->capture.trace_calls);
     if (!options->capture.trace_calls)

@@ -22,6 +22,7 @@ enum probe {
     PROBE_TASK,
     PROBE_REFERENCES,
     PROBE_FREES,
+    PROBE_MEMORY,
     PROBES,
 };
 

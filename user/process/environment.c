@@ -100,6 +100,8 @@ void environment_add_run(struct catalog *catalog, const struct options *options)
     catalog_add_setting(catalog, WHOLE_RUN, "--budget", "%" PRId64, options->budget);
     if (options->keep != KEEP_BOTH)
         catalog_add_setting(catalog, WHOLE_RUN, "--keep", "%s", keep_name(options->keep));
+    if (options->memory)
+        catalog_add_setting(catalog, WHOLE_RUN, SETTING_MEMORY, "on");
     if (options->every)
         catalog_add_setting(catalog, WHOLE_RUN, SETTING_EVERY, "%" PRId64, options->every);
     if (options->perf_map)

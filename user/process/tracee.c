@@ -184,11 +184,18 @@ static void describe(const struct tracee *tracee, const GPtrArray *mappings,
     locations_note(tracee->recording->locations, &tracee->proc);
 }
 
+/* beta6 exports none of the functions that allocate. */
+static bool follows_memory(const struct tracee *tracee)
+{
+    return tracee->recording->options->memory && tracee->convention != CONVENTION_POINTER;
+}
+
 static struct instrumenting work_of(const struct tracee *tracee)
 {
     return (struct instrumenting){
-        tracee->placer,     tracee->first_calls,         tracee->recording->entries, &tracee->proc,
-        tracee->convention, namer_native(tracee->namer), tracee->holds_references};
+        tracee->placer,         tracee->first_calls,     tracee->recording->entries,
+        &tracee->proc,          tracee->convention,      namer_native(tracee->namer),
+        follows_memory(tracee), tracee->holds_references};
 }
 
 static bool probe_libraries(struct tracee *tracee, const GPtrArray *mappings, GError **error)
@@ -241,6 +248,11 @@ static bool start_recording(struct tracee *tracee, const GPtrArray *mappings, bo
         messages_say(recording->messages,
                      "pid %d keeps its arrays on a GPU, so their values are not recorded",
                      tracee->proc.pid);
+
+    if (recording->options->memory && !follows_memory(tracee))
+        messages_say(recording->messages,
+                     "pid %d uses ND4J %s, whose memory cannot be followed; the rest is recorded",
+                     tracee->proc.pid, release.name);
 
     struct target target = {*release.abi, .on_device = release.on_device};
     locate_openmp(tracee, &target);

@@ -1,3 +1,4 @@
+#include "analysis/query/between.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "reports/common/json.h"
@@ -9,14 +10,14 @@
 #include <inttypes.h>
 #include <sys/stat.h>
 
-enum { COSTLIEST = 5 };
+enum { COSTLIEST = 5, BETWEEN_IN_JSON = 20 };
 
 struct facts {
     const struct run *run;
     char *started;
     int64_t file_bytes, sites, threads, arrays, contents, span_ns;
     struct total all;
-    GArray *names, *lines, *inner_lines;
+    GArray *names, *lines, *inner_lines, *between;
 };
 
 static GArray *by_time(const GArray *tallies, enum total_key key)
@@ -47,6 +48,7 @@ static struct facts gather(const struct request *request)
         .names = by_time(tallies, TOTAL_NAME),
         .lines = by_time(tallies, TOTAL_LINE),
         .inner_lines = by_time(tallies, TOTAL_SITE),
+        .between = between_ops(reader, &FILTER_ALL),
     };
     facts.arrays = scan_count_arrays(reader, &facts.contents);
     return facts;
@@ -107,6 +109,24 @@ static void add_run(struct json *out, const struct run *run)
     json_end(out);
 }
 
+static void add_between(struct json *out, struct log_reader *reader, const GArray *rows)
+{
+    json_begin_array(out, "between");
+    for (guint i = 0; i < MIN(rows->len, BETWEEN_IN_JSON); i++) {
+        const struct between *row = &g_array_index(rows, struct between, i);
+        json_begin_object(out, NULL);
+        op_json_add_frame(reader, out, "after", stack_headline(row->after.stack));
+        op_json_add_frame(reader, out, "before", stack_headline(row->before.stack));
+        json_add_integer(out, "count", row->count);
+        json_add_integer(out, "duration_ns", row->duration_ns);
+        json_add_text(out, "after_op", row->after.name);
+        json_add_text(out, "before_op", row->before.name);
+        json_add_integer(out, "first_id", row->before.id);
+        json_end(out);
+    }
+    json_end(out);
+}
+
 static void print_as_json(const struct request *request, const struct facts *facts)
 {
     g_autoptr(Json) out = json_new_object();
@@ -126,6 +146,7 @@ static void print_as_json(const struct request *request, const struct facts *fac
     show_add_tallies(out, "costliest_ops", reader, facts->names, TOTAL_NAME, COSTLIEST);
     show_add_tallies(out, "costliest_lines", reader, facts->lines, TOTAL_LINE, COSTLIEST);
     show_add_tallies(out, "costliest_sites", reader, facts->inner_lines, TOTAL_SITE, COSTLIEST);
+    add_between(out, reader, facts->between);
     json_print(out);
 }
 
@@ -216,6 +237,30 @@ static void print_totals(const struct facts *facts)
     }
 }
 
+static void print_between(const GArray *rows)
+{
+    int64_t total_ns = 0;
+    for (guint i = 0; i < rows->len; i++)
+        total_ns += MIN(g_array_index(rows, struct between, i).duration_ns, INT64_MAX - total_ns);
+    g_autofree char *total = units_format_time(total_ns);
+    g_autofree char *heading = g_strconcat("Time between ops (", total, ")", NULL);
+    if (rows->len)
+        terminal_heading(heading);
+    g_autoptr(Table) table = TABLE(2, ">time", ">count", "after", "before", "");
+    for (guint i = 0; i < MIN(rows->len, COSTLIEST); i++) {
+        const struct between *row = &g_array_index(rows, struct between, i);
+        table_add_time(table, row->duration_ns);
+        table_add_count(table, row->count);
+        for (const struct op_header *op = &row->after; op;
+             op = op == &row->after ? &row->before : NULL) {
+            g_autofree char *lines = show_lines(op->stack);
+            table_add(table, STYLE_PLAIN, "%s at %s", op->name, lines);
+        }
+        table_add(table, STYLE_KIND, "%s",
+                  between_is_of_iterations(row) ? "between iterations" : "");
+    }
+}
+
 static void print_as_text(const struct request *request, const struct facts *facts)
 {
     print_run(request, facts);
@@ -228,10 +273,11 @@ static void print_as_text(const struct request *request, const struct facts *fac
     show_tallies(request->reader, facts->names, TOTAL_NAME, 2, COSTLIEST);
     terminal_heading("Costliest lines");
     show_tallies(request->reader, facts->lines, TOTAL_LINE, 2, COSTLIEST);
-    if (facts->inner_lines->len == facts->lines->len)
-        return;
-    terminal_heading("Costliest sites");
-    show_tallies(request->reader, facts->inner_lines, TOTAL_SITE, 2, COSTLIEST);
+    if (facts->inner_lines->len != facts->lines->len) {
+        terminal_heading("Costliest sites");
+        show_tallies(request->reader, facts->inner_lines, TOTAL_SITE, 2, COSTLIEST);
+    }
+    print_between(facts->between);
 }
 
 static bool info(struct request *request, GError **error)
@@ -244,6 +290,7 @@ static bool info(struct request *request, GError **error)
     g_array_unref(facts.names);
     g_array_unref(facts.lines);
     g_array_unref(facts.inner_lines);
+    g_array_unref(facts.between);
     return read;
 }
 

@@ -9,6 +9,8 @@
 
 #include <inttypes.h>
 
+enum { EXIT_WARNED = 1, EXIT_UNCHECKED = 3 };
+
 static const char *const actions[] = {"check", "rm", NULL};
 
 static bool matches(const struct request *request, struct filter filter,
@@ -63,7 +65,7 @@ static void print_warning(const struct request *request, const struct warning *w
     }
     g_autofree char *repeats = text_count(warning->repeats, "more time");
     if (warning->repeats)
-        terminal_print(STYLE_PLAIN, ", and %s from the same stack", repeats);
+        terminal_print(STYLE_PLAIN, ", and %s", repeats);
     terminal_newline();
     g_auto(GStrv) lines = g_strsplit(log_cache_message(request->log->log_cache, warning), "\n", -1);
     for (char **line = lines; *line; line++) {
@@ -80,7 +82,8 @@ static void print_warning(const struct request *request, const struct warning *w
         terminal_line("    in the test %s", test);
 }
 
-static void list(const struct request *request, const struct filter *filter, int64_t most)
+/* Returns how many there are, with those that the limit leaves out. */
+static int64_t list(const struct request *request, const struct filter *filter, int64_t most)
 {
     struct log_cache *log_cache = request->log->log_cache;
     const struct warnings *warnings = &log_cache->warnings;
@@ -113,10 +116,12 @@ static void list(const struct request *request, const struct filter *filter, int
     cli_say_count(dismissed, "dismissed warning", "left out; --all shows them");
     cli_say_count(warnings->without_values, "op",
                   "could not be checked for indexes out of range, for want of values");
-    cli_say_count(warnings->without_summary, "array",
-                  "could not be checked for NaN and Inf, for want of a summary");
+    cli_say_count(
+        warnings->without_summary, "array",
+        "could not be checked for NaN and Inf, or for how training goes, for want of a summary");
     cli_say_count(warnings->without_length, "array",
                   "could not be checked against a buffer, for want of its length");
+    return matching - dismissed;
 }
 
 static bool dismiss(const struct request *request, char **numbers, GError **error)
@@ -162,7 +167,11 @@ static bool warning(struct request *request, GError **error)
         return false;
     if (dismisses)
         return dismiss(request, words, error);
-    list(request, &filter, most);
+    int64_t count = list(request, &filter, most);
+    const struct warnings *warnings = &request->log->log_cache->warnings;
+    bool is_unchecked = warnings->without_summary || log_reader_last_op(request->reader) == NO_OP;
+    if (request_flag(request, "fail"))
+        request->exit_status = count ? EXIT_WARNED : is_unchecked ? EXIT_UNCHECKED : EXIT_SUCCESS;
     return true;
 }
 
@@ -175,12 +184,24 @@ const struct command command_warning = {
                "failure    an op that reported an error\n"
                "crash      an op in which the JVM died\n"
                "hang       an op that did not return\n"
-               "lost       what should be in the log and is not\n",
-    .examples = "warning check\nwarning 3 --kind nonfinite --class app\nwarning rm 2\n",
+               "lost       what should be in the log and is not\n"
+               "diverging  a loss, gradients or weights that grow step after step\n"
+               "vanishing  gradients that shrink to nothing through the layers\n"
+               "dead       a layer that gives only zeros\n"
+               "saturated  a softmax, sigmoid or tanh that is stuck at its ends\n"
+               "labels     labels that do not fit the loss\n"
+               "constant   an op whose result cannot depend on its input\n"
+               "leak       memory that an op or a line leaves behind for good\n"
+               "stale      an array whose memory was freed or handed out again; needs --memory\n"
+               "race       two threads' ops on the same elements at once, one of which writes\n",
+    .examples = "warning check\nwarning check --fail\nwarning 3 --kind nonfinite --class "
+                "app\nwarning rm 2\n",
     .options =
         (const struct option[]){
             {"kind", 'k', "KIND", "Only warnings of this kind", .choices = warning_kind_names},
             {.name = "all", .letter = 'a', .help = "Show those that were dismissed too"},
+            {.name = "fail",
+             .help = "Exit with 1 if there is any, or with 3 if summaries are lacking"},
             {0},
         },
     .more_options = filter_options,

@@ -125,7 +125,8 @@ rows_in() {
                    stack, arguments
             FROM copy JOIN op ON op.id = original;
         INSERT INTO operand
-            SELECT id, output, position, layout, content, missing, buffer, buffer_bytes, start
+            SELECT id, output, position, layout, content, missing, buffer, buffer_bytes, start,
+                   identity
             FROM copy JOIN operand ON op = original"
     page long long long
     browse long row=99999

@@ -1,0 +1,171 @@
+// SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-only
+/*
+ * Allocations and frees. A probe on a JNI stub notes the top Java frame, and one on the function
+ * that the stub leads to sends the change with that stack. An address is taken at a `ret`, or at
+ * the instruction after a call, since a uretprobe would abort the JVM when an allocation throws.
+ */
+#pragma once
+
+#include "bpf/processes.bpf.h"
+#include "bpf/scope.bpf.h"
+#include "bpf/stack.bpf.h"
+#include "bpf/threads.bpf.h"
+
+/* Fields of a DataBuffer, from beta7 on, besides those of its nd4j_abi. */
+#define BUFFER_TYPE 24
+#define BUFFER_WORKSPACE 32
+#define BUFFER_OWNS 40
+
+#define TAD_OFFSET_BYTES 8
+#define MOST_STUB_STACK_BYTES (16 << 10)
+
+/* Other stubs have no probe, so the frame that was noted may be gone. */
+static __always_inline bool is_under_stub(const struct thread *thread, __u64 sp)
+{
+    return thread->java_sp - sp < MOST_STUB_STACK_BYTES &&
+           read_value(__u64, thread->java_sp - WORD) == thread->java_pc;
+}
+
+/* The request is for no op, so that none takes its answer. */
+GLOBAL int find_memory_scope(struct thread *thread)
+{
+    if (!thread)
+        return 0;
+    thread->begin.op = shared.next_op;
+    thread->asks_for_memory = true;
+    begin_scope(thread);
+    if (thread->scope_state != SCOPE_SETTLED)
+        await_scope(thread, SCOPE_PARK_AFTER_NS);
+    thread->scope_state = SCOPE_SETTLED;
+    thread->asks_for_memory = false;
+    return 0;
+}
+
+static __always_inline void describe_caller(struct thread *thread, struct memory_event *event,
+                                            __u64 sp, __u32 function)
+{
+    event->event.thread = thread->serial;
+    event->tid = thread->begin.tid;
+    __builtin_memcpy(event->thread_name, thread->begin.thread_name, sizeof event->thread_name);
+    if (thread->open) {
+        event->op = thread->begin.op;
+        event->stack = thread->begin.stack;
+        event->scope = thread->begin.scope;
+    } else if (!thread->running && is_under_stub(thread, sp)) {
+        thread->function = function;
+        event->stack = identify_stack(thread);
+        if (event->change < MEMORY_BORROWED) {
+            find_memory_scope(thread);
+            event->scope = thread->begin.scope;
+        }
+    }
+}
+
+/* The time that this takes counts neither against a guard, nor as the program's between two ops. */
+static __always_inline void send_change(struct thread *thread, struct memory_event *event, __u64 sp,
+                                        __u32 function)
+{
+    __u64 entered_ns = bpf_ktime_get_ns();
+    struct followed *process = thread ? 0 : followed_process(bpf_get_current_task_btf());
+    if (!thread && !process)
+        return;
+    event->image = thread ? thread->begin.image : process->image;
+    event->op = shared.next_op;
+    event->scope.iteration = -1;
+    __u64 until_ns = thread ? guard_at(thread->guard)->until_ns : 0;
+    if (thread) {
+        guard_while_delayed(thread);
+        describe_caller(thread, event, sp, function);
+    }
+    await_room();
+    send_memory_event(event);
+    if (!thread)
+        return;
+    __u64 delay_ns = bpf_ktime_get_ns() - entered_ns;
+    guard_at(thread->guard)->until_ns =
+        until_ns && until_ns != GUARD_DELAYED ? until_ns + delay_ns : until_ns;
+    thread->left_ns += thread->left_ns && !thread->open ? delay_ns : 0;
+}
+
+/* Memory from one of libnd4j's own workspaces is not the buffer's. */
+static __always_inline void expect_allocation(struct thread *thread, struct pt_regs *ctx,
+                                              __u32 point)
+{
+    const struct nd4j_abi *abi = &thread->target.nd4j;
+    bool allocates = point == POINT_EXPAND
+                         ? ctx->si > read_value(__u64, ctx->di + abi->buffer_bytes)
+                         : !read_value(__u64, ctx->di + abi->buffer_data);
+    thread->is_growing = point == POINT_EXPAND;
+    thread->allocating = allocates && !read_value(__u64, ctx->di + BUFFER_WORKSPACE) ? ctx->di : 0;
+}
+
+/* False if there is nothing to send. */
+static __always_inline bool read_own_change(struct thread *thread, struct pt_regs *ctx, __u32 point,
+                                            struct memory_event *event)
+{
+    const struct nd4j_abi *abi = &thread->target.nd4j;
+    __u64 allocating = thread->allocating;
+    switch (point) {
+    case POINT_ALLOCATE:
+    case POINT_EXPAND:
+        expect_allocation(thread, ctx, point);
+        return false;
+    case POINT_MALLOC_HOST:
+        thread->allocating = ctx->di;
+        return false;
+    case POINT_ALLOCATED:
+        thread->allocating = 0;
+        event->change = MEMORY_ARRAY;
+        event->identity = allocating;
+        event->has_grown = thread->is_growing;
+        event->address = allocating ? read_value(__u64, allocating + abi->buffer_data) : 0;
+        event->bytes = allocating ? read_value(__u64, allocating + abi->buffer_bytes) : 0;
+        return event->address;
+    case POINT_MALLOCED:
+        thread->allocating = 0;
+        event->change = MEMORY_BLOCK;
+        event->address = ctx->ax;
+        event->bytes = allocating;
+        return event->address && allocating;
+    case POINT_BORROW:
+        event->change = MEMORY_BORROWED;
+        event->identity = ctx->di;
+        event->address = ctx->si;
+        event->bytes = ctx->dx;
+        event->data_type = read_value(__u32, ctx->di + BUFFER_TYPE);
+        return true;
+    default:
+        event->change = MEMORY_CACHED;
+        event->bytes = ctx->cx * TAD_OFFSET_BYTES;
+        return true;
+    }
+}
+
+/* A thread that only frees gets no state: frees.bpf.h tells the JVM's own threads by that. */
+SEC("uprobe.s")
+int on_memory(struct pt_regs *ctx)
+{
+    __u64 cookie = bpf_get_attach_cookie(ctx);
+    __u32 point = cookie, function = cookie >> 32;
+    if (shared.stopping)
+        return 0;
+    struct thread *thread =
+        point == POINT_ALLOCATING_STUB ? recorded_thread() : thread_of(bpf_get_current_task_btf());
+    if (thread && !thread->running &&
+        (point == POINT_ALLOCATING_STUB || point == POINT_FREEING_STUB ||
+         point == POINT_DEALLOCATE))
+        note_java_frame(thread, ctx, function);
+    if (point == POINT_ALLOCATING_STUB || point == POINT_FREEING_STUB)
+        return 0;
+
+    struct memory_event event = {.change = MEMORY_FREED};
+    if (point == POINT_DELETE)
+        event.address = read_value(__u8, ctx->di + BUFFER_OWNS) ? read_value(__u64, ctx->di) : 0;
+    else if (point == POINT_FREE_HOST || point == POINT_DEALLOCATE)
+        event.address = point == POINT_FREE_HOST ? ctx->di : ctx->dx;
+    else if (!thread || !read_own_change(thread, ctx, point, &event))
+        return 0;
+    if (event.address || event.change != MEMORY_FREED)
+        send_change(thread, &event, ctx->sp, function);
+    return 0;
+}
