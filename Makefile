@@ -42,8 +42,9 @@ BENCH_SOURCES := $(wildcard tests/bench/*.c)
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 PROGRAMS := $(addprefix $(BUILD)/,oplog $(if $(RECORDS),oplog-bpf oplog-replay) oplog-index oplog-export oplog-compare)
 PAGE := reports/page
-PAGE_SCRIPTS := $(patsubst %,$(PAGE)/%.js,dom steps findings plot list stacks heat times main)
-PAGE_TEXTS := $(patsubst %,$(BUILD)/$(PAGE)/page.%.inc,html css js)
+PAGE_SCRIPTS := $(wildcard $(PAGE)/*.js $(PAGE)/*/*.js)
+PAGE_TEXTS := $(patsubst %,$(BUILD)/$(PAGE)/%.inc,page.html page.css \
+	$(foreach page,comparison run,$(page)/body.html $(page)/page.js))
 REPRODUCER := $(patsubst %,$(BUILD)/%.inc,$(wildcard reports/export/*.java))
 GENERATED := $(patsubst %,$(BUILD)/%.inc,$(wildcard store/*.sql store/*/*.sql)) $(PAGE_TEXTS) $(REPRODUCER) $(BUILD)/bpf/oplog.skel.h
 
@@ -91,16 +92,17 @@ $(BUILD)/%.o: %.cc
 	@$(CXX) $(CXX_OPTIONS) $(CXXFLAGS) -MD -MP -c -o $@ $<
 
 # Text files that programs carry, as C strings.
-EMBED = mkdir -p $(@D) && sed -e 's/["\\]/\\&/g' -e 's/.*/"&\\n"/' $^ > $@
+embed = mkdir -p $(@D) && sed -e 's/["\\]/\\&/g' -e 's/.*/"&\\n"/' $(1) > $@
 
 $(BUILD)/store/database.o: $(BUILD)/store/schema.sql.inc
 $(BUILD)/store/read/merge.o: $(BUILD)/store/read/merge.sql.inc
-$(BUILD)/reports/page/html.o: $(PAGE_TEXTS)
+$(patsubst %,$(BUILD)/$(PAGE)/%.o,page comparison/comparison_page run/run_page): $(PAGE_TEXTS)
 $(BUILD)/reports/export/java.o: $(REPRODUCER)
 $(BUILD)/%.inc: %
-	@$(EMBED)
-$(BUILD)/$(PAGE)/page.js.inc: $(PAGE_SCRIPTS)
-	@$(EMBED)
+	@$(call embed,$^)
+# A page's script is the shared ones, and then its own.
+$(BUILD)/$(PAGE)/%/page.js.inc: $(PAGE_SCRIPTS)
+	@$(call embed,$(sort $(wildcard $(PAGE)/*.js)) $(sort $(wildcard $(PAGE)/$*/*.js)))
 
 $(BUILD)/user/probes/probes.o: $(BUILD)/bpf/oplog.skel.h
 $(BUILD)/bpf/oplog.skel.h: $(BUILD)/bpf/oplog.bpf.o

@@ -134,8 +134,9 @@ void check_stale(struct check *check)
         struct staleness found = {stale->side, stale->position, stale->is_reused,
                                   stale->made ? stale->made->id : 0,
                                   stale->ended ? stale->ended->id : 0};
-        g_autofree char *key = g_strdup_printf("stale %x %x %d", hash_line(op->stack),
-                                               hash_line(stale->made), op->status == OP_CRASHED);
+        g_autofree char *key =
+            g_strdup_printf("stale %x %x %d %d", hash_line(op->stack), hash_line(stale->made),
+                            stale->is_reused, op->status == OP_CRASHED);
         check_report_once(
             check, key, (struct warning){WARNING_STALE, TROUBLE_STALE, op->id, .staleness = found});
     }

@@ -103,6 +103,8 @@ static void sum_up(struct comparison *comparison)
         if (runs[A]->is_imported)
             g_array_set_size(comparison->times[grouping], 0);
     }
+    comparison->peaks =
+        peaks_by_line((struct log_reader *[]){runs[A]->reader, runs[B]->reader}, totals);
     comparison->changes = changes_between(runs);
     comparison->gaps = data_gaps_find(runs, &comparison->judgement);
     comparison_accept(comparison, NULL);
@@ -157,6 +159,7 @@ void comparison_free(struct comparison *comparison)
         g_array_unref(comparison->times[grouping]);
     overview_free(comparison->overview);
     g_array_unref(comparison->between);
+    g_array_unref(comparison->peaks);
     g_array_unref(comparison->changes);
     for (int run = A; run < RUNS; run++) {
         passes_free(comparison->passes[run]);

@@ -7,6 +7,7 @@
 #include "analysis/compare/passes.h"
 #include "analysis/compare/times.h"
 #include "analysis/judge/judge.h"
+#include "analysis/memory/peaks.h"
 #include "analysis/query/filter.h"
 
 enum verdict {
@@ -67,6 +68,7 @@ struct comparison {
     const char *caveat;            /* what the verdict must be read with, or NULL */
     GArray *times[TIME_GROUPINGS]; /* of struct time_row */
     GArray *between;               /* the same; empty unless both logs have such times */
+    GArray *peaks;                 /* of struct peak_row */
     GArray *changes;               /* of struct change */
 };
 

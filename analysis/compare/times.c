@@ -1,6 +1,5 @@
 #include "analysis/compare/times.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 static int largest_change_first(gconstpointer first, gconstpointer second)
@@ -16,14 +15,12 @@ static const char *user_line(const struct stack *stack)
     const struct frame *frame = stack_caller(stack);
     if (!frame)
         return NULL;
-    g_autofree char *text = frame->file && frame->line >= 0
-                                ? g_strdup_printf("%s:%" PRId64, frame->file, frame->line)
-                                : g_strdup_printf("%s.%s", frame->class_name, frame->method);
+    g_autofree char *text = frame_location(frame);
     return g_intern_string(text);
 }
 
 /* From the text of a line in B to the total of its first op that has a partner. */
-static GHashTable *find_moved_lines(GHashTable *totals)
+GHashTable *times_moved_lines(GHashTable *totals)
 {
     GHashTable *moved = g_hash_table_new(NULL, NULL);
     GHashTableIter each;
@@ -37,12 +34,17 @@ static GHashTable *find_moved_lines(GHashTable *totals)
     return moved;
 }
 
+const char *times_line_in_a(const char *line, GHashTable *moved)
+{
+    const struct op_total *first = moved ? g_hash_table_lookup(moved, line) : NULL;
+    return first ? user_line(first->partner) ?: line : line;
+}
+
 static const char *line_name(const struct stack *stack, GHashTable *moved)
 {
     const char *line = user_line(stack);
-    const struct op_total *first = moved ? g_hash_table_lookup(moved, line) : NULL;
     const struct frame *site = stack_site(stack);
-    g_autoptr(GString) text = g_string_new(first ? user_line(first->partner) ?: line : line);
+    g_autoptr(GString) text = g_string_new(times_line_in_a(line, moved));
     if (stack_is_in_library(stack)) {
         const char *dot = strrchr(site->class_name, '.');
         g_string_append_printf(text, "%s%s.%s", line ? " in " : "",
@@ -64,7 +66,7 @@ GArray *times_by(enum time_grouping grouping, GHashTable *const totals[RUNS])
 {
     GArray *times = g_array_new(FALSE, FALSE, sizeof(struct time_row));
     g_autoptr(GHashTable) rows = g_hash_table_new(NULL, NULL); /* from a name to its index + 1 */
-    g_autoptr(GHashTable) moved = grouping == BY_LINE ? find_moved_lines(totals[B]) : NULL;
+    g_autoptr(GHashTable) moved = grouping == BY_LINE ? times_moved_lines(totals[B]) : NULL;
     for (int run = A; run < RUNS; run++) {
         GHashTableIter each;
         g_hash_table_iter_init(&each, totals[run]);
@@ -90,7 +92,7 @@ GArray *times_between(GArray *const between[RUNS], GHashTable *const totals[RUNS
 {
     GArray *times = g_array_new(FALSE, FALSE, sizeof(struct time_row));
     g_autoptr(GHashTable) rows = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GHashTable) moved = find_moved_lines(totals[B]);
+    g_autoptr(GHashTable) moved = times_moved_lines(totals[B]);
     for (int run = A; run < RUNS; run++) {
         for (guint i = 0; i < between[run]->len; i++) {
             const struct between *own = &g_array_index(between[run], struct between, i);

@@ -27,3 +27,8 @@ enum time_grouping {
 GArray *times_by(enum time_grouping grouping, GHashTable *const totals[RUNS]);
 /* The same for each run's list of struct between, by lines as for BY_LINE. */
 GArray *times_between(GArray *const between[RUNS], GHashTable *const totals[RUNS]);
+
+/* From B's totals: what tells the number in A of each of its lines. */
+GHashTable *times_moved_lines(GHashTable *totals);
+/* `line` is an interned frame_location(). `moved` is NULL for a line of A's. */
+const char *times_line_in_a(const char *line, GHashTable *moved);

@@ -13,6 +13,7 @@ struct model_finder {
     GHashTable *passes; /* that are open, by thread */
     GHashTable *latest; /* of the models, by a hash of what tells them apart */
     GPtrArray *models;
+    struct open_pass *updated; /* the last to apply its update, while it is open */
 };
 
 #define HASH_OF(...) XXH3_64bits((uint64_t[]){__VA_ARGS__}, sizeof((uint64_t[]){__VA_ARGS__}))
@@ -35,9 +36,12 @@ static void model_free(gpointer data)
 struct model_finder *model_finder_new(struct log_reader *reader)
 {
     struct model_finder finder = {
-        reader, g_hash_table_new_full(NULL, NULL, NULL, g_free),
+        reader,
+        g_hash_table_new_full(NULL, NULL, NULL, g_free),
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)open_pass_free),
-        g_hash_table_new(NULL, NULL), g_ptr_array_new_with_free_func(model_free)};
+        g_hash_table_new(NULL, NULL),
+        g_ptr_array_new_with_free_func(model_free),
+        NULL};
     return g_memdup2(&finder, sizeof finder);
 }
 
@@ -142,9 +146,18 @@ void model_finder_add(struct model_finder *finder, const struct op_header *op)
         g_hash_table_insert(finder->passes, (gpointer)op->thread, pass = open_pass_new());
     if (open_pass_ends_before(pass, op)) {
         close_pass(finder, pass);
+        /* A model that goes on to its next iteration on another thread has ended its last. */
+        struct open_pass *updated = finder->updated == pass ? NULL : finder->updated;
+        if (updated && op->iteration > 0 && updated->iteration == op->iteration - 1) {
+            close_pass(finder, updated);
+            g_array_set_size(updated->visits, 0);
+            updated->first_op = NO_OP;
+        }
+        finder->updated = NULL;
         open_pass_restart(pass, op);
     }
     open_pass_add(pass, op, role);
+    finder->updated = pass->update_op == op->id ? pass : finder->updated;
 }
 
 static gint by_first_op(gconstpointer first, gconstpointer second)

@@ -258,6 +258,21 @@ static void add_tests(struct json *out, const struct comparison *comparison)
     json_add_flag(out, "tests_reordered", comparison->has_reordered_tests);
 }
 
+static void add_peaks(struct json *out, const GArray *peaks)
+{
+    json_begin_array(out, "memory");
+    for (guint i = 1; i < peaks->len; i++) {
+        const struct peak_row *row = &g_array_index(peaks, struct peak_row, i);
+        json_begin_object(out, NULL);
+        json_add_text(out, "line", row->line);
+        json_add_text(out, "kind", allocation_kind_names[row->kind]);
+        json_add_integer(out, "a_bytes", row->bytes[A]);
+        json_add_integer(out, "b_bytes", row->bytes[B]);
+        json_end(out);
+    }
+    json_end(out);
+}
+
 static void add_masked(struct json *out, const struct comparison *comparison)
 {
     g_autoptr(GPtrArray) names = changes_masked(comparison->runs);
@@ -298,6 +313,7 @@ void print_as_json(const struct comparison *comparison)
     add_times(out, "line_time", "line", comparison->times[BY_LINE]);
     add_times(out, "layer_time", "layer", comparison->times[BY_LAYER]);
     add_times(out, "between", "after", comparison->between);
+    add_peaks(out, comparison->peaks);
     number_append_json(json_member(out, "rtol"),
                        tolerance_passing(comparison->verdict == VERDICT_DRIFT
                                              ? comparison->judgement.worst_noise

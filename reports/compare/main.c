@@ -4,7 +4,7 @@
 #include "reports/compare/command_line.h"
 #include "reports/compare/report_file.h"
 #include "reports/compare/views.h"
-#include "reports/page/html.h"
+#include "reports/page/comparison/comparison_page.h"
 #include "reports/replay/replaying.h"
 
 #include <sys/stat.h>
@@ -137,7 +137,7 @@ static bool compare(char **argv, enum verdict *verdict, GError **error)
         !check_apart("--html", html, "--write-accept", write_accept, error) ||
         !check_apart("--junit", junit, "--write-accept", write_accept, error))
         return false;
-    how.most_rows = reports ? G_MAXUINT - 1 : html ? HTML_ROWS : 0;
+    how.most_rows = reports ? G_MAXUINT - 1 : html ? PAGE_ROWS : 0;
     g_autoptr(Replaying) replaying = how.verifier = replay ? replaying_new() : NULL;
     g_autoptr(Comparison) comparison =
         (folders ? folders_compare : comparison_new)(logs, &how, error);
@@ -145,7 +145,7 @@ static bool compare(char **argv, enum verdict *verdict, GError **error)
         return false;
     comparison_accept(comparison, g_steal_pointer(&accepted));
     if (!report_file_write(entries, write_as_accept_file, comparison, error) ||
-        !report_file_write(page, write_as_html, comparison, error) ||
+        !report_file_write(page, comparison_page_write, comparison, error) ||
         !report_file_write(test, write_as_junit, comparison, error))
         return false;
     (json ? print_as_json : print_as_text)(comparison);

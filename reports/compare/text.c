@@ -51,6 +51,30 @@ static void print_times(const char *heading, const GArray *times)
     }
 }
 
+static void print_peaks(const GArray *peaks)
+{
+    const struct peak_row *rows = (const struct peak_row *)peaks->data;
+    guint count = MIN(peaks->len, 1 + TIME_ROWS);
+    int width = LEAST_NAME_WIDTH;
+    for (guint i = 1; i < count; i++)
+        width = MAX(width, (int)strlen(rows[i].line));
+    if (!count)
+        return;
+    terminal_newline();
+    terminal_print(STYLE_HEADING, "%-*s", width + 2, "Memory at the peak");
+    terminal_line(" %10s %10s %11s", "A", "B", "change");
+    for (guint i = 0; i < count; i++) {
+        int64_t change = rows[i].bytes[B] - rows[i].bytes[A];
+        g_autofree char *a = units_format_size(rows[i].bytes[A]);
+        g_autofree char *b = units_format_size(rows[i].bytes[B]);
+        g_autofree char *size = units_format_size(ABS(change));
+        g_autofree char *signed_size = g_strconcat(change < 0 ? "-" : "+", size, NULL);
+        terminal_print(STYLE_NAME, "  %-*s", width, rows[i].line ?: "all lines");
+        terminal_line(" %10s %10s %11s%s%s", a, b, signed_size, i ? "  " : "",
+                      i ? allocation_kind_names[rows[i].kind] : "");
+    }
+}
+
 void print_as_text(const struct comparison *comparison)
 {
     enum verdict verdict = comparison->verdict;
@@ -65,4 +89,5 @@ void print_as_text(const struct comparison *comparison)
     print_times("CPU time by line", comparison->times[BY_LINE]);
     print_times("CPU time by layer", comparison->times[BY_LAYER]);
     print_times("Time between ops", comparison->between);
+    print_peaks(comparison->peaks);
 }

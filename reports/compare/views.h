@@ -1,4 +1,4 @@
-/* The ways to print a comparison. The page is in reports/page/html.h. */
+/* The ways to print a comparison. The page is in reports/page/comparison/comparison_page.h. */
 #pragma once
 
 #include "analysis/compare/comparison.h"

@@ -5,12 +5,17 @@
 #include "reports/common/export_dir.h"
 #include "store/read/read_ahead.h"
 
+enum flame_weight { WEIGHT_TIME, WEIGHT_PEAK_BYTES, WEIGHT_END_BYTES };
+
 struct export_request {
     struct log_reader *reader; /* for all but the ops */
     struct read_ahead *ops;    /* those with the chosen ids */
     const struct run *run;
+    const struct filter *filter;
     struct filter_matcher *matcher;
     const char *output; /* NULL for the format's default */
+    bool without_values;
+    enum flame_weight weight;
 };
 
 /* The next of the chosen ops, which lasts until the next call; or NULL. */
@@ -34,6 +39,7 @@ bool export_agent(const struct export_request *request, GError **error);
 bool export_npy(const struct export_request *request, GError **error);
 bool export_perfetto(const struct export_request *request, GError **error);
 bool export_flame(const struct export_request *request, GError **error);
+bool export_html(const struct export_request *request, GError **error);
 bool export_jsonl(const struct export_request *request, GError **error);
 bool export_java(const struct export_request *request, GError **error);
 bool export_calls(const struct export_request *request, GError **error);

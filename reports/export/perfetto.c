@@ -1,4 +1,5 @@
 /* A timeline in the JSON form of the Trace Event Format, which Perfetto and Chrome open. */
+#include "analysis/memory/usage.h"
 #include "base/cli.h"
 #include "base/symbol.h"
 #include "reports/common/json.h"
@@ -185,6 +186,38 @@ static void write_call(struct timeline *timeline, const struct op *op,
     end_event(out);
 }
 
+static struct json *begin_counter(struct timeline *timeline, const char *name,
+                                  const struct thread *thread, int64_t at_ns)
+{
+    struct json *out = begin_event(timeline, "C", name, thread);
+    add_microseconds(out, "ts", at_ns);
+    json_begin_object(out, "args");
+    return out;
+}
+
+static void write_memory(struct timeline *timeline, const struct memory_usage *usage)
+{
+    const struct thread thread = {.process = usage->process, .tid = usage->process->pid};
+    if (!g_hash_table_contains(timeline->shifts, usage->process))
+        return;
+    for (guint i = 0; i < usage->points->len; i++) {
+        const struct memory_point *point = &g_array_index(usage->points, struct memory_point, i);
+        struct json *out = begin_counter(timeline, "live bytes", &thread, point->at_ns);
+        for (enum allocation_kind kind = 0; kind < ALLOCATION_KINDS; kind++)
+            json_add_integer(out, allocation_kind_names[kind], point->bytes[kind]);
+        end_event(out);
+    }
+    for (guint i = 0; i < usage->samples->len; i++) {
+        const struct memory_sample *sample =
+            &g_array_index(usage->samples, struct memory_sample, i);
+        if (sample->kind != SAMPLE_RESIDENT)
+            continue;
+        struct json *out = begin_counter(timeline, "resident", &thread, sample->at_ns);
+        json_add_integer(out, "bytes", sample->bytes);
+        end_event(out);
+    }
+}
+
 bool export_perfetto(const struct export_request *request, GError **error)
 {
     if (!export_redirect(request, error))
@@ -209,6 +242,9 @@ bool export_perfetto(const struct export_request *request, GError **error)
             write_call(&timeline, op, &g_array_index(calls, struct traced_call, i));
     }
     slices_finish(slices);
+    g_autoptr(GPtrArray) usages = memory_usages(request->reader);
+    for (guint i = 0; i < usages->len; i++)
+        write_memory(&timeline, usages->pdata[i]);
     json_newline(out);
     json_print(out);
     return cli_flush(error);

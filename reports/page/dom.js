@@ -1,5 +1,5 @@
 // Making elements and canvases. Strings only ever become text nodes, since most come from a log.
-/* exported byId, make, fill, button, cssValue, blankCanvas, formatCount, formatError */
+/* exported byId, make, fill, button, cssValue, blankCanvas, onSingleClick */
 
 const byId = id => document.getElementById(id);
 
@@ -19,7 +19,7 @@ function fill(element, children) {
 
 function button(text, onClick) {
     const element = make("button", "", text);
-    element.addEventListener("click", onClick);
+    onSingleClick(element, onClick);
     return element;
 }
 
@@ -37,11 +37,7 @@ function blankCanvas(canvas) {
     return pen;
 }
 
-const formatCount = count => count.toLocaleString("en");
-
-function formatError(error) {
-    if (error === 0) return "0";
-    if (error === Infinity) return "∞";
-    if (!(error > 0)) return "?";
-    return error < 0.01 || error >= 1000 ? error.toExponential(1) : String(error);
+// The first click may move the page, and the second of a double click would then hit another op.
+function onSingleClick(element, onClick) {
+    element.addEventListener("click", event => event.detail > 1 || onClick(event));
 }

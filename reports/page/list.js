@@ -1,13 +1,20 @@
 // The list of ops. Only the rows in view are elements; a spacer gives the scroll bar its range.
-/* global byId, make, fill, cssValue, formatCount, formatError */
-/* exported List */
+/* global byId, make, fill, cssValue, onSingleClick */
+/* exported List, rowOfCells */
 
 // Browsers limit an element's height, so past this a row takes less than its share of the range.
 const TALLEST_SPACER = 8e6;
 
+// A cell is [class, text].
+function rowOfCells(cells) {
+    return make("div", "row", ...cells.map(([className, text]) =>
+        Object.assign(make("span", className, text), { title: text })));
+}
+
 class List {
-    constructor(steps, onPick) {
-        Object.assign(this, { steps, onPick, rows: [], selected: -1 });
+    // onPick hears of a row, and of whether it was clicked.
+    constructor(rowElement, onPick) {
+        Object.assign(this, { rowElement, onPick, rows: [], selected: -1 });
         this.scroller = byId("scroller");
         this.rowHeight = parseInt(cssValue("row-height"), 10);
         this.inView = Number(cssValue("rows-in-view"));
@@ -15,14 +22,12 @@ class List {
         this.scroller.addEventListener("keydown", event => this.move(event));
     }
 
-    filter(search, onlyDifferences) {
-        this.rows = this.steps.filter(search, onlyDifferences);
-        const height = Math.min(this.rows.length * this.rowHeight, TALLEST_SPACER);
-        const hidden = this.rows.length - this.inView;
+    show(rows) {
+        this.rows = rows;
+        const height = Math.min(rows.length * this.rowHeight, TALLEST_SPACER);
+        const hidden = rows.length - this.inView;
         this.pitch = hidden > 0 ? (height - this.inView * this.rowHeight) / hidden : this.rowHeight;
         byId("spacer").style.height = `${height}px`;
-        byId("count").textContent =
-            `${formatCount(this.rows.length)} of ${formatCount(this.steps.length)} rows`;
         this.scroller.scrollTop = 0;
     }
 
@@ -30,7 +35,7 @@ class List {
         return Math.max(0, Math.round(this.scroller.scrollTop / this.pitch));
     }
 
-    // Brings the row into view, unless the filter hides it.
+    // Brings the row into view.
     select(row) {
         this.selected = row;
         const at = this.rows.indexOf(row);
@@ -40,37 +45,29 @@ class List {
     }
 
     move(event) {
-        const by = { ArrowUp: -1, ArrowDown: 1 }[event.key];
-        if (!by) return;
+        const by = {
+            ArrowUp: -1, ArrowDown: 1, PageUp: -this.inView, PageDown: this.inView,
+            Home: -Infinity, End: Infinity,
+        }[event.key];
+        if (!by || !this.rows.length) return;
         event.preventDefault();
-        const at = this.rows.indexOf(this.selected);
-        const row = this.rows[at < 0 ? this.first : at + by];
-        if (row !== undefined) this.onPick(row);
+        const at = this.rows.indexOf(this.selected) + by;
+        this.onPick(this.rows[Math.max(0, Math.min(at, this.rows.length - 1))], false);
     }
 
-    rowElement(row) {
-        const { steps } = this, error = steps.errors[row];
-        const ops = [steps.op(0, row), steps.op(1, row)];
-        const lone = steps.isPair(row) ? "" : ops[0] ? "A" : "B";
-        const texts = [
-            ...ops.flatMap(op => (op ? [op.id, op.name, op.result, op.place] : ["", "", "", ""])),
-            lone && error < 0 ? `${lone} only` : formatError(error),
-            [...steps.marksAt(row), ...(steps.moved.has(row) ? ["moved"] : [])].join(", "),
-        ];
-        const cells = texts.map(text => Object.assign(make("span", "", text), { title: text }));
-        const element = make("div", "row", ...cells);
+    option(row) {
+        const element = this.rowElement(row);
+        element.id = `row-${row}`;
         element.setAttribute("role", "option");
         element.setAttribute("aria-selected", row === this.selected);
         element.classList.toggle("selected", row === this.selected);
-        element.classList.toggle("same", !(error > 0));
-        element.classList.toggle("beyond", error > steps.rtol);
-        if (lone) element.classList.add(`only-${lone.toLowerCase()}`);
-        element.addEventListener("click", () => this.onPick(row));
+        onSingleClick(element, () => this.onPick(row, true));
         return element;
     }
 
     draw() {
         const shown = this.rows.slice(this.first, this.first + this.inView);
-        fill(byId("rows"), Array.from(shown, row => this.rowElement(row)));
+        fill(byId("rows"), Array.from(shown, row => this.option(row)));
+        this.scroller.setAttribute("aria-activedescendant", `row-${this.selected}`);
     }
 }

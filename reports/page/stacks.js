@@ -1,4 +1,4 @@
-// Both stacks of one row, with their source.
+// The stacks of one row, with their source.
 /* global byId, make, fill */
 /* exported showStacks */
 
@@ -45,13 +45,18 @@ function stackElements(stack, strings) {
     return [make("p", "note", hint), frames];
 }
 
-function showStacks(steps, row) {
-    fill(byId("stacks"), ["A", "B"].map((name, run) => {
-        const op = steps.opOrCounterpart(run, row);
-        if (!op) return make("div", "", make("h3", "note", `${name} has no op here`));
+// A row of -1 stands for none.
+function showStacks(ops, row) {
+    if (row < 0) {
+        fill(byId("stacks"), [make("p", "note", "No op matches.")]);
+        return;
+    }
+    fill(byId("stacks"), ops.runs.map((_, run) => {
+        const op = ops.opToShow(run, row), side = ops.runs.length > 1 ? `${"AB"[run]}: ` : "";
+        if (!op) return make("div", "", make("h3", "note", `${"AB"[run]} has no op here`));
         return make("div", "",
-            make("h3", "", `${name}: ${op.name}, op ${op.id}, on thread ${op.thread}`),
-            ...(op.scope ? [make("p", "note", op.scope)] : []),
-            ...stackElements(op.stack, steps.strings));
+            make("h3", "", `${side}${op.name}, op ${op.id}, on thread ${op.thread}`),
+            make("p", op.failed ? "bad" : "note", [op.result, op.scope].filter(Boolean).join(", ")),
+            ...stackElements(op.stack, ops.strings));
     }));
 }

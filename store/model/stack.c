@@ -113,6 +113,15 @@ char *frame_path(const struct frame *frame)
     return g_strconcat(g_strdelimit(package, ".", '/'), frame->file, NULL);
 }
 
+char *frame_location(const struct frame *frame)
+{
+    if (!frame)
+        return g_strdup("unknown");
+    return frame->file && frame->line >= 0
+               ? g_strdup_printf("%s:%" PRId64, frame->file, frame->line)
+               : g_strdup_printf("%s.%s", frame->class_name, frame->method);
+}
+
 char *frame_text(const struct frame *frame)
 {
     if (frame->file && frame->line >= 0)

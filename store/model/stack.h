@@ -59,3 +59,5 @@ bool stack_library_goes_on(const struct stack *first, const struct stack *next);
 char *frame_path(const struct frame *frame);
 /* As Throwable prints it: "app.Demo.main(Demo.java:12)". */
 char *frame_text(const struct frame *frame);
+/* "Demo.java:12", or "app.Demo.main" if it has no line. NULL gives "unknown". */
+char *frame_location(const struct frame *frame);

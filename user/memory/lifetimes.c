@@ -20,6 +20,7 @@ struct buffer {
 struct address_space {
     GTree *regions;      /* a set, by address */
     GHashTable *buffers; /* by identity */
+    GHashTable *cached;  /* the sizes of the caches' entries whose address has not been seen */
 };
 
 struct lifetimes {
@@ -57,6 +58,7 @@ static void space_free(gpointer data)
     struct address_space *space = data;
     g_tree_unref(space->regions);
     g_hash_table_unref(space->buffers);
+    g_hash_table_unref(space->cached);
     g_free(space);
 }
 
@@ -86,7 +88,8 @@ static struct address_space *space_of(struct lifetimes *lifetimes, const struct 
         return space;
     space = g_new(struct address_space, 1);
     *space = (struct address_space){g_tree_new_full(order_regions, NULL, region_free, NULL),
-                                    g_hash_table_new_full(NULL, NULL, NULL, g_free)};
+                                    g_hash_table_new_full(NULL, NULL, NULL, g_free),
+                                    g_hash_table_new(NULL, NULL)};
     g_hash_table_insert(lifetimes->spaces, (gpointer)process, space);
     g_ptr_array_add(lifetimes->processes, (gpointer)process);
     return space;
@@ -131,14 +134,19 @@ static void end_region(struct lifetimes *lifetimes, struct address_space *space,
     g_tree_remove(space->regions, region);
 }
 
-/* Whatever lay there has been freed unseen. */
+/* Whatever lay there has been freed unseen. Java wraps a cache's entry, which is counted already.
+ */
 static struct region *add_region(struct lifetimes *lifetimes, struct address_space *space,
                                  uint64_t address, const struct allocation *allocation)
 {
     for (struct region *old; (old = region_in(space, address, allocation->bytes));)
         end_region(lifetimes, space, old, allocation, true);
+    gpointer size = GSIZE_TO_POINTER(allocation->bytes), id = NULL;
+    bool is_cached = allocation->kind == ALLOCATION_JAVACPP &&
+                     g_hash_table_steal_extended(space->cached, size, NULL, &id);
     struct region *region = g_new(struct region, 1);
-    *region = (struct region){log_writer_add_allocation(lifetimes->writer, allocation),
+    *region = (struct region){is_cached ? (int64_t)GPOINTER_TO_SIZE(id)
+                                        : log_writer_add_allocation(lifetimes->writer, allocation),
                               allocation->kind, address, allocation->bytes, NULL};
     g_tree_insert(space->regions, region, NULL);
     return region;
@@ -228,7 +236,9 @@ static void allocate(struct lifetimes *lifetimes, struct address_space *space,
     else if (change->change == MEMORY_BLOCK)
         add_region(lifetimes, space, change->address, &origin);
     else
-        log_writer_add_allocation(lifetimes->writer, &origin);
+        g_hash_table_insert(
+            space->cached, GSIZE_TO_POINTER(origin.bytes),
+            GSIZE_TO_POINTER(log_writer_add_allocation(lifetimes->writer, &origin)));
 }
 
 /* After a lost event, any DataBuffer may have been made anew unseen. */

@@ -84,7 +84,7 @@ static void show_group(struct lister *lister, const GPtrArray *ops)
         op_json_add_frame(reader, lister->out, "line", frame);
         json_begin_array(lister->out, "ops");
     } else {
-        g_autofree char *line = show_line(frame);
+        g_autofree char *line = frame_location(frame);
         g_autofree char *source = show_source(reader, frame);
         g_autofree char *count = text_count(ops->len, "op");
         terminal_print(STYLE_NAME, "%s", line);

@@ -113,7 +113,7 @@ static void print_lines(const struct memory_usage *usage, int64_t most)
         add_sizes(table, line->bytes[AT_PEAK], line->bytes[AT_END]);
         table_add_count(table, line->count);
         table_add(table, STYLE_KIND, "%s", allocation_kind_names[line->first.kind]);
-        table_take(table, STYLE_NAME, show_line(stack_headline(line->first.stack)));
+        table_take(table, STYLE_NAME, frame_location(stack_headline(line->first.stack)));
         enum fate fate = holding_fate(usage, line);
         table_add(table, fate == FATE_LEAKED ? STYLE_PROBLEM : STYLE_PLAIN, "%s", fates[fate]);
     }

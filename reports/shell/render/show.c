@@ -46,20 +46,11 @@ char *show_tid(const struct thread *thread)
                            executor ? ", " : "", executor ?: "");
 }
 
-char *show_line(const struct frame *frame)
-{
-    if (!frame)
-        return g_strdup("unknown");
-    return frame->file && frame->line >= 0
-               ? g_strdup_printf("%s:%" PRId64, frame->file, frame->line)
-               : g_strdup_printf("%s.%s", frame->class_name, frame->method);
-}
-
 char *show_lines(const struct stack *stack)
 {
     const struct frame *own = stack_headline(stack), *site = stack_site(stack);
-    g_autofree char *line = show_line(own);
-    g_autofree char *inner = site && site != own ? show_line(site) : NULL;
+    g_autofree char *line = frame_location(own);
+    g_autofree char *inner = site && site != own ? frame_location(site) : NULL;
     return g_strconcat(line, inner ? " in " : NULL, inner, NULL);
 }
 
@@ -159,7 +150,7 @@ static void add_subject(struct table *table, struct log_reader *reader, const st
     } else if (key >= TOTAL_LAYER) {
         add_scope_subject(table, &total->first, key);
     } else {
-        table_take(table, STYLE_NAME, show_line(frame));
+        table_take(table, STYLE_NAME, frame_location(frame));
         table_take(table, STYLE_PLAIN,
                    show_source(reader, frame)
                        ?: frame ? g_strdup_printf("%s.%s", frame->class_name, frame->method)

@@ -13,8 +13,6 @@ char *show_arrays(const struct op *op);
 /* "tid 4712 of pid 4711", and which executor that is, if any. */
 char *show_tid(const struct thread *thread);
 
-/* "Demo.java:12". NULL gives "unknown". */
-char *show_line(const struct frame *frame);
 /* The user's line, and then the site if that is another: "Demo.java:12 in BaseLayer.java:312". */
 char *show_lines(const struct stack *stack);
 /* A frame's own line of source without its indentation, or NULL. */

@@ -1,8 +1,8 @@
 /* The blamed array's difference, as a grid. A cell is the largest difference among its elements. */
-#include "reports/page/html_heat.h"
+#include "reports/page/comparison/heat.h"
 
 #include "reports/compare/element.h"
-#include "reports/page/html_number.h"
+#include "reports/page/page.h"
 
 #include <math.h>
 
@@ -65,7 +65,7 @@ static void add_grid(struct json *out, const struct layout *layout,
     add_extent(out, "across", &across);
     json_begin_array(out, "cells");
     for (int64_t i = 0; i < down.cells * across.cells; i++)
-        html_add_number(out, NULL, cells[i]);
+        page_add_number(out, NULL, cells[i]);
     json_end(out);
 }
 
@@ -111,7 +111,7 @@ static const struct finding *blamed_array(const struct comparison *comparison)
     return NULL;
 }
 
-void html_add_heat(struct json *out, const struct comparison *comparison)
+void page_add_heat(struct json *out, const struct comparison *comparison)
 {
     const struct finding *finding = blamed_array(comparison);
     json_begin_object(out, "heat");

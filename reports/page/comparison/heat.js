@@ -1,8 +1,9 @@
-// The heat map of the blamed array's difference, from the grid that html_heat.c makes.
+// The heat map of the blamed array's difference, from the grid that heat.c makes.
 /* global byId, cssValue, blankCanvas, formatCount, formatError */
 /* exported Heat */
 
 const HEAT = { width: 768, height: 384, largestCell: 40, margin: 10, legend: 200, swatch: 16 };
+const HEAT_NOTE = "Point at a cell to read |A − B| there.";
 
 class Heat {
     constructor(heat) {
@@ -23,6 +24,7 @@ class Heat {
         byId("heat-figure").hidden = false;
         byId("heat-worst").textContent =
             `The worst element, circled, is [${worst.place}]: ${worst.a} in A, ${worst.b} in B.`;
+        byId("heat-cell").textContent = HEAT_NOTE;
         byId("heat-fold").textContent = this.fold();
     }
 
@@ -48,8 +50,8 @@ class Heat {
         const column = Math.floor((offsetX - HEAT.margin) / this.cellWidth);
         const row = Math.floor((offsetY - HEAT.margin) / this.cellHeight);
         const inside = row >= 0 && row < down.cells && column >= 0 && column < across.cells;
-        byId("heat-cell").textContent = !inside ? "" :
-            `Row ${row * down.perCell}, column ${column * across.perCell}: ` +
+        byId("heat-cell").textContent = !inside ? HEAT_NOTE :
+            `|A − B| at row ${row * down.perCell}, column ${column * across.perCell}: ` +
             formatError(this.cells[row * across.cells + column]);
     }
 

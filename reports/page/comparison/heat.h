@@ -4,4 +4,4 @@
 #include "reports/common/json.h"
 
 /* "heat": the blamed array's difference, or why there is none to draw. */
-void html_add_heat(struct json *out, const struct comparison *comparison);
+void page_add_heat(struct json *out, const struct comparison *comparison);

@@ -1,13 +1,19 @@
-#include "reports/page/html_data.h"
+#include "reports/page/comparison/comparison_page.h"
 
 #include "analysis/compare/times.h"
-#include "base/units.h"
 #include "reports/common/json.h"
 #include "reports/compare/sentences.h"
 #include "reports/compare/wording.h"
-#include "reports/page/html_heat.h"
-#include "reports/page/html_number.h"
-#include "reports/page/html_steps.h"
+#include "reports/page/columns.h"
+#include "reports/page/comparison/heat.h"
+#include "reports/page/comparison/operands.h"
+
+static const char body[] =
+#include "reports/page/comparison/body.html.inc"
+    ;
+static const char script[] =
+#include "reports/page/comparison/page.js.inc"
+    ;
 
 /* The index of the step that holds the finding's op of one run, or -1. */
 static int64_t row_of(const struct comparison *comparison, const struct finding *finding, int run)
@@ -66,10 +72,9 @@ static void add_section(struct json *out, const struct comparison *comparison,
     json_end(out);
 }
 
-static void add_time(struct json *out, const char *name, int64_t ns)
+static void add_pair(struct json *out, const char *name, const int64_t pair[RUNS])
 {
-    g_autofree char *text = units_format_time(ns);
-    json_add_text(out, name, text);
+    layout_append_list(json_member(out, name), pair, RUNS);
 }
 
 static void add_times(struct json *out, const char *name, const GArray *times)
@@ -77,27 +82,78 @@ static void add_times(struct json *out, const char *name, const GArray *times)
     json_begin_array(out, name);
     for (guint i = 0; i < times->len; i++) {
         const struct time_row *row = &g_array_index(times, struct time_row, i);
-        int64_t change = row->cpu_ns[B] - row->cpu_ns[A];
+        g_autofree char *text =
+            row->next ? g_strdup_printf("after %s, before %s%s", row->name, row->next,
+                                        row->is_between_iterations ? ", between iterations" : "")
+                      : NULL;
         json_begin_object(out, NULL);
-        json_add_text(out, "name", row->name);
-        add_time(out, "a", row->cpu_ns[A]);
-        add_time(out, "b", row->cpu_ns[B]);
-        add_time(out, "change", ABS(change));
-        json_add_integer(out, "changeNs", change);
-        json_add_integer(out, "callsA", row->calls[A]);
-        json_add_integer(out, "callsB", row->calls[B]);
+        json_add_text(out, "name", text ?: row->name);
+        add_pair(out, "amounts", row->cpu_ns);
+        add_pair(out, "calls", row->calls);
         json_end(out);
     }
     json_end(out);
 }
 
-char *html_data(const struct comparison *comparison)
+static void add_peaks(struct json *out, const GArray *peaks)
+{
+    json_begin_array(out, "peaks");
+    for (guint i = 0; i < peaks->len; i++) {
+        const struct peak_row *row = &g_array_index(peaks, struct peak_row, i);
+        g_autofree char *name =
+            row->line ? g_strdup_printf("%s (%s)", row->line, allocation_kind_names[row->kind])
+                      : NULL;
+        json_begin_object(out, NULL);
+        json_add_text(out, "name", name ?: "all lines");
+        add_pair(out, "amounts", row->bytes);
+        json_end(out);
+    }
+    json_end(out);
+}
+
+static void add_steps(struct json *out, const struct comparison *comparison)
+{
+    const GArray *all = comparison->overview->rows;
+    const struct row *rows = (const struct row *)all->data;
+    json_begin_array(out, "errors");
+    for (guint i = 0; i < all->len; i++)
+        page_add_number(out, NULL, rows[i].error);
+    json_end(out);
+    json_begin_array(out, "moved");
+    for (guint i = 0; i < all->len; i++)
+        if (rows[i].moved)
+            json_add_integer(out, NULL, i);
+    json_end(out);
+    g_autoptr(GArray) a = g_array_new(FALSE, FALSE, sizeof(int64_t));
+    g_autoptr(GArray) b = g_array_new(FALSE, FALSE, sizeof(int64_t));
+    for (guint i = 0; i < all->len; i++) {
+        g_array_append_val(a, rows[i].ids[A]);
+        g_array_append_val(b, rows[i].ids[B]);
+    }
+    const struct listed_run runs[RUNS] = {
+        {comparison->runs[A]->reader, comparison->runs[A]->name, a},
+        {comparison->runs[B]->reader, comparison->runs[B]->name, b}};
+    page_add_columns(out, runs, RUNS);
+}
+
+static const struct finding *blamed(const struct comparison *comparison)
+{
+    const struct finding *const findings[] = {&comparison->cause, &comparison->lead,
+                                              &comparison->judgement.jump,
+                                              &comparison->judgement.first_bits};
+    for (size_t i = 0; i < G_N_ELEMENTS(findings); i++)
+        if (findings[i]->kind && finding_op(findings[i]))
+            return findings[i];
+    return NULL;
+}
+
+void comparison_page_write(FILE *stream, const struct comparison *comparison)
 {
     g_autoptr(Json) out = json_new_object();
     g_autofree char *sentence = sentence_of_verdict(comparison);
     json_add_text(out, "verdict", verdict_name(comparison->verdict));
     json_add_text(out, "sentence", sentence);
-    html_add_number(out, "rtol", comparison->tolerance.rtol);
+    page_add_number(out, "rtol", comparison->tolerance.rtol);
 
     g_autoptr(GArray) sections = wording_sections(comparison);
     json_begin_array(out, "sections");
@@ -106,11 +162,15 @@ char *html_data(const struct comparison *comparison)
     json_end(out);
 
     add_marks(out, comparison);
-    html_add_steps(out, comparison);
-    html_add_heat(out, comparison);
+    add_steps(out, comparison);
+    if (blamed(comparison))
+        page_add_operands(out, comparison, blamed(comparison));
+    page_add_heat(out, comparison);
     add_times(out, "timesByOp", comparison->times[BY_OP]);
     add_times(out, "timesByLine", comparison->times[BY_LINE]);
     add_times(out, "timesByLayer", comparison->times[BY_LAYER]);
+    add_times(out, "between", comparison->between);
+    add_peaks(out, comparison->peaks);
     json_add_integer(out, "stepsARow", comparison->overview->steps_a_row);
-    return g_strdup(json_finish(out)->str);
+    page_write(stream, body, script, out);
 }

@@ -1,10 +1,8 @@
-/* The aligned ops. Texts and stacks repeat, so each is written once and named by its index. */
-#include "reports/page/html_steps.h"
+/* Texts and stacks repeat, so each is written once and named by its index. */
+#include "reports/page/columns.h"
 
+#include "base/symbol.h"
 #include "reports/common/scope_text.h"
-#include "reports/page/html_number.h"
-
-#include <inttypes.h>
 
 enum { NOTHING = -1, CONTEXT_LINES = 3 };
 
@@ -74,7 +72,8 @@ static void add_frames(struct json *out, struct pools *pools, const struct stack
     json_begin_array(out, "native");
     for (guint i = 0; i < stack->native->len; i++) {
         const struct native_frame *frame = &g_array_index(stack->native, struct native_frame, i);
-        char *text = g_strdup_printf("%s (%s)", frame->function, frame->library ?: "unknown");
+        g_autofree char *function = symbol_shorten(frame->function);
+        char *text = g_strdup_printf("%s (%s)", function, frame->library ?: "unknown");
         json_add_integer(out, NULL, string_index_taking(pools, text));
     }
     json_end(out);
@@ -85,9 +84,7 @@ static void add_user_line(struct json *out, struct pools *pools, const struct st
 {
     const struct frame *frame = stack_headline(stack);
     bool numbered = frame && frame->file && frame->line > 0 && frame->line <= INT32_MAX;
-    char *location = numbered ? g_strdup_printf("%s:%" PRId64, frame->file, frame->line)
-                     : frame  ? frame_text(frame)
-                              : NULL;
+    char *location = frame ? frame_location(frame) : NULL;
     json_add_integer(out, "place", string_index_taking(pools, location));
     if (!numbered)
         return;
@@ -162,6 +159,11 @@ static int64_t iteration_cell(G_GNUC_UNUSED struct pools *pools, const struct op
     return op->iteration;
 }
 
+static int64_t status_cell(G_GNUC_UNUSED struct pools *pools, const struct op *op)
+{
+    return op->status;
+}
+
 static int64_t test_cell(struct pools *pools, const struct op *op)
 {
     return string_index_taking(pools, test_text(op->test));
@@ -179,24 +181,23 @@ static const struct {
     {"scope", scope_cell},
     {"iteration", iteration_cell},
     {"test", test_cell},
+    {"status", status_cell},
 };
 
-static void add_run(struct json *out, struct pools *pools, const struct comparison *comparison,
-                    int run)
+static void add_run(struct json *out, struct pools *pools, const struct listed_run *run)
 {
-    const GArray *rows = comparison->overview->rows;
-    pools->reader = comparison->runs[run]->reader;
+    pools->reader = run->reader;
     struct json *cells[G_N_ELEMENTS(columns)];
     for (size_t column = 0; column < G_N_ELEMENTS(columns); column++)
         cells[column] = json_new();
-    for (guint i = 0; i < rows->len; i++) {
-        int64_t id = g_array_index(rows, struct row, i).ids[run];
+    for (guint i = 0; i < run->ids->len; i++) {
+        int64_t id = g_array_index(run->ids, int64_t, i);
         g_autoptr(Op) op = id == NO_OP ? NULL : log_reader_op(pools->reader, id);
         for (size_t column = 0; column < G_N_ELEMENTS(columns); column++)
             json_add_integer(cells[column], NULL, op ? columns[column].cell(pools, op) : NOTHING);
     }
     json_begin_object(out, NULL);
-    json_add_text(out, "log", comparison->runs[run]->name);
+    json_add_text(out, "log", run->name);
     for (size_t column = 0; column < G_N_ELEMENTS(columns); column++) {
         json_begin_array(out, columns[column].name);
         json_add_members(out, cells[column]);
@@ -206,26 +207,15 @@ static void add_run(struct json *out, struct pools *pools, const struct comparis
     json_end(out);
 }
 
-void html_add_steps(struct json *out, const struct comparison *comparison)
+void page_add_columns(struct json *out, const struct listed_run *runs, int count)
 {
-    const GArray *rows = comparison->overview->rows;
-    json_begin_array(out, "errors");
-    for (guint i = 0; i < rows->len; i++)
-        html_add_number(out, NULL, g_array_index(rows, struct row, i).error);
-    json_end(out);
-    json_begin_array(out, "moved");
-    for (guint i = 0; i < rows->len; i++)
-        if (g_array_index(rows, struct row, i).moved)
-            json_add_integer(out, NULL, i);
-
     struct pools pools = {
         .strings = {g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL), json_new()},
         .stacks = {g_hash_table_new(NULL, NULL), json_new()},
     };
-    json_end(out);
     json_begin_array(out, "runs");
-    for (int run = A; run < RUNS; run++)
-        add_run(out, &pools, comparison, run);
+    for (int run = 0; run < count; run++)
+        add_run(out, &pools, &runs[run]);
     json_end(out);
     pool_finish(&pools.stacks, out, "stacks");
     pool_finish(&pools.strings, out, "strings");

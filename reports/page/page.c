@@ -1,7 +1,8 @@
-#include "reports/page/html.h"
+#include "reports/page/page.h"
 
-#include "reports/page/html_data.h"
+#include "store/model/dtype.h"
 
+#include <math.h>
 #include <string.h>
 
 static const char markup[] =
@@ -9,9 +10,6 @@ static const char markup[] =
     ;
 static const char style[] =
 #include "reports/page/page.css.inc"
-    ;
-static const char script[] =
-#include "reports/page/page.js.inc"
     ;
 
 /* A Content-Security-Policy names the inline text that may run by its SHA-256, in base 64. */
@@ -35,18 +33,28 @@ static void write_data(FILE *stream, const char *json)
     fputs(json, stream);
 }
 
-void write_as_html(FILE *stream, const struct comparison *comparison)
+void page_write(FILE *stream, const char *body, const char *script, struct json *data)
 {
-    g_autofree char *json = html_data(comparison);
     g_autofree char *style_hash = policy_hash(style);
     g_autofree char *script_hash = policy_hash(script);
     g_autoptr(GString) page = g_string_new(markup);
     g_string_replace(page, "{{style hash}}", style_hash, 1);
     g_string_replace(page, "{{script hash}}", script_hash, 1);
     g_string_replace(page, "{{style}}", style, 1);
+    g_string_replace(page, "{{body}}", body, 1);
     g_string_replace(page, "{{script}}", script, 1);
     g_auto(GStrv) halves = g_strsplit(page->str, "{{data}}", 2);
     fputs(halves[0], stream);
-    write_data(stream, json);
+    write_data(stream, json_finish(data)->str);
     fputs(halves[1], stream);
+}
+
+void page_add_number(struct json *out, const char *name, double number)
+{
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+    GString *value = json_member(out, name);
+    if (isfinite(number))
+        g_string_append(value, g_ascii_formatd(text, sizeof text, "%.3g", number));
+    else
+        number_append_json(value, number);
 }

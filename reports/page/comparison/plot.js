@@ -1,9 +1,10 @@
 // The relative error of each row, on a log scale with a lane of its own for 0 and for infinity.
-/* global byId, cssValue, blankCanvas, formatCount, formatError */
+/* global byId, cssValue, blankCanvas, onSingleClick, formatCount, formatError */
 /* exported Plot */
 
 const PLOT = { left: 64, right: 12, top: 40, bottom: 24, lane: 20, bin: 2, mostTicks: 7 };
-const PLOT_NOTE = "A point is the largest error among the ops under it. Click to see that op.";
+const PLOT_NOTE = "A point is the largest error among the ops under it. " +
+    "Click it, or use the arrow keys and Enter, to see that op.";
 
 class Plot {
     constructor(steps, onPick) {
@@ -13,12 +14,30 @@ class Plot {
         const note = byId("plot-note");
         note.textContent = PLOT_NOTE;
         if (!steps.length) return;
-        this.canvas.addEventListener("click", event => onPick(this.rowNear(event.offsetX)));
+        onSingleClick(this.canvas, event => onPick(this.rowNear(event.offsetX)));
+        this.canvas.addEventListener("keydown", event => this.move(event, onPick));
         this.canvas.addEventListener("mouseleave", () => (note.textContent = PLOT_NOTE));
-        this.canvas.addEventListener("mousemove", event => {
-            const row = this.rowNear(event.offsetX);
-            note.textContent = `${steps.describe(row)}: error ${formatError(steps.errors[row])}`;
-        });
+        this.canvas.addEventListener("mousemove", event =>
+            this.readOut(this.rowNear(event.offsetX)));
+    }
+
+    readOut(row) {
+        byId("plot-note").textContent =
+            `${this.steps.describe(row)}: error ${formatError(this.steps.errors[row])}`;
+    }
+
+    move(event, onPick) {
+        const { points, cursor } = this, last = points[points.length - 1];
+        const row = {
+            ArrowLeft: [points[0], ...points.filter(point => point < cursor)].pop(),
+            ArrowRight: [...points.filter(point => point > cursor), last][0],
+            Home: points[0], End: last, Enter: Math.max(cursor, 0),
+        }[event.key];
+        if (row === undefined) return;
+        event.preventDefault();
+        this.draw(row);
+        this.readOut(row);
+        if (event.key === "Enter") onPick(row);
     }
 
     findDecades() {
@@ -120,7 +139,8 @@ class Plot {
         }
     }
 
-    draw(selected) {
+    draw(selected = this.cursor) {
+        this.cursor = selected;
         const pen = blankCanvas(this.canvas);
         const width = Math.max(PLOT.bin, this.canvas.clientWidth - PLOT.left - PLOT.right);
         if (width !== this.width) {
@@ -128,7 +148,7 @@ class Plot {
             this.points = this.worstRows();
         }
         pen.fillStyle = cssValue("selected");
-        if (selected < this.steps.length)
+        if (selected >= 0)
             pen.fillRect(this.x(selected) - 4, PLOT.top, 9, this.y(0) - PLOT.top);
         this.drawAxes(pen);
         this.drawMarks(pen);

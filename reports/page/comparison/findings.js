@@ -26,7 +26,7 @@ function showFindings({ verdict, sentence, sections, runs: [a, b] }, onPick) {
     byId("sentence").textContent = sentence;
     byId("logs").textContent = `A is ${a.log}, and B is ${b.log}.`;
     const elements = sections.map(section => sectionElement(section, onPick));
-    const leading = sections[0].kind ? 1 : 0;
+    const leading = sections.length && sections[0].kind ? 1 : 0;
     fill(byId("blame"), elements.slice(0, leading));
     fill(byId("details"), elements.slice(leading));
 }
