@@ -10,6 +10,7 @@ _oplog_value() {
     case $2 in
     --keep) _oplog_offer "both first last" "$3" ;;
     --values) _oplog_offer "full summary none" "$3" ;;
+    --weight) _oplog_offer "time peak end" "$3" ;;
     --phase) _oplog_offer "forward backward updater score inference" "$3" ;;
     --format) _oplog_offer "$("$1" --help | sed -n '/^Formats:/,/^$/s/^  \([a-z]*\) .*/\1/p')" "$3" ;;
     --check) [[ $1 == *oplog-replay ]] && _oplog_offer "repeat layout precision threads unwritten" "$3" ;;

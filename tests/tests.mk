@@ -103,7 +103,8 @@ lint-shell:
 	@shellcheck --external-sources --source-path=SCRIPTDIR $(SHELL_FILES)
 
 lint-python:
-	@flake8 --max-line-length=100 tests
+	@flake8 --max-line-length=100 tests reports/python
+	@mypy --strict --no-error-summary --cache-dir=$(BUILD)/mypy reports/python/oplog
 
 # A node that is not Debian's does not look where Debian keeps its modules.
 lint-js:

@@ -3,6 +3,8 @@
 #include "analysis/memory/usage.h"
 #include "analysis/ops/semantics.h"
 
+#include <inttypes.h>
+
 /* Other threads take references to a shared array while an op runs, but not in most of its calls.
  */
 #define MOST_CALLS 0.75
@@ -117,9 +119,10 @@ static guint hash_line(const struct stack *stack)
     return stack_headline(stack) ? frame_hash(stack_headline(stack)) : 0;
 }
 
-/* One call of the user's, such as fit(), hands one stale array to many ops. */
+/* One call of the user's, such as fit(), hands one stale array to many ops: the first counts. */
 void check_stale(struct check *check)
 {
+    g_autoptr(GHashTable) used = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (int64_t first = 0; first < INT64_MAX && check_has_time(check); first++) {
         g_autoptr(GArray) all = log_reader_next_stale(check->reader, first);
         if (!all)
@@ -129,14 +132,18 @@ void check_stale(struct check *check)
         const struct stale *stale = op ? first_used(op, all) : NULL;
         if (!stale && first == INT64_MAX)
             return;
-        if (!stale)
+        const struct array *array = stale ? &op->arrays[stale->side][stale->position] : NULL;
+        if (!array ||
+            (!g_hash_table_add(used, g_strdup_printf("%" PRIx64 " %" PRIx64 " %x", array->identity,
+                                                     array->buffer, hash_line(op->stack))) &&
+             op->status != OP_CRASHED))
             continue;
         struct staleness found = {stale->side, stale->position, stale->is_reused,
                                   stale->made ? stale->made->id : 0,
                                   stale->ended ? stale->ended->id : 0};
         g_autofree char *key =
-            g_strdup_printf("stale %x %x %d %d", hash_line(op->stack), hash_line(stale->made),
-                            stale->is_reused, op->status == OP_CRASHED);
+            g_strdup_printf("stale %s %x %x %d %d", op->name, hash_line(op->stack),
+                            hash_line(stale->made), stale->is_reused, op->status == OP_CRASHED);
         check_report_once(
             check, key, (struct warning){WARNING_STALE, TROUBLE_STALE, op->id, .staleness = found});
     }

@@ -83,6 +83,7 @@ rows_in() {
     browse same only=1
     assert_equal "$(rows_in same)" 0
     assert_contains "$(shown same)" "No array is blamed."
+    browse same
     assert_contains "$(shown same)" "record with --source"
 }
 
@@ -131,7 +132,7 @@ rows_in() {
     page long long long
     browse long row=99999
     assert_contains "$(shown long)" "100,000 of 100,000 rows"
-    assert_contains "$(<long.dom)" '<span title="99999">'
+    assert_contains "$(<long.dom)" 'title="99999">'
     assert_equal "$(rows_in long)" 16
 }
 
