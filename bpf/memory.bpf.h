@@ -99,6 +99,26 @@ static __always_inline void expect_allocation(struct thread *thread, struct pt_r
     thread->allocating = allocates && !read_value(__u64, ctx->di + BUFFER_WORKSPACE) ? ctx->di : 0;
 }
 
+/*
+ * Java copies an array, as in leverageTo() and detach(), with no op: it makes a buffer, and asks
+ * for the address of that and then of the original.
+ */
+static __always_inline bool read_copy(struct thread *thread, __u64 interop,
+                                      struct memory_event *event)
+{
+    const struct nd4j_abi *abi = &thread->target.nd4j;
+    __u64 buffer = read_value(__u64, interop + abi->interop_buffer), copy = thread->last_addressed;
+    thread->last_addressed = buffer;
+    if (!copy || copy != thread->newest || copy == buffer)
+        return false;
+    event->change = MEMORY_COPIED;
+    event->identity = buffer;
+    event->copy = copy;
+    event->address = read_value(__u64, buffer + abi->buffer_data);
+    event->bytes = read_value(__u64, buffer + abi->buffer_bytes);
+    return event->bytes == read_value(__u64, copy + abi->buffer_bytes);
+}
+
 /* False if there is nothing to send. */
 static __always_inline bool read_own_change(struct thread *thread, struct pt_regs *ctx, __u32 point,
                                             struct memory_event *event)
@@ -116,7 +136,7 @@ static __always_inline bool read_own_change(struct thread *thread, struct pt_reg
     case POINT_ALLOCATED:
         thread->allocating = 0;
         event->change = MEMORY_ARRAY;
-        event->identity = allocating;
+        event->identity = thread->newest = allocating;
         event->has_grown = thread->is_growing;
         event->address = allocating ? read_value(__u64, allocating + abi->buffer_data) : 0;
         event->bytes = allocating ? read_value(__u64, allocating + abi->buffer_bytes) : 0;
@@ -127,9 +147,11 @@ static __always_inline bool read_own_change(struct thread *thread, struct pt_reg
         event->address = ctx->ax;
         event->bytes = allocating;
         return event->address && allocating;
+    case POINT_ADDRESS:
+        return read_copy(thread, ctx->di, event);
     case POINT_BORROW:
         event->change = MEMORY_BORROWED;
-        event->identity = ctx->di;
+        event->identity = thread->newest = ctx->di;
         event->address = ctx->si;
         event->bytes = ctx->dx;
         event->data_type = read_value(__u32, ctx->di + BUFFER_TYPE);

@@ -11,6 +11,7 @@ enum memory_point {
     POINT_ALLOCATED, /* a return of either */
     POINT_DELETE,    /* DataBuffer::deletePrimary() */
     POINT_BORROW,    /* DataBuffer::setPrimaryBuffer() */
+    POINT_ADDRESS,   /* dbPrimaryBuffer(), which tells Java where an array is */
     POINT_MALLOC_HOST,
     POINT_MALLOCED, /* where that returns to its stub */
     POINT_FREE_HOST,
@@ -23,6 +24,7 @@ enum memory_change {
     MEMORY_BLOCK,     /* of a workspace */
     MEMORY_CACHED,    /* with no address */
     MEMORY_BORROWED,  /* a DataBuffer was pointed at other memory; `bytes` counts its elements */
+    MEMORY_COPIED,    /* by Java, into the DataBuffer `copy` */
     MEMORY_FREED,     /* with no size */
     MEMORY_COLLECTED, /* a garbage collection has handed over what it found dead */
     MEMORY_AT_LIMIT,  /* JavaCPP's */
@@ -33,7 +35,7 @@ struct memory_event {
     struct event event;
     __u64 time_ns;
     __u64 op; /* that is running on its thread, or else the next of any thread */
-    __u64 identity, address, bytes;
+    __u64 identity, address, bytes, copy;
     __u32 change, image, tid, stack;
     __u32 has_grown; /* an array, out of other memory */
     __u32 unused;

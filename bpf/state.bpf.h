@@ -88,6 +88,7 @@ struct thread {
     struct counted counted[2 * COUNTED_ARRAYS];
 
     __u64 allocating; /* between an allocator's entry and its return: a DataBuffer, or a size */
+    __u64 newest, last_addressed; /* DataBuffers */
     bool is_growing;
     bool asks_for_memory; /* a scope, and not an op's */
 

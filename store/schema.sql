@@ -258,6 +258,7 @@ CREATE TABLE stale (
     reused      INTEGER NOT NULL,   -- 0 if it was freed
     made_stack  INTEGER REFERENCES stack,
     ended_stack INTEGER REFERENCES stack,   -- NULL where a deallocator's thread freed it
+    copied      INTEGER NOT NULL,   -- 1 if the op was given Java's copy of the stale array
     PRIMARY KEY (op, output, position)
 ) WITHOUT ROWID;
 

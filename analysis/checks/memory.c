@@ -138,9 +138,12 @@ void check_stale(struct check *check)
                                                      array->buffer, hash_line(op->stack))) &&
              op->status != OP_CRASHED))
             continue;
-        struct staleness found = {stale->side, stale->position, stale->is_reused,
+        struct staleness found = {stale->side,
+                                  stale->position,
+                                  stale->is_reused,
                                   stale->made ? stale->made->id : 0,
-                                  stale->ended ? stale->ended->id : 0};
+                                  stale->ended ? stale->ended->id : 0,
+                                  stale->is_copy};
         g_autofree char *key =
             g_strdup_printf("stale %s %x %x %d %d", op->name, hash_line(op->stack),
                             hash_line(stale->made), stale->is_reused, op->status == OP_CRASHED);

@@ -112,6 +112,7 @@ struct staleness {
     unsigned position;
     bool is_reused;
     int64_t made, ended;
+    bool is_copy;
 };
 
 struct conflict {

@@ -162,6 +162,7 @@ static void add_to(const struct memory_usage *usage, GArray *holdings, GHashTabl
     }
     struct holding *holding = &g_array_index(holdings, struct holding, number - 1);
     holding->count++;
+    holding->last_op = MAX(holding->last_op, allocation->op);
     for (enum moment_of_memory moment = 0; moment < MEMORY_MOMENTS; moment++)
         if (allocation_is_live_at(allocation, usage->at_ns[moment]))
             holding->bytes[moment] = sum(holding->bytes[moment], allocation->bytes);
@@ -181,6 +182,7 @@ static bool add_allocation(const struct allocation *allocation, void *finder)
     add_to(usage, usage->lines, tally->lines,
            XXH3_64bits_withSeed(&line, sizeof line, allocation->kind), allocation);
     add_to(usage, usage->threads, tally->threads, (uintptr_t)allocation->thread, allocation);
+    usage->final_op = MAX(usage->final_op, allocation->op);
     if (allocation->at_ns <= usage->collected_ns || allocation->kind == ALLOCATION_CACHE)
         usage->last_op = MAX(usage->last_op, allocation->op);
     return true;
@@ -217,7 +219,8 @@ static bool grows_with_run(const struct memory_usage *usage, const struct holdin
 {
     int64_t margin = (usage->last_op - usage->first_op) / LEAK_SHARE;
     return line->last_survivor.op >= usage->last_op - margin &&
-           line->last_survivor.op - line->first_survivor.op >= margin;
+           line->last_survivor.op - line->first_survivor.op >= margin &&
+           line->last_op >= usage->final_op - (usage->final_op - usage->first_op) / LEAK_SHARE;
 }
 
 enum fate holding_fate(const struct memory_usage *usage, const struct holding *line)

@@ -8,7 +8,7 @@ enum moment_of_memory { AT_PEAK, AT_END, MEMORY_MOMENTS };
 /* The allocations of one kind from one line of the user's, or on one thread. */
 struct holding {
     struct allocation first;
-    int64_t count;
+    int64_t count, last_op;
     int64_t bytes[MEMORY_MOMENTS];
     /* Those at the end that a garbage collection has passed over, or that are never freed: */
     int64_t survived_bytes, survivors;
@@ -35,6 +35,7 @@ struct memory_usage {
     int64_t collected_ns;      /* the last collection that had the time to free; or NO_TIME */
     int64_t limit_ns;          /* when JavaCPP first ran into its limit; or NO_TIME */
     int64_t first_op, last_op; /* of its first allocation, and of the last before that collection */
+    int64_t final_op;          /* of its last allocation */
     GArray *lines, *threads;   /* of struct holding, the largest first */
     GArray *points;            /* of struct memory_point: at most a few thousand, with each peak */
     GArray *samples;           /* of struct memory_sample */

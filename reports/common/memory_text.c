@@ -71,8 +71,8 @@ static void word_survivors(GString *out, struct log_reader *reader,
 
 static void append_stale(GString *out, const struct stale *stale)
 {
-    g_string_append_printf(out, "%s %u is stale: it was made", side_noun(stale->side),
-                           stale->position);
+    g_string_append_printf(out, "%s %u is %s was made", side_noun(stale->side), stale->position,
+                           stale->is_copy ? "Java's copy of a stale array: that" : "stale: it");
     append_line(out, stale->made);
     g_string_append(out, stale->is_reused ? ", and its memory was handed out again"
                                           : ", and its memory was freed");
@@ -97,7 +97,7 @@ static void word_stale(GString *out, struct log_reader *reader, const struct op 
 {
     append_stale(out, &(struct stale){op->id, found->side, found->position, found->is_reused,
                                       stack_numbered(reader, found->made),
-                                      stack_numbered(reader, found->ended)});
+                                      stack_numbered(reader, found->ended), found->is_copy});
     append_line(g_string_append(out, ", before its use"), op->stack);
     g_string_append(out, found->is_reused
                              ? "; detach() an array that is to outlive its workspace's cycle"

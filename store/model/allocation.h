@@ -53,4 +53,5 @@ struct stale {
     unsigned position;
     bool is_reused;
     const struct stack *made, *ended; /* either may be NULL */
+    bool is_copy;                     /* that Java made of such an array, which the rest is about */
 };

@@ -88,7 +88,7 @@ FROM up, part.allocation a ORDER BY id;
 INSERT INTO main.memory_sample SELECT s.process + up.process, at_ns + ns, kind, bytes
 FROM up, part.memory_sample s;
 INSERT INTO main.stale
-SELECT new, output, position, reused, made_stack + up.stack, ended_stack + up.stack
+SELECT new, output, position, reused, made_stack + up.stack, ended_stack + up.stack, copied
 FROM up CROSS JOIN part.stale JOIN ids ON ids.part = up.part AND old = op;
 
 INSERT INTO main.snapshot

@@ -12,8 +12,8 @@ static const char format_1[] =
     "CREATE TEMP VIEW allocation (id, thread, kind, bytes, at_ns, freed_ns, op, stack, scope,"
     " iteration) AS SELECT 0, 0, 0, 0, 0, 0, 0, 0, 0, 0 WHERE 0;"
     "CREATE TEMP VIEW memory_sample (process, at_ns, kind, bytes) AS SELECT 0, 0, 0, 0 WHERE 0;"
-    "CREATE TEMP VIEW stale (op, output, position, reused, made_stack, ended_stack) AS"
-    " SELECT 0, 0, 0, 0, 0, 0 WHERE 0;"
+    "CREATE TEMP VIEW stale (op, output, position, reused, made_stack, ended_stack, copied) AS"
+    " SELECT 0, 0, 0, 0, 0, 0, 0 WHERE 0;"
     "CREATE TEMP VIEW spooled (block, slot) AS SELECT NULL, NULL WHERE 0;"
     "CREATE TEMP VIEW kept (reason, first_op, last_op) AS SELECT NULL, NULL, NULL WHERE 0;"
     "CREATE TEMP VIEW test (id, name, repetition) AS SELECT NULL, NULL, NULL WHERE 0";

@@ -85,14 +85,15 @@ GArray *log_reader_next_stale(struct log_reader *reader, int64_t first)
     g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(struct stale));
     sqlite3_stmt *row = database_query(
         &reader->database,
-        "SELECT op, output, position, reused, made_stack, ended_stack FROM stale"
+        "SELECT op, output, position, reused, made_stack, ended_stack, copied FROM stale"
         " WHERE op = (SELECT min(op) FROM stale WHERE op >= ?) ORDER BY output, position",
         first);
     while (database_row(&reader->database, row)) {
         struct stale stale = {
             sqlite3_column_int64(row, 0),     sqlite3_column_int(row, 1) ? OUTPUTS : INPUTS,
             sqlite3_column_int(row, 2),       sqlite3_column_int(row, 3),
-            referent(reader, STACKS, row, 4), referent(reader, STACKS, row, 5)};
+            referent(reader, STACKS, row, 4), referent(reader, STACKS, row, 5),
+            sqlite3_column_int(row, 6)};
         if (stale.op >= first)
             g_array_append_val(all, stale);
     }

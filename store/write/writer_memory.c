@@ -37,7 +37,7 @@ void log_writer_add_memory_sample(struct log_writer *writer, const struct memory
 
 void log_writer_add_stale(struct log_writer *writer, const struct stale *stale)
 {
-    database_run(&writer->database, "INSERT OR REPLACE INTO stale VALUES (?, ?, ?, ?, ?, ?)",
+    database_run(&writer->database, "INSERT OR REPLACE INTO stale VALUES (?, ?, ?, ?, ?, ?, ?)",
                  stale->op, stale->side, stale->position, stale->is_reused, stack_id(stale->made),
-                 stack_id(stale->ended));
+                 stack_id(stale->ended), stale->is_copy);
 }

@@ -38,7 +38,8 @@ class Trainer:
         return float(self.jvm.stdout.readline())
 
 
-def time_recorded(trainer: Trainer, command: list[str], log: str, steps: int, warming: int) -> float:
+def time_recorded(trainer: Trainer, command: list[str], log: str, steps: int,
+                  warming: int) -> float:
     """The first steps name the stacks and fill the ring, and are not timed."""
     with subprocess.Popen([*command, "-o", log, "-p", str(trainer.jvm.pid), "--budget", "1T"],
                           stderr=subprocess.PIPE, text=True) as recorder:

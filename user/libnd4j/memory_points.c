@@ -19,6 +19,7 @@ static const struct {
     {"sd::DataBuffer::setPrimaryBuffer()",
      {"_ZN2sd10DataBuffer16setPrimaryBufferEPvm"},
      POINT_BORROW},
+    {"dbPrimaryBuffer", {"dbPrimaryBuffer"}, POINT_ADDRESS},
     {"mallocHost", {"mallocHost"}, POINT_MALLOC_HOST},
     {"freeHost", {"freeHost"}, POINT_FREE_HOST},
     {"sd::TadPack::TadPack()",

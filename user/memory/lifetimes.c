@@ -15,6 +15,7 @@ struct buffer {
     struct region *region; /* NULL once it is dead */
     bool is_owner, is_reused;
     const struct stack *made, *ended;
+    struct stale *original; /* if Java has filled it from a dead one, until an op uses it */
 };
 
 struct address_space {
@@ -53,6 +54,12 @@ static void region_free(gpointer data)
     g_free(region);
 }
 
+static void buffer_free(gpointer buffer)
+{
+    g_free(((struct buffer *)buffer)->original);
+    g_free(buffer);
+}
+
 static void space_free(gpointer data)
 {
     struct address_space *space = data;
@@ -88,7 +95,7 @@ static struct address_space *space_of(struct lifetimes *lifetimes, const struct 
         return space;
     space = g_new(struct address_space, 1);
     *space = (struct address_space){g_tree_new_full(order_regions, NULL, region_free, NULL),
-                                    g_hash_table_new_full(NULL, NULL, NULL, g_free),
+                                    g_hash_table_new_full(NULL, NULL, NULL, buffer_free),
                                     g_hash_table_new(NULL, NULL)};
     g_hash_table_insert(lifetimes->spaces, (gpointer)process, space);
     g_ptr_array_add(lifetimes->processes, (gpointer)process);
@@ -241,6 +248,31 @@ static void allocate(struct lifetimes *lifetimes, struct address_space *space,
             GSIZE_TO_POINTER(log_writer_add_allocation(lifetimes->writer, &origin)));
 }
 
+/* A DataBuffer that frees its own memory forgets its address, and keeps its length. */
+static bool is_dead(const struct buffer *buffer, uint64_t address, uint64_t bytes)
+{
+    return buffer && !buffer->region && address == (buffer->is_owner ? 0 : buffer->address) &&
+           bytes == buffer->bytes;
+}
+
+static struct stale staleness_of(const struct buffer *buffer)
+{
+    return (struct stale){
+        .is_reused = buffer->is_reused, .made = buffer->made, .ended = buffer->ended};
+}
+
+static void note_copy(const struct address_space *space, const struct memory_event *change)
+{
+    const struct buffer *original =
+        g_hash_table_lookup(space->buffers, GSIZE_TO_POINTER(change->identity));
+    struct buffer *copy = g_hash_table_lookup(space->buffers, GSIZE_TO_POINTER(change->copy));
+    if (copy && !copy->original && is_dead(original, change->address, change->bytes)) {
+        copy->original =
+            g_memdup2((struct stale[]){staleness_of(original)}, sizeof *copy->original);
+        copy->original->is_copy = true;
+    }
+}
+
 /* After a lost event, any DataBuffer may have been made anew unseen. */
 static void forget_buffers(G_GNUC_UNUSED gpointer process, gpointer data,
                            G_GNUC_UNUSED gpointer unused)
@@ -266,6 +298,8 @@ void lifetimes_take(struct lifetimes *lifetimes, const struct process *process,
             &(struct memory_sample){
                 process, origin.at_ns,
                 change->change == MEMORY_COLLECTED ? SAMPLE_COLLECTION : SAMPLE_LIMIT, 0});
+    } else if (change->change == MEMORY_COPIED) {
+        note_copy(space, change);
     } else if (change->change == MEMORY_FREED) {
         struct region *region = key_at(
             g_tree_lookup_node(space->regions, &(struct region){.address = change->address}));
@@ -278,16 +312,21 @@ void lifetimes_take(struct lifetimes *lifetimes, const struct process *process,
     }
 }
 
-/* A DataBuffer that frees its own memory forgets its address, and keeps its length. */
 void lifetimes_check(struct lifetimes *lifetimes, const struct op *op, enum side side,
                      unsigned position, const struct array_event *array)
 {
     const struct address_space *space = g_hash_table_lookup(lifetimes->spaces, op->thread->process);
-    const struct buffer *buffer =
+    struct buffer *buffer =
         space ? g_hash_table_lookup(space->buffers, GSIZE_TO_POINTER(array->identity)) : NULL;
-    if (buffer && !buffer->region && array->buffer == (buffer->is_owner ? 0 : buffer->address) &&
-        array->buffer_bytes == buffer->bytes && !(array->flags & ARRAY_EMPTY))
-        log_writer_add_stale(lifetimes->writer,
-                             &(struct stale){op->id, side, position, buffer->is_reused,
-                                             buffer->made, buffer->ended});
+    if (!buffer || array->flags & ARRAY_EMPTY)
+        return;
+    g_autofree struct stale *original = g_steal_pointer(&buffer->original);
+    bool is_own = is_dead(buffer, array->buffer, array->buffer_bytes);
+    if (!is_own && (!original || side == OUTPUTS))
+        return;
+    struct stale stale = is_own ? staleness_of(buffer) : *original;
+    stale.op = op->id;
+    stale.side = side;
+    stale.position = position;
+    log_writer_add_stale(lifetimes->writer, &stale);
 }

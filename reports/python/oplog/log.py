@@ -25,7 +25,7 @@ def record_of(op: Json) -> Json:
     line = op["caller"] or op["site"] or {}
     scope = op["scope"] or {}
     output = next(iter(op["outputs"]), None) or {}
-    record = {name: op.get(name) for name in OP_FIELDS}
+    record: Json = {name: op.get(name) for name in OP_FIELDS}
     record.update({name: scope.get(name) for name in SCOPE_FIELDS})
     record.update(file=line.get("file"), line=line.get("line"))
     record.update({name: output.get(name) for name in SUMMARY_FIELDS})

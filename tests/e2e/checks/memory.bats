@@ -83,9 +83,10 @@ at() {
 }
 
 @test "prefetched batches that are kept go stale, unless they are detached" {
-    assert_contains "$(found kept stale)" "matmul: input 0 is stale"
+    assert_contains "$(found kept stale)" "matmul: input 0 is Java's copy of a stale array"
+    assert_contains "$(found kept stale)" "subtract: input 1 is stale"
     assert_contains "$(<detached.out)" "overwritten batches 0 of 100"
-    assert_empty "$(found detached stale)"
+    assert_equal "$(oplog detached.db warning check --json 2>/dev/null)" "[]"
 }
 
 @test "a race names both lines, once" {
