@@ -31,7 +31,7 @@ CXX_OPTIONS = -std=c++17 -ffp-contract=off -I. $(WARNINGS) $(CPPFLAGS)
 BPF_OPTIONS := -target bpf -mcpu=v3 -D__TARGET_ARCH_x86 -O2 -g -I. -Ivmlinux/x86_64 $(WARNINGS)\
 	-Wno-unused-parameter
 
-SOURCES := $(wildcard $(foreach layer,base nd4j store indexer analysis $(if $(RECORDS),user) replay reports,\
+SOURCES := $(wildcard $(foreach layer,base nd4j store indexer analysis aot $(if $(RECORDS),user) replay reports,\
 	$(layer)/*.c $(layer)/*/*.c $(layer)/*/*/*.c))
 SOURCES := $(filter-out $(if $(RECORDS),,replay/worker/% reports/replay/main.c),$(SOURCES))
 SOURCES := $(filter-out store/arch/%,$(SOURCES)) store/arch/$(ARCH).c

@@ -104,7 +104,7 @@ lint-shell:
 
 lint-python:
 	@flake8 --max-line-length=100 tests reports/python
-	@mypy --strict --no-error-summary --cache-dir=$(BUILD)/mypy reports/python/oplog
+	@mypy --strict --no-error-summary --cache-dir=$(BUILD)/mypy-cache reports/python/oplog
 
 # A node that is not Debian's does not look where Debian keeps its modules.
 lint-js:

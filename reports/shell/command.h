@@ -7,7 +7,7 @@
 struct request {
     const struct command *command;
     struct session *session;
-    struct log *log;           /* the current one; NULL unless the command `reads_log` */
+    struct log *log;           /* the current one; NULL unless the command reads it */
     struct log_reader *reader; /* of that log as it is now, for this command alone */
     int64_t stopped_op;        /* in that log, at a breakpoint; or NO_OP */
     char **operands;
@@ -26,7 +26,8 @@ struct command {
     const char *const *words; /* fixed operands, such as "check"; or NULL */
     int most_operands;        /* -1 for any number */
     bool reads_log;
-    bool verbatim; /* its one operand is the rest of the line, quotes and all */
+    bool reads_cache; /* the current log is an AOT cache, which has been read */
+    bool verbatim;    /* its one operand is the rest of the line, quotes and all */
     /* Its operands are words for oplog-bpf. After the first of a command's, even --json is one. */
     enum { PASSES_NOTHING, PASSES_OPTIONS, PASSES_COMMAND } passes_on;
     /* Prints to standard output. The reader's errors are checked afterwards. */

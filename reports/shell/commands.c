@@ -1,6 +1,7 @@
 #include "reports/shell/commands.h"
 
 #include "base/cli.h"
+#include "reports/shell/aot/commands.h"
 #include "reports/shell/commands/help.h"
 #include "reports/shell/interrupt.h"
 #include "reports/shell/live/stop.h"
@@ -66,15 +67,27 @@ const struct command *commands_find(const char *name, GError **error)
     return NULL;
 }
 
+const struct command *commands_find_in(const struct session *session, const char *name,
+                                       GError **error)
+{
+    return (session->current && session->current->aot ? aot_commands_find(name) : NULL)
+               ?: commands_find(name, error);
+}
+
 static bool run(struct request *request, char **words, GError **error)
 {
-    const struct command *command = request->command = commands_find(words[0], error);
-    if (!command || !request_parse(request, words, error))
+    const struct command *command = request->command =
+        commands_find_in(request->session, words[0], error);
+    g_auto(GStrv) respelt = command && command->reads_cache ? aot_commands_respell(words) : NULL;
+    if (!command || !request_parse(request, respelt ?: words, error))
         return false;
     if (request_flag(request, "help")) {
         help_explain(command, request->json);
         return true;
     }
+    if (command->reads_cache &&
+        !open_cache_read((request->log = request->session->current)->aot, error))
+        return false;
     if (command->reads_log) {
         request->log = request->session->current;
         if (!request->log)

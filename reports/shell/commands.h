@@ -15,6 +15,9 @@ extern const struct command command_load, command_use, command_clean, command_ex
 const char *commands_nearest(const char *word);
 /* The error, if one is asked for, suggests the nearest name. */
 const struct command *commands_find(const char *name, GError **error);
+/* The same, for the kind of log that is current. */
+const struct command *commands_find_in(const struct session *session, const char *name,
+                                       GError **error);
 
 /*
  * Each runs one command, says what went wrong if anything did, and returns its exit status.

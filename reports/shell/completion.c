@@ -56,6 +56,18 @@ static void offer_from_log(struct completion *completion, struct log *log, enum 
         (kind == WORDS_CLASSES ? offer_class : offer)(completion, words->pdata[i]);
 }
 
+static void offer_from_cache(struct completion *completion, const struct aot_cache *cache,
+                             enum topic topic)
+{
+    for (guint i = 0; cache && i < cache->elements->len; i++) {
+        const struct aot_element *element = aot_element(cache, (int32_t)i);
+        if (topic == TOPIC_CLASS && element->type == AOT_CLASS && element->name[0] != '[')
+            offer_class(completion, element->name);
+        else if (topic == TOPIC_DTYPE && (!i || element->type_name != element[-1].type_name))
+            offer(completion, element->type_name);
+    }
+}
+
 static void offer_topic(struct completion *completion, struct session *session, enum topic topic)
 {
     static const enum words kinds[] = {
@@ -79,7 +91,10 @@ static void offer_topic(struct completion *completion, struct session *session, 
             offer(completion, ((struct log *)session->logs->pdata[i])->path);
         break;
     default:
-        offer_from_log(completion, session->current, kinds[topic]);
+        if (session->current && session->current->aot)
+            offer_from_cache(completion, session->current->aot->cache, topic);
+        else
+            offer_from_log(completion, session->current, kinds[topic]);
     }
 }
 
@@ -133,7 +148,7 @@ struct completion completion_find(struct session *session, const char *line)
     struct completion completion = {
         count ? g_strndup(words[count - 1], strlen(words[count - 1]) - 1) : g_strdup(""),
         g_ptr_array_new_with_free_func(g_free)};
-    const struct command *command = count > 1 ? commands_find(words[0], NULL) : NULL;
+    const struct command *command = count > 1 ? commands_find_in(session, words[0], NULL) : NULL;
     if (count == 1)
         offer_topic(&completion, session, TOPIC_COMMAND);
     else if (command)

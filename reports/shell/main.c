@@ -19,6 +19,7 @@ static const char examples[] =
     "  oplog oplog.db warning check\n"
     "  oplog oplog.db ls --op matmul --sort time --limit 5 --json\n"
     "  oplog before.db after.db compare\n"
+    "  oplog aot.map training.log production.log describe AdamUpdater\n"
     "  printf 'describe 17\\nprint 17 out0\\n' | oplog oplog.db\n";
 
 /*
@@ -29,7 +30,7 @@ static bool is_log(const char *word, bool first)
 {
     if (commands_find(word, NULL))
         return first && (log_is_at(word) || log_set_is_at(word));
-    return strpbrk(word, "./") || g_file_test(word, G_FILE_TEST_EXISTS) ||
+    return strpbrk(word, "./=") || g_file_test(word, G_FILE_TEST_EXISTS) ||
            (first && !commands_nearest(word));
 }
 

@@ -3,11 +3,14 @@
 #include "reports/shell/interrupt.h"
 #include "store/read/open.h"
 
+#include <unistd.h>
+
 static void log_free(gpointer data)
 {
     struct log *log = data;
     log_cache_free(log->log_cache);
     g_clear_pointer(&log->log_set, log_set_unref);
+    g_clear_pointer(&log->aot, open_cache_free);
     g_free(log->path);
     g_free(log);
 }
@@ -41,9 +44,49 @@ char *session_expand_path(const char *path)
                                         : g_strdup(path);
 }
 
+size_t session_kind_length(const char *word)
+{
+    static const char *const kinds[] = {"aotCache", "trainingLog", "productionLog", NULL};
+    g_autofree char *first = g_strndup(word, strcspn(word, "="));
+    return g_strv_contains(kinds, first) && !g_file_test(word, G_FILE_TEST_EXISTS) ? strlen(first)
+                                                                                   : 0;
+}
+
+static void load_aot_file(struct session *session, const struct aot_file *file)
+{
+    struct log *log = find_path(session, file->path);
+    log = log && log->aot                             ? log
+          : session->current && session->current->aot ? session->current
+                                                      : NULL;
+    for (guint i = session->logs->len; !log && i-- > 0;)
+        log = ((struct log *)session->logs->pdata[i])->aot ? session->logs->pdata[i] : NULL;
+    if (!log || !open_cache_add(log->aot, file)) {
+        log =
+            g_memdup2(&(struct log){g_strdup(file->path), log_cache_new(), .aot = open_cache_new()},
+                      sizeof *log);
+        g_ptr_array_add(session->logs, log);
+        open_cache_add(log->aot, file);
+    }
+    session->current = log;
+}
+
 bool session_load(struct session *session, const char *typed, GError **error)
 {
-    g_autofree char *path = session_expand_path(typed);
+    size_t kind_length = strchr(typed, '=') ? session_kind_length(typed) : 0;
+    g_autofree char *path = session_expand_path(typed + kind_length + (kind_length > 0));
+    struct aot_file file =
+        log_is_at(path) ? (struct aot_file){.kind = AOT_FOREIGN} : aot_file_at(path);
+    if (file.kind != AOT_FOREIGN) {
+        load_aot_file(session, &file);
+        return true;
+    }
+    if (kind_length && access(path, R_OK) != 0)
+        return fail_errno(error, "cannot read %s", path);
+    if (kind_length || g_str_has_suffix(path, ".aot"))
+        return fail(error,
+                    "%s is not the map of an AOT cache, nor its training or production log; the "
+                    "JVM writes those with -Xlog, as oplog(1) shows",
+                    path);
     struct log *known = find_path(session, path),
                *log = known
                           ?: g_memdup2(&(struct log){.path = g_strdup(path),
@@ -81,6 +124,10 @@ void session_forget(struct session *session, struct log *log)
 
 struct log_reader *log_open(struct log *log, GError **error)
 {
+    if (log->aot) {
+        error_set(error, "%s is about an AOT cache, and has no ops", log->path);
+        return NULL;
+    }
     if (log->log_set && !log_set_is_current(log->log_set))
         g_clear_pointer(&log->log_set, log_set_unref);
     struct log_reader *reader = log->log_set ? log_reader_open_log_set(log->log_set, error)

@@ -83,19 +83,21 @@ void help_explain(const struct command *command, bool json)
     print_lines("  ", command->examples);
 }
 
-static void list_commands(void)
+static void list_commands(const struct session *session)
 {
     g_autoptr(Table) table = TABLE(0, "", "");
     for (const struct command *const *command = commands; *command; command++) {
         table_add(table, STYLE_NAME, "%s", (*command)->name);
-        table_add(table, STYLE_PLAIN, "%s", (*command)->summary);
+        table_add(table, STYLE_PLAIN, "%s",
+                  commands_find_in(session, (*command)->name, NULL)->summary);
     }
 }
 
 static bool help(struct request *request, GError **error)
 {
     if (request->operands[0]) {
-        const struct command *command = commands_find(request->operands[0], error);
+        const struct command *command =
+            commands_find_in(request->session, request->operands[0], error);
         if (command)
             help_explain(command, request->json);
         return command;
@@ -103,11 +105,11 @@ static bool help(struct request *request, GError **error)
     if (request->json) {
         g_autoptr(Json) out = json_new_array();
         for (const struct command *const *command = commands; *command; command++)
-            add_command(out, *command);
+            add_command(out, commands_find_in(request->session, (*command)->name, NULL));
         json_print(out);
         return true;
     }
-    list_commands();
+    list_commands(request->session);
     terminal_newline();
     terminal_line("Every command takes --json. For options and examples: help COMMAND");
     return true;

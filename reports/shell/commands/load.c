@@ -35,11 +35,24 @@ static void print_logs(const struct request *request)
     }
 }
 
+/* As in "load trainingLog FILE". The file's content tells the same. */
+static bool names_a_kind(const char *word)
+{
+    return session_kind_length(word) && !strchr(word, '=');
+}
+
 static bool load(struct request *request, GError **error)
 {
+    struct session *session = request->session;
     for (char **path = request->operands; *path; path++)
-        if (!session_load(request->session, *path, error))
+        if (!names_a_kind(*path) && !session_load(session, *path, error))
             return false;
+    struct log *log = session->current;
+    if (request->operands[0] && log && log->aot && !open_cache_read(log->aot, error)) {
+        if (!log->aot->cache)
+            session_forget(session, log);
+        return false;
+    }
     print_logs(request);
     return true;
 }
@@ -85,8 +98,9 @@ const struct command command_load = {
     .summary = "Open logs, and list those that are open",
     .details = "The last becomes the current log, which the other commands read. A log that is\n"
                "still being written needs no second load: each command sees it as it is by then.\n"
-               "A folder of logs, such as one from each host of a job, is one run.\n",
-    .examples = "load before.db after.db\n",
+               "A folder of logs, such as one from each host of a job, is one run.\n"
+               "The map, training log and production log of a Java AOT cache are one entry too.\n",
+    .examples = "load before.db after.db\nload aot.map training.log production.log\n",
     .topic = TOPIC_PATH,
     .most_operands = -1,
     .run = load,

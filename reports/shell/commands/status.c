@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "reports/common/terminal.h"
+#include "reports/shell/aot/commands.h"
 #include "reports/shell/interrupt.h"
 #include "reports/shell/live/stop.h"
 
@@ -29,12 +30,30 @@ static void print_warnings(struct log_cache *log_cache)
         terminal_print(STYLE_PLAIN, " in the first %" PRId64, log_cache->checked.last_op + 1);
 }
 
+static void print_cache(const struct log *log)
+{
+    g_autoptr(GError) error = NULL;
+    bool is_read = open_cache_read(log->aot, &error);
+    terminal_print(STYLE_NAME, "%s", log->path);
+    terminal_print(STYLE_KIND, " (AOT cache)");
+    terminal_print(STYLE_PLAIN, ": ");
+    if (is_read)
+        aot_print_status(log->aot);
+    else
+        terminal_print(STYLE_PROBLEM, "%s", error->message);
+    terminal_newline();
+}
+
 /* A log that goes on growing is checked only when asked, since that may take seconds. */
 void status_print(struct session *session)
 {
     struct log *log = session->current;
     if (!log) {
         terminal_line("No log is loaded; open one with load FILE, or record one with run COMMAND");
+        return;
+    }
+    if (log->aot) {
+        print_cache(log);
         return;
     }
     int64_t stopped = stop_op(session);
