@@ -54,6 +54,10 @@ Sizes take K, M, G or T, and times ms, s, m or h.
 	Keep values and calls only for ops of that name, and with ids in that
 	range. The others are still listed.
 
+*--memory*
+	Also follow off-heap allocations and the lives of arrays, for leaks and stale
+	arrays.
+
 *--duration* _TIME_
 	Stop after this long. The program runs on.
 

@@ -22,6 +22,13 @@ are private, as logs are.
 *-o*, *--output* _PATH_
 	The folder, or a file in place of standard output.
 
+*--no-values*
+	Leave the elements out of *jsonl*.
+
+*--weight* time|peak|end
+	Weigh *flame* by time, or by the bytes that are live at the peak or at the
+	end of a run that was recorded with *--memory*.
+
 *--op* _GLOB_, *--from* _N_, *--to* _N_
 	Only ops of that name, and with ids in that range.
 
@@ -39,6 +46,9 @@ are private, as logs are.
 *json*
 	The ND4J Log Analyzer's folder, jsonReports. This is the default.
 
+*html*
+	A page with the warnings, the loss, each layer's course and time, and the ops.
+
 *jsonl*
 	One op a line.
 
@@ -49,7 +59,7 @@ are private, as logs are.
 	A timeline for Perfetto's or Chrome's trace viewer.
 
 *flame*
-	Folded stacks, weighted by nanoseconds.
+	Folded stacks, weighted by nanoseconds or by live bytes.
 
 *java*
 	A program that runs one op again, and exits 0 if the result matches. The op

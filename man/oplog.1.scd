@@ -28,11 +28,16 @@ written, or a folder of them. Reading needs no privileges.
 	List the commands, or give one's options and examples.
 
 *info*
-	Sum up the run: its environment, costliest ops and lines, and losses.
+	Sum up the run: its environment, costliest ops and lines, the time between
+	ops, and losses.
 
-*warning* [check]
+*warning* [check] [*--fail*]
 	Find where a NaN began, views and indexes out of bounds, failures, crashes
-	and hangs.
+	and hangs; why a model does not learn; leaks, stale arrays and races.
+
+*memory*
+	Show live off-heap memory by kind, line and thread, from a log that
+	*oplog-bpf --memory* recorded.
 
 *ls* [ops|names|sites|lines|threads|layers|variables|phases|iterations|tests|tables]
 	List or count ops, with filters such as *--op*, *--line*, *--layer*,
@@ -84,6 +89,18 @@ written, or a folder of them. Reading needs no privileges.
 *detach*, *kill*
 	End the recording, or the command.
 
+## With a Java AOT cache
+
+In place of a log, give any of the three files that these commands write. Then
+*info*, *ls*, *describe*, *tree* and *warning* explain the cache.
+
+```
+java -XX:AOTCacheOutput=app.aot \\
+  -Xlog:aot+map=trace,aot+map+oops=trace,aot=warning:file=aot.map:none:filesize=0 \\
+  '-Xlog:aot+resolve*=trace:file=training.log' -jar app.jar
+java -XX:AOTCache=app.aot -Xlog:class+load:file=production.log -jar app.jar
+```
+
 # ENVIRONMENT
 
 *PAGER*
@@ -97,7 +114,8 @@ written, or a folder of them. Reading needs no privileges.
 
 # EXIT STATUS
 
-0, or 2 after an error, or the verdict's after *compare*.
+0, or 2 after an error, or the verdict's after *compare*. *warning --fail* exits
+with 1 for a warning, and with 3 if the log has too little to check.
 
 # EXAMPLES
 
@@ -110,4 +128,5 @@ oplog oplog.db print 17 'in0[0, :5]'
 # SEE ALSO
 
 *oplog-bpf*(1), *oplog-compare*(1), *oplog-export*(1), *oplog-index*(1), and
-shell.md, warnings.md and breakpoints.md in share/doc/oplog/docs.
+shell.md, warnings.md, memory.md, breakpoints.md and aot.md in
+share/doc/oplog/docs.

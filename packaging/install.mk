@@ -11,7 +11,7 @@ NAMES := $(notdir $(PROGRAMS))
 MAN_PAGES := $(NAMES:%=$(BUILD)/man/%.1)
 # With the tree's own layout, so that the links between them hold.
 DOCUMENTS := README.md CHANGELOG.md LICENSE store/schema.sql $(wildcard docs/* examples/*.java examples/*.xml \
-	examples/spark/* examples/twin/* examples/gate/gate examples/gate/pom.xml examples/gate/src/test/java/*)
+	examples/make-aot-cache examples/spark/* examples/twin/* examples/gate/gate examples/gate/pom.xml examples/gate/src/test/java/*)
 PYTHON_FILES := $(wildcard reports/python/oplog/*.py) reports/python/oplog/py.typed
 INSTALLED := $(NAMES:%=bin/%) $(NAMES:%=share/man/man1/%.1) \
 	$(NAMES:%=share/bash-completion/completions/%) share/$(ZSH_FOLDER)/_oplog \

@@ -82,12 +82,12 @@ TIDY_CXX := $(addprefix tidy/,$(CXX_SOURCES))
 TIDY_BPF := $(addprefix tidy/,$(BPF_SOURCES))
 C_FILES := $(HOST_SOURCES) $(CXX_SOURCES) $(BPF_SOURCES) tests/fuzz/fuzz.h \
 	$(wildcard $(addsuffix *.h,$(sort $(dir $(SOURCES) $(UNIT_SOURCES) $(BPF_SOURCES)))))
-SHELL_FILES := .ci/run examples/demo tests/run tests/tally tests/e2e/launch/as-user tests/e2e/failures/power-cut tests/spark/spark.bats \
+SHELL_FILES := .ci/run examples/demo examples/make-aot-cache tests/run tests/tally tests/e2e/launch/as-user tests/e2e/failures/power-cut tests/spark/spark.bats \
 	tests/cuda/cuda.bats tests/suite/suite.bats tests/arm64/arm64.bats tests/arm64/make-sysroot tests/scopes/matrix.bats \
 	examples/gate/gate packaging/make-deb packaging/oplog.bash tests/logs/record tests/logs/record-tutorial \
 	$(addprefix tests/package/,debian-13.bats in-root package.bats root.bash) \
 	$(addprefix tests/kernel/,boot fetch init recording.bats run scenes) \
-	$(wildcard $(addprefix tests/bench/,compare export index replay shell) scripts/* tests/e2e/*/*.bash tests/e2e/*/*.bats)
+	$(wildcard $(addprefix tests/bench/,aot compare export index replay shell) scripts/* tests/e2e/*/*.bash tests/e2e/*/*.bats)
 LINTS := lint-format lint-shell lint-python lint-js $(TIDY_BPF) $(TIDY_HOST) $(TIDY_CXX)
 
 .PHONY: $(LINTS)

@@ -44,6 +44,11 @@ bench-shell: bench-programs
 bench: bench-programs
 	@python3 tests/bench/recording.py $(BUILD) '$(BENCH_CLASS_PATH)' $(BENCH)
 
+.PHONY: bench-aot
+bench-aot: bench-programs
+	@scripts/install-jdks 25
+	@tests/bench/aot $(BUILD) $(CLASSES)/M2.1 $(JARS)/M2.1
+
 .PHONY: bench-steps
 bench-steps: bench-programs
 	@python3 tests/bench/steps.py $(BUILD) '$(BENCH_CLASS_PATH)' $(BENCH)

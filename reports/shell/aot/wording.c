@@ -121,13 +121,12 @@ static char *why_skipped(const struct aot_cache *cache, const GArray *skips)
     GString *text = g_string_new(NULL);
     for (guint i = 0; i < skips->len; i++) {
         const struct aot_skip *skip = &g_array_index(skips, struct aot_skip, i);
-        g_string_append_printf(
-            text, "%s%s: %s", i ? "; so it did its supertype " : "the JVM skipped ",
-            i ? aot_element(cache, skip->class_number)->name : "it", skip->reason);
+        g_string_append_printf(text, "%s%s (%s)", i ? ", and its supertype " : "the JVM skipped ",
+                               i ? aot_element(cache, skip->class_number)->name : "it",
+                               skip->reason);
         if (skip->old_version)
             g_string_append_printf(
-                text,
-                "; that is a class file of Java %s%d, and only those from Java 6 on are cached",
+                text, ", which is a class file of Java %s%d; only those from Java 6 on are cached",
                 skip->old_version - VERSION_OF_JAVA_0 < 5 ? "1." : "",
                 skip->old_version - VERSION_OF_JAVA_0);
     }
