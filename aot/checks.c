@@ -24,11 +24,30 @@ static void check_against_map(const struct aot_cache *cache, enum aot_file_kind 
         add(warnings, warning);
 }
 
+/* And each of the program's classes in the map must be in what training wrote. */
+static void check_for_gaps(const struct aot_cache *cache, enum aot_file_kind kind, GArray *warnings)
+{
+    struct aot_warning warning = {AOT_WARNING_MIXED, .files = {kind, AOT_MAP}};
+    for (guint i = 0; i < cache->elements->len; i++) {
+        const struct aot_element *element = aot_element(cache, (int32_t)i);
+        if (element->type != AOT_CLASS || !aot_is_in(element, AOT_MAP) ||
+            aot_is_of_jdk(element->name) || aot_is_hidden(element->name))
+            continue;
+        if (!(kind == AOT_TRAINING_LOG ? element->flags & AOT_LINKED : aot_is_in(element, kind)) &&
+            !warning.count++)
+            warning.detail = element->name;
+    }
+    if (warning.count && aot_file_of(cache, kind))
+        add(warnings, warning);
+}
+
 static void check_runs(const struct aot_cache *cache, bool is_refused, GArray *warnings)
 {
     const char *const *jvms = cache->jvms;
     const int64_t *entries = cache->code_entries;
     check_against_map(cache, AOT_TRAINING_LOG, AOT_LINKED, warnings);
+    check_for_gaps(cache, AOT_TRAINING_LOG, warnings);
+    check_for_gaps(cache, AOT_PARENT_MAP, warnings);
     if (!is_refused)
         check_against_map(cache, AOT_PRODUCTION_LOG, AOT_SHARED, warnings);
     if (jvms[AOT_MAP] && jvms[AOT_PARENT_MAP] && jvms[AOT_MAP] != jvms[AOT_PARENT_MAP])

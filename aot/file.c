@@ -78,6 +78,13 @@ struct aot_file aot_file_at(const char *path)
     return file;
 }
 
+bool aot_file_is_same(const struct aot_file *a, const struct aot_file *b)
+{
+    struct stat x, y;
+    return a->path == b->path || (stat(a->path, &x) == 0 && stat(b->path, &y) == 0 &&
+                                  x.st_dev == y.st_dev && x.st_ino == y.st_ino);
+}
+
 /* The JVM renames what earlier runs have left too, so of those that fit, the newest is taken. */
 void aot_file_add_rotated(const struct aot_file *file, GArray *files)
 {

@@ -28,6 +28,8 @@ struct aot_file {
 
 /* By its content. What cannot be read is foreign. */
 struct aot_file aot_file_at(const char *path);
+/* Whether two paths lead to one file. */
+bool aot_file_is_same(const struct aot_file *a, const struct aot_file *b);
 /* Adds, to an array of struct aot_file, those of FILE.0 to FILE.4 that belong with it. */
 void aot_file_add_rotated(const struct aot_file *file, GArray *files);
 

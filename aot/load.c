@@ -46,14 +46,17 @@ static void sum_up(struct aot_cache *cache)
     }
 }
 
-struct aot_cache *aot_load(const GArray *files, GError **error)
+struct aot_cache *aot_load(const GArray *files, const char **failed, GError **error)
 {
     g_autoptr(AotCache) cache = aot_cache_new();
     g_autoptr(GHashTable) entries = aot_entries_new();
     g_array_sort(g_array_append_vals(cache->files, files->data, files->len), by_kind);
-    for (guint i = 0; i < files->len; i++)
-        if (!read_file(cache, &g_array_index(cache->files, struct aot_file, i), entries, error))
+    for (guint i = 0; i < files->len; i++) {
+        struct aot_file *file = &g_array_index(cache->files, struct aot_file, i);
+        *failed = file->path;
+        if (!read_file(cache, file, entries, error))
             return NULL;
+    }
     aot_entries_finish(cache, entries);
     sum_up(cache);
     aot_index_references(cache);

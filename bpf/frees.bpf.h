@@ -118,6 +118,15 @@ static __always_inline __u32 collections_of(__u32 image)
                : 0;
 }
 
+/* HotSpot counts those that cover the old generation in the next field. One more, or else 0. */
+static __always_inline __u32 full_collections_of(__u32 image)
+{
+    const struct target *target = bpf_map_lookup_elem(&targets, &image);
+    return target && target->heap.collector
+               ? 1 + read_value(__u32, target->heap.collector + target->heap.collections + sizeof(__u32))
+               : 0;
+}
+
 /* The cookie is an enum frees_point. */
 SEC("uprobe.s")
 int on_frees(struct pt_regs *ctx)
@@ -139,6 +148,7 @@ int on_frees(struct pt_regs *ctx)
     if (capture.follow_memory && frees.point != FREES_ONE)
         send_memory_event(&(struct memory_event){
             .change = frees.point == FREES_FOUND ? MEMORY_COLLECTED : MEMORY_AT_LIMIT,
+            .bytes = full_collections_of(frees.image),
             .image = frees.image});
     if (!await_guards(&frees, PARK_AFTER_NS) && !ask_to_park(&frees) &&
         !await_guards(&frees, FREES_WAIT_LIMIT_NS))

@@ -26,7 +26,7 @@ enum memory_change {
     MEMORY_BORROWED,  /* a DataBuffer was pointed at other memory; `bytes` counts its elements */
     MEMORY_COPIED,    /* by Java, into the DataBuffer `copy` */
     MEMORY_FREED,     /* with no size */
-    MEMORY_COLLECTED, /* a garbage collection has handed over what it found dead */
+    MEMORY_COLLECTED, /* one has handed over what it found dead; `bytes` is full_collections_of() */
     MEMORY_AT_LIMIT,  /* JavaCPP's */
 };
 

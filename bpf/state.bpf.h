@@ -60,6 +60,7 @@ enum scope_state { SCOPE_SETTLED, SCOPE_UNREAD, SCOPE_ASKED };
  * A sleepable probe can be preempted, so its scratch memory is here and not per CPU. So is the
  * state of every loop, of which the verifier then has nothing to track. It must stay under 8 KiB.
  */
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): its fields read best by their purpose
 struct thread {
     struct target target;
     __u32 serial;

@@ -245,7 +245,7 @@ CREATE TABLE allocation (
 CREATE TABLE memory_sample (
     process INTEGER NOT NULL REFERENCES process,
     at_ns   INTEGER NOT NULL,
-    kind    TEXT NOT NULL,          -- 'resident'; 'collection', when a garbage collection has found
+    kind    TEXT NOT NULL,          -- 'resident'; 'collection', when a full collection has found
                                     -- what is dead; 'limit', when JavaCPP has run into its own
     bytes   INTEGER                 -- of 'resident'
 );

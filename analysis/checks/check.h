@@ -55,13 +55,13 @@ void nonfinite_pass_over(struct nonfinite *nonfinite, const struct array *array)
 
 struct constants;
 struct constants *constants_new(struct check *check);
-void check_constant(struct constants *constants, const struct op_header *op);
+void check_constant(struct constants *constants, const struct op_header *header);
 /* Reports, and frees them. */
 void constants_finish(struct constants *constants);
 
 struct leftovers;
 struct leftovers *leftovers_new(struct check *check);
-void check_leftovers(struct leftovers *leftovers, const struct op_header *op);
+void check_leftovers(struct leftovers *leftovers, const struct op_header *header);
 void leftovers_finish(struct leftovers *leftovers);
 
 struct races;

@@ -49,13 +49,15 @@ static bool is_constant(struct log_reader *reader, const struct op *op)
 void check_constant(struct constants *constants, const struct op_header *header)
 {
     const struct semantics *known = semantics_of(header->name);
+    /* A graph's ops all have one stack. */
+    gpointer place = GSIZE_TO_POINTER(((uintptr_t)header->stack * 31 + (uintptr_t)header->name) * 31 + (uintptr_t)header->scope);
     if ((known->op_class != CLASS_PICKS && !(known->traits & (TRAIT_NORMALISES | TRAIT_SPREADS))) ||
-        header->status != OP_OK || g_hash_table_contains(constants->sound, header->stack))
+        header->status != OP_OK || g_hash_table_contains(constants->sound, place))
         return;
     g_autoptr(Op) op = log_reader_op(constants->check->reader, header->id);
     if (!op)
         return;
-    g_autofree char *key = check_key_of(op, "");
+    g_autofree char *key = check_key_of(op, scope_variable(op->scope) ?: "");
     struct line *line = g_hash_table_lookup(constants->lines, key);
     if (!line)
         g_hash_table_insert(constants->lines, g_steal_pointer(&key),
@@ -63,7 +65,7 @@ void check_constant(struct constants *constants, const struct op_header *header)
     line->calls++;
     line->is_sound |= !is_constant(constants->check->reader, op);
     if (line->is_sound)
-        g_hash_table_add(constants->sound, (gpointer)op->stack);
+        g_hash_table_add(constants->sound, place);
 }
 
 void constants_finish(struct constants *constants)

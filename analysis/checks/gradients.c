@@ -5,7 +5,8 @@
 
 #define LOSS_GROWTH 1e2
 #define OTHER_GROWTH 1e3
-enum { NEW_HIGHS = 3 };
+#define RUNAWAY_GROWTH 1e4
+enum { NEW_HIGHS = 3, RUNAWAY_STEPS = 5 };
 
 #define VANISHED_SHARE 1e-5
 #define MOST_PASSES 0.9
@@ -43,7 +44,7 @@ static bool find_growth(struct check *check, const struct model *model, enum gro
     g_autoptr(GArray) known = known_passes(model, what);
     const guint *passes = (const guint *)known->data;
 #define VALUE_AT(index) measure_at(model, what, passes[index]).value
-    guint calm = 0, highs = 0;
+    guint calm = 0, highs = 0, rises = 0;
     double highest = known->len ? VALUE_AT(0) : 0;
     for (guint now = 1; now < known->len && isfinite(VALUE_AT(now)); now++) {
         if (VALUE_AT(now) <= VALUE_AT(0)) {
@@ -54,9 +55,13 @@ static bool find_growth(struct check *check, const struct model *model, enum gro
         highs += VALUE_AT(now) > highest;
         highest = fmax(highest, VALUE_AT(now));
         bool overflows = now + 1 < known->len && !isfinite(VALUE_AT(now + 1));
-        if (highs + overflows < NEW_HIGHS ||
-            VALUE_AT(now) < VALUE_AT(0) * (what == GROWING_LOSS ? LOSS_GROWTH : OTHER_GROWTH) ||
-            (what != GROWING_LOSS && has_learnt(model, passes[0], passes[now])))
+        rises = VALUE_AT(now) > VALUE_AT(now - 1) ? rises + 1 : 0;
+        bool runs_away = what == GROWING_LOSS && rises >= RUNAWAY_STEPS && VALUE_AT(now) > VALUE_AT(0) &&
+                         VALUE_AT(now) > RUNAWAY_GROWTH * VALUE_AT(now - rises) && VALUE_AT(now - rises) > 0;
+        bool has_grown = highs + overflows >= NEW_HIGHS &&
+            VALUE_AT(now) >= VALUE_AT(0) * (what == GROWING_LOSS ? LOSS_GROWTH : OTHER_GROWTH) &&
+            (what == GROWING_LOSS || !has_learnt(model, passes[0], passes[now]));
+        if (!runs_away && !has_grown)
             continue;
         while (calm > 0 && VALUE_AT(calm - 1) < VALUE_AT(calm))
             calm--;

@@ -41,7 +41,7 @@ static bool find_conflict(const struct op *writer, const struct op *other,
         for (enum side side = SIDES; side-- > INPUTS;) {
             for (unsigned i = 0; i < other->counts[side]; i++) {
                 if ((side == INPUTS && semantics_reading(other, i) == IGNORES) ||
-                    !view_overlap(output, &other->arrays[side][i]))
+                    !view_overlap_closely(output, &other->arrays[side][i]))
                     continue;
                 *conflict = (struct conflict){other->id, written, side, i};
                 return true;
@@ -49,6 +49,22 @@ static bool find_conflict(const struct op *writer, const struct op *other,
         }
     }
     return false;
+}
+
+static bool summarise_indexes(struct log_reader *reader, const struct op *op, struct content *indexes)
+{
+    enum op_indexing indexing = semantics_of(op->name)->indexing;
+    return (indexing == INDEXING_ROWS || indexing == INDEXING_EMBEDDING) && op->counts[INPUTS] > 1 &&
+           log_reader_content(reader, &op->arrays[INPUTS][1], indexes) && indexes->summary.has_numbers;
+}
+
+/* An op that is given a whole table touches only the rows that its indexes name. */
+static bool choose_other_rows(struct log_reader *reader, const struct op *a, const struct op *b)
+{
+    struct content x, y;
+    return summarise_indexes(reader, a, &x) && summarise_indexes(reader, b, &y) &&
+           view_same(a->arrays[INPUTS], b->arrays[INPUTS]) &&
+           (x.summary.max < y.summary.min || y.summary.max < x.summary.min);
 }
 
 static guint hash_line(const struct op *op)
@@ -66,7 +82,7 @@ static void compare(struct check *check, struct running_op *earlier, struct runn
                               : find_conflict(a, b, &warning.conflict) ? a
                               : find_conflict(b, a, &warning.conflict) ? b
                                                                        : NULL;
-    if (!writer)
+    if (!writer || choose_other_rows(check->reader, a, b))
         return;
     warning.op = writer->id;
     g_autofree char *key = g_strdup_printf("race %x %x", MIN(hash_line(a), hash_line(b)),

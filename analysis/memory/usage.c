@@ -8,7 +8,7 @@
 #define FREEING_NS (150 * NS_PER_MS)
 
 /* docs/memory.md explains these. */
-enum { LEAK_BYTES = 8 << 20, LEAK_ALLOCATIONS = 8, LEAK_SHARE = 4 };
+enum { LEAK_BYTES = 8 << 20, LEAK_ALLOCATIONS = 8, LEAK_SHARE = 4, LEAK_COLLECTIONS = 3 };
 
 enum { MOST_POINTS = 2000 };
 
@@ -223,10 +223,20 @@ static bool grows_with_run(const struct memory_usage *usage, const struct holdin
            line->last_op >= usage->final_op - (usage->final_op - usage->first_op) / LEAK_SHARE;
 }
 
+static bool grew_through_collections(const struct memory_usage *usage, const struct holding *line)
+{
+    int count = 0;
+    for (guint i = 0; i < usage->samples->len; i++) {
+        const struct memory_sample *sample = &g_array_index(usage->samples, struct memory_sample, i);
+        count += sample->kind == SAMPLE_COLLECTION && sample->at_ns > line->first_survivor.at_ns && sample->at_ns < line->last_survivor.at_ns;
+    }
+    return count >= LEAK_COLLECTIONS;
+}
+
 enum fate holding_fate(const struct memory_usage *usage, const struct holding *line)
 {
     if (line->survived_bytes >= LEAK_BYTES && line->survivors >= LEAK_ALLOCATIONS &&
-        grows_with_run(usage, line))
+        (grows_with_run(usage, line) || grew_through_collections(usage, line)))
         return FATE_LEAKED;
     return !line->bytes[AT_END]                             ? FATE_FREED
            : line->survived_bytes > line->bytes[AT_END] / 2 ? FATE_HELD

@@ -96,23 +96,33 @@ static bool interleave(const struct array *a, uint64_t a_low, const struct array
     return ahead >= a_run && period - ahead >= b_run;
 }
 
-bool view_overlap(const struct array *a, const struct array *b)
+static bool overlap(const struct array *a, const struct array *b, int64_t most_tried)
 {
     struct range x = view_range(a), y = view_range(b);
     if (x.low >= y.high || y.low >= x.high)
         return false;
     if (a->layout->length > b->layout->length)
-        return view_overlap(b, a);
+        return overlap(b, a, most_tried);
     if (x.low == y.low || (view_is_dense(a) && view_is_dense(b)))
         return true;
     if (interleave(a, x.low, b, y.low))
         return false;
-    if (a->layout->length > MOST_ELEMENTS_TRIED)
+    if (a->layout->length > most_tried)
         return true;
     for (int64_t element = 0; element < a->layout->length; element++)
         if (holds(b, y, address_of(a, x, element)))
             return true;
     return false;
+}
+
+bool view_overlap(const struct array *a, const struct array *b)
+{
+    return overlap(a, b, MOST_ELEMENTS_TRIED);
+}
+
+bool view_overlap_closely(const struct array *a, const struct array *b)
+{
+    return overlap(a, b, (int64_t)MOST_ELEMENTS_TRIED << 10);
 }
 
 bool view_is_dense(const struct array *array)

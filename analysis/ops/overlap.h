@@ -13,6 +13,8 @@ struct range view_range(const struct array *array);
 
 /* Whether two arrays share an element. Views interleave, so their ranges alone do not tell. */
 bool view_overlap(const struct array *a, const struct array *b);
+/* The same, but it tries millions of elements before it gives up and says yes. */
+bool view_overlap_closely(const struct array *a, const struct array *b);
 /* Memory is freed and handed out again: such arrays have nothing in common but an address. */
 bool view_other_buffers(const struct array *a, const struct array *b);
 

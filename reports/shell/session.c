@@ -60,12 +60,16 @@ static void load_aot_file(struct session *session, const struct aot_file *file)
                                                       : NULL;
     for (guint i = session->logs->len; !log && i-- > 0;)
         log = ((struct log *)session->logs->pdata[i])->aot ? session->logs->pdata[i] : NULL;
+    const GArray *others = log && file->kind == AOT_PRODUCTION_LOG ? log->aot->files : NULL;
     if (!log || !open_cache_add(log->aot, file)) {
         log =
             g_memdup2(&(struct log){g_strdup(file->path), log_cache_new(), .aot = open_cache_new()},
                       sizeof *log);
         g_ptr_array_add(session->logs, log);
         open_cache_add(log->aot, file);
+        for (guint i = 0; others && i < others->len; i++)
+            if (g_array_index(others, struct aot_file, i).kind != AOT_PRODUCTION_LOG)
+                open_cache_add(log->aot, &g_array_index(others, struct aot_file, i));
     }
     session->current = log;
 }

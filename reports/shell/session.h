@@ -34,7 +34,8 @@ char *session_expand_path(const char *path);
 
 /*
  * Makes it the current log. One that is loaded already keeps its place. A file of an AOT cache
- * joins the latest cache, unless that has one of its kind.
+ * joins the latest cache, unless that has one of its kind. A second production log shares the other
+ * files.
  */
 bool session_load(struct session *session, const char *typed, GError **error);
 /* The length of a first word that names a kind of such files, as in aotCache=FILE; or 0. */

@@ -22,7 +22,7 @@ $(FUZZ)/perf_map: $(call decoders,user/jvm/perf_map)
 $(FUZZ)/arrays: $(call decoders,$(addprefix store/model/,dtype summary) store/arch/$(ARCH) store/values base/text)
 $(FUZZ)/npy: $(call decoders,$(addprefix reports/shell/find/,npy array_files) analysis/query/arrangement)
 $(FUZZ)/agent_json: $(call decoders,$(addprefix reports/analyzer/,read_event json_array tokens))
-$(FUZZ)/aot: $(call decoders,$(basename $(wildcard aot/*.c)) reports/shell/aot/wording)
+$(FUZZ)/aot_files: $(call decoders,$(basename $(wildcard aot/*.c)) reports/shell/aot/wording)
 
 $(FUZZ)/%.o: %.c
 	@mkdir -p $(@D)

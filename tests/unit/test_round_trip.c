@@ -132,7 +132,7 @@ TEST(views_and_missing_arrays_keep_their_places)
                             .shape = {2, 3},
                             .strides = {-1, 1LL << 40}};
     struct array view = {
-        log_writer_layout(writer, &layout), 0, MISSING_OMITTED, UINT64_MAX, 64, 8, NULL};
+        log_writer_layout(writer, &layout), 0, MISSING_OMITTED, UINT64_MAX, 64, 8, NULL, 0};
     g_autoptr(Op) op = sample_op(0, "add");
     op_add_array(op, INPUTS, &(struct array){.missing = MISSING_ABSENT});
     op_add_array(op, INPUTS, &view);

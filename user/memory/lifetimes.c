@@ -22,6 +22,7 @@ struct address_space {
     GTree *regions;      /* a set, by address */
     GHashTable *buffers; /* by identity */
     GHashTable *cached;  /* the sizes of the caches' entries whose address has not been seen */
+    uint64_t full_collections;
 };
 
 struct lifetimes {
@@ -96,7 +97,7 @@ static struct address_space *space_of(struct lifetimes *lifetimes, const struct 
     space = g_new(struct address_space, 1);
     *space = (struct address_space){g_tree_new_full(order_regions, NULL, region_free, NULL),
                                     g_hash_table_new_full(NULL, NULL, NULL, buffer_free),
-                                    g_hash_table_new(NULL, NULL)};
+                                    g_hash_table_new(NULL, NULL), 1};
     g_hash_table_insert(lifetimes->spaces, (gpointer)process, space);
     g_ptr_array_add(lifetimes->processes, (gpointer)process);
     return space;
@@ -206,6 +207,15 @@ static void reuse(struct region *region, uint64_t address, uint64_t bytes,
     }
 }
 
+/* A workspace hands memory out only through ND4J's own code. */
+static bool wraps_a_pointer(const struct stack *stack)
+{
+    const struct frame *frame, *inner = NULL;
+    for (int depth = 0; (frame = stack_frame(stack, depth)) && g_str_has_prefix(frame->class_name, "org.nd4j."); depth++)
+        inner = frame;
+    return frame && inner && g_str_equal(inner->method, "createBuffer");
+}
+
 /* Memory that was not seen to be allocated is JavaCPP's, as far as can be told. */
 static void borrow(struct lifetimes *lifetimes, struct address_space *space,
                    const struct memory_event *change, struct allocation origin)
@@ -223,7 +233,7 @@ static void borrow(struct lifetimes *lifetimes, struct address_space *space,
         origin.bytes = (int64_t)(next ? MIN(bytes, next->address - address) : bytes);
         region = add_region(lifetimes, space, address, &origin);
     }
-    if (region->kind == ALLOCATION_WORKSPACE)
+    if (region->kind == ALLOCATION_WORKSPACE && !wraps_a_pointer(origin.stack))
         reuse(region, address, bytes, origin.stack);
     add_buffer(space, change->identity,
                (struct buffer){address, bytes, region, .made = origin.stack});
@@ -285,6 +295,14 @@ static void forget_buffers(G_GNUC_UNUSED gpointer process, gpointer data,
         end_buffer(buffer, NULL, false);
 }
 
+/* A young collection passes over dead arrays that have grown old, and so proves nothing. */
+static bool is_full_collection(struct address_space *space, const struct memory_event *change)
+{
+    bool is_full = !change->bytes || change->bytes != space->full_collections;
+    space->full_collections = change->bytes;
+    return is_full;
+}
+
 void lifetimes_take(struct lifetimes *lifetimes, const struct process *process,
                     const struct memory_event *change, struct allocation origin)
 {
@@ -292,6 +310,8 @@ void lifetimes_take(struct lifetimes *lifetimes, const struct process *process,
         g_hash_table_foreach(lifetimes->spaces, forget_buffers, NULL);
     lifetimes->lost = MAX(lifetimes->lost, change->lost);
     struct address_space *space = space_of(lifetimes, process);
+    if (change->change == MEMORY_COLLECTED && !is_full_collection(space, change))
+        return;
     if (change->change == MEMORY_COLLECTED || change->change == MEMORY_AT_LIMIT) {
         log_writer_add_memory_sample(
             lifetimes->writer,

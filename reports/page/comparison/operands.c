@@ -4,7 +4,7 @@
 #include "analysis/ops/semantics.h"
 #include "reports/page/page.h"
 
-enum { WHOLE_ELEMENTS = 256, WHOLE_COLUMNS = 16, WINDOW = 7, MOST_ARRAYS = 8, MOST_ARGUMENTS = 64 };
+enum { WHOLE_ELEMENTS = 64, WHOLE_COLUMNS = 16, WINDOW = 5, MOST_ARRAYS = 8, MOST_ARGUMENTS = 64 };
 
 /* The worst element of the blamed array. */
 struct focus {

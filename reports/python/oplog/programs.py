@@ -27,6 +27,8 @@ def as_options(values: Mapping[str, object]) -> list[str]:
     options = []
     for key, value in values.items():
         name = "--" + key.rstrip("_").replace("_", "-")
+        if key == "shape" and isinstance(value, (list, tuple)):
+            value = ",".join(str(size) for size in value)
         for each in value if isinstance(value, (list, tuple)) else [value]:
             if each is not None and each is not False:
                 options.append(name if each is True else f"{name}={each}")

@@ -148,9 +148,12 @@ static void print_references(const struct description *own, const struct aot_sel
 static bool describe(struct request *request, GError **error)
 {
     g_auto(AotSelection) selection = {0};
-    g_autoptr(GArray) found = aot_selection_parse(request, &selection, error)
-                                  ? aot_selection_find(request, &selection, error)
-                                  : NULL;
+    if (!aot_selection_parse(request, &selection, error))
+        return false;
+    /* With -v, the packages choose among the references. */
+    const struct aot_selection by_type = {selection.cache, .types = selection.types};
+    g_autoptr(GArray) found = aot_selection_find(
+        request, request_flag(request, "verbose") ? &by_type : &selection, error);
     if (!found)
         return false;
     g_clear_pointer(&selection.types, g_hash_table_unref);

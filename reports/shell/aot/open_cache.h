@@ -4,8 +4,8 @@
 #include "aot/checks.h"
 
 struct open_cache {
-    GArray *files;           /* of struct aot_file */
-    guint read_files;        /* how many of them `cache` has */
+    GArray *files; /* of struct aot_file: those that the user has named */
+    bool is_read;
     struct aot_cache *cache; /* NULL until it is needed */
     GArray *warnings;
     GHashTable *dismissed; /* their numbers, from 1 */
@@ -14,7 +14,10 @@ struct open_cache {
 struct open_cache *open_cache_new(void);
 void open_cache_free(struct open_cache *open);
 
-/* False, and nothing changes, if it has another file of that kind. Rotated files come along. */
+/* False, and nothing changes, if it has another file of that kind. A known one is read again. */
 bool open_cache_add(struct open_cache *open, const struct aot_file *file);
-/* Reads the files, if some are new, and says what is amiss. If it fails, those are dropped. */
+/*
+ * Reads the files with their rotated ones, unless that has been done, and says what is amiss. A
+ * file that fails is dropped.
+ */
 bool open_cache_read(struct open_cache *open, GError **error);

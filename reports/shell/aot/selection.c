@@ -109,7 +109,18 @@ static bool ends_in_name(const char *start, const char *end, const char *name)
            (end - length == start || strchr(". ", *(end - length - 1)));
 }
 
-enum closeness { NO_MATCH, BY_TEXT, BY_METHOD_NAME, BY_CLASS_NAME };
+/* In any case, and with dots for the "$" of a nested class. */
+static bool ends_in_like(const char *name, const char *word)
+{
+    size_t length = strlen(word), skipped = strlen(name) - MIN(length, strlen(name));
+    for (size_t i = 0; i < length; i++)
+        if (g_ascii_tolower(name[skipped + i]) != g_ascii_tolower(word[i]) &&
+            !(name[skipped + i] == '$' && word[i] == '.'))
+            return false;
+    return !skipped || strchr(".$", name[skipped - 1]);
+}
+
+enum closeness { NO_MATCH, BY_LIKENESS, BY_TEXT, BY_METHOD_NAME, BY_CLASS_NAME };
 
 static enum closeness match(const struct aot_element *element, const char *word, const char *dotted,
                             uint64_t address)
@@ -120,6 +131,8 @@ static enum closeness match(const struct aot_element *element, const char *word,
     if (name && element->type == AOT_METHOD && strchr(dotted, '.') &&
         ends_in_name(name, name + (strchr(word, '(') ? strlen(name) : strcspn(name, "(")), dotted))
         return BY_METHOD_NAME;
+    if (name && element->type == AOT_CLASS && ends_in_like(name, dotted))
+        return BY_LIKENESS;
     return (address && element->address == address) || g_strcmp0(name, word) == 0 ? BY_TEXT
                                                                                   : NO_MATCH;
 }
@@ -138,20 +151,21 @@ GArray *aot_selection_find(const struct request *request, const struct aot_selec
     aot_spell_class(dotted);
     uint64_t address = g_str_has_prefix(word, "0x") ? g_ascii_strtoull(word, NULL, 16) : 0;
     g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(int32_t));
-    enum closeness best = BY_TEXT;
+    enum closeness best = BY_LIKENESS;
     for (int32_t i = 0; i < (int32_t)cache->elements->len; i++) {
         enum closeness own = match(aot_element(cache, i), word, dotted, address);
-        if (own < best ||
-            (selection->types &&
-             !g_hash_table_contains(selection->types, aot_element(cache, i)->type_name)))
+        if (own < best || !aot_selection_passes(selection, i))
             continue;
         g_array_append_vals(g_array_set_size(found, own > best ? 0 : found->len), &i, 1);
         best = own;
     }
     if (!found->len)
-        error_set(error, "these files have no '%s'%s", word,
-                  aot_file_of(cache, AOT_PARENT_MAP) && !selection->types
-                      ? "; if that is a class, training never loaded it"
-                      : "");
+        error_set(
+            error, "these files have no '%s'%s", word,
+            aot_file_of(cache, AOT_PARENT_MAP) && !selection->types && !selection->packages &&
+                    !selection->excluded &&
+                    g_ascii_isupper(*(strrchr(dotted, '.') ? strrchr(dotted, '.') + 1 : dotted))
+                ? "; if that is a class, training never loaded it"
+                : "");
     return found->len ? g_steal_pointer(&found) : NULL;
 }

@@ -11,18 +11,21 @@ struct node {
     int32_t element;
     enum aot_relation relation;
     int depth;
-    guint first_child, children;
+    guint parent, first_child, children;
 };
 
 struct walk {
     const struct aot_selection *selection;
     bool backward;
     int64_t levels, most, left_out;
+    GHashTable *on_the_way; /* to what --class names; or NULL */
 };
 
 /* Without --type, a class leads to classes, and anything else to the four main types. */
 static bool is_shown(const struct walk *walk, int32_t root, int32_t number)
 {
+    if (walk->on_the_way)
+        return g_hash_table_contains(walk->on_the_way, GINT_TO_POINTER(number));
     const struct aot_cache *cache = walk->selection->cache;
     enum aot_type type = aot_element(cache, number)->type;
     enum aot_type last = aot_element(cache, root)->type == AOT_CLASS ? AOT_CLASS : AOT_OBJECT;
@@ -52,12 +55,33 @@ static GArray *grow(struct walk *walk, int32_t root)
                 walk->left_out++;
             else
                 g_array_append_vals(
-                    nodes, &(struct node){other, all[i].relation, .depth = parent.depth + 1}, 1);
+                    nodes,
+                    &(struct node){other, all[i].relation, .depth = parent.depth + 1, .parent = at},
+                    1);
         }
         parent.children = nodes->len - parent.first_child;
         g_array_index(nodes, struct node, at) = parent;
     }
     return nodes;
+}
+
+/* The way to a chosen class may lead through others. */
+static GHashTable *find_ways(const struct walk *walk, int32_t root)
+{
+    struct aot_selection anywhere = *walk->selection;
+    anywhere.packages = NULL;
+    g_autoptr(GArray) nodes =
+        grow(&(struct walk){&anywhere, walk->backward, walk->levels, .most = INT64_MAX}, root);
+    GHashTable *ways = g_hash_table_new(NULL, NULL);
+    const struct node *all = (const struct node *)nodes->data;
+    for (const struct node *node = all + nodes->len - 1; node > all; node--) {
+        if (aot_selection_passes(walk->selection, node->element) ||
+            g_hash_table_contains(ways, GINT_TO_POINTER(node->element))) {
+            g_hash_table_add(ways, GINT_TO_POINTER(node->element));
+            g_hash_table_add(ways, GINT_TO_POINTER(all[node->parent].element));
+        }
+    }
+    return ways;
 }
 
 static void show(const struct walk *walk, struct outline *outline, const GArray *nodes, guint at,
@@ -84,7 +108,8 @@ static void show(const struct walk *walk, struct outline *outline, const GArray 
 static bool tree(struct request *request, GError **error)
 {
     g_auto(AotSelection) selection = {0};
-    struct walk walk = {&selection, request_flag(request, "reverse"), USUAL_LEVELS, USUAL_NODES, 0};
+    struct walk walk = {&selection, request_flag(request, "reverse"), USUAL_LEVELS,
+                        .most = USUAL_NODES};
     if (!aot_selection_parse(request, &selection, error) ||
         !request_number(request, "level", &walk.levels, error) ||
         !request_number(request, "max", &walk.most, error))
@@ -96,6 +121,9 @@ static bool tree(struct request *request, GError **error)
     walk.levels = CLAMP(walk.levels, 1, MOST_LEVELS);
     g_autoptr(Json) out = json_new_array();
     for (guint i = 0; i < roots->len; i++) {
+        g_autoptr(GHashTable) ways =
+            selection.packages ? find_ways(&walk, g_array_index(roots, int32_t, i)) : NULL;
+        walk.on_the_way = ways;
         g_autoptr(GArray) nodes = grow(&walk, g_array_index(roots, int32_t, i));
         g_auto(Outline) outline = outline_new(request->json);
         show(&walk, &outline, nodes, 0, true);

@@ -112,7 +112,7 @@ static bool warning(struct request *request, GError **error)
     fflush(stdout);
     cli_say_count(over, "more warning", "left out by the limit");
     const struct aot_cache *cache = selection.cache;
-    if (!aot_file_of(cache, AOT_PARENT_MAP))
+    if (!aot_file_of(cache, AOT_PARENT_MAP) && !aot_file_of(cache, AOT_MAP))
         cli_say(
             "the JVM names the classes that it skipped in the map's .0 file, which is not loaded");
     if (aot_file_of(cache, AOT_PARENT_LOG) && !aot_file_of(cache, AOT_TRAINING_LOG))

@@ -60,6 +60,11 @@ static char *counted(int64_t count, const char *one, const char *several)
 static char *mixed_text(const struct aot_cache *cache, const struct aot_warning *warning)
 {
     g_autofree char *count = counted(warning->count, "cached class", "cached classes");
+    if (warning->files[1] == AOT_MAP)
+        return g_strdup_printf(
+            "%s is cut short, or comes from another run than %s: it lacks %s, such as %s",
+            aot_file_of(cache, warning->files[0])->path, aot_file_of(cache, AOT_MAP)->path, count,
+            warning->detail);
     g_autofree char *evidence =
         warning->count
             ? g_strdup_printf("the map lacks %s of the log's, such as %s", count, warning->detail)
@@ -103,6 +108,10 @@ char *aot_warning_text(const struct aot_cache *cache, const struct aot_warning *
 
 static char *why_in(const struct aot_cache *cache, int32_t class_number)
 {
+    const struct aot_element *element = aot_element(cache, class_number);
+    if (aot_file_of(cache, AOT_PARENT_MAP) && !aot_is_in(element, AOT_PARENT_MAP) &&
+        !aot_is_hidden(element->name))
+        return g_strdup("the JVM that assembled the cache added it");
     g_autoptr(GArray) chain = aot_chain_to(cache, class_number);
     GString *text = g_string_new("training loaded it");
     if (chain->len == 1)
@@ -113,6 +122,8 @@ static char *why_in(const struct aot_cache *cache, int32_t class_number)
     if (!chain->len && aot_file_of(cache, AOT_TRAINING_LOG) && aot_file_of(cache, AOT_MAP))
         g_string_append(text,
                         ", by no link from the main class: at start-up, say, or by reflection");
+    if (aot_is_in(element, AOT_PRODUCTION_LOG) && !(element->flags & AOT_SHARED))
+        g_string_append(text, "; but production did not take it from the cache");
     return g_string_free(text, FALSE);
 }
 
@@ -141,13 +152,16 @@ char *aot_reason_text(const struct aot_cache *cache, int32_t class_number)
     g_autoptr(GArray) skips = aot_skips_of(cache, class_number);
     if (skips->len)
         return why_skipped(cache, skips);
+    bool knows_skips = aot_file_of(cache, AOT_PARENT_MAP),
+         was_in_training = element->files & ~(1 << AOT_PRODUCTION_LOG);
+    if (was_in_training && knows_skips && aot_file_of(cache, AOT_MAP))
+        return g_strdup("training loaded it, but the JVM left it out and gave no reason");
+    if (was_in_training)
+        return g_strdup("training loaded it; the map and its .0 file would tell more");
+    if (aot_is_hidden(element->name))
+        return g_strdup("the JVM made it as production ran");
     return g_strdup(
-        aot_is_cached(cache, class_number) == AOT_UNKNOWN
-            ? "training loaded it; the map tells whether it is cached"
-        : element->files & ~(1 << AOT_PRODUCTION_LOG)
-            ? "training loaded it, and these files give no reason why the JVM left it out"
-        : aot_is_hidden(element->name) ? "the JVM made it as production ran"
-        : aot_file_of(cache, AOT_PARENT_MAP)
+        knows_skips
             ? "training never loaded it"
             : "training never loaded it, or the JVM skipped it: the map's .0 file would tell");
 }

@@ -49,7 +49,7 @@ static bool load(struct request *request, GError **error)
             return false;
     struct log *log = session->current;
     if (request->operands[0] && log && log->aot && !open_cache_read(log->aot, error)) {
-        if (!log->aot->cache)
+        if (!log->aot->files->len)
             session_forget(session, log);
         return false;
     }

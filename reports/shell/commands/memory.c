@@ -146,8 +146,7 @@ static void print_usage(const struct memory_usage *usage, int64_t most)
     if (usage->limit_ns != NO_TIME)
         terminal_line("  JavaCPP ran into its limit at %s.", limit);
     if (usage->collected_ns == NO_TIME)
-        terminal_line(
-            "  No garbage collection freed any of it, so only a cache can be told to leak.");
+        terminal_line("  No full garbage collection ran, so only a cache can be told to leak.");
     print_lines(usage, most);
     print_threads(usage, most);
 }

@@ -48,8 +48,8 @@ marked() {
     assert_contains "$(warnings ill .message --kind labels)" "a row sums to 2"
 }
 
-@test "summaries are enough for all but the rows of labels" {
-    assert_equal "$(blamed ill-summary | grep -v labels)" "$(marked | grep -v labels)"
+@test "summaries are enough for all of those" {
+    assert_equal "$(blamed ill-summary)" "$(marked)"
 }
 
 @test "a diverging loss is named long before anything overflows" {

@@ -17,13 +17,14 @@ record_run() {
     crash) record "$1" "${with[@]}" "-XX:ErrorFile=$PWD/hs_err.log" ClosedUnderAlias large ;;
     # Freed memory that malloc gives back to the kernel would crash Java's own read of it.
     kept | detached) MALLOC_MMAP_THRESHOLD_=$((32 * MIB)) record "$1" "${with[@]}" KeptAsyncBatches "$1" ;;
+    sound) record "$1" --values summary --memory -- -XX:+UseSerialGC -Xms256m -Xmn8m Lookalikes ;;
     beta6 | beta7 | M2.1) use "$1" && record "$1" "${with[@]}" Mlp ;;
     *) record "$1" "${with[@]}" "$1" ;;
     esac
 }
 
 setup_file() {
-    prepare in_pairs record_run limit reverse race crash kept detached beta6 beta7 M2.1 \
+    prepare in_pairs record_run limit reverse race crash kept detached sound beta6 beta7 M2.1 \
         LeakKeptRows LeakPerShape ThreadPerRequest CloseKeepsMemory StaleCycle ClosedUnderAlias
 }
 
@@ -93,6 +94,12 @@ at() {
     assert_equal "$(found race race | wc -l)" 1
     assert_contains "$(found race race)" "RaceOnWeights.java:$(line_of RaceOnWeights '<- here')) while"
     assert_contains "$(found race race)" "on thread main $(at RaceOnWeights 'net.output')"
+}
+
+@test "an alias in an open workspace, scatters into other rows, and dead old arrays raise nothing" {
+    assert_contains "$(<sound.out)" "sums 100.0 100.0"
+    assert_equal "$(oplog sound.db warning check --json 2>/dev/null)" "[]"
+    assert_equal "$(memory sound ".lines[0] | \"\(.state) \(.end_bytes > 8 * $MIB)\"")" "waiting true"
 }
 
 @test "training raises nothing, and beta6 says that its memory cannot be followed" {

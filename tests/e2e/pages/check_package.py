@@ -15,7 +15,8 @@ def refusal(action):
 
 
 plain = oplog.open(pathlib.Path("plain.db"))
-products = plain.ops(op="matmul", layer=["encoder", "middle"], phase="forward", iteration=3)
+products = plain.ops(op="matmul", layer=["encoder", "middle"], phase="forward", iteration=3,
+                     shape=(32, 16))
 assert [(op["layer"], op["shape"], op["file"]) for op in products] == [
     ("encoder", [32, 16], "Mlp.java"), ("middle", [32, 16], "Mlp.java")], products
 assert [op["id"] for op in plain.ops()] == list(range(len(plain.ops())))

@@ -61,6 +61,8 @@ small_map() {
         "true training loaded it: Train > $adam.config.Adam > $adam.AdamUpdater"
     assert_equal "$(ask '[.. | .name? // empty][:3] | join(" ")' tree --reverse $adam.AdamUpdater)" \
         "$adam.AdamUpdater $adam.config.Adam Train"
+    assert_equal "$(ask '[.. | .name? // empty] | join(" ")' tree Train --class $adam.AdamUpdater)" \
+        "Train $adam.config.Adam $adam.AdamUpdater"
     run -0 ask '.[] | "\(.cached) \(.reason)"' describe DefaultRandom
     assert_contains "$output" "false the JVM skipped it (Unlinked class"
     assert_contains "$output" "its supertype org.apache.commons.math3.random.RandomGenerator"
@@ -136,6 +138,25 @@ small_map() {
     assert_contains "$(oplog cut.log info 2>&1)" "cut.log is cut short"
     small_map '0x10: @@ Class 8 app.Demo' >other.map
     assert_contains "$(oplog other.map production.log info 2>&1)" "other.map and production.log come from different runs"
+}
+
+@test "a training log that is cut at a line's end is named, and a cut map costs no other file" {
+    head -n 8000 training.log >short.log
+    assert_contains "$(oplog aot.map short.log info 2>&1)" "short.log is cut short, or comes from another run"
+    head -c 3000000 aot.map >part.map
+    assert_equal "$(printf '%s\n' 'load part.map' info | oplog --json production.log 2>/dev/null | jq .production.classes.loaded)" \
+        "$(grep -c ' source: ' production.log)"
+}
+
+@test "load reads a changed file again" {
+    echo 'java.lang.Object source: shared objects file' >again.log
+    start console oplog --json again.log
+    tell console info
+    await console.out production
+    echo 'java.lang.String source: shared objects file' >>again.log
+    tell console $'load again.log\ninfo'
+    finish console
+    assert_equal "$(jq -s -c 'map(objects | .production.classes.loaded)' console.out)" "[1,2]"
 }
 
 @test "the console has a status line, and completes classes and options" {

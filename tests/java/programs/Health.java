@@ -140,6 +140,18 @@ public class Health {
                 Nd4j.createFromArray(new float[][] {{3}, {17}, {49}, {3}}), classes(4, 3));
     }
 
+    static void raiseTheRate(MultiLayerNetwork net, INDArray x, INDArray y) {
+        for (int i = 0; i < 40; i++) net.fit(x, y);
+        net.setLearningRate(4);
+        for (int i = 0; i < 7; i++) net.fit(x, y);
+    }
+
+    static void pickFromColumn() {
+        SameDiff graph = SameDiff.create();
+        SDVariable shares = graph.nn().softmax(graph.constant(normal(1, 4, 3)));
+        graph.argmax(shares.mmul(graph.constant(normal(1, 3, 1))), 1).eval();
+    }
+
     static void ill() {
         INDArray x = normal(1, 32, 8), y = classes(32, 3), wide = normal(60, 32, 8), zeroOrOne = classes(32, 2).getColumn(0, true).dup();
         Layer dead = new DenseLayer.Builder().name("middle").nOut(16).activation(Activation.RELU).biasInit(-50).build();
@@ -152,12 +164,15 @@ public class Health {
         net(new Adam(0.001), 8, dense(24, Activation.RELU), softmax(5)).output(wide.mul(4)); // saturated
         fit(net(new Adam(0.01), 8, dense(9, Activation.RELU), softmax(3)), 3, x, y.mul(2)); // labels
         fit(net(new Adam(0.01), 8, dense(10, Activation.RELU), softmax(3)), 3, x, y.rsub(1)); // labels
+        fit(net(new Adam(0.01), 8, dense(11, Activation.RELU), softmax(3)), 3, x, y.mul(0.5)); // labels
         fit(net(new Adam(0.01), 8, out(1, Activation.SIGMOID, LossFunction.XENT)), 3, x, zeroOrOne.add(1)); // labels
         fit(net(new Adam(0.01), 8, out(1, Activation.IDENTITY, LossFunction.HINGE)), 3, x, zeroOrOne); // labels
         fit(net(new Adam(0.01), 8, out(1, Activation.SIGMOID, LossFunction.MSE)), 3, x, zeroOrOne.mul(40)); // labels
         sameDiff(1, false, 0.01, classes(16, 3).mul(3)); // labels
         net(new Adam(0.01), 8, out(1, Activation.SIGMOID, LossFunction.XENT)).predict(x); // constant
         Nd4j.nn().softmax(normal(1, 4, 3, 1), 2); // constant
+        pickFromColumn(); // constant
+        raiseTheRate(net(new Sgd(0.2), 8, out(1, Activation.IDENTITY, LossFunction.MSE)), x, x.sum(true, 1)); // diverging
     }
 
     public static void main(String[] args) {

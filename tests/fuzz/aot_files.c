@@ -60,7 +60,7 @@ void fuzz_one(struct cursor *input)
         if (file.kind != AOT_FOREIGN)
             g_array_append_val(files, file);
     }
-    g_autoptr(AotCache) cache = files->len ? aot_load(files, NULL) : NULL;
+    g_autoptr(AotCache) cache = files->len ? aot_load(files, &(const char *){NULL}, NULL) : NULL;
     if (cache)
         explain(cache);
 }
