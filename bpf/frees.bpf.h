@@ -123,7 +123,8 @@ static __always_inline __u32 full_collections_of(__u32 image)
 {
     const struct target *target = bpf_map_lookup_elem(&targets, &image);
     return target && target->heap.collector
-               ? 1 + read_value(__u32, target->heap.collector + target->heap.collections + sizeof(__u32))
+               ? 1 + read_value(__u32,
+                                target->heap.collector + target->heap.collections + sizeof(__u32))
                : 0;
 }
 

@@ -50,7 +50,8 @@ void check_constant(struct constants *constants, const struct op_header *header)
 {
     const struct semantics *known = semantics_of(header->name);
     /* A graph's ops all have one stack. */
-    gpointer place = GSIZE_TO_POINTER(((uintptr_t)header->stack * 31 + (uintptr_t)header->name) * 31 + (uintptr_t)header->scope);
+    gpointer place = GSIZE_TO_POINTER(
+        ((uintptr_t)header->stack * 31 + (uintptr_t)header->name) * 31 + (uintptr_t)header->scope);
     if ((known->op_class != CLASS_PICKS && !(known->traits & (TRAIT_NORMALISES | TRAIT_SPREADS))) ||
         header->status != OP_OK || g_hash_table_contains(constants->sound, place))
         return;

@@ -56,9 +56,11 @@ static bool find_growth(struct check *check, const struct model *model, enum gro
         highest = fmax(highest, VALUE_AT(now));
         bool overflows = now + 1 < known->len && !isfinite(VALUE_AT(now + 1));
         rises = VALUE_AT(now) > VALUE_AT(now - 1) ? rises + 1 : 0;
-        bool runs_away = what == GROWING_LOSS && rises >= RUNAWAY_STEPS && VALUE_AT(now) > VALUE_AT(0) &&
-                         VALUE_AT(now) > RUNAWAY_GROWTH * VALUE_AT(now - rises) && VALUE_AT(now - rises) > 0;
-        bool has_grown = highs + overflows >= NEW_HIGHS &&
+        bool runs_away =
+            what == GROWING_LOSS && rises >= RUNAWAY_STEPS && VALUE_AT(now) > VALUE_AT(0) &&
+            VALUE_AT(now) > RUNAWAY_GROWTH * VALUE_AT(now - rises) && VALUE_AT(now - rises) > 0;
+        bool has_grown =
+            highs + overflows >= NEW_HIGHS &&
             VALUE_AT(now) >= VALUE_AT(0) * (what == GROWING_LOSS ? LOSS_GROWTH : OTHER_GROWTH) &&
             (what == GROWING_LOSS || !has_learnt(model, passes[0], passes[now]));
         if (!runs_away && !has_grown)

@@ -23,11 +23,14 @@ static double odd_row_sum(struct log_reader *reader, const struct array *array,
     int64_t width = layout->rank ? layout->shape[layout->rank - 1] : 1;
     double mean_sum = summary->mean * (double)width;
     struct elements elements;
-    g_autofree void *values = reads_values || fabs(mean_sum - 1) * (double)layout->length > SLACK * (double)width
-                                  ? log_reader_values(reader, array, &elements)
-                                  : NULL;
+    g_autofree void *values =
+        reads_values || fabs(mean_sum - 1) * (double)layout->length > SLACK * (double)width
+            ? log_reader_values(reader, array, &elements)
+            : NULL;
     /* Without values, masked rows could explain a low mean; but hardly that of one label a row. */
-    bool has_one_size = fabs(summary->l2 * summary->l2 / (summary->max * summary->mean * (double)layout->length) - 1) < SLACK;
+    bool has_one_size =
+        fabs(summary->l2 * summary->l2 / (summary->max * summary->mean * (double)layout->length) -
+             1) < SLACK;
     if (!values && has_one_size && fabs(mean_sum - summary->max) < SLACK)
         return mean_sum;
     if (!values)

@@ -51,11 +51,13 @@ static bool find_conflict(const struct op *writer, const struct op *other,
     return false;
 }
 
-static bool summarise_indexes(struct log_reader *reader, const struct op *op, struct content *indexes)
+static bool summarise_indexes(struct log_reader *reader, const struct op *op,
+                              struct content *indexes)
 {
     enum op_indexing indexing = semantics_of(op->name)->indexing;
-    return (indexing == INDEXING_ROWS || indexing == INDEXING_EMBEDDING) && op->counts[INPUTS] > 1 &&
-           log_reader_content(reader, &op->arrays[INPUTS][1], indexes) && indexes->summary.has_numbers;
+    return (indexing == INDEXING_ROWS || indexing == INDEXING_EMBEDDING) &&
+           op->counts[INPUTS] > 1 && log_reader_content(reader, &op->arrays[INPUTS][1], indexes) &&
+           indexes->summary.has_numbers;
 }
 
 /* An op that is given a whole table touches only the rows that its indexes name. */

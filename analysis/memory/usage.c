@@ -227,8 +227,10 @@ static bool grew_through_collections(const struct memory_usage *usage, const str
 {
     int count = 0;
     for (guint i = 0; i < usage->samples->len; i++) {
-        const struct memory_sample *sample = &g_array_index(usage->samples, struct memory_sample, i);
-        count += sample->kind == SAMPLE_COLLECTION && sample->at_ns > line->first_survivor.at_ns && sample->at_ns < line->last_survivor.at_ns;
+        const struct memory_sample *sample =
+            &g_array_index(usage->samples, struct memory_sample, i);
+        count += sample->kind == SAMPLE_COLLECTION && sample->at_ns > line->first_survivor.at_ns &&
+                 sample->at_ns < line->last_survivor.at_ns;
     }
     return count >= LEAK_COLLECTIONS;
 }

@@ -73,7 +73,7 @@ static void word_misfit(GString *out, const struct misfit *misfit)
 {
     static const char *const needs[LABEL_RULES] = {
         [LABELS_DISTRIBUTIONS] = ("cross-entropy needs rows from 0 to 1 that sum to 1; make them "
-                                 "one-hot, or use XENT with a sigmoid for several labels a row"),
+                                  "one-hot, or use XENT with a sigmoid for several labels a row"),
         [LABELS_PROBABILITIES] = "this loss needs them from 0 to 1; map them into that range",
         [LABELS_SIGNS] = "a hinge loss needs -1 and 1; map them to those",
         [LABELS_COUNTS] = "a Poisson loss needs counts; use another loss for negative ones",

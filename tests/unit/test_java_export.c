@@ -94,8 +94,9 @@ static void assert_refused(struct log_reader *taken, char **globs, const char *w
     struct filter filter = FILTER_ALL;
     filter.names = globs;
     g_autoptr(FilterMatcher) matcher = filter_matcher_new(&filter);
-    assert_false(export_java(
-        &(struct export_request){reader, ops, log_reader_run(reader), .matcher = matcher, .output = "Op.java"}, &error));
+    assert_false(export_java(&(struct export_request){reader, ops, log_reader_run(reader),
+                                                      .matcher = matcher, .output = "Op.java"},
+                             &error));
     assert_error(error, why);
     assert_false(g_file_test("Op.java", G_FILE_TEST_EXISTS));
 }

@@ -211,7 +211,9 @@ static void reuse(struct region *region, uint64_t address, uint64_t bytes,
 static bool wraps_a_pointer(const struct stack *stack)
 {
     const struct frame *frame, *inner = NULL;
-    for (int depth = 0; (frame = stack_frame(stack, depth)) && g_str_has_prefix(frame->class_name, "org.nd4j."); depth++)
+    for (int depth = 0;
+         (frame = stack_frame(stack, depth)) && g_str_has_prefix(frame->class_name, "org.nd4j.");
+         depth++)
         inner = frame;
     return frame && inner && g_str_equal(inner->method, "createBuffer");
 }

@@ -106,7 +106,9 @@ static void end_array(struct receiver *receiver, struct arrival *arrival, const 
             .start = header->start,
             .identity = header->identity,
         };
-        array.missing = missing ?: store_content(receiver, header, copied, &array);
+        array.missing = missing
+                            ?: array.layout ? store_content(receiver, header, copied, &array)
+                                            : MISSING_ABSENT;
         op_add_array(arrival->op, header->use == USE_INPUT ? INPUTS : OUTPUTS, &array);
         if (array_losses[array.missing])
             log_writer_add_loss(

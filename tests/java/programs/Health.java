@@ -143,7 +143,7 @@ public class Health {
     static void raiseTheRate(MultiLayerNetwork net, INDArray x, INDArray y) {
         for (int i = 0; i < 40; i++) net.fit(x, y);
         net.setLearningRate(4);
-        for (int i = 0; i < 7; i++) net.fit(x, y);
+        for (int i = 0; i < 11; i++) net.fit(x, y);
     }
 
     static void pickFromColumn() {
