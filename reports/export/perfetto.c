@@ -13,12 +13,18 @@ enum { PID_STEP = 10000000 };
 struct timeline {
     struct log_reader *reader;
     struct json *out;
-    GHashTable *named;            /* the threads so far */
-    GHashTable *workers;          /* the same */
-    GHashTable *shifts;           /* by process so far: what is added to its pid and tids */
-    GHashTable *pids;             /* those shown so far */
+    GHashTable *named;   /* the threads so far */
+    GHashTable *workers; /* the same */
+    GHashTable *shifts;  /* by the ids of the processes so far: what is added to its pid and tids */
+    GHashTable *pids;    /* those shown so far */
     GHashTable *members_by_stack; /* by stack: the members that it gives */
 };
+
+/* Ops and allocations come from different readers. */
+static gpointer key_of(const struct process *process)
+{
+    return GSIZE_TO_POINTER(process->id);
+}
 
 static struct json *begin_event(struct timeline *timeline, const char *phase, const char *name,
                                 const struct thread *thread)
@@ -28,7 +34,7 @@ static struct json *begin_event(struct timeline *timeline, const char *phase, co
     json_begin_object(out, NULL);
     json_add_text(out, "ph", phase);
     json_add_text(out, "name", name);
-    gsize shift = GPOINTER_TO_SIZE(g_hash_table_lookup(timeline->shifts, thread->process));
+    gsize shift = GPOINTER_TO_SIZE(g_hash_table_lookup(timeline->shifts, key_of(thread->process)));
     json_add_integer(out, "pid", (int64_t)(shift + thread->process->pid));
     json_add_integer(out, "tid", (int64_t)(shift + thread->tid));
     return out;
@@ -57,7 +63,7 @@ static void write_process(struct timeline *timeline, const struct thread *thread
     gsize shift = 0;
     while (!g_hash_table_add(timeline->pids, GSIZE_TO_POINTER(shift + process->pid)))
         shift += PID_STEP;
-    g_hash_table_insert(timeline->shifts, (gpointer)process, GSIZE_TO_POINTER(shift));
+    g_hash_table_insert(timeline->shifts, key_of(process), GSIZE_TO_POINTER(shift));
     g_autofree char *who = process_text(process);
     g_autofree char *name = g_strdup_printf("%s: %s", who, process->command);
     write_name(timeline, "process_name", thread, name);
@@ -114,7 +120,7 @@ static void write_op(struct timeline *timeline, const struct op *op)
 {
     const struct thread *thread = op->thread;
     if (g_hash_table_add(timeline->named, (gpointer)thread)) {
-        if (!g_hash_table_contains(timeline->shifts, thread->process))
+        if (!g_hash_table_contains(timeline->shifts, key_of(thread->process)))
             write_process(timeline, thread);
         write_name(timeline, "thread_name", thread, thread->name);
     }
@@ -198,7 +204,7 @@ static struct json *begin_counter(struct timeline *timeline, const char *name,
 static void write_memory(struct timeline *timeline, const struct memory_usage *usage)
 {
     const struct thread thread = {.process = usage->process, .tid = usage->process->pid};
-    if (!g_hash_table_contains(timeline->shifts, usage->process))
+    if (!g_hash_table_contains(timeline->shifts, key_of(usage->process)))
         return;
     for (guint i = 0; i < usage->points->len; i++) {
         const struct memory_point *point = &g_array_index(usage->points, struct memory_point, i);

@@ -57,7 +57,8 @@ has_all_ops() {
     finish killed
     for op in 0 900 999; do assert_counted killed $op; done
     assert_equal "$(kept_reasons killed)" "start end"
-    (($(stat -c %s killed.db-spool) < (16 + 17) << 20))
+    # Of the 62 MiB, it holds the budget, the 16 blocks of a commit, and a few that are part full.
+    (($(stat -c %s killed.db-spool) < (16 + 16 + 8) << 20))
 }
 
 @test "--every copies one iteration in N, and the checks and the comparer say what they lack" {

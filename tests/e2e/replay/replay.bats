@@ -54,7 +54,7 @@ FOUND='([.findings[] | "\(.check) \(.op.op) \(.op.caller.line)"] | join(", "))'
 
 @test "an output that is left unwritten is found, and ties and ill-conditioned inputs are not" {
     assert_exit suspects 0
-    assert_equal "$(replayed 1 "$FOUND" --all suspects.db)" \
+    assert_equal "$(replayed 1 "${FOUND/caller/stack[-1]}" --all suspects.db)" \
         "unwritten dynamic_stitch $(line_of Suspects '// unwritten')"
 }
 
