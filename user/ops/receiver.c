@@ -68,8 +68,8 @@ static enum missing store_content(struct receiver *receiver, const struct array_
         gather_reorders(header, array->layout)
             ? content_cache_content(receiver->content_cache, header, array->layout, copied)
             : &array->content;
-    int64_t bytes = array->layout->length * (int64_t)array->layout->dtype->size;
-    if (*content && !log_writer_reuse(receiver->writer, *content, bytes))
+    if (*content && !log_writer_reuse(receiver->writer, *content,
+                                      array->layout->length * (int64_t)array->layout->dtype->size))
         *content = 0;
     struct elements elements;
     g_autofree void *gathered = NULL;
