@@ -1,6 +1,7 @@
 #include "analysis/align/rewrites.h"
 
 #include "analysis/align/similarity.h"
+#include "analysis/compare/arguments.h"
 #include "analysis/compare/structure.h"
 
 bool rewrites_op(const struct op *a, const struct op *b, double near)
@@ -8,6 +9,15 @@ bool rewrites_op(const struct op *a, const struct op *b, double near)
     const struct array *x = a->arrays[OUTPUTS], *y = b->arrays[OUTPUTS];
     return loaded(a)->key != loaded(b)->key && x && y && x->content && y->content &&
            structure_same_but_for_ones(x, y) && similarity_of_arrays(x, y) <= near;
+}
+
+bool rewrites_leave_out(const struct op *a, const struct op *b, double near)
+{
+    size_t index;
+    return loaded(a)->key == loaded(b)->key &&
+           (loaded(a)->path == loaded(b)->path || loaded(a)->is_telling) &&
+           !arguments_first_difference((const struct op *[]){a, b}, &index) &&
+           similarity_of_side(a, b, INPUTS) <= near;
 }
 
 static bool has_same_names(const struct span *between)

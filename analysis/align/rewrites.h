@@ -7,3 +7,5 @@
 bool rewrites_span(const struct span *between, double near);
 /* For two ops of one name: whether they come to one result from inputs of other shapes. */
 bool rewrites_op(const struct op *a, const struct op *b, double near);
+/* For two ops of such a span: whether both are one call with the same inputs, and so partners. */
+bool rewrites_leave_out(const struct op *a, const struct op *b, double near);

@@ -77,6 +77,13 @@ static bool agrees_within(const struct aligner *aligner, const struct match *mat
                                         loaded(op_at(aligner, B, match->at[B]))->key;
 }
 
+static bool is_outside_rewrite(const struct aligner *aligner, const struct match *match)
+{
+    return agrees_within(aligner, match, NOISE_MARGIN * SURELY_NEAR) ||
+           rewrites_leave_out(op_at(aligner, A, match->at[A]), op_at(aligner, B, match->at[B]),
+                              near(aligner));
+}
+
 /* Takes the first `count` matches of the block, and leaves the rest of the ops before `end` alone.
  */
 static void take_matches(struct aligner *aligner, guint count, const guint end[RUNS])
@@ -89,8 +96,7 @@ static void take_matches(struct aligner *aligner, guint count, const guint end[R
         struct span between = span_to(aligner, until);
         bool is_rewritten = first < next && rewrites_span(&between, near(aligner));
         for (guint i = first; i < next; i++) {
-            if (is_rewritten &&
-                !agrees_within(aligner, match_at(aligner, i), NOISE_MARGIN * SURELY_NEAR))
+            if (is_rewritten && !is_outside_rewrite(aligner, match_at(aligner, i)))
                 continue;
             skip_to(aligner, match_at(aligner, i)->at);
             pair_next(aligner, match_at(aligner, i)->apart);
