@@ -1,10 +1,10 @@
 """Measures how much recording slows a training step. Run `make bench-steps` on an idle machine.
 
-A machine's speed drifts from run to run by more than some of these effects. So one warm JVM trains
-throughout, the recorder attaches for a batch of steps, and that batch is set against the unrecorded
-batches just before and after it.
+A machine's speed drifts from second to second by more than some of these effects. So two warm JVMs
+take short turns, of which one is recorded. Then they change roles, since one may be the faster.
 """
 import argparse
+import contextlib
 import dataclasses
 import os
 import signal
@@ -12,7 +12,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import time
+from collections.abc import Iterator
 
 VARIANTS = {
     "none": ["--values", "none"],
@@ -21,11 +21,23 @@ VARIANTS = {
     "every": ["--every", "20"],
     "memory": ["--values", "none", "--memory"],
 }
-# Steps to warm the JVM up, and steps in a batch of about a second.
-MODELS = {"mlp": (2500, 100), "lenet": (8, 4), "lstm": (80, 5), "resnet50": (2, 1)}
-EVERY = 20
+# The first touch of a page can cost a virtual machine more than a probe does.
+JAVA = ["java", "-Xms1g", "-Xmx4g", "-Xmn256m", "-XX:+AlwaysPreTouch"]
+FEWEST_ROUNDS = 3
 # Of Student's t, for 95% and 1, 2, ... degrees of freedom.
 QUANTILES = [12.71, 4.30, 3.18, 2.78, 2.57, 2.45, 2.36, 2.31, 2.26, 2.23, 2.20, 2.18, 2.16, 2.14]
+
+
+@dataclasses.dataclass
+class Schedule:
+    warming_steps: int
+    steps_a_turn: int
+    turns: int
+
+
+MODELS = {"mlp": Schedule(2000, 20, 10), "lenet": Schedule(8, 1, 5), "lstm": Schedule(60, 1, 10),
+          "resnet50": Schedule(2, 1, 2)}
+EVERY = 20
 
 
 @dataclasses.dataclass
@@ -38,23 +50,42 @@ class Trainer:
         return float(self.jvm.stdout.readline())
 
 
-def time_recorded(trainer: Trainer, command: list[str], log: str, steps: int,
-                  warming: int) -> float:
-    """The first steps name the stacks and fill the ring, and are not timed."""
-    with subprocess.Popen([*command, "-o", log, "-p", str(trainer.jvm.pid), "--budget", "1T"],
+@contextlib.contextmanager
+def start_trainer(model: str, options: argparse.Namespace) -> Iterator[Trainer]:
+    with subprocess.Popen([*JAVA, "-cp", options.class_path, "Steps", model], text=True,
+                          env=os.environ | {"OMP_NUM_THREADS": options.threads},
+                          stdin=subprocess.PIPE, stdout=subprocess.PIPE,
+                          stderr=subprocess.DEVNULL) as jvm:
+        trainer = Trainer(jvm)
+        trainer.time(MODELS[model].warming_steps)
+        yield trainer
+
+
+def take_turns(recorded: Trainer, plain: Trainer, command: list[str], log: str,
+               schedule: Schedule) -> tuple[float, float]:
+    """Each one's time for a step. The first turn names the stacks, and is not timed."""
+    times = []
+    with subprocess.Popen([*command, "-o", log, "-p", str(recorded.jvm.pid), "--budget", "1T"],
                           stderr=subprocess.PIPE, text=True) as recorder:
         assert recorder.stderr
         said = recorder.stderr.readline()
-        trainer.time(warming)
-        step_ms = trainer.time(steps)
+        recorded.time(schedule.steps_a_turn)
+        for _ in range(schedule.turns):
+            # It must not use the other's turn to catch up.
+            recorder.send_signal(signal.SIGSTOP)
+            try:
+                plain_ms = plain.time(schedule.steps_a_turn)
+            finally:
+                recorder.send_signal(signal.SIGCONT)
+            times.append((recorded.time(schedule.steps_a_turn), plain_ms))
         recorder.send_signal(signal.SIGINT)
         said += recorder.stderr.read()
     if "nothing lost" not in said or "only summaries" in said:
         sys.exit(f"the recording is not whole:\n{said}")
     os.remove(log)
     os.sync()
-    time.sleep(0.1)
-    return step_ms
+    recorded_ms, plain_ms = map(statistics.mean, zip(*times))
+    return recorded_ms, plain_ms
 
 
 def margin(values: list[float]) -> float:
@@ -62,16 +93,20 @@ def margin(values: list[float]) -> float:
     return quantile * statistics.stdev(values) / len(values) ** 0.5
 
 
-def measure(trainer: Trainer, model: str, variant: str, log: str,
+def measure(trainers: list[Trainer], model: str, variant: str, log: str,
             options: argparse.Namespace) -> None:
-    batch = MODELS[model][1]
-    steps = -(-batch // EVERY) * EVERY if variant == "every" else batch
-    command = [*["sudo"] * (os.geteuid() != 0), f"{options.programs}/oplog-bpf", *VARIANTS[variant]]
-    plain, ratios = [trainer.time(batch)], []
-    while len(ratios) < 3 or (margin(ratios) > options.within and len(ratios) < options.rounds):
-        recorded = time_recorded(trainer, command, log, steps, max(1, batch // 4))
-        plain.append(trainer.time(batch))
-        ratios.append(recorded / statistics.mean(plain[-2:]))
+    schedule = MODELS[model]
+    if variant == "every" and schedule.steps_a_turn % EVERY:
+        schedule = dataclasses.replace(schedule, turns=EVERY)
+    command = [f"{options.programs}/oplog-bpf", *VARIANTS[variant]]
+    plain: list[float] = []
+    ratios: list[float] = []
+    while len(ratios) < FEWEST_ROUNDS or (margin(ratios) > options.within
+                                          and len(ratios) < options.rounds):
+        halves = [take_turns(*roles, command, log, schedule)
+                  for roles in (trainers, trainers[::-1])]
+        plain += [plain_ms for _, plain_ms in halves]
+        ratios.append(statistics.geometric_mean(own / base for own, base in halves))
     print(f"| {model} | `{' '.join(VARIANTS[variant])}` | {statistics.median(plain):.1f} ms | "
           f"{statistics.mean(ratios):.2f} ± {margin(ratios):.2f} | {len(ratios)} |", flush=True)
 
@@ -86,17 +121,14 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=40, help="the most to take for that")
     parser.add_argument("--threads", default="1", help="OMP_NUM_THREADS")
     options = parser.parse_args()
+    if os.geteuid() != 0:
+        os.execvp("sudo", ["sudo", "env", "-u", "SUDO_UID", sys.executable, *sys.argv])
     print("| model | recorded with | a step, unrecorded | ratio | rounds |\n|---|---|---|---|---|")
     for model in options.models:
         with (tempfile.TemporaryDirectory(dir=options.programs) as folder,
-              subprocess.Popen(["java", "-cp", options.class_path, "Steps", model], text=True,
-                               env=os.environ | {"OMP_NUM_THREADS": options.threads},
-                               stdin=subprocess.PIPE, stdout=subprocess.PIPE,
-                               stderr=subprocess.DEVNULL) as jvm):
-            trainer = Trainer(jvm)
-            trainer.time(MODELS[model][0])
+              start_trainer(model, options) as first, start_trainer(model, options) as second):
             for variant in options.variants:
-                measure(trainer, model, variant, f"{folder}/bench.db", options)
+                measure([first, second], model, variant, f"{folder}/bench.db", options)
 
 
 if __name__ == "__main__":
