@@ -45,7 +45,7 @@ PAGE := reports/page
 PAGE_SCRIPTS := $(wildcard $(PAGE)/*.js $(PAGE)/*/*.js)
 PAGE_TEXTS := $(patsubst %,$(BUILD)/$(PAGE)/%.inc,page.html page.css \
 	$(foreach page,comparison run,$(page)/body.html $(page)/page.js))
-REPRODUCER := $(patsubst %,$(BUILD)/%.inc,$(wildcard reports/export/*.java))
+REPRODUCER := $(patsubst %,$(BUILD)/%.inc,$(wildcard reports/export/java/*.java))
 GENERATED := $(patsubst %,$(BUILD)/%.inc,$(wildcard store/*.sql store/*/*.sql)) $(PAGE_TEXTS) $(REPRODUCER) $(BUILD)/bpf/oplog.skel.h
 
 .PHONY: all clean demo test lint format unit-tests test-programs
@@ -97,7 +97,7 @@ embed = mkdir -p $(@D) && sed -e 's/["\\]/\\&/g' -e 's/.*/"&\\n"/' $(1) > $@
 $(BUILD)/store/database.o: $(BUILD)/store/schema.sql.inc
 $(BUILD)/store/read/merge.o: $(BUILD)/store/read/merge.sql.inc
 $(patsubst %,$(BUILD)/$(PAGE)/%.o,page comparison/comparison_page run/run_page): $(PAGE_TEXTS)
-$(BUILD)/reports/export/java.o: $(REPRODUCER)
+$(BUILD)/reports/export/java/java.o: $(REPRODUCER)
 $(BUILD)/%.inc: %
 	@$(call embed,$^)
 # A page's script is the shared ones, and then its own.

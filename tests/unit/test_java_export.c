@@ -1,6 +1,6 @@
 #include "reports/export/export.h"
-#include "reports/export/java_call.h"
-#include "reports/export/java_text.h"
+#include "reports/export/java/call.h"
+#include "reports/export/java/text.h"
 #include "tests/unit/sample_log.h"
 
 /* What a statement writes to `out`. */

@@ -4,10 +4,10 @@
 #include "reports/common/json.h"
 #include "reports/common/op_json.h"
 #include "reports/shell/commands.h"
-#include "reports/shell/commands/tree_calls.h"
 #include "reports/shell/filters.h"
 #include "reports/shell/render/outline.h"
 #include "reports/shell/render/show.h"
+#include "reports/shell/render/tree_calls.h"
 
 #include <inttypes.h>
 

@@ -2,7 +2,7 @@
 #include "base/cli.h"
 #include "base/text.h"
 #include "reports/export/export.h"
-#include "reports/export/java_call.h"
+#include "reports/export/java/call.h"
 
 #include <inttypes.h>
 #include <sys/stat.h>
@@ -10,21 +10,21 @@
 
 /* Each is its imports, an empty line and one class. */
 static const char *const support[] = {
-#include "reports/export/Call.java.inc"
+#include "reports/export/java/Call.java.inc"
     ,
 #include "reports/export/Libnd4j.java.inc"
     ,
-#include "reports/export/CustomEntry.java.inc"
+#include "reports/export/java/CustomEntry.java.inc"
     ,
-#include "reports/export/LegacyEntry.java.inc"
+#include "reports/export/java/LegacyEntry.java.inc"
     ,
-#include "reports/export/Array.java.inc"
+#include "reports/export/java/Array.java.inc"
     ,
-#include "reports/export/Type.java.inc"
+#include "reports/export/java/Type.java.inc"
     ,
-#include "reports/export/Difference.java.inc"
+#include "reports/export/java/Difference.java.inc"
     ,
-#include "reports/export/Launcher.java.inc"
+#include "reports/export/java/Launcher.java.inc"
 };
 
 static const char *after_imports(const char *source)

@@ -1,10 +1,10 @@
 /* The recorded call, as statements for Call.java and Array.java. */
-#include "reports/export/java_call.h"
+#include "reports/export/java/call.h"
 
 #include "analysis/judge/error_bounds.h"
 #include "analysis/ops/semantics.h"
 #include "base/text.h"
-#include "reports/export/java_text.h"
+#include "reports/export/java/text.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "reports/shell/commands/tree_calls.h"
+#include "reports/shell/render/tree_calls.h"
 
 #include "base/cli.h"
 #include "base/text.h"

@@ -1,7 +1,7 @@
 /* What a reproducer needs of a log, and what a Java class can hold. */
 #include "analysis/ops/semantics.h"
 #include "base/units.h"
-#include "reports/export/java_call.h"
+#include "reports/export/java/call.h"
 
 #include <inttypes.h>
 

@@ -1,7 +1,7 @@
 /* What a maintainer reads first: which op, from where, on what, and how to run it. */
 #include "base/text.h"
-#include "reports/export/java_call.h"
-#include "reports/export/java_text.h"
+#include "reports/export/java/call.h"
+#include "reports/export/java/text.h"
 
 #include <inttypes.h>
 

@@ -1,8 +1,8 @@
 /* A legacy op or a sort, as the parameters that LegacyEntry.java passes to its entry point. */
 #include "nd4j/entries.h"
 #include "nd4j/legacy_ops.h"
-#include "reports/export/java_call.h"
-#include "reports/export/java_text.h"
+#include "reports/export/java/call.h"
+#include "reports/export/java/text.h"
 
 enum { NUMBER_POSITION = 1 };
 

@@ -1,4 +1,4 @@
-#include "reports/export/java_text.h"
+#include "reports/export/java/text.h"
 
 #include "base/cursor.h"
 #include "base/text.h"
