@@ -91,8 +91,22 @@ static bool is_insertion(const struct span *between)
     return 4 * found >= 3 * between->counts[shorter];
 }
 
+/* Training that has gone apart still has like norms, so its steps would pass for one rewrite. */
+static bool crosses_iterations(const struct span *between, int run)
+{
+    int64_t seen = NO_ITERATION;
+    for (guint i = 0; i < between->counts[run]; i++) {
+        int64_t iteration = between->ops[run][i]->iteration;
+        if (iteration != NO_ITERATION && seen != NO_ITERATION && iteration != seen)
+            return true;
+        seen = iteration == NO_ITERATION ? seen : iteration;
+    }
+    return false;
+}
+
 bool rewrites_span(const struct span *between, double near)
 {
     return between->counts[A] && between->counts[B] && !has_same_names(between) &&
+           !(crosses_iterations(between, A) && crosses_iterations(between, B)) &&
            ends_alike(between, near) && !is_insertion(between);
 }
