@@ -82,24 +82,10 @@ static void test_clear(gpointer test)
     g_clear_pointer(&((struct test_result *)test)->judgement.causes, g_ptr_array_unref);
 }
 
-struct between_job {
-    struct log_reader *reader;
-    const struct filter *filter;
-};
-
-static gpointer find_between(gpointer data)
+static GArray *compare_between(const struct comparison *comparison)
 {
-    const struct between_job *job = data;
-    return between_ops(job->reader, job->filter ?: &FILTER_ALL);
-}
-
-static GArray *compare_between(const struct comparison *comparison, const struct selection *only)
-{
-    struct between_job jobs[RUNS] = {{comparison->runs[A]->reader, only[A].filter},
-                                     {comparison->runs[B]->reader, only[B].filter}};
-    GThread *other = g_thread_new("between", find_between, &jobs[B]);
-    g_autoptr(GArray) a = find_between(&jobs[A]);
-    g_autoptr(GArray) b = g_thread_join(other);
+    g_autoptr(GArray) a = between_rows(comparison->runs[A]->between);
+    g_autoptr(GArray) b = between_rows(comparison->runs[B]->between);
     GArray *times = times_between((GArray *[]){a, b}, comparison->overview->totals);
     return a->len && b->len ? times : g_array_set_size(times, 0);
 }
@@ -157,7 +143,7 @@ struct comparison *comparison_new(char *const paths[RUNS], const struct comparis
     }
     windows_compare(comparison, options);
     sum_up(comparison);
-    comparison->between = compare_between(comparison, options->only);
+    comparison->between = compare_between(comparison);
     return check_run(comparison, A, error) && check_run(comparison, B, error)
                ? g_steal_pointer(&comparison)
                : NULL;

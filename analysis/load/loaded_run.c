@@ -23,6 +23,7 @@ struct loaded_run *loaded_run_open(const char *path, GError **error)
         .troubled = g_array_new(FALSE, FALSE, sizeof(struct op_header)),
         .first_lost = NO_OP,
         .results_since_nan = -1,
+        .between = between_finder_new(),
     };
     return g_memdup2(&run, sizeof run);
 }
@@ -40,6 +41,7 @@ void loaded_run_free(struct loaded_run *run)
     free_ops(run->judged);
     g_array_unref(run->lost);
     g_array_unref(run->troubled);
+    between_finder_free(run->between);
     if (run->values != run->reader)
         log_reader_free(run->values);
     log_reader_free(run->reader);
@@ -53,7 +55,7 @@ bool loaded_run_check(const struct loaded_run *run, GError **error)
 
 void loaded_run_start(struct loaded_run *run, const GPtrArray *parts, guint ahead)
 {
-    run->loader = loader_new(run->reader, parts, ahead, run->values != run->reader);
+    run->loader = loader_new(run->reader, run->between, parts, ahead, run->values != run->reader);
 }
 
 void loaded_run_stop(struct loaded_run *run)

@@ -25,6 +25,7 @@ struct loaded_run {
     GArray *troubled;          /* of struct op_header: the ops that crashed or did not return */
     bool has_crashed;          /* in the current part */
     int64_t results_since_nan; /* of floats; negative if there has been none */
+    struct between_finder *between;
 
     struct loader *loader;
 };

@@ -13,6 +13,7 @@ struct cached {
 
 struct loader {
     struct log_reader *reader;
+    struct between_finder *between;
     const GPtrArray *parts;
     guint part, range, batch_ops;
     bool is_scanning;
@@ -66,8 +67,11 @@ static struct loaded_op *load(struct loader *loader, struct op *op)
 /* False once the range has ended. */
 static bool fill_from(struct loader *loader, struct id_range range, struct batch *batch)
 {
-    if (!loader->is_scanning)
+    if (!loader->is_scanning) {
+        if (range.first != loader->next_id)
+            between_skip(loader->between);
         log_reader_scan(loader->reader, loader->next_id = range.first, range.last);
+    }
     while (batch->ops->len < loader->batch_ops) {
         g_autoptr(Op) op = loader->stopping ? NULL : log_reader_next(loader->reader);
         if (!op)
@@ -75,6 +79,7 @@ static bool fill_from(struct loader *loader, struct id_range range, struct batch
         if (op->id > loader->next_id)
             g_array_append_vals(batch->lost, &(struct id_range){loader->next_id, op->id - 1}, 1);
         loader->next_id = op->id + (op->id < INT64_MAX);
+        between_add(loader->between, (struct op_header[]){op_header_of(op)});
         g_ptr_array_add(batch->ops, load(loader, op));
     }
     return loader->is_scanning = true;
@@ -114,11 +119,12 @@ static void batch_free(gpointer data)
     g_free(batch);
 }
 
-struct loader *loader_new(struct log_reader *reader, const GPtrArray *parts, guint ahead,
-                          bool on_thread)
+struct loader *loader_new(struct log_reader *reader, struct between_finder *between,
+                          const GPtrArray *parts, guint ahead, bool on_thread)
 {
     struct loader *loader = g_new0(struct loader, 1);
     loader->reader = reader;
+    loader->between = between;
     loader->parts = parts;
     loader->batch_ops = MAX(1, ahead / BATCHES_AHEAD);
     loader->cache = g_new0(struct cached, CACHED_CONTENTS);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/load/loaded_op.h"
+#include "analysis/query/between.h"
 
 /* Ids, both included. */
 struct id_range {
@@ -18,10 +19,11 @@ struct loader;
 
 /*
  * `parts` holds a GArray of struct id_range for each part of the run, and must outlast the loader.
- * With `on_thread` it reads `ahead` ops ahead, and nothing else may use the reader meanwhile.
+ * With `on_thread` it reads `ahead` ops ahead, and nothing else may use the reader meanwhile,
+ * nor `between`, to which it adds every op.
  */
-struct loader *loader_new(struct log_reader *reader, const GPtrArray *parts, guint ahead,
-                          bool on_thread);
+struct loader *loader_new(struct log_reader *reader, struct between_finder *between,
+                          const GPtrArray *parts, guint ahead, bool on_thread);
 void loader_free(struct loader *loader);
 
 /* The next of the current part, or the first of the next. After an error each is empty, and ends a

@@ -7,14 +7,32 @@ struct last_op {
     uint64_t key;
 };
 
-struct finder {
+struct between_finder {
     GArray *rows;
     GHashTable *numbers;    /* of rows, from 1, by a hash of both keys */
     GHashTable *stack_keys; /* a hash of the line and the site, by stack */
     GHashTable *last_ops;   /* by thread */
 };
 
-static uint64_t key_of(struct finder *finder, const struct op_header *op)
+struct between_finder *between_finder_new(void)
+{
+    struct between_finder finder = {.rows = g_array_new(FALSE, FALSE, sizeof(struct between)),
+                                    .numbers = g_hash_table_new(NULL, NULL),
+                                    .stack_keys = g_hash_table_new(NULL, NULL),
+                                    .last_ops = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
+    return g_memdup2(&finder, sizeof finder);
+}
+
+void between_finder_free(struct between_finder *finder)
+{
+    g_array_unref(finder->rows);
+    g_hash_table_unref(finder->numbers);
+    g_hash_table_unref(finder->stack_keys);
+    g_hash_table_unref(finder->last_ops);
+    g_free(finder);
+}
+
+static uint64_t key_of(struct between_finder *finder, const struct op_header *op)
 {
     gpointer key = g_hash_table_lookup(finder->stack_keys, op->stack);
     if (!key) {
@@ -27,14 +45,13 @@ static uint64_t key_of(struct finder *finder, const struct op_header *op)
     return GPOINTER_TO_SIZE(key) + (uintptr_t)op->name;
 }
 
-static bool add_op(const struct op_header *op, void *data)
+void between_add(struct between_finder *finder, const struct op_header *op)
 {
-    struct finder *finder = data;
     struct last_op *last = g_hash_table_lookup(finder->last_ops, op->thread);
     struct last_op now = {*op, key_of(finder, op)};
     if (!last) {
         g_hash_table_insert(finder->last_ops, (gpointer)op->thread, g_memdup2(&now, sizeof now));
-        return true;
+        return;
     }
     if (op->gap_ns >= 0) {
         gpointer key = GSIZE_TO_POINTER(XXH3_64bits_withSeed(&now.key, sizeof now.key, last->key));
@@ -49,7 +66,11 @@ static bool add_op(const struct op_header *op, void *data)
         row->duration_ns += MIN(op->gap_ns, INT64_MAX - row->duration_ns);
     }
     *last = now;
-    return true;
+}
+
+void between_skip(struct between_finder *finder)
+{
+    g_hash_table_remove_all(finder->last_ops);
 }
 
 static gint longest_first(gconstpointer first, gconstpointer second)
@@ -58,18 +79,25 @@ static gint longest_first(gconstpointer first, gconstpointer second)
     return (a->duration_ns < b->duration_ns) - (a->duration_ns > b->duration_ns);
 }
 
+GArray *between_rows(struct between_finder *finder)
+{
+    g_array_sort(finder->rows, longest_first);
+    return g_array_ref(finder->rows);
+}
+
+static bool add_op(const struct op_header *op, void *finder)
+{
+    between_add(finder, op);
+    return true;
+}
+
 GArray *between_ops(struct log_reader *reader, const struct filter *filter)
 {
-    g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) stack_keys = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) last_ops = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    struct finder finder = {.rows = g_array_new(FALSE, FALSE, sizeof(struct between)),
-                            .numbers = numbers,
-                            .stack_keys = stack_keys,
-                            .last_ops = last_ops};
-    filter_ops(filter, reader, add_op, &finder);
-    g_array_sort(finder.rows, longest_first);
-    return finder.rows;
+    struct between_finder *finder = between_finder_new();
+    filter_ops(filter, reader, add_op, finder);
+    GArray *rows = between_rows(finder);
+    between_finder_free(finder);
+    return rows;
 }
 
 bool between_is_of_iterations(const struct between *row)

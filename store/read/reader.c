@@ -96,6 +96,8 @@ static struct log_reader *reader_of(const struct database *opened, int spool, bo
     load_kept(reader);
     reader->run.is_live = locked && reader->run.ending == ENDING_NONE;
     scan_prepare(reader);
+    rows_prepare(&reader->ops, &reader->database, "take_op");
+    rows_prepare(&reader->operands, &reader->database, "take_operand");
     return database_check(database, error) ? g_steal_pointer(&reader) : NULL;
 }
 

@@ -3,6 +3,7 @@
 
 #include "store/database.h"
 #include "store/read/reader.h"
+#include "store/read/rows.h"
 #include "store/values.h"
 
 /* The rows that many ops share, loaded when first needed. */
@@ -19,8 +20,7 @@ struct log_reader {
     bool is_old_format;
     struct run run;
     GHashTable *loaded[TABLES]; /* by id */
-    sqlite3_stmt *ops;          /* NULL when the pass has ended */
-    sqlite3_stmt *operands;     /* on its next unused row; NULL when there is none */
+    struct rows ops, operands;
     sqlite3_stmt *contents;
     int64_t contents_read;
     struct values_reader values;
