@@ -9,10 +9,15 @@
 /* An argument is stored as JSON too, and SQLite refuses a row of 10^9 bytes. */
 enum { MAX_ARGUMENT_NUMBERS = 1 << 24 };
 
+/* malloc() maps a block of over 32 MB afresh each time, and its faults cost more than its copy. */
+enum { MAX_SPARE_BYTES = 256 << 20 };
+
 struct receiver {
     struct log_writer *writer;
     struct content_cache *content_cache;
     uint64_t promised_bytes; /* allocated for arrays, but not yet filled and so not yet taken */
+    uint8_t *spare;          /* from an earlier array, or NULL */
+    uint64_t spare_bytes;
 };
 
 static const char *const array_losses[MISSING_KINDS] = {
@@ -29,6 +34,7 @@ struct receiver *receiver_new(struct log_writer *writer)
 void receiver_free(struct receiver *receiver)
 {
     content_cache_free(receiver->content_cache);
+    g_free(receiver->spare);
     g_free(receiver);
 }
 
@@ -82,6 +88,17 @@ static enum missing store_content(struct receiver *receiver, const struct array_
     return missing;
 }
 
+static void release_copy(struct receiver *receiver, struct arrival *arrival)
+{
+    receiver->promised_bytes -=
+        arrival->header.runs * arrival->header.run_bytes - arrival->copied_bytes;
+    if (!receiver->spare && arrival->capacity <= MAX_SPARE_BYTES) {
+        receiver->spare = g_steal_pointer(&arrival->copied);
+        receiver->spare_bytes = arrival->capacity;
+    }
+    g_clear_pointer(&arrival->copied, g_free);
+}
+
 /* Ends the array being received, with all its bytes or with the reason why there are none. */
 static void end_array(struct receiver *receiver, struct arrival *arrival, const uint8_t *copied,
                       enum missing missing)
@@ -116,8 +133,7 @@ static void end_array(struct receiver *receiver, struct arrival *arrival, const 
                 &(struct loss){LOSS_ARRAYS, array_losses[array.missing], 1, arrival->op->id});
     }
     if (arrival->copied)
-        receiver->promised_bytes -= header->runs * header->run_bytes - arrival->copied_bytes;
-    g_clear_pointer(&arrival->copied, g_free);
+        release_copy(receiver, arrival);
     arrival->op = NULL;
 }
 
@@ -157,8 +173,12 @@ void receiver_take_header(struct receiver *receiver, struct arrival *arrival, st
 
 static bool allocate_copy(struct receiver *receiver, struct arrival *arrival, uint64_t bytes)
 {
-    arrival->copied =
-        memory_limit_allows(receiver->promised_bytes + bytes) ? memory_try(bytes) : NULL;
+    if (bytes > receiver->spare_bytes)
+        g_clear_pointer(&receiver->spare, g_free);
+    arrival->capacity = receiver->spare ? receiver->spare_bytes : bytes;
+    arrival->copied = g_steal_pointer(&receiver->spare);
+    if (!arrival->copied && memory_limit_allows(receiver->promised_bytes + bytes))
+        arrival->copied = memory_try(bytes);
     receiver->promised_bytes += arrival->copied ? bytes : 0;
     return arrival->copied;
 }

@@ -13,7 +13,7 @@ struct arrival {
     struct op *op; /* NULL between arrays */
     struct array_event header;
     uint8_t *copied;
-    uint64_t copied_bytes;
+    uint64_t copied_bytes, capacity;
 };
 
 void arrival_clear(struct arrival *arrival);
