@@ -12,7 +12,7 @@
 static const char *const support[] = {
 #include "reports/export/java/Call.java.inc"
     ,
-#include "reports/export/Libnd4j.java.inc"
+#include "reports/export/java/Libnd4j.java.inc"
     ,
 #include "reports/export/java/CustomEntry.java.inc"
     ,

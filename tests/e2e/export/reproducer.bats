@@ -3,7 +3,7 @@
 
 load ../lib/common
 
-SUPPORT=$REPO/reports/export
+SUPPORT=$REPO/reports/export/java
 QUICK=(-XX:TieredStopAtLevel=1 -XX:+UseSerialGC)
 # The budget leaves out only the arrays of Awkward's last two ops.
 KEPT='.[:-2]'
