@@ -47,10 +47,10 @@ $(CLASSES)/runners/.compiled: $(wildcard tests/runners/app/*.java) $(JARS)/runne
 		-cp '$(JARS)/runners/*:$(JARS)/M1.1/*' -d $(@D) $(filter %.java,$^)
 	@touch $@
 
-# The classes that a small training run loads, archived for the JVM to map.
+# The classes that small training runs load, archived for the JVM to map. Most tests use M2.1.
 $(CLASSES)/%.jsa: $(JARS)/%/.fetched | $(CLASSES)/%/.compiled
 	@$(JAVA) -XX:TieredStopAtLevel=1 -XX:DumpLoadedClassList=$@.list \
-		-cp '$(abspath $(JARS))/$*/*:$(CLASSES)/$*' Mlp >$@.log 2>&1
+		-cp '$(abspath $(JARS))/$*/*:$(CLASSES)/$*' $(if $(filter M2.1,$*),Warmup,Mlp) >$@.log 2>&1
 	@$(JAVA) -Xshare:dump -XX:SharedClassListFile=$@.list -XX:SharedArchiveFile=$@ \
 		-cp '$(abspath $(JARS))/$*/*' >$@.log 2>&1
 

@@ -9,8 +9,8 @@
 
 #include <errno.h>
 
-/* A log without values has small pages, or its empty tables would be most of a short one. */
-enum { SMALL_PAGE_BYTES = 4096 };
+/* A log with room for few values has small pages, or its empty tables would be most of it. */
+enum { SMALL_PAGE_BYTES = 4096, SMALL_BUDGET = 4 << 20 };
 
 /* Keeps only the sources of a log with no ops, whose tables are the same in every format. */
 static void renew_schema(struct database *database)
@@ -35,7 +35,8 @@ static void write_header(struct log_writer *writer, bool reused)
     g_autofree char *settings = g_strdup_printf(
         "PRAGMA page_size = %d; PRAGMA synchronous = %s; PRAGMA secure_delete = OFF;"
         "PRAGMA temp_store = MEMORY",
-        writer->options.keep_values ? VALUES_PAGE_BYTES : SMALL_PAGE_BYTES,
+        writer->options.keep_values && writer->options.budget > SMALL_BUDGET ? VALUES_PAGE_BYTES
+                                                                             : SMALL_PAGE_BYTES,
         writer->options.durable ? "NORMAL" : "OFF");
     database_script(database, settings);
     /* A new file has nothing that a journal could save. */

@@ -16,7 +16,9 @@ const char *machine_log(int run)
 
 struct machine *machine_new(int run, struct machine_options options)
 {
-    const struct log_options keeping = {.keep_values = !options.summaries, .budget = INT64_MAX};
+    /* That is ample, and gets small pages, which are much quicker under the sanitizers. */
+    const struct log_options keeping = {
+        .keep_values = !options.summaries, .budget = 4 << 20, .keep = KEEP_FIRST};
     (void)remove(machine_log(run));
     struct machine machine = {
         .options = options,
@@ -34,6 +36,7 @@ struct machine *machine_new(int run, struct machine_options options)
 void machine_end(struct machine *machine, enum ending ending)
 {
     assert_true(log_writer_finish(machine->writer, ending, 0, NULL));
+    assert_false(log_writer_totals(machine->writer).over_budget);
     log_writer_free(machine->writer);
     g_rand_free(machine->noise);
     g_ptr_array_unref(machine->buffers);

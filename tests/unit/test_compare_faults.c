@@ -2,6 +2,8 @@
  * Random programs, run twice with independent noise. Faults are planted in them, and the blame
  * must land on those. In the environment, SEED=n runs that one seed and prints its steps, and
  * SEEDS=n runs that many.
+ *
+ * Starts early: it is among the longest.
  */
 #include "tests/unit/machine.h"
 

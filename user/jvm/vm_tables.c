@@ -75,7 +75,8 @@ struct vm_tables *vm_tables_read(pid_t pid, const struct library *libjvm, GError
     }
     g_autoptr(VmTables) tables = g_new0(struct vm_tables, 1);
     tables->values = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    struct reading reading = {libjvm, {.pid = pid}};
+    g_autoptr(GHashTable) pages = memory_pages_new();
+    struct reading reading = {libjvm, {.pid = pid, .pages = pages}};
     read_fields(&reading, tables->values);
     read_sizes(&reading, tables->values);
     if (!reading.memory.failed) {

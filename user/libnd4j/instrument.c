@@ -170,14 +170,13 @@ bool instrument_wants(const struct mapping *mapping)
     return false;
 }
 
-bool instrument(const struct instrumenting *work, const struct mapping *mapping, GError **error)
+bool instrument(const struct instrumenting *work, const struct library *library, GError **error)
 {
-    g_autoptr(Library) library = library_open(work->proc, mapping, error);
-    for (size_t i = 0; library && i < G_N_ELEMENTS(kinds); i++)
-        if (text_matches_any(kinds[i].globs, mapping->name) &&
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
+        if (text_matches_any(kinds[i].globs, library->name) &&
             !kinds[i].instrument(work, library, error))
             return false;
-    return library;
+    return true;
 }
 
 bool instrument_references(const struct instrumenting *work, const GPtrArray *mappings)

@@ -23,7 +23,7 @@ struct instrumenting {
 /* Whether a library is one of those that get probes. */
 bool instrument_wants(const struct mapping *mapping);
 /* Fails for a libnd4j of another calling convention than that of `work`. */
-bool instrument(const struct instrumenting *work, const struct mapping *mapping, GError **error);
+bool instrument(const struct instrumenting *work, const struct library *library, GError **error);
 
 /*
  * Probes the one place that all frees after a collection pass. False if the JVM has none, as JDK 8

@@ -4,6 +4,7 @@
 #include "user/process/elf_file.h"
 
 #include <string.h>
+#include <xxhash.h>
 
 enum { MAX_TABLE_BYTES = 128 << 20, MAX_NAME_BYTES = 4096, MAX_JUMP_SLOTS = 100000 };
 
@@ -27,9 +28,9 @@ static struct symbol locate(const GArray *segments, uint64_t mapped_at, uint64_t
     return symbol;
 }
 
-static int by_name(gconstpointer a, gconstpointer b)
+static wchar_t hash_name(const char *name)
 {
-    return strcmp(((const struct symbol *)a)->name, ((const struct symbol *)b)->name);
+    return (wchar_t)XXH3_64bits(name, strlen(name));
 }
 
 static void read_symbols(Elf *elf, Elf_Scn *table, uint64_t mapped_at, bool only_functions,
@@ -99,7 +100,9 @@ struct library *library_open(const struct proc *proc, const struct mapping *mapp
                   mapping->path);
         return NULL;
     }
-    g_array_sort(library->symbols, by_name);
+    library->hashes = g_new(wchar_t, library->symbols->len);
+    for (guint i = 0; i < library->symbols->len; i++)
+        library->hashes[i] = hash_name(g_array_index(library->symbols, struct symbol, i).name);
     return g_steal_pointer(&library);
 }
 
@@ -117,22 +120,29 @@ void library_free(struct library *library)
     elf_end(library->elf);
     fd_clear(&library->file);
     g_array_unref(library->symbols);
+    g_free(library->hashes);
     g_free(library->build_id);
     g_free(library->path);
     g_free(library);
 }
 
+/* The JVM is held meanwhile, and so few are looked up that sorting them would take far longer. */
 const struct symbol *library_symbol(const struct library *library, const char *name)
 {
-    struct symbol key = {.name = name};
-    return bsearch(&key, library->symbols->data, library->symbols->len, sizeof key, by_name);
+    const struct symbol *symbols = (const struct symbol *)library->symbols->data;
+    const wchar_t *first = library->hashes, *end = first + library->symbols->len;
+    wchar_t hash = hash_name(name);
+    for (const wchar_t *at = first; (at = wmemchr(at, hash, end - at)); at++)
+        if (g_str_equal(symbols[at - first].name, name))
+            return &symbols[at - first];
+    return NULL;
 }
 
 static int by_offset(gconstpointer first, gconstpointer second)
 {
     const struct symbol *a = first, *b = second;
     return a->offset != b->offset ? (a->offset > b->offset) - (a->offset < b->offset)
-                                  : by_name(a, b);
+                                  : strcmp(a->name, b->name);
 }
 
 GArray *library_functions(const struct library *library, GError **error)

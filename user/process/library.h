@@ -3,6 +3,8 @@
 
 #include "user/process/proc.h"
 
+#include <wchar.h>
+
 struct symbol {
     const char *name;
     uint64_t offset;  /* in the file; 0 if it has no bytes there */
@@ -16,6 +18,7 @@ struct library {
     char *path;       /* as the process sees it */
     char *build_id;   /* in hex, or NULL */
     GArray *symbols;  /* of struct symbol */
+    wchar_t *hashes;  /* of their names, as words that wmemchr() can search */
     struct Elf *elf;
     uint64_t start; /* in the process */
 };

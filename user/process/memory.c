@@ -1,16 +1,42 @@
 #include "user/process/memory.h"
 
-#include <glib.h>
 #include <string.h>
 #include <sys/uio.h>
 
-enum { STRING_BYTES = 256, PAGE_BYTES = 4096 };
+enum { STRING_BYTES = 256, PAGE_BYTES = 4096, MOST_PAGES = 1024 };
+
+GHashTable *memory_pages_new(void)
+{
+    return g_hash_table_new_full(NULL, NULL, NULL, g_free);
+}
+
+static bool read_afresh(pid_t pid, uint64_t address, void *to, size_t size)
+{
+    struct iovec local = {to, size}, remote = {GSIZE_TO_POINTER(address), size};
+    return process_vm_readv(pid, &local, 1, &remote, 1, 0) == (ssize_t)size;
+}
+
+static bool read_from_page(const struct memory *memory, uint64_t address, void *to, size_t size)
+{
+    uint64_t start = address - address % PAGE_BYTES;
+    uint8_t *page = g_hash_table_lookup(memory->pages, GSIZE_TO_POINTER(start));
+    if (!page) {
+        g_autofree uint8_t *fresh = g_malloc(PAGE_BYTES);
+        if (!read_afresh(memory->pid, start, fresh, PAGE_BYTES))
+            return false;
+        page = g_steal_pointer(&fresh);
+        g_hash_table_insert(memory->pages, GSIZE_TO_POINTER(start), page);
+    }
+    memcpy(to, page + (address - start), size);
+    return true;
+}
 
 bool memory_read(struct memory *memory, uint64_t address, void *to, size_t size)
 {
-    struct iovec local = {to, size}, remote = {GSIZE_TO_POINTER(address), size};
-    if (memory->failed ||
-        process_vm_readv(memory->pid, &local, 1, &remote, 1, 0) != (ssize_t)size) {
+    bool is_kept = memory->pages && size <= PAGE_BYTES - address % PAGE_BYTES &&
+                   g_hash_table_size(memory->pages) < MOST_PAGES;
+    if (memory->failed || !(is_kept ? read_from_page(memory, address, to, size)
+                                    : read_afresh(memory->pid, address, to, size))) {
         memset(to, 0, size);
         memory->failed = true;
     }

@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include <glib.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <sys/types.h>
@@ -11,7 +12,10 @@
 struct memory {
     pid_t pid;
     bool failed;
+    GHashTable *pages; /* NULL; or for tables that never change, those that have been read */
 };
+
+GHashTable *memory_pages_new(void);
 
 bool memory_read(struct memory *memory, uint64_t address, void *to, size_t size);
 /* A little-endian integer of at most 8 bytes. */

@@ -198,11 +198,15 @@ static struct instrumenting work_of(const struct tracee *tracee)
         follows_memory(tracee), tracee->holds_references};
 }
 
-static bool probe_libraries(struct tracee *tracee, const GPtrArray *mappings, GError **error)
+/* `opened` is one of them that need not be read again, or NULL. */
+static bool probe_libraries(struct tracee *tracee, const GPtrArray *mappings,
+                            const struct library *opened, GError **error)
 {
     struct instrumenting work = work_of(tracee);
     for (const struct mapping *mapping; (mapping = next_library(tracee, mappings));) {
-        if (!instrument(&work, mapping, error))
+        bool is_open = opened && opened->start == mapping->start;
+        g_autoptr(Library) library = is_open ? NULL : library_open(&tracee->proc, mapping, error);
+        if (!(is_open || library) || !instrument(&work, library ?: opened, error))
             return false;
         g_mutex_lock(&tracee->lock);
         g_hash_table_add(tracee->probed, g_strdup(mapping->identity));
@@ -242,7 +246,8 @@ static bool start_recording(struct tracee *tracee, const GPtrArray *mappings, bo
         instrument_on_demand(&work, mappings);
     if (recording->tracer)
         tracer_attach(recording->tracer, tracee->proc.pid, tracee->image, libnd4j);
-    if (!publish_ops(tracee, libnd4j, &release, error) || !probe_libraries(tracee, mappings, error))
+    if (!publish_ops(tracee, libnd4j, &release, error) ||
+        !probe_libraries(tracee, mappings, libnd4j, error))
         return false;
     if (release.on_device)
         messages_say(recording->messages,
@@ -299,7 +304,7 @@ static enum tracee_state examine(struct tracee *tracee, enum occasion occasion, 
         return state;
     if (state == TRACEE_WAITING
             ? !start_recording(tracee, mappings, occasion == OCCASION_HELD && !late, error)
-            : !probe_libraries(tracee, mappings, error))
+            : !probe_libraries(tracee, mappings, NULL, error))
         return TRACEE_REFUSED;
     report_missed_ops(tracee, late);
     return TRACEE_RECORDED;

@@ -102,7 +102,8 @@ bool heap_layout_read(struct heap_layout *layout, pid_t pid, const struct hotspo
 {
     *layout = (struct heap_layout){.vm = *vm};
     g_autoptr(GHashTable) flags = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    struct reading reading = {tables, {.pid = pid}, flags};
+    g_autoptr(GHashTable) pages = memory_pages_new();
+    struct reading reading = {tables, {.pid = pid, .pages = pages}, flags};
     read_flags(&reading);
     read_references(&reading, layout);
     read_collector(&reading, layout);

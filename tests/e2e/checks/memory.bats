@@ -1,6 +1,5 @@
 #!/usr/bin/env bats
 # Off-heap memory: leaks, stale arrays and races.
-# Starts early: it is among the longest.
 
 load ../lib/common
 

@@ -3,6 +3,7 @@
 # Pairs of runs with a known verdict. pairs.tsv lists them, and its answers are model-labelled.
 # The verdict is one of `verdict`; the first cause names one of `cause`, an op on either side or
 # kind:KIND; and a later cause names one of `also`.
+# Starts early: it is among the longest.
 
 load ../lib/common
 

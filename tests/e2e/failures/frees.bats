@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # Nothing that an op was given is freed because the recorder delayed it.
 # RUNS and STOP_SECONDS make it a longer trial.
+# Starts early: it is among the longest.
 
 export BOTH_COMPILERS=1
 load ../lib/common

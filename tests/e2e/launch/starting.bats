@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # However a JVM is started, its ops are recorded, and the command notices nothing.
 # shellcheck disable=SC2016 # inner shells expand these
+# Starts early: it is among the longest.
 
 load ../lib/common
 load ../lib/machine

@@ -20,9 +20,16 @@ class Difference(Exception):
     pass
 
 
+def types_in(values):
+    return set(map(type, values))
+
+
 def same(seen, logged):
     """Exact equality, in which -0.0 is not 0.0, true is not 1, and no integer is rounded."""
     if isinstance(seen, list) and isinstance(logged, list):
+        # This is the same for floats other than zero, and far quicker.
+        if types_in(seen) == {float} and types_in(logged) <= {int, float} and 0.0 not in seen:
+            return seen == list(map(float, logged))
         return len(seen) == len(logged) and all(map(same, seen, logged))
     if isinstance(seen, float) and type(logged) in (int, float):
         return seen.hex() == float(logged).hex()
@@ -39,16 +46,18 @@ def expect(what, seen, logged):
 
 
 def check_summary(what, values, logged):
-    expect(f"{what}.nan", values.count("NaN"), logged.get("nan"))
-    expect(f"{what}.inf", sum(map(values.count, INFINITIES)), logged.get("inf"))
-    finite = [float(value) for value in values if not isinstance(value, str)]
+    words = [value for value in values if type(value) is str]
+    expect(f"{what}.nan", words.count("NaN"), logged.get("nan"))
+    expect(f"{what}.inf", sum(map(words.count, INFINITIES)), logged.get("inf"))
+    finite = [float(value) for value in values if type(value) is not str]
     if not finite:
         return
     # Either zero may stand for both, and adding 0.0 makes them one.
-    expect(f"{what}.min", min(finite) + 0.0, logged["min"] + 0.0)
-    expect(f"{what}.max", max(finite) + 0.0, logged["max"] + 0.0)
-    largest = max(map(abs, finite)) or 1
-    mean = math.fsum(value / largest for value in finite) / len(finite)
+    least, most = min(finite) + 0.0, max(finite) + 0.0
+    expect(f"{what}.min", least, logged["min"] + 0.0)
+    expect(f"{what}.max", most, logged["max"] + 0.0)
+    largest = max(-least, most) or 1
+    mean = math.fsum([value / largest for value in finite]) / len(finite)
     expect(f"{what}.mean", True, abs(logged["mean"] / largest - mean) < 1e-9)
     expect(f"{what}.l2", True, math.isclose(math.hypot(*finite), float(logged["l2"])))
 

@@ -26,9 +26,11 @@ use() {
     [[ $1 != *-* ]] || CLASS_PATH="$ALL_JARS/$1/*:$CLASS_PATH"
     JVM=("${2:-$JAVA}" -cp "$CLASS_PATH")
     # These take two thirds off a short run's CPU time. Suites that they bear on do without.
-    [[ -z ${BOTH_COMPILERS-} ]] || return 0
-    JVM+=(-XX:TieredStopAtLevel=1)
-    [[ $# != 1 || ! -e $ALL_CLASSES/$1.jsa ]] || JVM+=("-XX:SharedArchiveFile=$ALL_CLASSES/$1.jsa")
+    [[ -z ${PLAIN_JVM-} ]] || return 0
+    JVM+=(-XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote)
+    [[ ${BOTH_COMPILERS-} ]] || JVM+=(-XX:TieredStopAtLevel=1)
+    [[ ! -e $ALL_CLASSES/$1.jsa || ! $(command -v "${JVM[0]}") -ef $(command -v "$JAVA") ]] ||
+        JVM+=("-XX:SharedArchiveFile=$ALL_CLASSES/$1.jsa")
 }
 
 use "${RELEASE:?}"

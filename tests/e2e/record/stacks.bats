@@ -1,7 +1,8 @@
 #!/usr/bin/env bats
 # On every JDK, an op's stack is the one that Throwable shows on the op's own line.
+# Starts early: it is among the longest.
 
-export BOTH_COMPILERS=1
+export PLAIN_JVM=1
 load ../lib/common
 load ../lib/machine
 

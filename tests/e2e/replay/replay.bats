@@ -100,7 +100,7 @@ FOUND='([.findings[] | "\(.check) \(.op.op) \(.op.caller.line)"] | join(", "))'
 @test "so does every type, view, empty array and legacy entry point" {
     for log in awkward legacy; do
         assert_equal "$(replayed 0 '[.replayed, .same_bits]' --all $log.db)" \
-            "$(ops $log '[length, (map(select(.status == "ok")) | length)]')"
+            "$(sql $log 'SELECT json_array(count(*), sum(status = 0)) FROM op')"
     done
 }
 

@@ -29,8 +29,8 @@ public class Awkward {
         arguments();
         Entries.run();
         stacks();
-        addOne("large", counting(1100, 1000));
-        addOne("large", counting(600, 1000).get(all(), interval(1, 2, 1000)).transpose());
+        addOne("large", countingInDoubles(550, 1000));
+        addOne("large", countingInDoubles(300, 1000).get(all(), interval(1, 2, 1000)).transpose());
         Sight.close();
     }
 
@@ -41,6 +41,13 @@ public class Awkward {
         float[] values = new float[length];
         for (int i = 0; i < length; i++) values[i] = i + 1;
         return Nd4j.create(values, shape, 'c');
+    }
+
+    /** The same, with half as many elements to write out for its bytes. */
+    private static INDArray countingInDoubles(long rows, long columns) {
+        double[] values = new double[(int) (rows * columns)];
+        for (int i = 0; i < values.length; i++) values[i] = i + 1;
+        return Nd4j.create(values, new long[] {rows, columns}, DataType.DOUBLE);
     }
 
     static DynamicCustomOpsBuilder op(String name, INDArray... inputs) {
