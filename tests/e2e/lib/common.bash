@@ -27,8 +27,8 @@ use() {
     JVM=("${2:-$JAVA}" -cp "$CLASS_PATH")
     # These take two thirds off a short run's CPU time. Suites that they bear on do without.
     [[ -z ${PLAIN_JVM-} ]] || return 0
-    JVM+=(-XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote)
     [[ ${BOTH_COMPILERS-} ]] || JVM+=(-XX:TieredStopAtLevel=1)
+    JVM+=(-XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote)
     [[ ! -e $ALL_CLASSES/$1.jsa || ! $(command -v "${JVM[0]}") -ef $(command -v "$JAVA") ]] ||
         JVM+=("-XX:SharedArchiveFile=$ALL_CLASSES/$1.jsa")
 }
