@@ -91,7 +91,11 @@ struct jvm_abi {
     __u32 nmethod_deopt[2];
     __u32 deopt_is_offset;                 /* from the blob, in 32 bits, and not an address */
     __u32 anchor_sp, anchor_pc, anchor_fp; /* from a JavaCallWrapper */
+    __u32 thread_sp, thread_fp;            /* the same from a JavaThread, or 0 */
 };
+
+/* In place of the recorder's number for a stub, where that is not known. */
+#define NO_STUB 0xffffffffU
 
 /* A process whose ops are recorded. The recorder adds it once every probe is in place. */
 struct target {

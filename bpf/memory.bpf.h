@@ -1,14 +1,14 @@
 // SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-only
 /*
- * Allocations and frees. A probe on a JNI stub notes the top Java frame, and one on the function
- * that the stub leads to sends the change with that stack. An address is taken at a `ret`, or at
- * the instruction after a call, since a uretprobe would abort the JVM when an allocation throws.
+ * Allocations and frees, each sent with its Java stack. A training step makes thousands of arrays,
+ * so one takes a single probe wherever it can. An address is taken at a `ret`, or at the
+ * instruction after a call, since a uretprobe would abort the JVM when an allocation throws.
  */
 #pragma once
 
+#include "bpf/anchor.bpf.h"
+#include "bpf/copies.bpf.h"
 #include "bpf/processes.bpf.h"
-#include "bpf/scope.bpf.h"
-#include "bpf/stack.bpf.h"
 #include "bpf/threads.bpf.h"
 
 /* Fields of a DataBuffer, from beta7 on, besides those of its nd4j_abi. */
@@ -17,14 +17,6 @@
 #define BUFFER_OWNS 40
 
 #define TAD_OFFSET_BYTES 8
-#define MOST_STUB_STACK_BYTES (16 << 10)
-
-/* Other stubs have no probe, so the frame that was noted may be gone. */
-static __always_inline bool is_under_stub(const struct thread *thread, __u64 sp)
-{
-    return thread->java_sp - sp < MOST_STUB_STACK_BYTES &&
-           read_value(__u64, thread->java_sp - WORD) == thread->java_pc;
-}
 
 /* The request is for no op, so that none takes its answer. */
 GLOBAL int find_memory_scope(struct thread *thread)
@@ -41,6 +33,14 @@ GLOBAL int find_memory_scope(struct thread *thread)
     return 0;
 }
 
+static __always_inline void describe_original(struct thread *thread, struct memory_event *event)
+{
+    const struct nd4j_abi *abi = &thread->target.nd4j;
+    __u64 original = event->original = find_original(thread);
+    event->original_address = read_value(__u64, original + abi->buffer_data);
+    event->original_bytes = read_value(__u64, original + abi->buffer_bytes);
+}
+
 static __always_inline void describe_caller(struct thread *thread, struct memory_event *event,
                                             __u64 sp, __u32 function)
 {
@@ -51,13 +51,15 @@ static __always_inline void describe_caller(struct thread *thread, struct memory
         event->op = thread->begin.op;
         event->stack = thread->begin.stack;
         event->scope = thread->begin.scope;
-    } else if (!thread->running && is_under_stub(thread, sp)) {
+    } else if (!thread->running && find_java_frame(thread, sp)) {
         thread->function = function;
         event->stack = identify_stack(thread);
         if (event->change < MEMORY_BORROWED) {
             find_memory_scope(thread);
             event->scope = thread->begin.scope;
         }
+        if (event->identity && thread->plan.original.array.kind != PLACE_NONE)
+            describe_original(thread, event);
     }
 }
 
@@ -99,26 +101,6 @@ static __always_inline void expect_allocation(struct thread *thread, struct pt_r
     thread->allocating = allocates && !read_value(__u64, ctx->di + BUFFER_WORKSPACE) ? ctx->di : 0;
 }
 
-/*
- * Java copies an array, as in leverageTo() and detach(), with no op: it makes a buffer, and asks
- * for the address of that and then of the original.
- */
-static __always_inline bool read_copy(struct thread *thread, __u64 interop,
-                                      struct memory_event *event)
-{
-    const struct nd4j_abi *abi = &thread->target.nd4j;
-    __u64 buffer = read_value(__u64, interop + abi->interop_buffer), copy = thread->last_addressed;
-    thread->last_addressed = buffer;
-    if (!copy || copy != thread->newest || copy == buffer)
-        return false;
-    event->change = MEMORY_COPIED;
-    event->identity = buffer;
-    event->copy = copy;
-    event->address = read_value(__u64, buffer + abi->buffer_data);
-    event->bytes = read_value(__u64, buffer + abi->buffer_bytes);
-    return event->bytes == read_value(__u64, copy + abi->buffer_bytes);
-}
-
 /* False if there is nothing to send. */
 static __always_inline bool read_own_change(struct thread *thread, struct pt_regs *ctx, __u32 point,
                                             struct memory_event *event)
@@ -136,7 +118,7 @@ static __always_inline bool read_own_change(struct thread *thread, struct pt_reg
     case POINT_ALLOCATED:
         thread->allocating = 0;
         event->change = MEMORY_ARRAY;
-        event->identity = thread->newest = allocating;
+        event->identity = allocating;
         event->has_grown = thread->is_growing;
         event->address = allocating ? read_value(__u64, allocating + abi->buffer_data) : 0;
         event->bytes = allocating ? read_value(__u64, allocating + abi->buffer_bytes) : 0;
@@ -147,11 +129,9 @@ static __always_inline bool read_own_change(struct thread *thread, struct pt_reg
         event->address = ctx->ax;
         event->bytes = allocating;
         return event->address && allocating;
-    case POINT_ADDRESS:
-        return read_copy(thread, ctx->di, event);
     case POINT_BORROW:
         event->change = MEMORY_BORROWED;
-        event->identity = thread->newest = ctx->di;
+        event->identity = ctx->di;
         event->address = ctx->si;
         event->bytes = ctx->dx;
         event->data_type = read_value(__u32, ctx->di + BUFFER_TYPE);
@@ -163,7 +143,26 @@ static __always_inline bool read_own_change(struct thread *thread, struct pt_reg
     }
 }
 
-/* A thread that only frees gets no state: frees.bpf.h tells the JVM's own threads by that. */
+/*
+ * A thread gets its state when Java first allocates on it. One that only frees gets none, as
+ * frees.bpf.h tells the JVM's own threads by that; and nor does a worker of libnd4j's.
+ */
+static __always_inline struct thread *thread_at(__u32 point, __u64 sp)
+{
+    struct task_struct *task = bpf_get_current_task_btf();
+    struct thread *thread = thread_of(task);
+    if (thread || point >= POINT_FREEING_STUB)
+        return thread;
+    if (point == POINT_ALLOCATING_STUB)
+        return recorded_thread();
+    struct followed *process = followed_process(task);
+    __u32 image = process ? process->image : 0;
+    const struct target *target = bpf_map_lookup_elem(&targets, &image);
+    return target && target->jvm.thread_sp && find_java_thread(target->jvm.thread_sp, sp)
+               ? recorded_thread()
+               : 0;
+}
+
 SEC("uprobe.s")
 int on_memory(struct pt_regs *ctx)
 {
@@ -171,8 +170,7 @@ int on_memory(struct pt_regs *ctx)
     __u32 point = cookie, function = cookie >> 32;
     if (shared.stopping)
         return 0;
-    struct thread *thread =
-        point == POINT_ALLOCATING_STUB ? recorded_thread() : thread_of(bpf_get_current_task_btf());
+    struct thread *thread = thread_at(point, ctx->sp);
     if (thread && !thread->running &&
         (point == POINT_ALLOCATING_STUB || point == POINT_FREEING_STUB ||
          point == POINT_DEALLOCATE))

@@ -4,19 +4,19 @@
 
 /* The function that a probe is on. This is the low half of its cookie; see entry_cookie(). */
 enum memory_point {
-    POINT_ALLOCATING_STUB, /* a JNI stub through which Java comes to one of the others */
-    POINT_FREEING_STUB,
-    POINT_ALLOCATE,  /* DataBuffer::allocatePrimary() */
-    POINT_EXPAND,    /* DataBuffer::expand() */
-    POINT_ALLOCATED, /* a return of either */
-    POINT_DELETE,    /* DataBuffer::deletePrimary() */
-    POINT_BORROW,    /* DataBuffer::setPrimaryBuffer() */
-    POINT_ADDRESS,   /* dbPrimaryBuffer(), which tells Java where an array is */
+    POINT_ALLOCATING_STUB, /* a JNI stub that leads to others, probed if anchors cannot be read */
+    POINT_ALLOCATE,        /* DataBuffer::allocatePrimary() */
+    POINT_EXPAND,          /* DataBuffer::expand() */
+    POINT_ALLOCATED,       /* a return of either */
+    POINT_BORROW,          /* DataBuffer::setPrimaryBuffer() */
     POINT_MALLOC_HOST,
     POINT_MALLOCED, /* where that returns to its stub */
+    POINT_TAD_PACK, /* the constructor of an entry of libnd4j's cache of sub-array offsets */
+
+    POINT_FREEING_STUB, /* the rest free too */
+    POINT_DELETE,       /* DataBuffer::deletePrimary() */
     POINT_FREE_HOST,
     POINT_DEALLOCATE, /* JavaCPP's stub */
-    POINT_TAD_PACK,   /* the constructor of an entry of libnd4j's cache of sub-array offsets */
 };
 
 enum memory_change {
@@ -24,7 +24,6 @@ enum memory_change {
     MEMORY_BLOCK,     /* of a workspace */
     MEMORY_CACHED,    /* with no address */
     MEMORY_BORROWED,  /* a DataBuffer was pointed at other memory; `bytes` counts its elements */
-    MEMORY_COPIED,    /* by Java, into the DataBuffer `copy` */
     MEMORY_FREED,     /* with no size */
     MEMORY_COLLECTED, /* one has handed over what it found dead; `bytes` is full_collections_of() */
     MEMORY_AT_LIMIT,  /* JavaCPP's */
@@ -35,7 +34,8 @@ struct memory_event {
     struct event event;
     __u64 time_ns;
     __u64 op; /* that is running on its thread, or else the next of any thread */
-    __u64 identity, address, bytes, copy;
+    __u64 identity, address, bytes;
+    __u64 original, original_address, original_bytes; /* of a DataBuffer that Java copies into it */
     __u32 change, image, tid, stack;
     __u32 has_grown; /* an array, out of other memory */
     __u32 unused;

@@ -68,6 +68,14 @@ struct test_mailbox {
     struct known_test known;
 };
 
+#define ORIGINAL_STEPS 3
+
+/* For a stack on which Java makes the buffer for its copy of an array. */
+struct original_plan {
+    struct place array;
+    __u32 offsets[ORIGINAL_STEPS]; /* of the fields that lead from that to its InteropDataBuffer */
+};
+
 /* How to find the scope of any op that has a certain stack. */
 struct scope_plan {
     struct place places[LOCALS];
@@ -75,6 +83,7 @@ struct scope_plan {
     __u16 phase;
     __u16 counted; /* 1 if the counter has already gone on to the next iteration */
     struct test_plan test;
+    struct original_plan original;
 };
 
 /* What the recorder found by following the locals. It holds until their objects move. */

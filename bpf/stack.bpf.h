@@ -312,6 +312,7 @@ GLOBAL __u32 identify_stack(struct thread *thread)
         return known->number;
     }
     thread->plan.meanings = thread->plan.phase = thread->plan.test.role = 0;
+    thread->plan.original.array.kind = PLACE_NONE;
 
     struct stack_request *request =
         await_recorder() ? bpf_ringbuf_reserve(&requests, sizeof *request, 0) : 0;

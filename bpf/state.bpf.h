@@ -71,6 +71,7 @@ struct thread {
 
     /* The top Java frame, from the JNI stub's entry to its return. */
     __u64 java_pc, java_sp, java_fp;
+    __u64 java_thread; /* HotSpot's JavaThread, or 0 */
     __u32 stub, function;
     bool in_stub, seen;
 
@@ -89,7 +90,6 @@ struct thread {
     struct counted counted[2 * COUNTED_ARRAYS];
 
     __u64 allocating; /* between an allocator's entry and its return: a DataBuffer, or a size */
-    __u64 newest, last_addressed; /* DataBuffers */
     bool is_growing;
     bool asks_for_memory; /* a scope, and not an op's */
 

@@ -54,5 +54,6 @@ static __always_inline void note_java_frame(struct thread *thread, struct pt_reg
     thread->java_pc = read_value(__u64, ctx->sp);
     thread->java_sp = ctx->sp + sizeof(__u64);
     thread->java_fp = ctx->bp;
+    thread->java_thread = ctx->r15;
     thread->stub = stub;
 }

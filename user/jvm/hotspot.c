@@ -122,6 +122,10 @@ static void read_frame_layout(struct reading *reading, struct jvm_abi *abi)
     abi->anchor_sp = anchor + get(reading, "JavaFrameAnchor::_last_Java_sp");
     abi->anchor_pc = anchor + get(reading, "JavaFrameAnchor::_last_Java_pc");
     abi->anchor_fp = anchor + get(reading, "JavaFrameAnchor::_last_Java_fp");
+    if (has(reading, "JavaThread::_anchor")) {
+        abi->thread_sp = get(reading, "JavaThread::_anchor") + abi->anchor_sp - anchor;
+        abi->thread_fp = get(reading, "JavaThread::_anchor") + abi->anchor_fp - anchor;
+    }
 }
 
 /* A part that one JDK points at, and another gives as an offset from `base`. */

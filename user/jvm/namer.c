@@ -2,6 +2,7 @@
 
 #include "user/jvm/java.h"
 #include "user/jvm/perf_stacks.h"
+#include "user/scopes/copies.h"
 #include "user/scopes/heap_layout.h"
 #include "user/scopes/scopes.h"
 
@@ -16,6 +17,7 @@ struct namer {
     struct java_names *_Atomic java;
     struct perf_stacks *_Atomic perf;
     struct scopes *_Atomic scopes; /* NULL if none are recorded */
+    struct copies *_Atomic copies; /* NULL unless memory is followed */
 };
 
 struct namer *namer_new(struct catalog *catalog, struct messages *messages,
@@ -34,6 +36,8 @@ void namer_free(struct namer *namer)
         perf_stacks_free(namer->perf);
     if (namer->scopes)
         scopes_free(namer->scopes);
+    if (namer->copies)
+        copies_free(namer->copies);
     native_names_free(namer->native);
     g_free(namer);
 }
@@ -73,6 +77,8 @@ const char *namer_start(struct namer *namer, const struct proc *proc, int64_t pr
         namer->scopes = scopes_new(&jvm, &hotspot, tables, &target->heap);
     else if (heap_layout_read(&layout, proc->pid, &hotspot, tables, NULL))
         target->heap = layout.abi; /* frees go by its count of collections */
+    if (options->memory)
+        namer->copies = copies_new(proc->pid, &hotspot, tables);
     namer->java = java_names_new(proc->pid, &hotspot);
     return hotspot.version;
 }
@@ -93,7 +99,14 @@ uint32_t namer_name(struct namer *namer, const struct stack_request *request)
     g_autoptr(GArray) frames = java_names_add_frames(namer->java, request, stack);
     if (namer->scopes)
         mailbox->plan = scopes_plan(namer->scopes, request, frames);
+    if (namer->copies)
+        mailbox->plan.original = copies_plan(namer->copies, request, frames);
     return catalog_add_stack(namer->catalog, stack);
+}
+
+bool namer_sees_copies(const struct namer *namer)
+{
+    return namer->copies;
 }
 
 bool namer_name_scope(struct namer *namer, const struct scope_request *request)

@@ -28,6 +28,8 @@ uint32_t namer_name(struct namer *namer, const struct stack_request *request);
 
 /* While the thread runs its op, or is held after it. As scopes_answer(). */
 bool namer_name_scope(struct namer *namer, const struct scope_request *request);
+/* Once started: whether it can tell which array Java copies, for --memory. */
+bool namer_sees_copies(const struct namer *namer);
 
 /* Once the process or the recording has ended, which is when a perf map is at its fullest. */
 void namer_finish(struct namer *namer);

@@ -19,7 +19,6 @@ static const struct {
     {"sd::DataBuffer::setPrimaryBuffer()",
      {"_ZN2sd10DataBuffer16setPrimaryBufferEPvm"},
      POINT_BORROW},
-    {"dbPrimaryBuffer", {"dbPrimaryBuffer"}, POINT_ADDRESS},
     {"mallocHost", {"mallocHost"}, POINT_MALLOC_HOST},
     {"freeHost", {"freeHost"}, POINT_FREE_HOST},
     {"sd::TadPack::TadPack()",
@@ -132,23 +131,24 @@ static bool add_return_from_malloc(const struct instrumenting *work, const struc
     return points->len > before;
 }
 
+static void add_stub(const struct instrumenting *work, const struct library *jni,
+                     const struct symbol *stub, enum memory_point point, const char *method,
+                     GArray *points)
+{
+    points_add(points, points_cheap_offset(jni, stub),
+               entry_cookie(point, native_names_add(work->names, stub->name, jni->name)), method);
+}
+
 bool memory_points_in_jni(const struct instrumenting *work, const struct library *jni, bool is_nd4j,
                           GError **error)
 {
     g_autoptr(GArray) points = points_new();
-    for (guint i = 0; i < jni->symbols->len; i++) {
+    const struct symbol *deallocate = library_symbol(jni, JAVACPP_DEALLOCATE);
+    if (deallocate)
+        add_stub(work, jni, deallocate, POINT_DEALLOCATE, NULL, points);
+    for (guint i = 0; is_nd4j && i < jni->symbols->len; i++) {
         const struct symbol *stub = &g_array_index(jni->symbols, struct symbol, i);
-        g_autofree char *method = is_nd4j ? points_java_method(stub->name) : NULL;
-        bool allocates = method && text_matches_any(allocating_stubs, method);
-        bool deallocates = g_str_equal(stub->name, JAVACPP_DEALLOCATE);
-        if (!allocates && !deallocates && !(method && text_matches_any(freeing_stubs, method)))
-            continue;
-        enum memory_point point = allocates     ? POINT_ALLOCATING_STUB
-                                  : deallocates ? POINT_DEALLOCATE
-                                                : POINT_FREEING_STUB;
-        points_add(points, points_cheap_offset(jni, stub),
-                   entry_cookie(point, native_names_add(work->names, stub->name, jni->name)),
-                   deallocates ? NULL : method);
+        g_autofree char *method = points_java_method(stub->name);
         if (g_strcmp0(method, "mallocHost") == 0 &&
             !add_return_from_malloc(work, jni, stub, points))
             return fail(
@@ -157,4 +157,20 @@ bool memory_points_in_jni(const struct instrumenting *work, const struct library
                 jni->name);
     }
     return placer_add(work->placer, PROBE_MEMORY, jni, points, error);
+}
+
+bool memory_points_in_stubs(const struct instrumenting *work, const GPtrArray *mappings,
+                            GError **error)
+{
+    g_autoptr(Library) jni = library_find(work->proc, mappings, LIBND4J_JNI_GLOB, error);
+    g_autoptr(GArray) points = points_new();
+    for (guint i = 0; jni && i < jni->symbols->len; i++) {
+        const struct symbol *stub = &g_array_index(jni->symbols, struct symbol, i);
+        g_autofree char *method = points_java_method(stub->name);
+        if (method && text_matches_any(allocating_stubs, method))
+            add_stub(work, jni, stub, POINT_ALLOCATING_STUB, method, points);
+        else if (method && text_matches_any(freeing_stubs, method))
+            add_stub(work, jni, stub, POINT_FREEING_STUB, method, points);
+    }
+    return jni && placer_add(work->placer, PROBE_MEMORY, jni, points, error);
 }

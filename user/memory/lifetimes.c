@@ -276,9 +276,10 @@ static struct stale staleness_of(const struct buffer *buffer)
 static void note_copy(const struct address_space *space, const struct memory_event *change)
 {
     const struct buffer *original =
-        g_hash_table_lookup(space->buffers, GSIZE_TO_POINTER(change->identity));
-    struct buffer *copy = g_hash_table_lookup(space->buffers, GSIZE_TO_POINTER(change->copy));
-    if (copy && !copy->original && is_dead(original, change->address, change->bytes)) {
+        g_hash_table_lookup(space->buffers, GSIZE_TO_POINTER(change->original));
+    struct buffer *copy = g_hash_table_lookup(space->buffers, GSIZE_TO_POINTER(change->identity));
+    if (copy && !copy->original &&
+        is_dead(original, change->original_address, change->original_bytes)) {
         copy->original =
             g_memdup2((struct stale[]){staleness_of(original)}, sizeof *copy->original);
         copy->original->is_copy = true;
@@ -320,8 +321,6 @@ void lifetimes_take(struct lifetimes *lifetimes, const struct process *process,
             &(struct memory_sample){
                 process, origin.at_ns,
                 change->change == MEMORY_COLLECTED ? SAMPLE_COLLECTION : SAMPLE_LIMIT, 0});
-    } else if (change->change == MEMORY_COPIED) {
-        note_copy(space, change);
     } else if (change->change == MEMORY_FREED) {
         struct region *region = key_at(
             g_tree_lookup_node(space->regions, &(struct region){.address = change->address}));
@@ -332,6 +331,8 @@ void lifetimes_take(struct lifetimes *lifetimes, const struct process *process,
     } else if (origin.thread && change->change < MEMORY_BORROWED) {
         allocate(lifetimes, space, change, origin);
     }
+    if (change->original)
+        note_copy(space, change);
 }
 
 void lifetimes_check(struct lifetimes *lifetimes, const struct op *op, enum side side,

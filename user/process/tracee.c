@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "user/jvm/namer.h"
 #include "user/libnd4j/instrument.h"
+#include "user/libnd4j/memory_points.h"
 #include "user/libnd4j/op_names.h"
 #include "user/probes/kernel.h"
 #include "user/process/environment.h"
@@ -264,6 +265,14 @@ static bool start_recording(struct tracee *tracee, const GPtrArray *mappings, bo
     const char *jdk = namer_start(tracee->namer, &tracee->proc, tracee->image, mappings,
                                   recording->options, &target);
     describe(tracee, mappings, libnd4j, &release, jdk);
+    if (follows_memory(tracee) && !namer_sees_copies(tracee->namer))
+        messages_say(recording->messages,
+                     "pid %d: its Java objects cannot be read, so a stale array is not noticed "
+                     "if Java copies it before an op uses it",
+                     tracee->proc.pid);
+    if (follows_memory(tracee) && !target.jvm.thread_sp &&
+        !memory_points_in_stubs(&work, mappings, error))
+        return false;
     return probes_add_target(recording->probes, tracee->image, &target, error);
 }
 
