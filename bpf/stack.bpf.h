@@ -13,6 +13,11 @@
 #define MAX_SEGMENT_HOPS 4096
 #define MAX_FRAME_BYTES (1 << 20)
 #define KNOWN_PCS (1 << 15)
+/*
+ * Code that was on a stack this long ago cannot have been replaced yet: that takes a garbage
+ * collection, or two sweeps of the code cache, and then a compiler to put other code there.
+ */
+#define CODE_STAYS_NS 100000
 
 static __always_inline __u64 mix(__u64 hash, __u64 word)
 {
@@ -145,24 +150,34 @@ static __always_inline volatile __u64 *slot_of_pc(const struct thread *thread)
                               KNOWN_PCS - 1)];
 }
 
-/*
- * Sets walk.frame, and returns the frame's size in words, if the slot is this pc's and its method
- * is still there; or else 0. Freed code keeps its header, but not the mark of being in use.
- */
-static __always_inline __s32 recall_pc(struct thread *thread)
+/* Freed code keeps its header, but not the mark of being in use. */
+static __always_inline bool is_still_there(struct thread *thread, union known_pc known)
 {
     const struct jvm_abi *jvm = &thread->target.jvm;
-    union known_pc known = {*slot_of_pc(thread)};
-    __u64 blob = thread->walk.pc - known.from_blob;
+    __u64 block = thread->walk.pc - known.from_blob - jvm->heap_block_size;
     __u8 *header = thread->code_header;
     __u64 id_at = at_most(jvm->heap_block_size + jvm->nmethod_compile_id,
                           sizeof thread->code_header - sizeof(__u32));
-    if (!known.word || read_user(header, id_at + sizeof(__u32), blob - jvm->heap_block_size) ||
-        *(__u32 *)(header + id_at) != known.compile_id ||
-        header[at_most(jvm->heap_block_used, sizeof thread->code_header - 1)] != true)
-        return 0;
-    thread->walk.frame = (struct raw_frame){
-        .owner = blob, .position = thread->walk.pc, .compile_id = known.compile_id};
+    return known.word && read_user(header, id_at + sizeof(__u32), block) == 0 &&
+           *(__u32 *)(header + id_at) == known.compile_id &&
+           header[at_most(jvm->heap_block_used, sizeof thread->code_header - 1)] == true;
+}
+
+/* Sets walk.frame, and returns the frame's size in words, if its pc is known; or else 0. */
+static __always_inline __s32 recall_pc(struct thread *thread)
+{
+    struct walk *walk = &thread->walk;
+    struct recent_pc *recent =
+        &thread->recent_pcs[at_most(mix(0, walk->pc) % RECENT_PCS, RECENT_PCS - 1)];
+    union known_pc known = {recent->known};
+    if (recent->pc != walk->pc || walk->began_ns - recent->seen_ns > CODE_STAYS_NS) {
+        known.word = *slot_of_pc(thread);
+        if (!is_still_there(thread, known))
+            return 0;
+    }
+    *recent = (struct recent_pc){walk->pc, known.word, walk->began_ns};
+    walk->frame = (struct raw_frame){
+        .owner = walk->pc - known.from_blob, .position = walk->pc, .compile_id = known.compile_id};
     return known.frame_words;
 }
 
@@ -277,8 +292,11 @@ static long copy_frame(__u32 index, struct walker *walker)
 
 static __always_inline void start_walk(struct thread *thread, __u64 seed)
 {
-    thread->walk = (struct walk){
-        .pc = thread->java_pc, .sp = thread->java_sp, .fp = thread->java_fp, .hash = seed};
+    thread->walk = (struct walk){.pc = thread->java_pc,
+                                 .sp = thread->java_sp,
+                                 .fp = thread->java_fp,
+                                 .hash = seed,
+                                 .began_ns = bpf_ktime_get_ns()};
 }
 
 /* With the plan that the recorder has just made for it. */

@@ -13,18 +13,24 @@ void points_add(GArray *points, uint64_t offset, uint64_t cookie, const char *me
 }
 
 /*
- * The kernel emulates a probed `push`, but single-steps most else, which costs four times as much.
- * So step over a leading `test reg, reg`: the stack is still as it was on entry.
+ * The kernel emulates a probed `push` or jump, but single-steps most else, which costs four times
+ * as much. So step over a leading `test reg, reg`, and a `mov %rdx, %rdi` before it. The stack is
+ * then still as it was on entry, and no probe on a stub needs its first argument.
  */
 uint64_t points_cheap_offset(const struct library *library, const struct symbol *function)
 {
-    enum { REX_W = 0x48, REX_B = 0x41, TEST = 0x85, REGISTERS = 0xc0, PUSH = 0x50, TEST_BYTES = 3 };
-    uint8_t code[TEST_BYTES + 2];
-    if (!library_read_code(library, function, code, sizeof code) || code[0] != REX_W ||
-        code[1] != TEST || code[2] < REGISTERS)
+    enum { REX_W = 0x48, REX_B = 0x41, TEST = 0x85, REGISTERS = 0xc0, TEST_BYTES = 3 };
+    enum { PUSH = 0x50, JUMP_IF = 0x70 };
+    static const uint8_t move[] = {REX_W, 0x89, 0xd7};
+    uint8_t code[sizeof move + TEST_BYTES + 2];
+    if (!library_read_code(library, function, code, sizeof code))
         return function->offset;
-    uint8_t next = code[TEST_BYTES] == REX_B ? code[TEST_BYTES + 1] : code[TEST_BYTES];
-    return function->offset + ((next & ~7) == PUSH ? TEST_BYTES : 0);
+    const uint8_t *test = code + (memcmp(code, move, sizeof move) == 0 ? sizeof move : 0);
+    const uint8_t *next = test + TEST_BYTES;
+    bool is_emulated = (next[*next == REX_B] & ~7) == PUSH || (*next & ~15) == JUMP_IF;
+    return test[0] == REX_W && test[1] == TEST && test[2] >= REGISTERS && is_emulated
+               ? function->offset + (next - code)
+               : function->offset;
 }
 
 /* JNI spells a method Java_package_Class_method, with "_1" for '_', and "__" before any types. */

@@ -12,7 +12,7 @@ GArray *points_new(void);
 /* With a `method`, the probe may wait until the JVM binds that. */
 void points_add(GArray *points, uint64_t offset, uint64_t cookie, const char *method);
 
-/* Where a probe on a function's entry costs least. */
+/* Where a probe on a stub's entry costs least. */
 uint64_t points_cheap_offset(const struct library *library, const struct symbol *function);
 /* The Java method of a JNI stub; NULL for any other symbol. */
 char *points_java_method(const char *symbol);
