@@ -25,21 +25,25 @@ struct finding structure_other_shapes(const struct op *const ops[RUNS], enum sid
     return (struct finding){.kind = FINDING_NONE};
 }
 
-bool structure_same_but_for_ones(const struct array *first, const struct array *second)
+bool structure_same_sizes(const struct layout *a, const struct layout *b)
 {
-    const struct layout *a = first->layout, *b = second->layout;
-    if (!a || !b)
-        return !shapes_differ(first, second);
     for (int i = 0, j = 0;; i++, j++) {
         while (i < a->rank && a->shape[i] == 1)
             i++;
         while (j < b->rank && b->shape[j] == 1)
             j++;
         if (i == a->rank || j == b->rank)
-            return i == a->rank && j == b->rank && a->dtype == b->dtype && a->length == b->length;
+            return i == a->rank && j == b->rank && a->length == b->length;
         if (a->shape[i] != b->shape[j])
             return false;
     }
+}
+
+bool structure_same_but_for_ones(const struct array *first, const struct array *second)
+{
+    const struct layout *a = first->layout, *b = second->layout;
+    return a && b ? a->dtype == b->dtype && structure_same_sizes(a, b)
+                  : !shapes_differ(first, second);
 }
 
 bool structure_other_part(const struct array *a, const struct array *b)

@@ -54,9 +54,7 @@ static bool load(struct value_cache *cache, struct check *check)
         unsigned other = g_array_index(check->operands, struct operand, i).b_position;
         if (!values_load(cache, a, &ops[B]->arrays[INPUTS][other], &check->inputs[i]))
             return false;
-        struct layout shape = *a->layout;
-        shape.dtype = result->layout->dtype;
-        check->is_alike[i] = structure_same_but_for_ones(&(struct array){.layout = &shape}, result);
+        check->is_alike[i] = structure_same_sizes(a->layout, result->layout);
     }
     return values_load(cache, result, finding_array(check->output, B), &check->results);
 }
@@ -125,8 +123,9 @@ static enum fit check_elements(struct check *check, double *allowed)
     for (size_t i = 0; check->op_class == CLASS_UPDATES && i < check->results.length; i++)
         check->largest_result = fmax(check->largest_result, values_at(&check->results, i).size);
     double squares = 0;
+    struct element inputs[MOST_OPERANDS] = {{0}};
     for (size_t i = 0; i < check->results.length; i++) {
-        struct element result = values_at(&check->results, i), inputs[MOST_OPERANDS] = {{0}};
+        struct element result = values_at(&check->results, i);
         if (result.apart <= check->unit * result.size)
             continue;
         if (!gather(check, i, inputs))

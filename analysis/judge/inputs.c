@@ -15,6 +15,12 @@
 /* Two inputs have changed places if they are this much closer crosswise. */
 #define SWAPPED_SHARE 0.01
 
+/* Most inputs have one source. */
+static float add_errors(float sum, float error)
+{
+    return sum ? hypotf(sum, error) : error;
+}
+
 struct heritage heritage_of(struct operand_ref input)
 {
     struct heritage heritage = {.taint.is_residue = true};
@@ -31,8 +37,8 @@ struct heritage heritage_of(struct operand_ref input)
         heritage.may_be_stale |=
             sources[i].relation == RELATION_PART && !ref_array(input)->buffer_bytes;
         all->causes |= own->causes;
-        all->absolute = hypotf(all->absolute, own->absolute);
-        all->rounding = hypotf(all->rounding, own->rounding);
+        all->absolute = add_errors(all->absolute, own->absolute);
+        all->rounding = add_errors(all->rounding, own->rounding);
         all->epsilon = fmaxf(all->epsilon, own->epsilon);
         all->differs |= own->differs;
         all->is_estimated |= own->is_estimated;

@@ -57,8 +57,7 @@ static void follow(struct dataflow *flow, struct loaded_op *loaded, GArray *sour
     }
     dataflow_write(flow, op);
     loaded->is_followed = true;
-    loaded->links = g_new(struct link, sources->len);
-    loaded->link_count = sources->len;
+    loaded_op_reset_links(loaded, sources->len);
     for (guint i = 0; i < sources->len; i++) {
         const struct source *source = &g_array_index(sources, struct source, i);
         loaded->links[i] = (struct link){ref_of(source), source->relation};

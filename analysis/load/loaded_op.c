@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-struct loaded_op *loaded_op_new(struct op *op)
+struct loaded_op *loaded_op_new(const struct op *op)
 {
     size_t count = op_array_count(op);
     size_t arrays_at = sizeof(struct loaded_op) + count * sizeof(struct loaded_array);
@@ -13,8 +13,8 @@ struct loaded_op *loaded_op_new(struct op *op)
         if (op->counts[side])
             made->op.arrays[side] =
                 memcpy(arrays, op->arrays[side], op->counts[side] * sizeof *arrays);
-    op->arguments = NULL;
-    op->error = NULL;
+    made->op.arguments = op->arguments ? g_array_ref(op->arguments) : NULL;
+    made->op.error = g_strdup(op->error);
     return made;
 }
 
@@ -65,11 +65,19 @@ void loaded_op_finish(struct loaded_op *made)
     made->is_telling = writes && result && result->l2 > 0;
 }
 
+void loaded_op_reset_links(struct loaded_op *op, guint count)
+{
+    if (op->links != op->few_links)
+        g_free(op->links);
+    op->links = count > FEW_LINKS ? g_new(struct link, count) : count ? op->few_links : NULL;
+    op->link_count = count;
+}
+
 void loaded_op_free(struct loaded_op *op)
 {
     g_clear_pointer(&op->op.arguments, g_array_unref);
     g_free(op->op.error);
-    g_free(op->links);
+    loaded_op_reset_links(op, 0);
     g_free(op);
 }
 

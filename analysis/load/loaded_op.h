@@ -58,6 +58,8 @@ struct loaded_array {
     bool survives : 1;          /* in memory, to the end of what is loaded */
 };
 
+enum { FEW_LINKS = 2 };
+
 struct loaded_op {
     struct op op;
     uint32_t key;  /* a hash of its name, and of its inputs' types and shapes but for sizes of 1 */
@@ -65,7 +67,7 @@ struct loaded_op {
     /* In the current alignment; or once it has been judged, `last_step`, which is in no stretch. */
     struct step *step;
     struct step last_step;
-    struct link *links;
+    struct link *links, few_links[FEW_LINKS]; /* the first may point at the second */
     guint link_count;
     bool is_telling : 1;  /* it has a result that is not all zeros, which are alike anywhere */
     bool is_followed : 1; /* by the data flow */
@@ -73,10 +75,12 @@ struct loaded_op {
     struct loaded_array arrays[]; /* inputs, and then outputs */
 };
 
-/* Takes what the op owns. Its fingerprints are for the caller to fill in. */
-struct loaded_op *loaded_op_new(struct op *op);
+/* A copy. Its fingerprints are for the caller to fill in. */
+struct loaded_op *loaded_op_new(const struct op *op);
 /* Once its arrays have their fingerprints. */
 void loaded_op_finish(struct loaded_op *made);
+/* Replaces its links by room for so many. */
+void loaded_op_reset_links(struct loaded_op *op, guint count);
 void loaded_op_free(struct loaded_op *op);
 /* Saves a judged op from the next sweep, with its partner and the makers of its arrays. It may be
  * NULL. */

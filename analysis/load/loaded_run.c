@@ -112,8 +112,7 @@ void loaded_run_retire(struct loaded_run *run)
             op->last_step = *op->step;
             op->last_step.stretch = 0;
             op->step = &op->last_step;
-            g_clear_pointer(&op->links, g_free);
-            op->link_count = 0;
+            loaded_op_reset_links(op, 0);
             g_ptr_array_add(run->judged, op);
         } else {
             op->step = NULL;

@@ -46,7 +46,7 @@ static const struct fingerprint *fingerprint_for(struct loader *loader, const st
     return cached->content == id ? &cached->fingerprint : NULL;
 }
 
-static struct loaded_op *load(struct loader *loader, struct op *op)
+static struct loaded_op *load(struct loader *loader, const struct op *op)
 {
     struct loaded_op *made = loaded_op_new(op);
     struct loaded_array *known = made->arrays;
@@ -73,14 +73,14 @@ static bool fill_from(struct loader *loader, struct id_range range, struct batch
         log_reader_scan(loader->reader, loader->next_id = range.first, range.last);
     }
     while (batch->ops->len < loader->batch_ops) {
-        g_autoptr(Op) op = loader->stopping ? NULL : log_reader_next(loader->reader);
-        if (!op)
+        struct op op;
+        if (loader->stopping || !log_reader_borrow_next(loader->reader, &op))
             return loader->is_scanning = false;
-        if (op->id > loader->next_id)
-            g_array_append_vals(batch->lost, &(struct id_range){loader->next_id, op->id - 1}, 1);
-        loader->next_id = op->id + (op->id < INT64_MAX);
-        between_add(loader->between, (struct op_header[]){op_header_of(op)});
-        g_ptr_array_add(batch->ops, load(loader, op));
+        if (op.id > loader->next_id)
+            g_array_append_vals(batch->lost, &(struct id_range){loader->next_id, op.id - 1}, 1);
+        loader->next_id = op.id + (op.id < INT64_MAX);
+        between_add(loader->between, (struct op_header[]){op_header_of(&op)});
+        g_ptr_array_add(batch->ops, load(loader, &op));
     }
     return loader->is_scanning = true;
 }

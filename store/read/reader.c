@@ -82,6 +82,8 @@ static struct log_reader *reader_of(const struct database *opened, int spool, bo
     reader->values.spool = spool;
     log_reader_prepare_shared(reader);
     reader->source_overrides = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    for (enum side side = INPUTS; side < SIDES; side++)
+        reader->arrays[side] = g_array_new(FALSE, FALSE, sizeof(struct array));
     reader->run.processes = g_ptr_array_new_with_free_func(g_free);
     reader->run.environment = g_array_new(FALSE, FALSE, sizeof(struct setting));
     reader->run.losses = g_array_new(FALSE, FALSE, sizeof(struct loss));
@@ -162,6 +164,9 @@ void log_reader_free(struct log_reader *reader)
     g_clear_pointer(&reader->snapshots, g_hash_table_unref);
     g_clear_pointer(&reader->functions, g_hash_table_unref);
     g_hash_table_unref(reader->source_overrides);
+    g_array_unref(reader->arrays[INPUTS]);
+    g_array_unref(reader->arrays[OUTPUTS]);
+    g_free(reader->error);
     g_ptr_array_unref(reader->run.processes);
     g_array_unref(reader->run.environment);
     g_array_unref(reader->run.losses);

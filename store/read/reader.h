@@ -40,6 +40,8 @@ const struct run *log_reader_run(const struct log_reader *reader);
 void log_reader_scan(struct log_reader *reader, int64_t first, int64_t last);
 /* The next op of the pass, for the caller to free, or NULL at its end. */
 struct op *log_reader_next(struct log_reader *reader);
+/* The same, but what it points at stays the reader's, until the next op is read. */
+bool log_reader_borrow_next(struct log_reader *reader, struct op *op);
 
 /* One op, for the caller to free, or NULL if the log lacks it. This ends a pass. */
 struct op *log_reader_op(struct log_reader *reader, int64_t id);

@@ -21,6 +21,8 @@ struct log_reader {
     struct run run;
     GHashTable *loaded[TABLES]; /* by id */
     struct rows ops, operands;
+    GArray *arrays[SIDES]; /* room for those of the op that was read last */
+    char *error;           /* of that op */
     sqlite3_stmt *contents;
     int64_t contents_read;
     struct values_reader values;

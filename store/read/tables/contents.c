@@ -6,7 +6,7 @@
 #include <string.h>
 
 #define CONTENT_COLUMNS                                                                            \
-    "SELECT hash, bytes, place, nan, inf, min, max, mean, l2, sketch, id FROM content"
+    "SELECT sketch, bytes, place, nan, inf, min, max, mean, l2, hash, id FROM content"
 
 static bool copy_blob(sqlite3_stmt *row, int column, void *to, size_t size)
 {
@@ -32,8 +32,8 @@ static bool read_content(struct log_reader *reader, sqlite3_stmt *row, struct co
     if (values_are_absent(&reader->values, &reader->database, content->offset, content->bytes))
         content->offset = 0;
     struct summary *summary = &content->summary;
-    summary->has_numbers = copy_blob(row, 9, summary->sketch, sizeof summary->sketch);
-    return copy_blob(row, 0, &content->hash, sizeof content->hash);
+    summary->has_numbers = copy_blob(row, 0, summary->sketch, sizeof summary->sketch);
+    return copy_blob(row, 9, &content->hash, sizeof content->hash);
 }
 
 void log_reader_scan_contents(struct log_reader *reader, int64_t first)
