@@ -3,34 +3,10 @@
 #include "reports/shell/aot/commands.h"
 #include "reports/shell/aot/selection.h"
 #include "reports/shell/aot/wording.h"
+#include "reports/shell/dismiss.h"
 #include "reports/shell/render/table.h"
 
 static const char *const actions[] = {"check", "rm", NULL};
-
-static bool dismiss(const struct request *request, char **numbers, GError **error)
-{
-    struct open_cache *open = request->log->aot;
-    if (!numbers[0])
-        return fail(error, "warning rm takes the numbers that warning lists");
-    for (int pass = 0; pass < 2; pass++) {
-        for (char **text = numbers; *text; text++) {
-            guint64 number;
-            if (!g_ascii_string_to_unsigned(*text, 10, 1, G_MAXUINT, &number, NULL) ||
-                number > open->warnings->len)
-                return fail(error, "there is no warning %s; warning lists them", *text);
-            if (pass)
-                g_hash_table_add(open->dismissed, GUINT_TO_POINTER(number));
-        }
-    }
-    g_autofree char *count = text_count(g_hash_table_size(open->dismissed), "warning");
-    g_autoptr(Json) out = json_new_object();
-    json_add_integer(out, "dismissed", g_hash_table_size(open->dismissed));
-    if (request->json)
-        json_print(out);
-    else
-        terminal_line("%s dismissed, for as long as the cache stays loaded.", count);
-    return true;
-}
 
 static bool matches(const struct request *request, const struct aot_selection *selection,
                     const struct aot_warning *warning)
@@ -96,8 +72,10 @@ static int64_t list(const struct request *request, const struct aot_selection *s
 static bool warning(struct request *request, GError **error)
 {
     char **words = request->operands;
+    const struct open_cache *open = request->log->aot;
     if (g_strcmp0(words[0], "rm") == 0)
-        return dismiss(request, words + 1, error);
+        return dismiss_warnings(request, words + 1, open->warnings->len, open->dismissed, "cache",
+                                error);
     bool checks = g_strcmp0(words[0], "check") == 0;
     words += checks;
     int64_t most = INT64_MAX;

@@ -4,6 +4,7 @@
 #include "reports/common/op_json.h"
 #include "reports/common/scope_text.h"
 #include "reports/shell/commands.h"
+#include "reports/shell/dismiss.h"
 #include "reports/shell/filters.h"
 #include "reports/shell/render/show.h"
 
@@ -124,31 +125,6 @@ static int64_t list(const struct request *request, const struct filter *filter, 
     return matching - dismissed;
 }
 
-static bool dismiss(const struct request *request, char **numbers, GError **error)
-{
-    struct log_cache *log_cache = request->log->log_cache;
-    if (!numbers[0])
-        return fail(error, "warning rm takes the numbers that warning lists");
-    for (int pass = 0; pass < 2; pass++) {
-        for (char **text = numbers; *text; text++) {
-            guint64 number;
-            if (!g_ascii_string_to_unsigned(*text, 10, 1, G_MAXUINT, &number, NULL) ||
-                number > g_hash_table_size(log_cache->numbers))
-                return fail(error, "there is no warning %s; warning lists them", *text);
-            if (pass)
-                g_hash_table_add(log_cache->dismissed, GUINT_TO_POINTER(number));
-        }
-    }
-    g_autofree char *count = text_count(g_hash_table_size(log_cache->dismissed), "warning");
-    g_autoptr(Json) out = json_new_object();
-    json_add_integer(out, "dismissed", g_hash_table_size(log_cache->dismissed));
-    if (request->json)
-        json_print(out);
-    else
-        terminal_line("%s dismissed, for as long as the log stays loaded.", count);
-    return true;
-}
-
 static bool warning(struct request *request, GError **error)
 {
     char **words = request->operands;
@@ -162,14 +138,16 @@ static bool warning(struct request *request, GError **error)
     g_auto(Filter) filter = FILTER_ALL;
     if (!filters_parse(request, &filter, error))
         return false;
-    log_cache_check(request->log->log_cache, request->reader);
+    struct log_cache *log_cache = request->log->log_cache;
+    log_cache_check(log_cache, request->reader);
     if (!log_reader_check(request->reader, error))
         return false;
     if (dismisses)
-        return dismiss(request, words, error);
+        return dismiss_warnings(request, words, g_hash_table_size(log_cache->numbers),
+                                log_cache->dismissed, "log", error);
     int64_t count = list(request, &filter, most);
-    const struct warnings *warnings = &request->log->log_cache->warnings;
-    bool is_unchecked = warnings->without_summary || log_reader_last_op(request->reader) == NO_OP;
+    bool is_unchecked =
+        log_cache->warnings.without_summary || log_reader_last_op(request->reader) == NO_OP;
     if (request_flag(request, "fail"))
         request->exit_status = count ? EXIT_WARNED : is_unchecked ? EXIT_UNCHECKED : EXIT_SUCCESS;
     return true;

@@ -2,6 +2,7 @@
 # Off-heap memory: leaks, stale arrays and races.
 
 load ../lib/common
+load ../lib/machine
 
 ulimit -c 0
 
@@ -85,8 +86,25 @@ at() {
 @test "prefetched batches that are kept go stale, unless they are detached" {
     assert_contains "$(found kept stale)" "matmul: input 0 is Java's copy of a stale array"
     assert_contains "$(found kept stale)" "subtract: input 1 is stale"
+    assert_contains "$(oplog kept.db memory)" ADSI
     assert_contains "$(<detached.out)" "overwritten batches 0 of 100"
     assert_equal "$(oplog detached.db warning check --json 2>/dev/null)" "[]"
+}
+
+@test "each of Java's copies of a stale array is seen, and no other, on JDK 8 and while objects move" {
+    use_jdk 8
+    record copies --values none --memory -- -Xmn4m -XX:+UseSerialGC -XX:+NeverTenure StaleCopies 3000
+    assert_complete copies
+    assert_equal "$(sql copies 'SELECT op_name.name, count(*), min(copied) FROM stale JOIN op ON op.id = op
+                                JOIN op_name ON op_name.id = op.name GROUP BY 1')" "add_scalar|3000|1"
+}
+
+@test "with a perf map, allocations still have their callers, and the recorder says what it cannot see" {
+    use_jdk 17
+    record mapped --values none --memory --perf-map -- -XX:+PreserveFramePointer StaleCycle
+    assert_contains "$(found mapped stale)" "pullRows: input 0 is stale"
+    assert_equal "$(sql mapped "SELECT count(*) > 0, count(*) - count(stack) FROM allocation")" "1|0"
+    assert_contains "$(<mapped.err)" "if Java copies it before an op uses it"
 }
 
 @test "a race names both lines, once" {
