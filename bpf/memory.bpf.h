@@ -63,27 +63,38 @@ static __always_inline void describe_caller(struct thread *thread, struct memory
     }
 }
 
-/* The time that this takes counts neither against a guard, nor as the program's between two ops. */
-static __always_inline void send_change(struct thread *thread, struct memory_event *event, __u64 sp,
-                                        __u32 function)
+static __always_inline void begin_change(struct memory_event *event, __u32 image)
 {
-    __u64 entered_ns = bpf_ktime_get_ns();
-    struct followed *process = thread ? 0 : followed_process(bpf_get_current_task_btf());
-    if (!thread && !process)
-        return;
-    event->image = thread ? thread->begin.image : process->image;
+    __builtin_memset(event, 0, sizeof *event);
+    event->change = MEMORY_FREED;
+    event->image = image;
     event->op = shared.next_op;
     event->scope.iteration = -1;
-    __u64 until_ns = thread ? guard_at(thread->guard)->until_ns : 0;
-    if (thread) {
-        guard_while_delayed(thread);
-        describe_caller(thread, event, sp, function);
-    }
+}
+
+/* From a thread that has no state. */
+GLOBAL int send_free(__u64 address)
+{
+    struct followed *process = followed_process(bpf_get_current_task_btf());
+    if (!process)
+        return 0;
+    struct memory_event event;
+    begin_change(&event, process->image);
+    event.address = address;
     await_room();
-    send_memory_event(event);
-    if (!thread)
-        return;
-    __u64 delay_ns = bpf_ktime_get_ns() - entered_ns;
+    send_memory_event(&event);
+    return 0;
+}
+
+/* The time that this takes counts neither against a guard, nor as the program's between two ops. */
+static __always_inline void send_change(struct thread *thread, __u64 sp, __u32 function)
+{
+    __u64 entered_ns = bpf_ktime_get_ns(), until_ns = guard_at(thread->guard)->until_ns;
+    guard_while_delayed(thread);
+    describe_caller(thread, &thread->change, sp, function);
+    await_room();
+    send_memory_event(&thread->change);
+    __u64 delay_ns = thread->change.time_ns - entered_ns;
     guard_at(thread->guard)->until_ns =
         until_ns && until_ns != GUARD_DELAYED ? until_ns + delay_ns : until_ns;
     thread->left_ns += thread->left_ns && !thread->open ? delay_ns : 0;
@@ -143,6 +154,17 @@ static __always_inline bool read_own_change(struct thread *thread, struct pt_reg
     }
 }
 
+/* Linux 6.1 refuses a load from the registers at an offset that the compiler has worked out. */
+static __always_inline __u64 freed_address(struct pt_regs *ctx, __u32 point)
+{
+    __u64 first = ctx->di, third = ctx->dx;
+    barrier_var(first);
+    barrier_var(third);
+    if (point == POINT_DELETE)
+        return read_value(__u8, first + BUFFER_OWNS) ? read_value(__u64, first) : 0;
+    return point == POINT_FREE_HOST ? first : third;
+}
+
 /*
  * A thread gets its state when Java first allocates on it. One that only frees gets none, as
  * frees.bpf.h tells the JVM's own threads by that; and nor does a worker of libnd4j's.
@@ -178,14 +200,17 @@ int on_memory(struct pt_regs *ctx)
     if (point == POINT_ALLOCATING_STUB || point == POINT_FREEING_STUB)
         return 0;
 
-    struct memory_event event = {.change = MEMORY_FREED};
-    if (point == POINT_DELETE)
-        event.address = read_value(__u8, ctx->di + BUFFER_OWNS) ? read_value(__u64, ctx->di) : 0;
-    else if (point == POINT_FREE_HOST || point == POINT_DEALLOCATE)
-        event.address = point == POINT_FREE_HOST ? ctx->di : ctx->dx;
-    else if (!thread || !read_own_change(thread, ctx, point, &event))
+    bool frees = point > POINT_FREEING_STUB;
+    __u64 freed = frees ? freed_address(ctx, point) : 0;
+    if (frees && !freed)
         return 0;
-    if (event.address || event.change != MEMORY_FREED)
-        send_change(thread, &event, ctx->sp, function);
+    if (!thread && frees)
+        send_free(freed);
+    if (!thread)
+        return 0;
+    begin_change(&thread->change, thread->begin.image);
+    thread->change.address = freed;
+    if (frees || read_own_change(thread, ctx, point, &thread->change))
+        send_change(thread, ctx->sp, function);
     return 0;
 }

@@ -98,6 +98,7 @@ struct thread {
     struct counted counted[2 * COUNTED_ARRAYS];
 
     __u64 allocating; /* between an allocator's entry and its return: a DataBuffer, or a size */
+    struct memory_event change; /* here, since Linux 6.1 has no stack to spare for it */
     bool is_growing;
     bool asks_for_memory; /* a scope, and not an op's */
 

@@ -50,6 +50,12 @@ agrees_with_java() {
     assert_equal "$(python3 "$REPO/tests/e2e/record/check_scopes.py" scoped.db scoped.out 2)" "list agrees"
 }
 
+@test "memory is followed, through Java's copies too" {
+    assert_exit memory 0
+    assert_equal "$(sql memory 'SELECT count(*), min(copied) FROM stale')" "20|1"
+    assert_equal "$(sql memory 'SELECT count(*) > 40, count(*) - count(stack) FROM allocation')" "1|0"
+}
+
 @test "the kernel reports no bug, stall or lockup" {
     run -1 grep -E 'BUG|WARNING|stall|lockup|blocked for' kernel.log
 }
