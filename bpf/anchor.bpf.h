@@ -66,7 +66,10 @@ GLOBAL int find_java_frame(struct thread *thread, __u64 sp)
         return false;
     thread->java_sp = java_sp;
     thread->java_pc = read_value(__u64, java_sp - WORD);
-    thread->java_fp = read_value(__u64, thread->java_thread + jvm->thread_fp);
+    /* Only the interpreter sets it, and only its frames need it. */
+    bool interpreted =
+        thread->java_pc >= jvm->interpreter_begin && thread->java_pc < jvm->interpreter_end;
+    thread->java_fp = interpreted ? read_value(__u64, thread->java_thread + jvm->thread_fp) : 0;
     thread->stub = NO_STUB;
     return true;
 }

@@ -17,6 +17,20 @@
 #define BUFFER_OWNS 40
 
 #define TAD_OFFSET_BYTES 8
+#define KNOWN_CONSTANTS (1 << 14)
+
+/* Hashes of the entries of libnd4j's caches that the recorder has seen Java wrap. */
+static volatile __u64 known_constants[KNOWN_CONSTANTS];
+
+static __always_inline __u64 hash_of_borrowed(const struct memory_event *event)
+{
+    return mix(mix(mix(0, event->image), event->address), event->bytes);
+}
+
+static __always_inline volatile __u64 *slot_of_constant(__u64 hash)
+{
+    return &known_constants[at_most(hash % KNOWN_CONSTANTS, KNOWN_CONSTANTS - 1)];
+}
 
 /* The request is for no op, so that none takes its answer. */
 GLOBAL int find_memory_scope(struct thread *thread)
@@ -58,6 +72,8 @@ static __always_inline void describe_caller(struct thread *thread, struct memory
             find_memory_scope(thread);
             event->scope = thread->begin.scope;
         }
+        if (event->change == MEMORY_BORROWED && thread->plan.wraps_constant)
+            *slot_of_constant(hash_of_borrowed(event)) = hash_of_borrowed(event);
         if (event->identity && thread->plan.original.array.kind != PLACE_NONE)
             describe_original(thread, event);
     }
@@ -145,6 +161,8 @@ static __always_inline bool read_own_change(struct thread *thread, struct pt_reg
         event->identity = ctx->di;
         event->address = ctx->si;
         event->bytes = ctx->dx;
+        if (*slot_of_constant(hash_of_borrowed(event)) == hash_of_borrowed(event))
+            return false;
         event->data_type = read_value(__u32, ctx->di + BUFFER_TYPE);
         return true;
     default:

@@ -84,6 +84,7 @@ struct scope_plan {
     __u16 counted; /* 1 if the counter has already gone on to the next iteration */
     struct test_plan test;
     struct original_plan original;
+    __u32 wraps_constant; /* as user/memory/constants.h says */
 };
 
 /* What the recorder found by following the locals. It holds until their objects move. */

@@ -141,13 +141,22 @@ union known_pc {
     };
 };
 
-/* By a hash of the process and the pc. Looking a pc up afresh takes three times as many reads. */
-volatile __u64 known_pcs[KNOWN_PCS];
+/*
+ * By a hash of the process and the pc. Looking a pc up afresh takes three times as many reads.
+ * `seen` says when it was last on a stack, under a check of the pc and of `known`.
+ */
+static volatile struct pc_slot {
+    __u64 known, seen;
+} known_pcs[KNOWN_PCS];
 
-static __always_inline volatile __u64 *slot_of_pc(const struct thread *thread)
+static __always_inline __u64 hash_of_pc(const struct thread *thread)
 {
-    return &known_pcs[at_most(mix(thread->begin.image, thread->walk.pc) % KNOWN_PCS,
-                              KNOWN_PCS - 1)];
+    return mix(thread->begin.image, thread->walk.pc);
+}
+
+static __always_inline volatile struct pc_slot *slot_of_pc(const struct thread *thread)
+{
+    return &known_pcs[at_most(hash_of_pc(thread) % KNOWN_PCS, KNOWN_PCS - 1)];
 }
 
 /* Freed code keeps its header, but not the mark of being in use. */
@@ -167,15 +176,16 @@ static __always_inline bool is_still_there(struct thread *thread, union known_pc
 static __always_inline __s32 recall_pc(struct thread *thread)
 {
     struct walk *walk = &thread->walk;
-    struct recent_pc *recent =
-        &thread->recent_pcs[at_most(mix(0, walk->pc) % RECENT_PCS, RECENT_PCS - 1)];
-    union known_pc known = {recent->known};
-    if (recent->pc != walk->pc || walk->began_ns - recent->seen_ns > CODE_STAYS_NS) {
-        known.word = *slot_of_pc(thread);
-        if (!is_still_there(thread, known))
-            return 0;
-    }
-    *recent = (struct recent_pc){walk->pc, known.word, walk->began_ns};
+    volatile struct pc_slot *slot = slot_of_pc(thread);
+    union known_pc known = {slot->known};
+    /* Another pc or another word gives a random age. */
+    __u64 check = mix(hash_of_pc(thread), known.word),
+          age_ns = walk->began_ns - (slot->seen ^ check);
+    if (age_ns > CODE_STAYS_NS && !is_still_there(thread, known))
+        return 0;
+    /* Threads share their outer frames, and a write takes the line from the others' caches. */
+    if (age_ns > CODE_STAYS_NS / 4)
+        slot->seen = walk->began_ns ^ check;
     walk->frame = (struct raw_frame){
         .owner = walk->pc - known.from_blob, .position = walk->pc, .compile_id = known.compile_id};
     return known.frame_words;
@@ -204,7 +214,7 @@ static __always_inline __s32 look_up_pc(struct thread *thread)
         walk->frame.position = read_value(__u64, walk->sp + slot);
     } else if (known.compile_id && known.from_blob == walk->pc - blob &&
                known.frame_words == frame_words) {
-        *slot_of_pc(thread) = known.word;
+        slot_of_pc(thread)->known = known.word;
     }
     return frame_words;
 }
@@ -331,6 +341,7 @@ GLOBAL __u32 identify_stack(struct thread *thread)
     }
     thread->plan.meanings = thread->plan.phase = thread->plan.test.role = 0;
     thread->plan.original.array.kind = PLACE_NONE;
+    thread->plan.wraps_constant = false;
 
     struct stack_request *request =
         await_recorder() ? bpf_ringbuf_reserve(&requests, sizeof *request, 0) : 0;

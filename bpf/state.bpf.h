@@ -35,14 +35,6 @@ struct walk {
     struct raw_frame frame;
 };
 
-#define RECENT_PCS 64
-
-/* One that has been on the thread's stack. Most of a stack is as it was a moment ago. */
-struct recent_pc {
-    __u64 pc, known; /* the latter is a union known_pc */
-    __u64 seen_ns;
-};
-
 struct known_stack {
     __u64 number; /* the recorder's */
     struct scope_plan plan;
@@ -103,7 +95,6 @@ struct thread {
     bool asks_for_memory; /* a scope, and not an op's */
 
     struct walk walk;
-    struct recent_pc recent_pcs[RECENT_PCS];
     __u64 stack_words[128];
     __u8 code_header[384]; /* from a code heap's block to the compile id of the method in it */
     __u32 frame_bases[SCOPE_FRAMES + 1]; /* from java_sp; the last takes all deeper frames' */

@@ -2,6 +2,7 @@
 
 #include "user/jvm/java.h"
 #include "user/jvm/perf_stacks.h"
+#include "user/memory/constants.h"
 #include "user/scopes/copies.h"
 #include "user/scopes/heap_layout.h"
 #include "user/scopes/scopes.h"
@@ -99,6 +100,7 @@ uint32_t namer_name(struct namer *namer, const struct stack_request *request)
     g_autoptr(GArray) frames = java_names_add_frames(namer->java, request, stack);
     if (namer->scopes)
         mailbox->plan = scopes_plan(namer->scopes, request, frames);
+    mailbox->plan.wraps_constant = constants_are_wrapped(stack);
     if (namer->copies)
         mailbox->plan.original = copies_plan(namer->copies, request, frames);
     return catalog_add_stack(namer->catalog, stack);

@@ -141,11 +141,12 @@ static void say_what_befell_the_log(struct collector *collector, bool is_pinned)
 static bool commit_if_due(struct collector *collector)
 {
     watchdog_feed(collector->watchdog);
+    int64_t now_us = g_get_monotonic_time();
     if (collector->resident)
         resident_sample(collector->resident, assembler_allocating_processes(collector->assembler),
-                        now_ns(collector));
-    if (collector->failure || (!log_writer_is_full(collector->writer) &&
-                               g_get_monotonic_time() < collector->next_commit_us))
+                        now_us * 1000 - collector->origin_ns);
+    if (collector->failure ||
+        (!log_writer_is_full(collector->writer) && now_us < collector->next_commit_us))
         return !collector->failure;
     if (!commit(collector))
         return false;
