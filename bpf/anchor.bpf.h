@@ -73,3 +73,12 @@ GLOBAL int find_java_frame(struct thread *thread, __u64 sp)
     thread->stub = NO_STUB;
     return true;
 }
+
+/* At a thread's first op. With another C library or a later key, its allocations have gone unseen.
+ */
+static __always_inline void check_java_thread(const struct thread *thread, __u64 sp)
+{
+    __u32 thread_sp = thread->target.jvm.thread_sp;
+    if (thread_sp && !find_java_thread(thread_sp, sp))
+        __sync_fetch_and_add(&shared.lost_memory_events, 1);
+}

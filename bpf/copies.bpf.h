@@ -22,7 +22,7 @@ GLOBAL int take_original_turn(struct thread *thread, struct original_wait *waiti
     __u64 pointer = read_place(thread, kind, buffer + plan->offsets[1]);
     waiting->interop = read_value(__u64, pointer + plan->offsets[2]);
     waiting->is_read = is_heap_still(thread);
-    if (waiting->is_read || waiting->wait.waited_ns > WAIT_LIMIT_NS)
+    if (waiting->is_read || shared.stopping || waiting->wait.waited_ns > WAIT_LIMIT_NS)
         return LOOP_DONE;
     yield_once(&waiting->wait);
     return LOOP_ON;
@@ -38,7 +38,9 @@ static long each_original_turn(__u32 index, struct original_search *search)
     return take_original_turn(search->thread, &search->waiting) ? LOOP_DONE : LOOP_ON;
 }
 
-/* Its DataBuffer, or 0. This waits out a collection, as the thread would on its way back to Java.
+/*
+ * Its DataBuffer, or 0. Only a collection that began in the microseconds since Java made its call
+ * is waited for, which is too rare to be worth parking the thread.
  */
 GLOBAL __u64 find_original(struct thread *thread)
 {
@@ -48,6 +50,7 @@ GLOBAL __u64 find_original(struct thread *thread)
     bpf_loop(TURNS_A_LOOP, each_original_turn, &search, 0);
     if (search.waiting.is_read)
         return read_value(__u64, search.waiting.interop + thread->target.nd4j.interop_buffer);
-    __sync_fetch_and_add(&shared.lost_memory_events, 1);
+    if (!shared.stopping)
+        __sync_fetch_and_add(&shared.lost_memory_events, 1);
     return 0;
 }

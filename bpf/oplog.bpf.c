@@ -30,6 +30,8 @@ int on_stub_entry(struct pt_regs *ctx)
     struct thread *thread = recorded_thread();
     if (!thread)
         return 0;
+    if (capture.follow_memory && !thread->seen)
+        check_java_thread(thread, ctx->sp);
     thread->stub_entry_ns = bpf_ktime_get_ns();
     guard_for(thread, LONGEST_GUARD_NS);
     note_java_frame(thread, ctx, bpf_get_attach_cookie(ctx));

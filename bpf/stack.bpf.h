@@ -151,7 +151,7 @@ static volatile struct pc_slot {
 
 static __always_inline __u64 hash_of_pc(const struct thread *thread)
 {
-    return mix(thread->begin.image, thread->walk.pc);
+    return mix(mix(0, thread->begin.image), thread->walk.pc);
 }
 
 static __always_inline volatile struct pc_slot *slot_of_pc(const struct thread *thread)

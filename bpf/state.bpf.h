@@ -69,7 +69,7 @@ struct thread {
     __u64 stub_entry_ns, guard_left_ns;
     __u64 left_ns; /* when its last op went back to Java; 0 if that is not known */
 
-    /* The top Java frame, from the JNI stub's entry to its return. */
+    /* The top Java frame, from the JNI stub's entry to its return; or as of an allocation. */
     __u64 java_pc, java_sp, java_fp;
     __u64 java_thread; /* HotSpot's JavaThread, or 0 */
     __u32 stub, function;

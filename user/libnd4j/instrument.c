@@ -98,7 +98,8 @@ static bool on_libnd4j(const struct instrumenting *work, const struct library *l
 static bool on_libnd4j_jni(const struct instrumenting *work, const struct library *library,
                            GError **error)
 {
-    return attach_stubs(work, library, work->convention, error);
+    return attach_stubs(work, library, work->convention, error) &&
+           (!work->needs_memory_stubs || memory_points_in_stubs(work, library, error));
 }
 
 static bool on_blas(const struct instrumenting *work, const struct library *library, GError **error)
@@ -176,6 +177,20 @@ bool instrument(const struct instrumenting *work, const struct library *library,
         if (text_matches_any(kinds[i].globs, library->name) &&
             !kinds[i].instrument(work, library, error))
             return false;
+    return true;
+}
+
+bool instrument_memory_stubs(const struct instrumenting *work, const GPtrArray *mappings,
+                             GError **error)
+{
+    for (guint i = 0; i < mappings->len; i++) {
+        const struct mapping *mapping = mappings->pdata[i];
+        if (!g_pattern_match_simple(LIBND4J_JNI_GLOB, mapping->name))
+            continue;
+        g_autoptr(Library) jni = library_open(work->proc, mapping, error);
+        if (!jni || !memory_points_in_stubs(work, jni, error))
+            return false;
+    }
     return true;
 }
 

@@ -17,13 +17,18 @@ struct instrumenting {
     enum convention convention; /* of the process's libnd4j */
     struct native_names *names; /* gets the functions that are probed */
     bool follows_memory;
-    bool holds_references; /* as instrument_references() returned */
+    bool holds_references;   /* as instrument_references() returned */
+    bool needs_memory_stubs; /* memory is followed, and its threads' anchors cannot be read */
 };
 
 /* Whether a library is one of those that get probes. */
 bool instrument_wants(const struct mapping *mapping);
 /* Fails for a libnd4j of another calling convention than that of `work`. */
 bool instrument(const struct instrumenting *work, const struct library *library, GError **error);
+
+/* Adds what `needs_memory_stubs` would have, to libraries that were instrumented without it. */
+bool instrument_memory_stubs(const struct instrumenting *work, const GPtrArray *mappings,
+                             GError **error);
 
 /*
  * Probes the one place that all frees after a collection pass. False if the JVM has none, as JDK 8

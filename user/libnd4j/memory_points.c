@@ -159,12 +159,11 @@ bool memory_points_in_jni(const struct instrumenting *work, const struct library
     return placer_add(work->placer, PROBE_MEMORY, jni, points, error);
 }
 
-bool memory_points_in_stubs(const struct instrumenting *work, const GPtrArray *mappings,
+bool memory_points_in_stubs(const struct instrumenting *work, const struct library *jni,
                             GError **error)
 {
-    g_autoptr(Library) jni = library_find(work->proc, mappings, LIBND4J_JNI_GLOB, error);
     g_autoptr(GArray) points = points_new();
-    for (guint i = 0; jni && i < jni->symbols->len; i++) {
+    for (guint i = 0; i < jni->symbols->len; i++) {
         const struct symbol *stub = &g_array_index(jni->symbols, struct symbol, i);
         g_autofree char *method = points_java_method(stub->name);
         if (method && text_matches_any(allocating_stubs, method))
@@ -172,5 +171,5 @@ bool memory_points_in_stubs(const struct instrumenting *work, const GPtrArray *m
         else if (method && text_matches_any(freeing_stubs, method))
             add_stub(work, jni, stub, POINT_FREEING_STUB, method, points);
     }
-    return jni && placer_add(work->placer, PROBE_MEMORY, jni, points, error);
+    return placer_add(work->placer, PROBE_MEMORY, jni, points, error);
 }

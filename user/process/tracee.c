@@ -3,7 +3,6 @@
 #include "base/text.h"
 #include "user/jvm/namer.h"
 #include "user/libnd4j/instrument.h"
-#include "user/libnd4j/memory_points.h"
 #include "user/libnd4j/op_names.h"
 #include "user/probes/kernel.h"
 #include "user/process/environment.h"
@@ -21,6 +20,7 @@ struct tracee {
     struct first_calls *first_calls;
     enum convention convention;
     bool holds_references;
+    bool needs_memory_stubs;
 
     _Atomic enum tracee_state state;
     _Atomic bool examined; /* at least once */
@@ -194,9 +194,9 @@ static bool follows_memory(const struct tracee *tracee)
 static struct instrumenting work_of(const struct tracee *tracee)
 {
     return (struct instrumenting){
-        tracee->placer,         tracee->first_calls,     tracee->recording->entries,
-        &tracee->proc,          tracee->convention,      namer_native(tracee->namer),
-        follows_memory(tracee), tracee->holds_references};
+        tracee->placer,         tracee->first_calls,      tracee->recording->entries,
+        &tracee->proc,          tracee->convention,       namer_native(tracee->namer),
+        follows_memory(tracee), tracee->holds_references, tracee->needs_memory_stubs};
 }
 
 /* `opened` is one of them that need not be read again, or NULL. */
@@ -270,8 +270,8 @@ static bool start_recording(struct tracee *tracee, const GPtrArray *mappings, bo
                      "pid %d: its Java objects cannot be read, so a stale array is not noticed "
                      "if Java copies it before an op uses it",
                      tracee->proc.pid);
-    if (follows_memory(tracee) && !target.jvm.thread_sp &&
-        !memory_points_in_stubs(&work, mappings, error))
+    tracee->needs_memory_stubs = follows_memory(tracee) && !target.jvm.thread_sp;
+    if (tracee->needs_memory_stubs && !instrument_memory_stubs(&work, mappings, error))
         return false;
     return probes_add_target(recording->probes, tracee->image, &target, error);
 }
