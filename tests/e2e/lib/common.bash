@@ -29,8 +29,7 @@ use() {
     [[ -z ${PLAIN_JVM-} ]] || return 0
     [[ ${BOTH_COMPILERS-} ]] || JVM+=(-XX:TieredStopAtLevel=1)
     JVM+=(-XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote)
-    [[ ! -e $ALL_CLASSES/$1.jsa || ! $(command -v "${JVM[0]}") -ef $(command -v "$JAVA") ]] ||
-        JVM+=("-XX:SharedArchiveFile=$ALL_CLASSES/$1.jsa")
+    [[ $# != 1 || ! -e $ALL_CLASSES/$1.jsa ]] || JVM+=("-XX:SharedArchiveFile=$ALL_CLASSES/$1.jsa")
 }
 
 use "${RELEASE:?}"

@@ -34,6 +34,8 @@ assert_collections() {
 hurry() {
     HURRIED=(-XX:TieredStopAtLevel=4 -XX:CompileCommandFile=commands
         -XX:+UnlockDiagnosticVMOptions -XX:+LogCompilation -XX:LogFile=compilation.log)
+    # The verifier loads classes, and which are loaded bears on what is deoptimised.
+    HURRIED+=(-XX:+BytecodeVerificationRemote)
     # However long the compilers' queues grow on a busy machine, the thresholds stay.
     HURRIED+=(-XX:Tier{3,4}LoadFeedback=100000 -XX:Tier3DelayOn=100000)
     echo quiet >commands
