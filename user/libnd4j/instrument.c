@@ -116,7 +116,9 @@ static bool on_blas_jni(const struct instrumenting *work, const struct library *
 /* Any of JavaCPP's libraries may be the one whose copy of its own methods the JVM has bound. */
 static bool on_javacpp(const struct instrumenting *work, const struct library *jni, GError **error)
 {
-    static char *const nd4j_frees[] = {"delete*", "dbClose", "freeHost", "munmapFile", NULL};
+    /* What ND4J's deallocator threads call. Any thread that makes an array calls other deletes. */
+    static char *const nd4j_frees[] = {"deleteDataBuffer", "deleteGraphContext", "freeHost",
+                                       "munmapFile", NULL};
     bool is_nd4j = g_pattern_match_simple(LIBND4J_JNI_GLOB, jni->name);
     g_autoptr(GArray) points = points_new();
     for (guint i = 0; i < jni->symbols->len; i++) {

@@ -69,6 +69,7 @@ reach_stop() {
 # stop_while_littering NAME
 stop_while_littering() {
     reach_stop "$1"
+    await "$1.err" "near the limit"
     eventually all_wait "$1"
     # JavaCPP would give up after a second.
     sleep "${STOP_SECONDS:-2}"

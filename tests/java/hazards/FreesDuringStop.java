@@ -1,6 +1,7 @@
 import java.lang.ref.ReferenceQueue;
 import java.lang.ref.WeakReference;
 import org.bytedeco.javacpp.BytePointer;
+import org.bytedeco.javacpp.Pointer;
 import org.nd4j.linalg.api.ndarray.INDArray;
 import org.nd4j.linalg.factory.Nd4j;
 
@@ -17,6 +18,7 @@ public class FreesDuringStop {
             for (; !done; Thread.sleep(20)) {
                 new BytePointer(8L << 20);
                 Nd4j.createFromArray(-7, -7);
+                if (Pointer.totalBytes() > Pointer.maxBytes() * 3 / 4) System.out.println("near the limit");
                 System.gc();
             }
         } catch (Throwable thrown) {
