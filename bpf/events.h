@@ -327,7 +327,6 @@ struct scope_request {
     struct request request;
     __u64 op;
     __u32 thread, mailbox;
-    __u64 waited_ns;        /* for the test, so far */
     __u64 lacks_test;       /* so a late request is for that too */
     struct scope_plan plan; /* whose offsets have become addresses */
 };

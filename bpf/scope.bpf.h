@@ -91,7 +91,6 @@ static __always_inline struct scope_request *reserve_scope_request(const struct 
     request->plan.test.object.offset = address_of(thread, &thread->plan.test.object);
     request->plan.test.mark.offset = address_of(thread, &thread->plan.test.mark);
     request->lacks_test = thread->test_state != SCOPE_SETTLED;
-    request->waited_ns = 0;
     return request;
 }
 

@@ -45,7 +45,7 @@ GLOBAL int is_test_known(struct thread *thread)
 }
 
 /* Never waits. Returns the test's new state. */
-GLOBAL int ask_for_test(struct thread *thread, __u64 waited_ns)
+GLOBAL int ask_for_test(struct thread *thread)
 {
     __u32 collections;
     if (!thread || !count_collections(thread, &collections))
@@ -55,7 +55,6 @@ GLOBAL int ask_for_test(struct thread *thread, __u64 waited_ns)
         return SCOPE_UNREAD;
     __u32 ticket = __sync_fetch_and_add(&shared.last_ticket, 1) + 1;
     mailbox_of(thread)->test.awaited = request->request.ticket = ticket;
-    request->waited_ns = waited_ns;
     bpf_ringbuf_submit(request, BPF_RB_FORCE_WAKEUP);
     return SCOPE_ASKED;
 }
@@ -70,7 +69,7 @@ static __always_inline void begin_test(struct thread *thread)
     if (is_test_known(thread))
         thread->begin.test = thread->known_test.number;
     else
-        thread->test_state = ask_for_test(thread, 0);
+        thread->test_state = ask_for_test(thread);
 }
 
 static __always_inline enum scope_state take_test(struct thread *thread)
@@ -87,7 +86,7 @@ GLOBAL int take_test_turn(struct thread *thread, struct wait *wait, __u64 patien
     if (!thread || !wait)
         return LOOP_DONE;
     bool had_asked = thread->test_state == SCOPE_ASKED;
-    thread->test_state = had_asked ? take_test(thread) : ask_for_test(thread, wait->waited_ns);
+    thread->test_state = had_asked ? take_test(thread) : ask_for_test(thread);
     bool cannot_ask = !had_asked && thread->test_state == SCOPE_UNREAD;
     if (thread->test_state == SCOPE_SETTLED || shared.gave_up[RING_REQUESTS] ||
         wait->silent_ns > SILENCE_LIMIT_NS || wait->waited_ns > WAIT_LIMIT_NS ||

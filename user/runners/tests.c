@@ -8,8 +8,12 @@
 
 enum { WORD = 8, FIRST_LOOK_US = 20000, MOST_LOOKS = 8 };
 
-/* How long a worker waits for the runner to leave Java code, and then goes without asking. */
-#define BUSY_WAIT_NS (50 * NS_PER_MS)
+/*
+ * How long a worker waits for the runner to leave Java code, and then goes without asking. The
+ * first is the JVM's CPU time, since on a loaded machine the runner may only be waiting for a core.
+ */
+#define BUSY_WAIT_CPU_NS (50 * NS_PER_MS)
+#define BUSY_WAIT_NS NS_PER_S
 #define AFTER_BUSY_NS (500 * NS_PER_MS)
 /* How long "no test" holds for a worker, unless a new test or a changed mark ends it before. */
 #define NO_TEST_NS (100 * NS_PER_MS)
@@ -20,14 +24,20 @@ struct watch {
     uint64_t mark;
 };
 
+/* When a worker's op stops waiting for the runner, by each clock. */
+struct deadline {
+    uint64_t op, cpu_ns, wall_ns;
+};
+
 struct tests {
     struct scoped_jvm jvm;
     struct heap_layout layout;
     struct heap *heap;
     struct other_threads *threads; /* or NULL */
     struct runs *runs;
-    struct watch latest; /* where a test was last seen, since the next is often there too */
-    int looks;           /* for a first runner */
+    struct deadline *deadlines; /* by mailbox */
+    struct watch latest;        /* where a test was last seen, since the next is often there too */
+    int looks;                  /* for a first runner */
     bool has_tests, was_parallel;
     bool said_unreadable, said_busy;
 };
@@ -35,9 +45,12 @@ struct tests {
 struct tests *tests_new(const struct scoped_jvm *jvm, const struct heap_layout *layout,
                         struct vm_tables *tables)
 {
-    struct tests tests = {*jvm, *layout, heap_new(jvm->pid, layout),
+    struct tests tests = {*jvm,
+                          *layout,
+                          heap_new(jvm->pid, layout),
                           other_threads_new(jvm->pid, &layout->vm, tables),
-                          .runs = runs_new(jvm->catalog)};
+                          .runs = runs_new(jvm->catalog),
+                          .deadlines = g_new0(struct deadline, MAX_GUARDS)};
     return g_memdup2(&tests, sizeof tests);
 }
 
@@ -46,6 +59,7 @@ void tests_free(struct tests *tests)
     heap_free(tests->heap);
     g_clear_pointer(&tests->threads, other_threads_free);
     runs_free(tests->runs);
+    g_free(tests->deadlines);
     g_free(tests);
 }
 
@@ -248,6 +262,24 @@ static uint64_t after(int64_t ns)
     return g_get_monotonic_time() * 1000 + ns;
 }
 
+static uint64_t cpu_time_ns(pid_t pid)
+{
+    clockid_t clock;
+    struct timespec used = {0};
+    if (clock_getcpuclockid(pid, &clock) == 0)
+        clock_gettime(clock, &used);
+    return used.tv_sec * NS_PER_S + used.tv_nsec;
+}
+
+static bool may_wait_for_runner(struct tests *tests, const struct scope_request *request)
+{
+    struct deadline *deadline = &tests->deadlines[request->mailbox % MAX_GUARDS];
+    uint64_t cpu_ns = cpu_time_ns(tests->jvm.pid);
+    if (!deadline->wall_ns || deadline->op != request->op)
+        *deadline = (struct deadline){request->op, cpu_ns + BUSY_WAIT_CPU_NS, after(BUSY_WAIT_NS)};
+    return cpu_ns < deadline->cpu_ns && after(0) < deadline->wall_ns;
+}
+
 static struct known_test no_test(const struct watch *innermost)
 {
     return (struct known_test){.mark_address = innermost->plan.mark.offset,
@@ -280,7 +312,7 @@ static bool find_running_test(struct tests *tests, const struct scope_request *r
         return true;
     }
     if (is_collecting(tests) || heap_collections(tests->heap) != collections ||
-        (!is_late(request) && request->waited_ns < BUSY_WAIT_NS))
+        may_wait_for_runner(tests, request))
         return false;
     say_once(tests, &tests->said_busy,
              "some ops of other threads have no test, as the test's own thread could not be read");

@@ -23,7 +23,7 @@ assert_tests() {
         WHERE opName = 'add_scalar' ORDER BY max")
     # The last parameterised run shows that all ran.
     assert_equal "$(sql it "SELECT max(repetition) FROM test")" 300
-    assert_equal "$(grep -c '^oplog-bpf: pid' it.err)" 0
+    assert_empty "$(grep '^oplog-bpf: pid' it.err)"
 }
 
 @test "JUnit 4, on JDK 8" {
