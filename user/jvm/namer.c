@@ -72,14 +72,19 @@ const char *namer_start(struct namer *namer, const struct proc *proc, int64_t pr
             proc->pid);
     }
     target->jvm = hotspot.abi;
-    struct scoped_jvm jvm = {proc->pid, process, namer->catalog, namer->messages, namer->shared};
-    struct heap_layout layout;
-    if (!options->no_scopes)
-        namer->scopes = scopes_new(&jvm, &hotspot, tables, &target->heap);
-    else if (heap_layout_read(&layout, proc->pid, &hotspot, tables, NULL))
-        target->heap = layout.abi; /* frees go by its count of collections */
-    if (options->memory)
-        namer->copies = copies_new(proc->pid, &hotspot, tables);
+    struct heap_layout layout = {0};
+    if (heap_layout_read(&layout, proc->pid, &hotspot, tables, &error)) {
+        target->heap = layout.abi; /* frees go by its count of collections too */
+        struct scoped_jvm jvm = {proc->pid, process, namer->catalog, namer->messages,
+                                 namer->shared};
+        if (!options->no_scopes)
+            namer->scopes = scopes_new(&jvm, &layout, tables);
+        if (options->memory && !layout.concurrent_collector)
+            namer->copies = copies_new(proc->pid, &layout);
+    } else if (!options->no_scopes) {
+        messages_say(namer->messages, "pid %d: %s; its ops will have no layers or iterations",
+                     proc->pid, error->message);
+    }
     namer->java = java_names_new(proc->pid, &hotspot);
     return hotspot.version;
 }

@@ -21,13 +21,10 @@ struct copies {
     uint32_t offsets[ORIGINAL_STEPS]; /* 0 until known */
 };
 
-struct copies *copies_new(pid_t pid, const struct hotspot *vm, struct vm_tables *tables)
+struct copies *copies_new(pid_t pid, const struct heap_layout *layout)
 {
-    struct copies copies = {.pid = pid};
-    return heap_layout_read(&copies.layout, pid, vm, tables, NULL) &&
-                   !copies.layout.concurrent_collector
-               ? g_memdup2(&copies, sizeof copies)
-               : NULL;
+    struct copies copies = {.pid = pid, .layout = *layout};
+    return g_memdup2(&copies, sizeof copies);
 }
 
 void copies_free(struct copies *copies)

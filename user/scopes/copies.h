@@ -8,8 +8,8 @@
 
 struct copies;
 
-/* NULL if the JVM's objects cannot be read. */
-struct copies *copies_new(pid_t pid, const struct hotspot *vm, struct vm_tables *tables);
+/* The JVM's collector must not be a concurrent one. */
+struct copies *copies_new(pid_t pid, const struct heap_layout *layout);
 void copies_free(struct copies *copies);
 
 /* `frames` holds struct java_frame. The plan has no place unless they make a copy's buffer. */

@@ -14,17 +14,10 @@ struct scopes {
     bool said_missing;
 };
 
-struct scopes *scopes_new(const struct scoped_jvm *jvm, const struct hotspot *hotspot,
-                          struct vm_tables *tables, struct heap_abi *abi)
+struct scopes *scopes_new(const struct scoped_jvm *jvm, const struct heap_layout *layout,
+                          struct vm_tables *tables)
 {
-    struct scopes scopes = {.jvm = *jvm};
-    g_autoptr(GError) error = NULL;
-    if (!heap_layout_read(&scopes.layout, jvm->pid, hotspot, tables, &error)) {
-        messages_say(jvm->messages, "pid %d: %s; its ops will have no layers or iterations",
-                     jvm->pid, error->message);
-        return NULL;
-    }
-    *abi = scopes.layout.abi;
+    struct scopes scopes = {.jvm = *jvm, .layout = *layout};
     scopes.heap = heap_new(jvm->pid, &scopes.layout);
     scopes.views = parameter_views_new();
     scopes.tests = tests_new(jvm, &scopes.layout, tables);

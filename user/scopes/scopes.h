@@ -2,7 +2,7 @@
 #pragma once
 
 #include "user/catalog.h"
-#include "user/jvm/hotspot.h"
+#include "user/scopes/heap_layout.h"
 
 struct scoped_jvm {
     pid_t pid;
@@ -14,9 +14,8 @@ struct scoped_jvm {
 
 struct scopes;
 
-/* Sets `abi` for the probes. NULL, after saying why, if this JVM's objects cannot be read. */
-struct scopes *scopes_new(const struct scoped_jvm *jvm, const struct hotspot *hotspot,
-                          struct vm_tables *tables, struct heap_abi *abi);
+struct scopes *scopes_new(const struct scoped_jvm *jvm, const struct heap_layout *layout,
+                          struct vm_tables *tables);
 void scopes_free(struct scopes *scopes);
 
 /* While the thread is held. `frames` holds struct java_frame. */
