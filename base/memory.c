@@ -4,6 +4,7 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <malloc.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <sys/uio.h>
@@ -14,6 +15,12 @@ static const char *program_name;
 void memory_watch(const char *program)
 {
     program_name = program;
+}
+
+void memory_reuse(int largest_block, int kept_bytes)
+{
+    mallopt(M_MMAP_THRESHOLD, largest_block);
+    mallopt(M_TRIM_THRESHOLD, kept_bytes);
 }
 
 #if defined(__SANITIZE_ADDRESS__) || g_macro__has_feature(address_sanitizer)

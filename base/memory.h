@@ -13,5 +13,11 @@
 /* Gives the name to say it under. A program has the wrappers only if it calls into this file. */
 void memory_watch(const char *program);
 
+/*
+ * Has malloc() serve blocks up to `largest_block` from its heap, and keep `kept_bytes` of what is
+ * freed. Where arrays come and go, a fresh page from the kernel costs more than copying into it.
+ */
+void memory_reuse(int largest_block, int kept_bytes);
+
 /* As malloc(), for a caller that can go on without it. */
 void *memory_try(size_t bytes);

@@ -1,15 +1,15 @@
 #include "replay/replayer.h"
 
 #include "analysis/ops/semantics.h"
+#include "base/memory.h"
 #include "base/units.h"
 
-#include <malloc.h>
 #include <unistd.h>
 
 #define LEAST_TIMEOUT_NS (5 * NS_PER_S)
 enum { TIMEOUT_FACTOR = 50, MOST_THREADS = 64, OTHER_THREADS = 4, NUDGES = 3 };
 
-enum { KEPT_ALLOCATION_BYTES = 32 << 20 };
+enum { LARGEST_HEAP_BLOCK = 32 << 20, HEAP_BYTES_KEPT = 256 << 20 };
 
 const char *const check_names[CHECKS + 1] = {"repeat",    "layout",  "precision", "threads",
                                              "unwritten", "release", NULL};
@@ -32,10 +32,7 @@ struct session {
 
 struct replayer *replayer_new(struct replay_limits limits)
 {
-    /* Arrays come and go at every op, and each fresh page from the kernel costs more than its copy.
-     */
-    mallopt(M_MMAP_THRESHOLD, KEPT_ALLOCATION_BYTES);
-    mallopt(M_TRIM_THRESHOLD, 8 * KEPT_ALLOCATION_BYTES);
+    memory_reuse(LARGEST_HEAP_BLOCK, HEAP_BYTES_KEPT);
     limits.memory_bytes =
         limits.memory_bytes ?: sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / 2;
     struct replayer replayer = {

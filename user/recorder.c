@@ -3,6 +3,7 @@
 #include "base/cli.h"
 #include "base/control.h"
 #include "base/fd.h"
+#include "base/memory.h"
 #include "nd4j/entries.h"
 #include "user/closing_summary.h"
 #include "user/launch/signals.h"
@@ -14,7 +15,6 @@
 
 #include <fcntl.h>
 #include <linux/oom.h>
-#include <malloc.h>
 #include <poll.h>
 #include <sched.h>
 #include <signal.h>
@@ -51,9 +51,7 @@ static int prepare_process(void)
     getrlimit(RLIMIT_NOFILE, &files);
     files.rlim_cur = files.rlim_max;
     setrlimit(RLIMIT_NOFILE, &files);
-    /* Arrays come and go by the gigabyte, and fresh pages cost more than copying into them. */
-    mallopt(M_MMAP_THRESHOLD, LARGEST_HEAP_BLOCK);
-    mallopt(M_TRIM_THRESHOLD, HEAP_BYTES_KEPT);
+    memory_reuse(LARGEST_HEAP_BLOCK, HEAP_BYTES_KEPT);
 
     /* If memory runs out, the kernel is to kill the recorder and not the JVM. */
     auto_close int score = open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC);

@@ -1,4 +1,5 @@
 #include "base/cli.h"
+#include "base/memory.h"
 #include "reports/analyzer/differences.h"
 #include "reports/analyzer/folders.h"
 #include "reports/compare/command_line.h"
@@ -7,7 +8,6 @@
 #include "reports/page/comparison/comparison_page.h"
 #include "reports/replay/replaying.h"
 
-#include <malloc.h>
 #include <sys/stat.h>
 
 enum { LARGEST_HEAP_BLOCK = 4 << 20, HEAP_BYTES_KEPT = 64 << 20 };
@@ -161,8 +161,7 @@ int main(G_GNUC_UNUSED int argc, char **argv)
     /* Reports hold the program's data, as logs do. */
     umask(S_IRWXG | S_IRWXO);
     /* Each window of ops takes the memory that the last one gave up. */
-    mallopt(M_MMAP_THRESHOLD, LARGEST_HEAP_BLOCK);
-    mallopt(M_TRIM_THRESHOLD, HEAP_BYTES_KEPT);
+    memory_reuse(LARGEST_HEAP_BLOCK, HEAP_BYTES_KEPT);
     g_autoptr(GError) error = NULL;
     enum verdict verdict;
     return compare(argv, &verdict, &error) ? verdict_exit_status(verdict) : cli_fail(error);
