@@ -55,7 +55,9 @@ static void write_header(struct log_writer *writer, bool reused)
     database_run(database, "INSERT INTO run (started_ns) VALUES (?)", writer->options.started_ns);
     for (const char *const *prefix = writer->options.skipped_prefixes; prefix && *prefix; prefix++)
         database_run(database, "INSERT OR IGNORE INTO skipped_prefix VALUES (?)", *prefix);
-    database_script(database, "COMMIT; PRAGMA journal_mode = WAL; PRAGMA wal_checkpoint(PASSIVE)");
+    /* A read opens the WAL. The checkpoint would do that by resolving every view, which is slow. */
+    database_script(database, "COMMIT; PRAGMA journal_mode = WAL; PRAGMA user_version;"
+                              "PRAGMA wal_checkpoint(PASSIVE)");
 }
 
 static void start_values(struct log_writer *writer)
