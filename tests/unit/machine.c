@@ -22,7 +22,7 @@ struct machine *machine_new(int run, struct machine_options options)
     (void)remove(machine_log(run));
     struct machine machine = {
         .options = options,
-        .writer = sample_writer(machine_log(run), &keeping),
+        .writer = options.no_log ? NULL : sample_writer(machine_log(run), &keeping),
         .thread = &sample_thread,
         .line = 1,
         .noise = g_rand_new_with_seed_array((guint32[]){options.seed, run}, 2),
@@ -35,9 +35,11 @@ struct machine *machine_new(int run, struct machine_options options)
 
 void machine_end(struct machine *machine, enum ending ending)
 {
-    assert_true(log_writer_finish(machine->writer, ending, 0, NULL));
-    assert_false(log_writer_totals(machine->writer).over_budget);
-    log_writer_free(machine->writer);
+    if (machine->writer) {
+        assert_true(log_writer_finish(machine->writer, ending, 0, NULL));
+        assert_false(log_writer_totals(machine->writer).over_budget);
+        log_writer_free(machine->writer);
+    }
     g_rand_free(machine->noise);
     g_ptr_array_unref(machine->buffers);
     g_hash_table_unref(machine->stacks);
@@ -218,6 +220,10 @@ struct matrix machine_call(struct machine *machine, struct call call)
                                call.kernel == SUM      ? 1
                                : call.kernel == MATMUL ? call.y.columns
                                                        : call.x.columns);
+    if (!machine->writer) {
+        execute(machine, &call);
+        return call.z;
+    }
     g_autoptr(Op) op = sample_op(machine->id++, call.name ?: kernel_names[call.kernel]);
     op->thread = machine->thread;
     op->stack = current_stack(machine);

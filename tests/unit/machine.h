@@ -44,6 +44,7 @@ struct machine_options {
     int ulps; /* the most by which a computed element is off */
     guint32 seed;
     bool summaries, no_values, column_major;
+    bool no_log; /* it only computes */
 };
 
 struct machine {

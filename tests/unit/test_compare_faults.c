@@ -117,10 +117,10 @@ static struct matrix perform(struct machine *machine, struct matrix *variables,
     return machine_call(machine, call);
 }
 
-static void run_program(struct program *program, int run, struct results *results)
+static void run_program(struct program *program, int run, bool no_log, struct results *results)
 {
-    struct machine *machine =
-        machine_new(run, (struct machine_options){.ulps = ULPS, .seed = program->seed});
+    struct machine *machine = machine_new(
+        run, (struct machine_options){.ulps = ULPS, .seed = program->seed, .no_log = no_log});
     struct matrix variables[VARIABLES];
     for (int i = 0; i < VARIABLES; i++)
         variables[i] = machine_data(machine, SIZE, SIZE, program->seed * VARIABLES + i);
@@ -185,6 +185,16 @@ static bool place_second(struct program *program, GRand *random)
            program->body[place % program->length].kernel == SCALE;
 }
 
+/* Most of a run's time goes into its log, so a program is first tried without. */
+static bool shows_faults(struct program *program, bool no_log)
+{
+    g_autofree struct results *results = g_new0(struct results, RUNS);
+    for (int run = A; run < RUNS; run++)
+        run_program(program, run, no_log, &results[run]);
+    return has_effect(program, results) &&
+           (!program->has_second || differ_at(results, program->second_place));
+}
+
 static struct program write_logs(guint32 seed, bool has_second)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
@@ -198,11 +208,7 @@ static struct program write_logs(guint32 seed, bool has_second)
         place_fault(&program, random);
         if (has_second && !place_second(&program, random))
             continue;
-        g_autofree struct results *results = g_new0(struct results, RUNS);
-        for (int run = A; run < RUNS; run++)
-            run_program(&program, run, &results[run]);
-        if (has_effect(&program, results) &&
-            (!has_second || differ_at(results, program.second_place)))
+        if (shows_faults(&program, true) && shows_faults(&program, false))
             return program;
     }
 }
