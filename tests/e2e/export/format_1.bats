@@ -65,7 +65,7 @@ teardown() {
 
 @test "the Python in docs/format.md reads an array that spans two chunks" {
     # shellcheck disable=SC2016 # they are Markdown's backquotes
-    assert_equal "$(python3 -c "$(sed -n '/^```python/,/^```$/{/^```/!p}' "$REPO/docs/format.md")
+    assert_equal "$("$PYTHON" -c "$(sed -n '/^```python/,/^```$/{/^```/!p}' "$REPO/docs/format.md")
 dtype, shape, data = elements('one.db', 4, 0, 0)
 print(dtype, shape, list(memoryview(data).cast('i')) == list(range(20000)))")" "int32 [20000] True"
 }
