@@ -1,6 +1,7 @@
 """Drives a program through a real pseudo-terminal."""
 import fcntl
 import os
+import pathlib
 import pty
 import re
 import select
@@ -62,6 +63,14 @@ class Terminal:
             assert time.monotonic() < deadline, "the terminal stays in line mode"
             time.sleep(0.01)
         return before
+
+    def await_idle(self):
+        """Waits until the program sleeps, as it does between any two keys that a person types."""
+        deadline = time.monotonic() + SECONDS
+        stat = pathlib.Path(f"/proc/{self.pid}/stat")
+        while stat.read_text().rpartition(")")[2].split()[0] != "S":
+            assert time.monotonic() < deadline, "the program stays busy"
+            time.sleep(0.01)
 
     def run(self, keys):
         self.type(keys + "\n")

@@ -58,6 +58,7 @@ def interrupt(log):
             assert "Interrupted" in shell.prompt()
             shell.type("half a li")
             shell.expect("a li")
+            shell.await_idle()
             shell.type(CTRL_C)
             shell.prompt()
             assert "42" in shell.run("sql SELECT 6 * 7")
