@@ -8,7 +8,7 @@ RUNS=(
     well:summary:Health:well ill:full:Health:ill ill-summary:summary:Health:ill
     diverges:summary:ScoreDiverges:0.01 masked:full:MaskedNaNLabel:nan
     pixels:summary:UnscaledPixels:raw lookup:none:SlowLookup:scalars
-    quick:none:Mlp:plain slow:none:Mlp:slow nanrow:full:Mlp:nanrow
+    quick:none:Mlp:plain slow:none:Mlp:slow
 )
 
 record_run() {
@@ -17,8 +17,13 @@ record_run() {
     record "${words[0]}" --values "${words[1]}" -- "${words[@]:2}"
 }
 
+record_all() {
+    in_pairs record_run "${RUNS[@]}"
+    record_once nanrow Mlp nanrow
+}
+
 setup_file() {
-    prepare in_pairs record_run "${RUNS[@]}"
+    prepare record_all
 }
 
 # warnings NAME FILTER [OPTION...]: a jq filter's view of each.

@@ -5,21 +5,25 @@ load ../lib/common
 
 ulimit -c 0
 
-# NAME:RELEASE:VALUES:PROGRAM
+# NAME:RELEASE:VALUES:PROGRAM, where a log that is shared with other suites has all values.
 RUNS=(
-    train-{beta6:beta6,beta7:beta7,M1.1:M1.1,M2:M2,M2.1:M2.1}:full:TrainAll
+    train-{beta6:beta6,beta7:beta7,M1.1:M1.1,M2:M2,M2.1:M2.1}:shared:TrainAll
     Troubles{:M2.1:full,-summary:M2.1:summary,-none:M2.1:none}:Troubles
     LinspaceOnePoint:beta6:full:LinspaceOnePoint
     ViewPastBuffer:M2.1:full:ViewPastBuffer
-    SortWithNaN:M2.1:full:SortWithNaN
-    GatherFarIndex:M2.1:full:GatherFarIndex
+    SortWithNaN:M2.1:shared:SortWithNaN
+    GatherFarIndex:M2.1:shared:GatherFarIndex
 )
 
 record_run() {
     local words
     IFS=: read -ra words <<<"$1"
     use "${words[1]}"
-    record "${words[0]}" --values "${words[2]}" --source "$REPO/tests/java" -- "${words[3]}"
+    if [[ ${words[2]} == shared ]]; then
+        record_once "${words[0]}" "${words[3]}"
+    else
+        record "${words[0]}" --values "${words[2]}" --source "$REPO/tests/java" -- "${words[3]}"
+    fi
 }
 
 setup_file() {

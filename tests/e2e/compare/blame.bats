@@ -11,7 +11,6 @@ RUNS=(
     SeededGaussian-{a:beta7,b:M1.1}:1:SeededGaussian
     LargeFloatSum-{a:M2.1:1,b:M2.1:2}:LargeFloatSum
     LayerL2Overridden-{a:beta7,b:M1.1}:1:LayerL2Overridden
-    ShuffleIgnoresSeed-{a,b}:M2.1:1:ShuffleIgnoresSeed
     RowOfSingleRowMatrix-{a:M2,b:M2.1}:1:RowOfSingleRowMatrix
     GatherGradientMatrixIndex-{a:M1.1,b:M2}:1:GatherGradientMatrixIndex
     mlp-{beta6:beta6,beta7:beta7,M1.1:M1.1,M2.1:M2.1}:1:Train:mlp:3
@@ -24,8 +23,7 @@ record_run() {
     local words
     IFS=: read -ra words <<<"$1"
     use "${words[1]}"
-    OMP_NUM_THREADS=${words[2]} OPENBLAS_NUM_THREADS=${words[2]} \
-        record "${words[0]}" --source "$REPO/tests/java" -- "${words[@]:3}"
+    OMP_NUM_THREADS=${words[2]} OPENBLAS_NUM_THREADS=${words[2]} record_once "${words[0]}" "${words[@]:3}"
 }
 
 setup_file() {
@@ -97,6 +95,9 @@ need_two_cores() {
 }
 
 @test "shuffle gets another map despite the seed" {
+    for side in a b; do
+        record "ShuffleIgnoresSeed-$side" --source "$REPO/tests/java" -- ShuffleIgnoresSeed
+    done
     blamed ShuffleIgnoresSeed args shuffle
     assert_equal "$(jq -r .cause.argument.name json.out)" map
 }

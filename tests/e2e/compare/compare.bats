@@ -4,7 +4,7 @@
 load ../lib/common
 
 record_plain() {
-    record plain -- Variants plain
+    record_once plain Variants plain
 }
 
 setup_file() {
@@ -15,7 +15,7 @@ setup_file() {
 blamed() {
     local line
     line=$(line_of Variants "// $3")
-    record "$1" -- Variants "$1"
+    record_once "$1" Variants "$1"
     capture text oplog-compare plain.db "$1.db"
     assert_exit text 1
     assert_contains "$(<text.out)" different

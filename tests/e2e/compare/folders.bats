@@ -15,7 +15,7 @@ teardown() {
 }
 
 folder() {
-    python3 "$BATS_TEST_DIRNAME/agent_folder.py" "$@"
+    "$PYTHON" "$BATS_TEST_DIRNAME/agent_folder.py" "$@"
 }
 
 # The number of lines that differ at each epsilon.

@@ -12,7 +12,7 @@ gate() {
 
 # junit FILE [CASE]: its counts, and then a case's place and the one element in that.
 junit() {
-    python3 -c 'import sys, xml.etree.ElementTree as xml
+    "$PYTHON" -c 'import sys, xml.etree.ElementTree as xml
 suite = xml.parse(sys.argv[1]).getroot()
 case = suite[int(sys.argv[2])]
 (child,) = case

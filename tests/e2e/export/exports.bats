@@ -14,9 +14,9 @@ setup_file() {
     prepare record_all
 }
 
-# agrees FORMAT EXPORT. Debian's NumPy is for Debian's Python, which may not be the first on PATH.
+# agrees FORMAT EXPORT
 agrees() {
-    run -0 /usr/bin/python3 -B "$BATS_TEST_DIRNAME/check_exports.py" "$1" awkward.seen "$2"
+    run -0 "$PYTHON" -B "$BATS_TEST_DIRNAME/check_exports.py" "$1" awkward.seen "$2"
     assert_equal "$output" "$(wc -l <awkward.seen) ops agree"
 }
 

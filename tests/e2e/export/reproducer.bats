@@ -43,7 +43,7 @@ record_program() {
     case $1 in
     awkward) use M2.1 && record awkward --budget 1M --keep first -- "${QUICK[@]}" witness.Awkward awkward.seen ;;
     scenes) use beta7 && record scenes --source "$REPO/tests/java" -- "${QUICK[@]}" Reproducible ;;
-    legacy) use beta6 && record legacy -- "${QUICK[@]}" witness.Legacy legacy.seen ;;
+    legacy) use beta6 && record_once legacy witness.Legacy it.seen ;;
     esac
 }
 

@@ -71,6 +71,6 @@ altered() {
 
 @test "logs damaged at random are answered or refused, and crash no reader" {
     assert_equal "$(sql run 'SELECT count(*) > 0 FROM snapshot_frame')" 1
-    run -0 "${TIME_LIMIT[@]}" python3 "$BATS_TEST_DIRNAME/damage_logs.py" run.db 0 40
+    run -0 "${TIME_LIMIT[@]}" "$PYTHON" "$BATS_TEST_DIRNAME/damage_logs.py" run.db 0 40
     [[ $output =~ ^440\ runs,\ [1-9][0-9]*\ answered,\ [1-9][0-9]*\ refused$ ]]
 }

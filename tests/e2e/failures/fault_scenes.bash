@@ -11,7 +11,6 @@ ATTACHERS=5 ATTACHES_EACH=10
 # Bats ignores failures inside `in_pairs`, so a scene that goes wrong runs to its end.
 play() {
     trap end_background EXIT
-    JVM+=(-XX:TieredStopAtLevel=1) # in so short a life, the second compiler only takes a core
     "scene_$1" >"$1.scene" 2>&1
 }
 
@@ -19,7 +18,7 @@ play() {
 launch() {
     LOAD=$1
     start "$1" "${WRAPPER[@]}" "$PROGRAMS/oplog-bpf" -o "$1.db" "${@:2}" -- \
-        sh -c '"$@" && exit 7' - "${JVM[@]}" -Dorg.bytedeco.javacpp.max{,physical}bytes=0 Load
+        sh -c '"$@" && exit 7' - "${JVM[@]}" -Dorg.bytedeco.javacpp.maxbytes=0 Load
     await "$1.out" ready
 }
 
@@ -77,7 +76,7 @@ interrupt() {
 
 # slow_disk NAME SECONDS_A_WRITE: until `finish NAME-disk`.
 slow_disk() {
-    start "$1-disk" "${AS_ROOT[@]}" python3 "$BATS_TEST_DIRNAME/slow_disk.py" \
+    start "$1-disk" "${AS_ROOT[@]}" "$PYTHON" "$BATS_TEST_DIRNAME/slow_disk.py" \
         "$(recorder_of "$1")" oplog-collect "$2"
     await "$1-disk.out" slowing
 }

@@ -128,7 +128,7 @@ assert_counts_to() {
 @test "syncs that take seconds lose no op" {
     launch syncing
     for thread in oplog-collect oplog-sync; do
-        start "$thread" "${AS_ROOT[@]}" python3 "$BATS_TEST_DIRNAME/slow_disk.py" \
+        start "$thread" "${AS_ROOT[@]}" "$PYTHON" "$BATS_TEST_DIRNAME/slow_disk.py" \
             "$(recorder_of syncing)" "$thread" 3 sync
         await "$thread.out" slowing
     done

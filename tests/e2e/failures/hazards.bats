@@ -109,6 +109,7 @@ ends_alike() {
 }
 
 @test "TinyOps has as many ops in the log as it counted" {
+    JVM+=(-Dseconds=2)
     ends_alike TinyOps 0
     assert_complete TinyOps
     counted=$(awk '$1 == "ops" { print $2 }' TinyOps.out)

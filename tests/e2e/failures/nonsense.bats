@@ -177,7 +177,7 @@ repeated() {
     for kind in archive sections segments compressed strings note names; do
         reason="exports no symbols that can be read"
         [[ ! $kind =~ strings|note|names ]] || reason="too large a table of symbols"
-        python3 "$BATS_TEST_DIRNAME/bad_elf.py" libnd4jcpu.so "$kind"
+        "$PYTHON" "$BATS_TEST_DIRNAME/bad_elf.py" libnd4jcpu.so "$kind"
         capture it "${AS_ROOT[@]}" "$PROGRAMS/oplog-bpf" -o it.db --duration 1s -p "$JVM_PID"
         assert_refused it oplog-bpf "$reason"
     done
@@ -185,7 +185,7 @@ repeated() {
 
 @test "a malformed file named like libjvm costs only the names of frames" {
     mv planted libjvm.so
-    python3 "$BATS_TEST_DIRNAME/bad_elf.py" libjvm.so symbols
+    "$PYTHON" "$BATS_TEST_DIRNAME/bad_elf.py" libjvm.so symbols
     begin
     conclude
     assert_contains "$(grep "too large a table" it.err)" "perf map"

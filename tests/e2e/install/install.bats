@@ -49,7 +49,7 @@ bash_offers() {
 
 @test "so does zsh" {
     command -v zsh >/dev/null || skip "needs zsh"
-    "${TIME_LIMIT[@]}" python3 -B - <<'END'
+    "${TIME_LIMIT[@]}" "$PYTHON" -B - <<'END'
 import os
 from terminal import Terminal
 with Terminal(["zsh", "-f"], PS1="oplog> ", ZDOTDIR=os.environ["BATS_TEST_TMPDIR"]) as zsh:

@@ -6,7 +6,7 @@ load ../lib/common
 load ../lib/machine
 
 @test "eight launches at once, beside twelve busy processes on two cores, lose nothing" {
-    cores=(taskset --cpu-list "$(python3 -c 'import os
+    cores=(taskset --cpu-list "$("$PYTHON" -c 'import os
 print(*sorted(os.sched_getaffinity(0))[:2], sep=",")')")
     for n in $(seq 12); do
         start "busy$n" "${cores[@]}" timeout 170 sh -c 'while :; do :; done'

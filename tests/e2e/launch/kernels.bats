@@ -47,7 +47,7 @@ check_under_seccomp() {
 }
 
 @test "the check tries a return probe under seccomp, and goes by the number only if it cannot" {
-    start other python3 "$BATS_TEST_DIRNAME/with_seccomp.py" cat
+    start other "$PYTHON" "$BATS_TEST_DIRNAME/with_seccomp.py" cat
     tell other filtered
     await other.out filtered
     assert_contains "$(check_under_seccomp 6.14.0 seccomp)" "a return probe would kill it"
@@ -58,7 +58,7 @@ check_under_seccomp() {
 # record_under_seccomp RELEASE FAULT
 record_under_seccomp() {
     on_kernel "$1" "$2" -o it.db -- \
-        python3 "$BATS_TEST_DIRNAME/with_seccomp.py" "${JVM[@]}" Prompted <<<"20 22"
+        "$PYTHON" "$BATS_TEST_DIRNAME/with_seccomp.py" "${JVM[@]}" Prompted <<<"20 22"
     assert_exit it 0
     assert_contains "$(<it.out)" "total 42"
 }

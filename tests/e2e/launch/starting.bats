@@ -48,11 +48,8 @@ await_classic_recorders() {
 @test "through Maven, in a JVM that Surefire forks" {
     cp -r "$REPO"/tests/maven/* .
     export MAVEN_OPTS=-XX:TieredStopAtLevel=1
-    maven=(mvn --batch-mode --quiet -Djavacpp.platform=linux-x86_64 test)
-    capture fetch "${maven[@]}" '-Dtest=AddTest#nothing'
-    assert_exit fetch 0 || { cat fetch.out && false; }
-    capture it oplog-bpf -o it.db -- "${maven[@]}" --offline
-    assert_exit it 0
+    capture it oplog-bpf -o it.db -- mvn --batch-mode --quiet -Djavacpp.platform=linux-x86_64 test
+    assert_exit it 0 || { cat it.out && false; }
     assert_complete it
     assert_equal "$(ops it 'map([.outputs[0].values[], .caller.method, .caller.line])')" \
         "[[42,\"adds\",$(grep -n addi src/test/java/AddTest.java | cut -d: -f1)]]"

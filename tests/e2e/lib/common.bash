@@ -1,5 +1,5 @@
-# What the end-to-end tests share. `make test` sets PROGRAMS, JAVA, RELEASE, ALL_JARS and
-# ALL_CLASSES.
+# What the end-to-end tests share. `make test` sets PROGRAMS, JAVA, RELEASE, ALL_JARS, ALL_CLASSES
+# and RECORDINGS.
 # shellcheck shell=bash disable=SC2034,SC2154 # variables pass between bats and the tests
 
 bats_require_minimum_version 1.5.0
@@ -7,6 +7,8 @@ bats_require_minimum_version 1.5.0
 LIB=$(dirname "$(realpath "${BASH_SOURCE[0]}")")
 REPO=${LIB%/tests/e2e/lib}
 [[ $PATH == *"$PROGRAMS":* ]] || PATH=$PROGRAMS:$PATH
+# Debian's NumPy is for Debian's Python, which may not be the first on PATH.
+PYTHON=/usr/bin/python3
 export PYTHONPATH=$LIB PYTHONDONTWRITEBYTECODE=1
 TIME_LIMIT=(timeout --foreground --kill-after=5 120)
 AS_ROOT=()
@@ -29,7 +31,11 @@ use() {
     [[ -z ${PLAIN_JVM-} ]] || return 0
     [[ ${BOTH_COMPILERS-} ]] || JVM+=(-XX:TieredStopAtLevel=1)
     JVM+=(-XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote)
-    [[ $# != 1 || ! -e $ALL_CLASSES/$1.jsa ]] || JVM+=("-XX:SharedArchiveFile=$ALL_CLASSES/$1.jsa")
+    # JavaCPP would read /proc at each allocation.
+    JVM+=(-Dorg.bytedeco.javacpp.maxphysicalbytes=0)
+    [[ $# == 1 && -e $ALL_CLASSES/$1.jsa ]] || return 0
+    JVM+=("-XX:SharedArchiveFile=$ALL_CLASSES/$1.jsa")
+    JVM+=(-XX:+IgnoreUnrecognizedVMOptions -XX:ArchiveRelocationMode=0 -XX:C1MaxInlineLevel=2)
 }
 
 use "${RELEASE:?}"
@@ -77,10 +83,23 @@ record() {
     capture "$name" oplog-bpf -o "$name.db" "${options[@]}" -- "${JVM[@]}" "${@:2}"
 }
 
+# record_once NAME JAVA_ARGUMENT...: like `record`, with sources, but suites that ask for the same
+# run share its files, and so must not change them. A program that writes it.seen leaves NAME.seen.
+record_once() {
+    local folder file
+    folder=$RECORDINGS/$(md5sum <<<"$OMP_NUM_THREADS ${JVM[*]} ${*:2}" | cut -c -32)
+    mkdir -p "$folder"
+    (
+        cd "$folder" && flock 9 || exit
+        [[ -e it.status ]] || record it --source "$REPO/tests/java" -- "${@:2}" 9>&-
+    ) 9>"$folder.lock"
+    for file in "$folder"/it.*; do ln -f "$file" "$1.${file##*.}"; done
+}
+
 # judge NAME [OPTION]: compares NAME.seen, from a program in tests/java/witness, with NAME.db.
 # Keeps NAME.report.
 judge() {
-    "${TIME_LIMIT[@]}" python3 "$LIB/check_witness.py" "$1.seen" \
+    "${TIME_LIMIT[@]}" "$PYTHON" "$LIB/check_witness.py" "$1.seen" \
         <(oplog-export --format jsonl "$1.db") "${@:2}" >"$1.report" 2>&1
 }
 

@@ -6,8 +6,8 @@ load ../lib/common
 HOSTILE='</script><img src=x onerror=alert(1)><!--{{data}}'
 
 record_variants() {
-    record plain --source "$REPO/tests/java" -- Variants plain
-    record element --source "$REPO/tests/java" -- Variants element
+    record_once plain Variants plain
+    record_once element Variants element
 }
 
 setup_file() {

@@ -10,7 +10,7 @@ record_run() {
     summaries) record "$1" --values summary -- Mlp nanrow ;;
     crash) record "$1" -- "-XX:ErrorFile=$PWD/hs_err.log" ClosedUnderAlias large ;;
     threads) record "$1" --values summary --memory -- ThreadPerRequest ;;
-    *) record "$1" --source "$REPO/tests/java" -- Mlp "$1" ;;
+    *) record_once "$1" Mlp "$1" ;;
     esac
 }
 
@@ -20,7 +20,7 @@ setup_file() {
 
 drive() {
     command -v chromium >/dev/null || skip "needs chromium"
-    "${TIME_LIMIT[@]}" python3 "$BATS_TEST_DIRNAME/drive_pages.py" "$1"
+    "${TIME_LIMIT[@]}" "$PYTHON" "$BATS_TEST_DIRNAME/drive_pages.py" "$1"
 }
 
 @test "the comparison's page: values, keys, clicks, Back, search, sorting and a narrow window" {
@@ -44,7 +44,7 @@ drive() {
 
 @test "the Python package installs with pip, and gives ops, arrays, warnings and comparisons" {
     cp -r "$REPO/reports/python" package
-    /usr/bin/python3 -m pip install --quiet --no-index --no-build-isolation --no-deps --target site ./package
+    "$PYTHON" -m pip install --quiet --no-index --no-build-isolation --no-deps --target site ./package
     [[ -d site/oplog-$(oplog --version | cut -d' ' -f2).dist-info && -e site/oplog/py.typed ]]
-    PYTHONPATH=site "${TIME_LIMIT[@]}" /usr/bin/python3 "$BATS_TEST_DIRNAME/check_package.py"
+    PYTHONPATH=site "${TIME_LIMIT[@]}" "$PYTHON" "$BATS_TEST_DIRNAME/check_package.py"
 }

@@ -5,12 +5,12 @@ load ../lib/common
 
 witness() {
     use "$1"
-    record "$1" -- witness.OtherWork "$1.seen"
+    record_once "$1" witness.OtherWork it.seen
     judge "$1"
 }
 
 record_case() {
-    record "$1" -- "$1"
+    record_once "$1" "$1"
 }
 
 record_all() {

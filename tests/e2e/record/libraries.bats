@@ -7,7 +7,7 @@ UNKNOWN_LAYOUT="layout that oplog does not know"
 
 # unpack FOLDER
 unpack() {
-    python3 - "$ALL_JARS"/M2.1/nd4j-native-1.0.0-M2.1-linux-x86_64.jar "$1" <<'END'
+    "$PYTHON" - "$ALL_JARS"/M2.1/nd4j-native-1.0.0-M2.1-linux-x86_64.jar "$1" <<'END'
 import os, sys, zipfile
 with zipfile.ZipFile(sys.argv[1]) as jar:
     for member in jar.infolist():
@@ -19,7 +19,7 @@ END
 
 # patch_bytes FILE OFFSET OLD NEW: replaces bytes, which are given in hexadecimal.
 patch_bytes() {
-    python3 - "$@" <<'END'
+    "$PYTHON" - "$@" <<'END'
 import sys
 offset, old, new = int(sys.argv[2]), bytes.fromhex(sys.argv[3]), bytes.fromhex(sys.argv[4])
 with open(sys.argv[1], "r+b") as file:
@@ -89,7 +89,7 @@ setup_file() {
 
 # map_library FILE: starts a process that has it mapped. `verdict` is what --check says of it.
 map_library() {
-    start holder python3 -c 'if True:
+    start holder "$PYTHON" -c 'if True:
         import mmap, sys
         with open(sys.argv[1]) as file, mmap.mmap(file.fileno(), 0, prot=mmap.PROT_READ):
             print("mapped", flush=True)

@@ -20,7 +20,7 @@ assert_models() {
     record "$1" --values none -- "${@:4}" Scopes "$2" "$3"
     assert_exit "$1" 0
     assert_complete "$1"
-    assert_equal "$(python3 "$REPO/tests/e2e/record/check_scopes.py" "$1.db" "$1.out" "$3" ${NAMELESS:+--nameless})" \
+    assert_equal "$("$PYTHON" "$REPO/tests/e2e/record/check_scopes.py" "$1.db" "$1.out" "$3" ${NAMELESS:+--nameless})" \
         "$(tr , '\n' <<<"$2" | sed 's/$/ agrees/')"
     [[ ${NAMELESS-} ]] || assert_empty "$(grep -E 'layer|iteration' "$1.err")"
 }

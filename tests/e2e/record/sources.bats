@@ -11,8 +11,8 @@ build() {
     cp -r "$LIB/project/library" "$1"
     find "$1" -name '*.java' -exec sed -i "${2-}" {} + -print >"$1/files"
     javac --release 8 -Xlint:-options -proc:none -cp "$JARS/*" -d "$1/classes" "@$1/files"
-    python3 -m zipfile -c "$1/jars/lib-1.jar" "$1/classes/lib"
-    python3 -m zipfile -c "$1/lib-1-sources.jar" "$1/library/lib"
+    "$PYTHON" -m zipfile -c "$1/jars/lib-1.jar" "$1/classes/lib"
+    "$PYTHON" -m zipfile -c "$1/lib-1-sources.jar" "$1/library/lib"
     rm -r "$1/classes/lib"
 }
 

@@ -39,7 +39,7 @@ assert_scenes() {
     record scenes -- "${@:2}" stacks.Scenes trail
     assert_exit scenes 0
     assert_complete scenes
-    assert_equal "$(python3 "$BATS_TEST_DIRNAME/check_trail.py" trail \
+    assert_equal "$("$PYTHON" "$BATS_TEST_DIRNAME/check_trail.py" trail \
         <(oplog-export --format jsonl scenes.db))" "$(expected_report "$1")"
 }
 
@@ -61,7 +61,7 @@ COMMANDS
 
 assert_jit_did() {
     local facts fact
-    facts=$(python3 "$BATS_TEST_DIRNAME/jit_facts.py" compilation.log)
+    facts=$("$PYTHON" "$BATS_TEST_DIRNAME/jit_facts.py" compilation.log)
     for fact; do
         grep -qxF "$fact" <<<"$facts" || { printf 'not seen: %s\n%s\n' "$fact" "$facts" && return 1; }
     done

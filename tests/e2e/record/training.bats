@@ -18,7 +18,7 @@ setup_file() {
 assert_trained() {
     assert_exit "$1" 0
     assert_complete "$1"
-    capture unrecorded "${JVM[@]}" Train "$1" "$STEPS"
+    capture unrecorded "${JVM[@]}" -XX:TieredStopAtLevel=1 Train "$1" "$STEPS"
     assert_exit unrecorded 0
     assert_contains "$(<unrecorded.out)" "score "
     assert_equal "$(grep score "$1.out")" "$(grep score unrecorded.out)"
@@ -53,9 +53,9 @@ assert_trained() {
 }
 
 @test "two runs of lstm, which reads outputs and uses views, are identical" {
-    record lstm-a --values summary -- Train lstm 1
-    record lstm-b --values summary -- Train lstm 1
-    run -0 oplog-compare --json lstm-a.db lstm-b.db
+    [[ -e lstm.db ]] || record lstm -- Train lstm "$STEPS"
+    record lstm-again --values summary -- -XX:TieredStopAtLevel=1 Train lstm "$STEPS"
+    run -0 oplog-compare --json lstm.db lstm-again.db
     assert_equal "$(jq -r .verdict <<<"$output")" identical
 }
 

@@ -7,9 +7,9 @@ load ../lib/common
 RUNS=(
     train:M2.1:TrainAll
     train-beta7:beta7:TrainAll
-    awkward:M2.1:witness.Awkward:awkward.seen
-    legacy:beta6:witness.Legacy:legacy.seen
-    other:M2.1:witness.OtherWork:other.seen
+    awkward:M2.1:witness.Awkward:it.seen
+    legacy:beta6:witness.Legacy:it.seen
+    other:M2.1:witness.OtherWork:it.seen
     permuted:beta6:SpaceToDepthPermuted
     sum:M2.1:LargeFloatSum
     roll:beta6:RollAlongAxis
@@ -23,7 +23,7 @@ record_run() {
     local words
     IFS=: read -ra words <<<"$1"
     use "${words[1]}"
-    record "${words[0]}" -- "${words[@]:2}"
+    record_once "${words[0]}" "${words[@]:2}"
 }
 
 setup_file() {
@@ -116,7 +116,7 @@ FOUND='([.findings[] | "\(.check) \(.op.op) \(.op.caller.line)"] | join(", "))'
 
 @test "no input that the table of ops calls unread changes a result" {
     assert_equal "$(replayed 0 '.replayed' --all --check unwritten unread.db)" "$(ops unread length)"
-    listed=$(python3 -c 'import re, sys
+    listed=$("$PYTHON" -c 'import re, sys
 for row in re.findall(r"\{\.names = (.*?)\},", open(sys.argv[1]).read(), re.S):
     if re.search("unread|READS_ONLY_LAST", row):
         print(*"".join(re.findall(r"\"(.*?)\"", row.split("\",")[0] + "\"", re.S)).split(), sep="\n")' \

@@ -160,7 +160,7 @@ small_map() {
 }
 
 @test "the console has a status line, and completes classes and options" {
-    XDG_STATE_HOME=$BATS_TEST_TMPDIR "${TIME_LIMIT[@]}" python3 - <<'END'
+    XDG_STATE_HOME=$BATS_TEST_TMPDIR "${TIME_LIMIT[@]}" "$PYTHON" - <<'END'
 from terminal import Terminal
 with Terminal(["oplog", "production.log"], PAGER="cat") as console:
     assert "production.log (AOT cache): " in console.prompt()

@@ -17,7 +17,7 @@ answer() {
 STOP='"\(.state) \(.breakpoint) \(.when) \(.op.id) \(.op.op)"'
 
 @test "at a terminal: set, hit, disable, enable, delete, Ctrl-C, and a kill of the shell" {
-    "${TIME_LIMIT[@]}" python3 -B "$BATS_TEST_DIRNAME/drive_breakpoints.py" \
+    "${TIME_LIMIT[@]}" "$PYTHON" -B "$BATS_TEST_DIRNAME/drive_breakpoints.py" \
         "$(line_of Counter 'array.addi(1)')" "${JVM[@]}"
 }
 

@@ -3,9 +3,6 @@
 
 load ../lib/common
 
-# Debian's NumPy is for Debian's Python, which may not be the first on PATH.
-PYTHON=/usr/bin/python3
-
 record_all() {
     "$PYTHON" "$REPO/examples/twin/reference.py"
     javac -J-XX:TieredStopAtLevel=1 --release 8 -Xlint:-options -proc:none -cp "$JARS/*" -d . \

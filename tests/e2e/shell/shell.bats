@@ -26,7 +26,7 @@ ask() {
 }
 
 drive() {
-    "${TIME_LIMIT[@]}" python3 -B "$BATS_TEST_DIRNAME/drive_shell.py" "$1" "${2:-run.db}"
+    "${TIME_LIMIT[@]}" "$PYTHON" -B "$BATS_TEST_DIRNAME/drive_shell.py" "$1" "${2:-run.db}"
 }
 
 @test "info agrees with SQL, and names the run" {
@@ -135,9 +135,9 @@ drive() {
 }
 
 @test "print shows arrays, slices and histograms as NumPy does" {
-    /usr/bin/python3 -c 'import numpy' || skip "needs NumPy"
+    "$PYTHON" -c 'import numpy' || skip "needs NumPy"
     oplog-export --format npy --op neg --op 'greater*' -o arrays run.db
-    run -0 /usr/bin/python3 "$BATS_TEST_DIRNAME/check_print.py" run.db arrays
+    run -0 "$PYTHON" "$BATS_TEST_DIRNAME/check_print.py" run.db arrays
     ((output > 800))
 }
 
