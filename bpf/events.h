@@ -104,6 +104,7 @@ struct target {
     struct heap_abi heap;
     __u32 on_device; /* the host's copy of an array may be stale */
     __u64 openmp_begin, openmp_end;
+    __u64 libjvm_begin, libjvm_end;
 };
 
 /* A process of the run. The probes add children, and remove a process when it ends. */

@@ -22,14 +22,22 @@ static __always_inline void read_registers(void *to, __u64 size, __u64 offset)
 }
 
 /* HotSpot's generated code faults on purpose, at safepoints and null checks. */
-static __always_inline bool is_in_java(const struct target *target)
+static __always_inline bool is_in_java(const struct target *target, __u64 pc)
 {
-    __u64 pc;
-    read_registers(&pc, sizeof pc, offsetof(struct pt_regs, ip));
     for (int i = 0; i < MAX_CODE_HEAPS; i++)
         if (pc >= target->jvm.heaps[i].begin && pc < target->jvm.heaps[i].end)
             return true;
     return false;
+}
+
+/*
+ * So does JDK 8's own code, when a stub calls JNI as a safepoint begins. That must not make an op
+ * of a shape calculation. If the fault is real after all, the probe on abort() opens the op.
+ */
+static __always_inline bool is_jvms_own(const struct thread *thread, const struct target *target,
+                                        __u64 pc)
+{
+    return !thread->open && pc >= target->libjvm_begin && pc < target->libjvm_end;
 }
 
 /* It leaves half of the ring's slack to the events that end ops. */
@@ -69,7 +77,10 @@ int BPF_PROG(on_signal, int signal, struct kernel_siginfo *info)
     __u32 image = process ? process->image : 0;
     struct target *target = bpf_map_lookup_elem(&targets, &image);
     struct thread *thread = thread_in_op(task);
-    if (!target || (thread ? thread->faulted : is_in_java(target)))
+    __u64 pc;
+    read_registers(&pc, sizeof pc, offsetof(struct pt_regs, ip));
+    if (!target ||
+        (thread ? thread->faulted || is_jvms_own(thread, target, pc) : is_in_java(target, pc)))
         return 0;
     struct kernel_siginfo details;
     bpf_probe_read_kernel(&details, sizeof details, info);

@@ -218,7 +218,7 @@ static bool probe_libraries(struct tracee *tracee, const GPtrArray *mappings,
     return true;
 }
 
-static void locate_openmp(const struct tracee *tracee, struct target *target)
+static void locate_libraries(const struct tracee *tracee, struct target *target)
 {
     g_autoptr(GArray) all =
         libraries_of(catalog_libraries(tracee->recording->catalog), tracee->image);
@@ -227,6 +227,9 @@ static void locate_openmp(const struct tracee *tracee, struct target *target)
         if (g_str_has_prefix(library->name, "libgomp")) {
             target->openmp_begin = library->start;
             target->openmp_end = library->end;
+        } else if (library->role == ROLE_JVM) {
+            target->libjvm_begin = library->start;
+            target->libjvm_end = library->end;
         }
     }
 }
@@ -261,7 +264,7 @@ static bool start_recording(struct tracee *tracee, const GPtrArray *mappings, bo
                      tracee->proc.pid, release.name);
 
     struct target target = {*release.abi, .on_device = release.on_device};
-    locate_openmp(tracee, &target);
+    locate_libraries(tracee, &target);
     const char *jdk = namer_start(tracee->namer, &tracee->proc, tracee->image, mappings,
                                   recording->options, &target);
     describe(tracee, mappings, libnd4j, &release, jdk);

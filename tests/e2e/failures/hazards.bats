@@ -3,6 +3,7 @@
 
 export BOTH_COMPILERS=1
 load ../lib/common
+load ../lib/machine
 
 # A crash is to leave no core file.
 ulimit -c 0
@@ -123,4 +124,12 @@ ends_alike() {
         '["split","crashed",null,"main",1]'
     assert_complete CrashInShapes
     assert_contains "$(ops CrashInShapes 'last.error')" SIGFPE
+}
+
+@test "JDK 8's own faults while shapes are worked out make no op" {
+    use_jdk 8
+    record safepoints -- -XX:TieredStopAtLevel=1 BusySafepoints 10000
+    assert_exit safepoints 0
+    assert_complete safepoints
+    assert_equal "$(ops safepoints 'map(.op)')" '["set_scalar","add_scalar"]'
 }
