@@ -77,9 +77,13 @@ ends_alike() {
 }
 
 # Halting runs libnd4j's static destructors under the op. Recorded or not, the op may then throw or
-# crash before the process is gone, and the JVM may begin a crash report.
+# crash before the process is gone, and the JVM may even get as far as its abort().
 @test "SlowOp halts inside its op, which is in the log with its input" {
-    ends_alike SlowOp 0 --values summary
+    capture plain "${JVM[@]}" SlowOp
+    record SlowOp --values summary -- SlowOp
+    for name in plain SlowOp; do
+        assert_exit "$name" 0 || assert_exit "$name" $((128 + $(kill -l ABRT)))
+    done
     assert_equal "$(head -qn 1 plain.out SlowOp.out)" $'still inside the op\nstill inside the op'
     assert_equal "$(ops SlowOp 'last | [.op, .status == "ok", (.inputs[0] | .shape, has("hash"))]')" \
         '["matrix_determinant",false,[3000,3000],true]'
